@@ -1,0 +1,37 @@
+"""Links that are handed to someone else, and so must work from another device."""
+
+from dataclasses import dataclass
+
+import segno
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.safestring import SafeString, mark_safe
+
+
+@dataclass(frozen=True)
+class SharedLink:
+    url: str
+    reaches_phones: bool
+
+    @property
+    def qr_code(self) -> SafeString:
+        # Dark on white in both themes: many cameras cannot read an inverted code.
+        code = segno.make_qr(self.url)
+        return mark_safe(code.svg_inline(omitsize=True, light="#fff", svgclass=None, lineclass=None))
+
+
+def share(request: HttpRequest, path: str) -> SharedLink:
+    """The path at SITE_URL, else at our address on the LAN, else at an address for this computer only."""
+    if settings.SITE_URL:
+        return SharedLink(settings.SITE_URL + path, reaches_phones=True)
+    if settings.LAN_ADDRESSES:
+        # An address that this request arrived by is known to work; otherwise take the likeliest.
+        used = request.get_host().partition(":")[0]
+        host = used if used in settings.LAN_ADDRESSES else settings.LAN_ADDRESSES[0]
+        return SharedLink(f"http://{host}:{request.get_port()}{path}", reaches_phones=True)
+    return SharedLink(request.build_absolute_uri(path), reaches_phones=False)
+
+
+def dead_link(request: HttpRequest, reason: str) -> HttpResponse:
+    return render(request, "accounts/dead_link.html", {"reason": reason}, status=404)

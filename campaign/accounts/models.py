@@ -1,0 +1,68 @@
+import unicodedata
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator
+from django.db import models
+
+
+def fold(name: str) -> str:
+    """One spelling for a name, however a phone has capitalised or spaced it."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(folded_name=fold(username or ""))
+
+    def create_user(self, username: str, password: str | None = None, **fields: Any) -> "User":
+        user = self.model(username=username, **fields)
+        user.set_password(password)
+        user.save()
+        return user
+
+    def create_superuser(self, username: str, password: str | None = None, **fields: Any) -> "User":
+        return self.create_user(username, password, is_superuser=True, **fields)
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    """A name and a password, with no email. The superuser is the site's owner."""
+
+    username = models.CharField(
+        "name",
+        max_length=40,
+        unique=True,
+        validators=[RegexValidator(r"^[\w .'’@+-]+\Z", "Use only letters, digits, spaces and . ' @ + - _")],
+    )
+    # Stored, because SQLite's own lower() knows only A to Z.
+    folded_name = models.TextField(unique=True, editable=False)
+    may_start_campaigns = models.BooleanField(default=False)
+    is_active = models.BooleanField("may sign in", default=True)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        ordering = ["folded_name"]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.folded_name = fold(self.username)
+        super().save(*args, **kwargs)
+
+    def clean(self) -> None:
+        super().clean()
+        if User.objects.filter(folded_name=fold(self.username)).exclude(pk=self.pk).exists():
+            taken = f"Someone here is already called {self.username}. Choose another name, or sign in."
+            raise ValidationError({"username": taken})
+
+    @property
+    def is_staff(self) -> bool:
+        """Django's admin is for the owner alone."""
+        return self.is_superuser
+
+    @property
+    def can_start_campaigns(self) -> bool:
+        return self.is_superuser or self.may_start_campaigns

@@ -1,0 +1,81 @@
+import secrets
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from rules.d100.ruleset import Ruleset
+
+from campaign.accounts.models import User
+
+
+class Campaign(models.Model):
+    name = models.CharField(max_length=80)
+    line = models.CharField(max_length=20, default="dh2")
+    house_rules = models.JSONField(default=list, blank=True)
+    rule_changes = models.JSONField(default=dict, blank=True)
+    gm_confirms = models.BooleanField("only a GM confirms results", default=False)
+    # Raised by every change that a page might show, so that an unchanged poll costs one comparison.
+    sequence = models.BigIntegerField(default=0, editable=False)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("website:campaign", kwargs={"campaign_id": self.pk})
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return Ruleset.of(self.line, self.house_rules, self.rule_changes)
+
+
+class Role(models.TextChoices):
+    PLAYER = "player", "Player"
+    GM = "gm", "GM"
+
+
+class Membership(models.Model):
+    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role.choices, default=Role.PLAYER)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "user"], name="one_membership_per_campaign")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.campaign}"
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role == Role.GM
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class Invitation(models.Model):
+    """A link that lets anyone who has it join, until it expires or is withdrawn."""
+
+    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="invitations")
+    invited_by = models.ForeignKey(Membership, on_delete=models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=10, choices=Role.choices, default=Role.PLAYER)
+    token = models.CharField(max_length=32, unique=True, default=new_token, editable=False)
+    expires = models.DateTimeField()
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.get_role_display()} invitation to {self.campaign}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaigns:join", args=[self.token])
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires <= timezone.now()

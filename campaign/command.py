@@ -1,0 +1,56 @@
+"""The `fateburn` command. Each branch imports only what it uses, so `resolve` never loads Django."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+USAGE = """\
+usage: fateburn COMMAND
+
+  serve [--lan] [--port N]   run the site; --lan lets phones on your network in
+  resolve FILE               run a case, or a list of them, through the rules (- is standard input)
+  reset_link [NAME]          print a link that sets a new password (the owner's, unless named)
+  test [PYTEST ARGUMENTS]    run the tests, from a checkout
+  help                       list Django's commands, which all work here too
+"""
+
+
+def main() -> None:
+    match sys.argv[1:]:
+        case [] | ["-h" | "--help"]:
+            print(USAGE, end="")
+        case ["resolve", *arguments]:
+            from campaign.resolve import resolve
+
+            sys.exit(resolve(arguments))
+        case ["test", *arguments]:
+            sys.exit(run_tests(arguments))
+        case arguments:
+            run_with_django(arguments)
+
+
+def run_tests(arguments: list[str]) -> int:
+    checkout = Path(__file__).resolve().parent.parent
+    if not (checkout / "manage.py").exists():
+        sys.exit(
+            "The tests are not part of an installed Fateburn. In a checkout, run `python3 manage.py test`."
+        )
+    environment = os.environ | {"DJANGO_SETTINGS_MODULE": "tests.settings"}
+    return subprocess.call([sys.executable, "-m", "pytest", *arguments], cwd=checkout, env=environment)
+
+
+def run_with_django(arguments: list[str]) -> None:
+    from django.core.management import execute_from_command_line
+
+    from campaign.hosting import CannotStart
+    from campaign.serve import serve
+
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.settings")
+    try:
+        if arguments[0] == "serve":
+            serve(arguments[1:])
+        else:
+            execute_from_command_line(["fateburn", *arguments])
+    except CannotStart as reason:
+        sys.exit(f"Fateburn cannot start. {reason}")

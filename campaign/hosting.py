@@ -1,0 +1,102 @@
+"""What the settings learn from the machine: where data lives, and which addresses are ours."""
+
+import os
+import secrets
+from ipaddress import IPv4Address
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+import ifaddr
+import platformdirs
+
+DEFAULT_PORT = 8000
+LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+VIRTUAL_ADAPTERS = ("br-", "bridge", "docker", "tap", "tun", "utun", "vbox", "veth", "virbr", "vmnet", "wg")
+
+
+class CannotStart(Exception):
+    """Something about the machine or its settings is wrong. The message says what to do about it."""
+
+
+def data_folder() -> Path:
+    chosen = os.environ.get("FATEBURN_DATA") or platformdirs.user_data_dir("fateburn", appauthor=False)
+    folder = Path(chosen).expanduser().resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise unusable(folder, error) from error
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    """The key that signs sessions and links: made on the first run, and readable only by this user."""
+    file = folder / "secret-key"
+    try:
+        if not file.exists() or not file.stat().st_size:
+            file.touch(mode=0o600)
+            file.write_text(secrets.token_urlsafe(50))
+        return file.read_text().strip()
+    except OSError as error:
+        raise unusable(folder, error) from error
+
+
+def unusable(folder: Path, error: OSError) -> CannotStart:
+    return CannotStart(
+        f"Its data folder, {folder}, cannot be used: {error.strerror}. "
+        "Set FATEBURN_DATA to a folder that you can write to."
+    )
+
+
+def database(url: str, folder: Path) -> dict[str, Any]:
+    config: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / "fateburn.sqlite3"}
+    if url:
+        try:
+            config = dict(dj_database_url.parse(url, conn_health_checks=True))
+        except ValueError as error:
+            # The address itself is left out: it may hold a password.
+            raise CannotStart("DATABASE_URL should look like postgres://user:password@host/name.") from error
+    if config["ENGINE"].endswith("sqlite3"):
+        config["OPTIONS"] = {
+            # In WAL mode readers never wait, and NORMAL keeps every commit if the process is killed.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+            # Writers queue at BEGIN, where they would otherwise fail halfway with "database is locked".
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+        }
+    return config | {"CONN_MAX_AGE": 600}
+
+
+def site_url(text: str) -> str:
+    """SITE_URL as browsers write an origin (lower case, no default port, no slash), or "" if unset."""
+    if not text:
+        return ""
+    malformed = CannotStart(f"SITE_URL is {text!r}, but should look like https://fateburn.example.org.")
+    try:
+        url = urlsplit(text.strip().lower())
+        port = url.port
+    except ValueError as error:
+        raise malformed from error
+    default_port = {"http": 80, "https": 443}.get(url.scheme)
+    if not default_port or not url.hostname or url.username or url.query or url.fragment:
+        raise malformed
+    if url.path.strip("/"):
+        raise CannotStart(
+            f"SITE_URL is {text!r}, but the site cannot run under a sub-path ({url.path}). "
+            "Give it a host name of its own, such as https://fateburn.example.org."
+        )
+    host = f"[{url.hostname}]" if ":" in url.hostname else url.hostname
+    return f"{url.scheme}://{host}" + ("" if port in (None, default_port) else f":{port}")
+
+
+def lan_addresses() -> list[str]:
+    """This machine's IPv4 addresses, starting with the one that a phone on the Wi-Fi most likely reaches."""
+    ranked = []
+    for adapter in ifaddr.get_adapters():
+        virtual = adapter.nice_name.lower().startswith(VIRTUAL_ADAPTERS) or "Virtual" in adapter.nice_name
+        for address in (IPv4Address(each.ip) for each in adapter.ips if each.is_IPv4):
+            if not address.is_loopback:
+                home_router = str(address).startswith("192.168.")
+                ranked.append((virtual, address.is_link_local, not home_router, str(address)))
+    return [address for *_, address in sorted(ranked)]

@@ -1,0 +1,17 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from campaign.accounts.views import admin_sign_in
+
+urlpatterns = [
+    path("", include("campaign.website.urls")),
+    path("", include("campaign.accounts.urls")),
+    path("", include("campaign.campaigns.urls")),
+    path("c/<int:campaign_id>/", include("campaign.play.urls")),
+    path("c/<int:campaign_id>/", include("campaign.characters.urls")),
+    path("c/<int:campaign_id>/", include("campaign.encounters.urls")),
+    path("admin/login/", admin_sign_in),
+    path("admin/", admin.site.urls),
+]
+
+handler400 = "campaign.errors.bad_request"
