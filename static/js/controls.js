@@ -1,0 +1,148 @@
+// What forms, menus, shortcuts and switches do on every page.
+(() => {
+  "use strict";
+
+  const on = (name, listener, early = false) => document.addEventListener(name, listener, early);
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const settings = document.documentElement.dataset;
+  const failure = document.getElementById("failed");
+
+  function stop(event) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+
+  // Forms
+
+  // The form (or lone button) that a request submits. Polls and previews submit nothing.
+  function submitted({ elt, verb, triggeringEvent }) {
+    if (verb === "get" || !["submit", "click"].includes(triggeringEvent?.type)) return null;
+    return elt.closest("form") ?? elt;
+  }
+
+  function explain(xhr) {
+    if (!xhr.status) return "The server did not answer. What you entered is still here: try again.";
+    if (xhr.status >= 500) return "Something went wrong on the server. What you entered is still here.";
+    if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) return xhr.responseText;
+    return "The server refused that. Reload the page and try again.";
+  }
+
+  on("submit", (event) => {
+    const { busy, confirm: question } = event.target.dataset;
+    if (busy !== undefined || (question && !confirm(question))) stop(event);
+  }, true);
+
+  on("click", (event) => {
+    const control = event.target.closest("a, button");
+    if (!control) return;
+    // The answer can arrive between the halves of a double tap, and put the next question under the second.
+    if (event.detail === 2 && control.matches("#live button")) return stop(event);
+    if (control.dataset.confirm && !confirm(control.dataset.confirm)) stop(event);
+  }, true);
+
+  // A plain POST is in flight until the page goes, which after a download it never does.
+  on("submit", ({ target: form, defaultPrevented }) => {
+    if (defaultPrevented || !form.matches("[method=post]")) return;
+    form.dataset.busy = "";
+    setTimeout(() => delete form.dataset.busy, 8000);
+  });
+  addEventListener("pageshow", () => all("[data-busy]").forEach((form) => delete form.dataset.busy));
+
+  on("htmx:confirm", (event) => {
+    if (submitted(event.detail)?.hasAttribute("data-busy")) event.preventDefault();
+  });
+
+  on("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
+    const form = submitted(requestConfig);
+    if (requestConfig.verb === "get") return;
+    if (form) form.dataset.busy = "";
+    failure.hidden = true;
+    xhr.addEventListener("loadend", () => {
+      if (form && !xhr.getResponseHeader("HX-Redirect")) delete form.dataset.busy;
+      // 409 and 422 bring their own explanation, which is swapped in.
+      if ((xhr.status && xhr.status < 400) || [409, 422].includes(xhr.status)) return;
+      failure.textContent = explain(xhr);
+      failure.hidden = false;
+    });
+  });
+  on("pointerdown", () => (failure.hidden = true));
+
+  // Reset before the swap, so that the server's new values are taken.
+  on("htmx:beforeSwap", ({ detail: { xhr, requestConfig } }) => {
+    const form = submitted(requestConfig);
+    if (!form || xhr.status >= 300) return;
+    if (form.matches("form")) HTMLFormElement.prototype.reset.call(form);
+    close(requestConfig.elt.closest("details.menu"));
+  });
+
+  // Menus
+
+  function close(menu) {
+    if (!menu) return;
+    if (menu.contains(document.activeElement)) menu.querySelector("summary").focus();
+    menu.open = false;
+  }
+
+  on("click", ({ target }) => all("details.menu[open]").filter((menu) => !menu.contains(target)).forEach(close));
+  on("keydown", ({ key }) => key === "Escape" && all("details.menu[open]").forEach(close));
+
+  // A menu opens leftwards, unless that would take it off the page.
+  on("toggle", ({ target: menu }) => {
+    if (!menu.matches(".menu[open]")) return;
+    delete menu.dataset.flipped;
+    if (menu.lastElementChild.getBoundingClientRect().left < 0) menu.dataset.flipped = "";
+  }, true);
+
+  // Shortcuts
+
+  on("keydown", (event) => {
+    if (settings.keys === "off" || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.target.matches(":read-write, select")) return;
+    const control = all("[data-key]:not(:disabled)").find(
+      (each) => each.dataset.key === event.key?.toLowerCase() && each.getClientRects().length,
+    );
+    if (!control) return;
+    event.preventDefault();
+    control.click();
+  });
+
+  // Copying
+
+  async function copy(button) {
+    const source = document.querySelector(button.dataset.copy);
+    let copied = true;
+    try {
+      await navigator.clipboard.writeText(source.value ?? source.textContent.trim());
+    } catch {
+      // Plain HTTP has no clipboard: select the text, and try the old way.
+      source.select ? source.select() : getSelection().selectAllChildren(source);
+      copied = document.execCommand("copy");
+    }
+    button.dataset.label ??= button.textContent;
+    button.textContent = copied ? "Copied" : "Selected: copy it now";
+    document.getElementById("announcer").textContent = button.textContent;
+    setTimeout(() => (button.textContent = button.dataset.label ?? button.textContent), 2500);
+  }
+
+  on("click", ({ target }) => target.closest("[data-copy]") && copy(target.closest("[data-copy]")));
+
+  // Switches, which theme.js reads back
+
+  function offerSwitch(name, usual, other, pressed) {
+    const button = document.querySelector(`[data-${name}-switch]`);
+    const show = () => button?.setAttribute("aria-pressed", (settings[name] ?? usual) === pressed);
+    show();
+    button?.addEventListener("click", () => {
+      settings[name] = settings[name] === other ? usual : other;
+      show();
+      try {
+        localStorage[name] = settings[name];
+      } catch {
+        // Storage is blocked: the choice lasts for this page.
+      }
+    });
+  }
+
+  offerSwitch("theme", "dark", "light", "light");
+  offerSwitch("keys", "on", "off", "on");
+})();

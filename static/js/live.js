@@ -1,0 +1,150 @@
+// Keeps <div id="live" data-poll="URL" data-seen="17"> up to date, without getting in anyone's way.
+(() => {
+  "use strict";
+
+  // Milliseconds.
+  const POLL_EVERY = 750;
+  const POLL_TIMEOUT = 5000;
+  const SETTLING = 400;
+  const LONGEST_PRESS = 5000; // a release can go unseen, as when a native picker opens
+  const UNTIL_CLICK = 80; // a touch's click comes a little after its release
+
+  const CONTROLS = "#live :is(a, button, summary, label, input, select, textarea)";
+
+  const on = (name, listener) => addEventListener(name, listener, true);
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const offline = document.getElementById("offline");
+  // Polls come from an element of their own, so they inherit no hx- attribute meant for forms.
+  const poller = document.body.appendChild(document.createElement("div"));
+
+  let timer;
+  let flying = null; // the poll in flight: {stale, again}
+  let posting = 0;
+  let pressedUntil = 0;
+  let leaving = false;
+  // If a page and its poll disagree about access, reloading for ever would not help.
+  let mayReload = performance.getEntriesByType("navigation")[0]?.type !== "reload";
+
+  // Polling
+
+  function poll() {
+    clearTimeout(timer);
+    const live = document.querySelector("#live[data-poll]");
+    if (!live || document.hidden || leaving) return;
+    if (flying) {
+      flying.again = true;
+      return;
+    }
+    flying = {};
+    const url = new URL(live.dataset.poll, location.href);
+    url.searchParams.set("seen", live.dataset.seen);
+    // A failure is dealt with in landed().
+    htmx.ajax("GET", url.pathname + url.search, { source: poller, target: live, swap: "morph" }).catch(() => {});
+  }
+
+  // Not any 200 will do: a Wi-Fi sign-in page is one.
+  const isUpdate = (xhr) => xhr.status === 200 && xhr.responseText.includes('id="live"');
+
+  function landed(xhr) {
+    timer = setTimeout(poll, flying.again ? 0 : POLL_EVERY);
+    flying = null;
+    if (xhr.getResponseHeader("HX-Redirect") || xhr.getResponseHeader("HX-Refresh")) {
+      leaving = true;
+    } else if ([403, 404].includes(xhr.status) && mayReload) {
+      leaving = true;
+      location.reload();
+    } else {
+      offline.hidden = xhr.status === 204 || isUpdate(xhr);
+      mayReload ||= offline.hidden;
+    }
+  }
+
+  on("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
+    if (requestConfig.elt === poller) {
+      xhr.timeout = POLL_TIMEOUT;
+      xhr.addEventListener("loadend", () => landed(xhr));
+    } else if (requestConfig.verb !== "get") {
+      posting += 1;
+      xhr.addEventListener("loadend", () => (posting -= 1));
+    }
+  });
+
+  on("pageshow", () => (leaving = false));
+  for (const name of ["pageshow", "online", "visibilitychange", "refresh"]) on(name, poll);
+
+  on("pointerdown", () => (pressedUntil = performance.now() + LONGEST_PRESS));
+  for (const name of ["pointerup", "pointercancel", "contextmenu"]) {
+    on(name, () => (pressedUntil = performance.now() + UNTIL_CLICK));
+  }
+
+  // Swapping
+
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    const polled = detail.requestConfig.elt === poller;
+    if (polled) {
+      // Dropping an update loses nothing: data-seen stays behind, so the next poll fetches it again.
+      const held = posting || performance.now() < pressedUntil;
+      if (held || flying.stale || !isUpdate(detail.xhr)) detail.shouldSwap = false;
+    } else if (flying && detail.shouldSwap) {
+      flying.stale = flying.again = true;
+    }
+    if (!detail.shouldSwap) return;
+    const afterwards = [keepFocus(), announce(), ...(polled ? [summon(), guardTaps()] : [])];
+    // htmx swaps as soon as this event returns.
+    queueMicrotask(() => afterwards.forEach((step) => step()));
+  });
+
+  // Each of these looks at the page before a swap, and returns what to do after it.
+
+  function keepFocus() {
+    const focused = document.activeElement;
+    return () => {
+      if (focused.isConnected || document.activeElement !== document.body) return;
+      document.querySelector("[data-focus]")?.focus({ preventScroll: true });
+    };
+  }
+
+  function announce() {
+    const lines = () =>
+      all("[data-announce]:not([data-announce] *)").flatMap((each) => each.innerText.split("\n"));
+    const said = lines();
+    return () => {
+      // Each old line excuses one new line, so a second "Miss." is still news.
+      const news = lines().filter((line) => {
+        const index = said.indexOf(line);
+        if (index >= 0) said.splice(index, 1);
+        return index < 0 && line.trim();
+      });
+      if (news.length) document.getElementById("announcer").textContent = news.join(" ");
+    };
+  }
+
+  function summon() {
+    const known = all(".action.yours");
+    return () => {
+      const action = all(".action.yours").find((each) => !known.includes(each));
+      if (!action) return;
+      if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.([80, 60, 80]);
+      if (document.activeElement.matches(":read-write, select")) return;
+      action.scrollIntoView({ block: "nearest" });
+      action.querySelector(".ask")?.scrollIntoView({ block: "nearest" });
+    };
+  }
+
+  const settling = new WeakMap();
+
+  function guardTaps() {
+    const place = (control) => {
+      const { x, y } = control.getBoundingClientRect();
+      return [Math.round(x), Math.round(y), control.textContent].join();
+    };
+    const before = new Map(all(CONTROLS).map((control) => [control, place(control)]));
+    return () => {
+      for (const control of all(CONTROLS).filter((each) => before.get(each) !== place(each))) {
+        control.dataset.settling = "";
+        clearTimeout(settling.get(control));
+        settling.set(control, setTimeout(() => delete control.dataset.settling, SETTLING));
+      }
+    };
+  }
+})();
