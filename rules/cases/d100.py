@@ -1,0 +1,120 @@
+"""The d100 game's cases: each reads a setup, runs the wizards' own procedure, and reports."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta
+
+from rules.d100.attack.declaration import Attack
+from rules.d100.attack.procedure import attack
+from rules.d100.burning_fate import burn_fate
+from rules.d100.conditions import Condition
+from rules.d100.plain_test import PlainTest, plain_test
+from rules.d100.profile import Characteristic, Profile, Score, Small
+from rules.d100.ruleset import Ruleset
+from rules.d100.starting_wounds import adversary_wounds, grow_wounds, starting_wounds
+from rules.questions import Procedure, settled
+from rules.record import Record, Refused, to_data
+
+Data = dict[str, Any]
+R = TypeVar("R", bound=Record)
+MOST_HELPERS = 99
+
+
+class _Subject(Record, frozen=True):
+    rules: Ruleset
+    character: Profile = Profile()
+
+
+class _NewCharacter(_Subject, frozen=True):
+    background: Annotated[int, Meta(ge=-99, le=99)] = 0
+    space_marine: bool = False
+
+
+class _Advance(_Subject, frozen=True):
+    toughness: Score | None = None
+    unnatural: Small | None = None
+    space_marine: bool = False
+
+
+def read_setup(setup: Data, shape: type[R]) -> R:
+    """A case writes the ruleset's fields beside the others."""
+    ruleset = {key: value for key, value in setup.items() if key in Ruleset.__struct_fields__}
+    rest = {key: value for key, value in setup.items() if key not in ruleset and value is not None}
+    return msgspec.convert(rest | {"rules": ruleset}, shape)
+
+
+def report(who: Profile) -> Data:
+    profile: Data = to_data(who)
+    return profile | {
+        "wounds_left": who.wounds_left,
+        "dead": who.dead,
+        "unconscious": who.unconscious,
+        "withdrawn": Condition.WITHDRAWN in who.conditions,
+        "targetable": who.targetable,
+    }
+
+
+def _test(setup: Data) -> Procedure[Data]:
+    result, who = yield from plain_test(read_setup({"character": {}} | setup, PlainTest))
+    return {**to_data(result), "character": report(who)}
+
+
+def _attack(setup: Data) -> Procedure[Data]:
+    helpers = setup.get("helpers")
+    if type(helpers) is int:
+        if not 0 <= helpers <= MOST_HELPERS:
+            raise Refused(f"“helpers” is a count from 0 to {MOST_HELPERS}, or a list of profiles.")
+        setup = setup | {"helpers": [{"name": f"Helper {number + 1}"} for number in range(helpers)]}
+    outcome = yield from attack(read_setup({"attacker": {}, "target": {}} | setup, Attack))
+    return {
+        **to_data(outcome.result),
+        "ammo": outcome.weapon.ammo,
+        "hits": [
+            {"location": hit.location.part, "damage": hit.damage, "wounds": hit.wounds}
+            for hit in outcome.hits
+        ],
+        "wounds": sum(hit.wounds for hit in outcome.hits),
+        "attacker": report(outcome.attacker),
+        "target": report(outcome.target),
+    }
+
+
+def _burn_fate(setup: Data) -> Procedure[Data]:
+    case = read_setup(setup, _Subject)
+    return {"character": report((yield from burn_fate(case.rules, case.character)))}
+
+
+def _starting_wounds(setup: Data) -> Procedure[Data]:
+    case = read_setup(setup, _NewCharacter)
+    who = case.character.but(space_marine=case.space_marine or case.character.space_marine)
+    who = yield from starting_wounds(case.rules, who, case.background)
+    return {"wounds": who.wounds, "capped": who.wounds_capped}
+
+
+def _grow_wounds(setup: Data) -> Procedure[Data]:
+    case = read_setup(setup, _Advance)
+    before = after = case.character.but(space_marine=case.space_marine or case.character.space_marine)
+    if case.toughness is not None:
+        after = after.but(t=case.toughness)
+    if case.unnatural is not None:
+        after = after.but(unnatural={**after.unnatural, Characteristic.T: case.unnatural})
+    after = grow_wounds(case.rules, before, after)
+    gained = after.nurgle_advances - before.nurgle_advances
+    return settled({"wounds": after.wounds, "capped": after.wounds_capped, "nurgle_advances": gained})
+
+
+def _adversary_wounds(setup: Data) -> Procedure[Data]:
+    case = read_setup(setup, _Subject)
+    return settled({"wounds": adversary_wounds(case.rules, case.character).wounds})
+
+
+PROCEDURES: dict[str, Callable[[Data], Procedure[Data]]] = {
+    "test": _test,
+    "attack": _attack,
+    "burn_fate": _burn_fate,
+    "starting_wounds": _starting_wounds,
+    "grow_wounds": _grow_wounds,
+    "adversary_wounds": _adversary_wounds,
+}

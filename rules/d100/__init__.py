@@ -1,0 +1,1 @@
+"""The d100 roleplaying lines, and the house rules played over them."""

@@ -1,0 +1,72 @@
+"""What a natural 10 on a damage die sets off."""
+
+from enum import StrEnum
+
+from rules.d100.attack.declaration import Attack, Shot
+from rules.d100.house_rules import Switch
+from rules.d100.profile import Kind
+from rules.d100.testing import Trial, roll_test
+from rules.dice import D10
+from rules.questions import Option, Procedure, choose, roll
+from rules.story import Line, Term, Tone, first_allowed
+
+
+class Fury(StrEnum):
+    MOOK = "mook"
+    RIGHTEOUS = "righteous"
+
+
+def furies_open_to(attack: Attack) -> list[Fury]:
+    if attack.attacker.kind is not Kind.TROOP:
+        return [Fury.RIGHTEOUS]
+    switches = {Fury.MOOK: Switch.FURY_OF_THE_MOOK, Fury.RIGHTEOUS: Switch.TROOPS}
+    return [fury for fury, switch in switches.items() if attack.rules.uses(switch)]
+
+
+def pick_fury(shot: Shot) -> Procedure[Fury | None]:
+    """One attack never gets both Furies."""
+    attack, furies = shot.attack, furies_open_to(shot.attack)
+    if not furies:
+        return None
+    modifier, degrees = attack.weapon.formula.modifier, shot.result.degrees
+    gain = f"{degrees - modifier:+} damage on every hit" if degrees > modifier else "No gain this time"
+    options = {
+        Fury.MOOK: Option(Fury.MOOK, "Fury of the Mook", gain),
+        Fury.RIGHTEOUS: Option(
+            Fury.RIGHTEOUS, attack.rules.numbers.fury_name, "On the hits that rolled a 10"
+        ),
+    }
+    prompt = "A natural 10. Which Fury?"
+    return Fury((yield from choose("fury", attack.attacker, prompt, *(options[fury] for fury in furies))))
+
+
+def weapon_modifier(shot: Shot, fury: Fury | None) -> Procedure[Term]:
+    """Fury of the Mook: the degrees replace the weapon's modifier on every hit, where that is better."""
+    modifier, degrees = shot.attack.weapon.formula.modifier, shot.result.degrees
+    if fury is not Fury.MOOK or degrees <= modifier:
+        return Term("weapon", modifier, "damage")
+    text = f"Fury of the Mook: {degrees} degrees replace the weapon's {modifier:+}."
+    yield first_allowed(
+        Line(text, Tone.GRAVE, audience=shot.attack.attacker.confidants),
+        Line("Fury of the Mook!", Tone.GRAVE),
+    )
+    return Term("Fury of the Mook", degrees, Switch.FURY_OF_THE_MOOK.value)
+
+
+def confirm_fury(attack: Attack, trial: Trial) -> Procedure[int]:
+    """The old lines' Righteous Fury: pass the attack test again to add 1d10, and again for each 10."""
+    attacker, name = attack.attacker, attack.rules.numbers.fury_name
+    again = Trial(f"confirming {name}", trial.characteristic, trial.sum)
+    if not (yield from roll_test(attack.rules, attacker, again, "confirm")).success:
+        return 0
+    extra = 0
+    for _ in range(MOST_EXPLOSIONS):
+        thrown = yield from roll("fury_damage", attacker, f"{name} damage", D10)
+        extra += thrown.total
+        yield Line(f"{name} adds {thrown.total}.", Tone.GRAVE, thrown)
+        if thrown.total < D10.sides:
+            break
+    return extra
+
+
+MOST_EXPLOSIONS = 20  # so that a case that answers every die with 10 still ends

@@ -1,0 +1,102 @@
+"""One hit, from its dice to the harm that it does."""
+
+from rules.d100.attack.damage_dice import HitDice
+from rules.d100.attack.declaration import Shot
+from rules.d100.attack.in_play import hooks_of
+from rules.d100.body import Location, armour_at
+from rules.d100.bonuses import bonus
+from rules.d100.conditions import Condition
+from rules.d100.criticals import critical_effect
+from rules.d100.harm import is_brittle, wound
+from rules.d100.profile import Characteristic, Profile
+from rules.d100.soak import toughness_terms
+from rules.dice import D5
+from rules.questions import Procedure, overrule, roll
+from rules.record import Record
+from rules.story import Line, Sum, Term, Tone, both, counted, first_allowed
+
+
+class Hit(Record, frozen=True):
+    location: Location
+    damage: int
+    wounds: int
+
+
+def added_damage(shot: Shot) -> list[Term]:
+    """What every hit gains, beside its dice and the weapon's modifier."""
+    attack = shot.attack
+    strength = 0 if attack.weapon.is_gun else bonus(attack.rules, attack.attacker, Characteristic.S)
+    return [
+        Term("SB", strength, "damage"),
+        *(term for hook in hooks_of(attack) for term in hook.damage(shot)),
+    ]
+
+
+def protection(shot: Shot, target: Profile, location: Location) -> list[Term]:
+    """Armour and cover less Pen, then Toughness. Pen never reaches Toughness."""
+    attack = shot.attack
+    pen, armour = attack.weapon.pen, armour_at(target, location)
+    for hook in hooks_of(attack):
+        pen, armour, target = hook.pen(shot, pen), hook.armour(shot, armour), hook.soaker(shot, target)
+    cover = 0 if attack.weapon.ignores_cover else attack.cover
+    return [
+        Term("armour", -armour, "damage"),
+        Term("cover", -cover, "damage"),
+        Term("Pen", min(pen, armour + cover), "damage"),
+        *toughness_terms(attack.rules, target),
+    ]
+
+
+def land(
+    shot: Shot, target: Profile, location: Location, dice: HitDice, added: list[Term], *, fury: bool
+) -> Procedure[tuple[Hit, Profile]]:
+    """Apply one hit. `fury` is Righteous Fury, already confirmed where the line asks for that."""
+    attack, rules = shot.attack, shot.attack.rules
+    damage = Sum.of(Term("rolled", sum(dice.counts)), *added)
+    stopped = protection(shot, target, location)
+    through = Sum.of(*damage.terms, *stopped)
+    new_fury = fury and not rules.numbers.fury_is_confirmed
+    by_the_rules = max(through.total, 1) if new_fury else through.total
+    wounds = yield from overrule("wounds", f"Wounds to {target}, {location.label}", by_the_rules)
+    hit = Hit(location, damage.total, wounds)
+    why = (
+        " by the ruling of the GM"
+        if wounds != by_the_rules
+        else " by Fury"
+        if wounds != through.total
+        else ""
+    )
+    yield _told(shot, hit, dice, damage, stopped, why)
+
+    was_dead = target.dead
+    target = yield from wound(rules, target, wounds, attack.weapon.type, location, attack.attacker)
+    if not fury or was_dead:
+        return hit, target
+    name = rules.numbers.fury_name
+    if is_brittle(rules, target):
+        yield Line(f"{name}! No Troop survives it.", Tone.GRAVE)
+        target = target.suffering(Condition.DEAD)
+    elif new_fury and through.total and not target.dead:
+        level = yield from roll("fury_effect", attack.attacker, f"{name}: the critical effect's level", D5)
+        yield Line(f"{name}!", Tone.GRAVE, level)
+        target = yield from critical_effect(
+            rules, target, attack.weapon.type, location, level.total, attack.attacker
+        )
+    return hit, target
+
+
+def _told(shot: Shot, hit: Hit, dice: HitDice, damage: Sum, stopped: list[Term], why: str) -> Line:
+    """Each side reads its own half of the sum. Only those who know both read it all."""
+    attacker, target = shot.attack.attacker, shot.attack.target
+    dealt = f"{hit.location.label.capitalize()}: {hit.damage} damage"
+    done = f"{dealt}, {counted(hit.wounds, 'wound')}{why}."
+    public = done if target.onlookers is None else f"{dealt}."
+    tone = Tone.BAD if hit.wounds else Tone.PLAIN
+    whole, taken = Sum.of(*damage.terms, *stopped), Sum.of(Term("damage", hit.damage), *stopped)
+    thrown = dice.thrown if attacker.onlookers is None else dice.thrown.but(faces=())
+    return first_allowed(
+        Line(done, tone, dice.thrown, whole, audience=both(attacker.confidants, target.confidants)),
+        Line(done, tone, thrown, taken, audience=target.confidants),
+        Line(public, Tone.PLAIN, thrown, damage, audience=attacker.confidants),
+        Line(public, Tone.PLAIN, thrown, audience=target.witnesses),
+    )

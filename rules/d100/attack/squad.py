@@ -1,0 +1,73 @@
+"""Several attacks resolved as one action."""
+
+from collections.abc import Sequence
+
+from rules.d100.attack.declaration import Attack
+from rules.d100.attack.procedure import attack
+from rules.d100.bonuses import bonus
+from rules.d100.house_rules import Switch
+from rules.d100.profile import Characteristic, Kind, Profile
+from rules.d100.ruleset import Ruleset
+from rules.questions import Procedure, together, under
+from rules.record import Record, Refused
+from rules.story import Line, Tone
+
+
+class Salvo(Record, frozen=True):
+    """One attack, or a squad's."""
+
+    attacks: tuple[Attack, ...]
+
+
+def salvo(setup: Salvo) -> Procedure[list[Profile]]:
+    """Everyone whom the attacks changed. Targets are asked side by side, and each is attacked in turn."""
+    _check(setup.attacks)
+    by_target: dict[str, list[Attack]] = {}
+    for each in setup.attacks:
+        by_target.setdefault(each.target.id, []).append(each)
+    alone = len(setup.attacks) == 1
+    changed = yield from together(("", _in_turn(attacks, alone=alone)) for attacks in by_target.values())
+    return [who for branch in changed for who in branch]
+
+
+def _in_turn(attacks: list[Attack], *, alone: bool) -> Procedure[list[Profile]]:
+    target, changed = attacks[0].target, []
+    for number, each in enumerate(attacks):
+        if number and not target.targetable:
+            yield Line(
+                f"{each.attacker} holds fire: {target} is down.", Tone.NOTE, audience=each.attacker.witnesses
+            )
+            continue
+        outcome = yield from under(f"by{each.attacker.id}", attack(each.but(target=target), alone=alone))
+        target = outcome.target
+        changed += [outcome.attacker, *outcome.helpers]
+    return [*changed, target]
+
+
+def _check(attacks: Sequence[Attack]) -> None:
+    targets = {each.target.id for each in attacks}
+    busy: set[str] = set()
+    for who in (who for each in attacks for who in (each.attacker, *each.helpers)):
+        if who.id in targets:
+            raise Refused(f"{who} cannot both make this attack and be its target.")
+        if who.id in busy:
+            raise Refused(f"{who} can take part in only one of these attacks.")
+        busy.add(who.id)
+
+
+def most_helpers(rules: Ruleset, who: Profile) -> int:
+    if who.kind is Kind.TROOP and rules.uses(Switch.MOOK_ASSIST):
+        return bonus(rules, who, Characteristic.FEL)
+    return rules.numbers.pc_helpers if who.is_pc and rules.uses(Switch.PC_ASSIST) else 0
+
+
+def form_teams(rules: Ruleset, squad: Sequence[Profile], *, helping: bool) -> list[list[Profile]]:
+    """Split a squad into attackers, each followed by as many helpers as it can lead."""
+    teams, waiting = [], list(squad)
+    while waiting:
+        leader = waiting.pop(0)
+        room = most_helpers(rules, leader) if helping else 0
+        helpers = [who for who in waiting if who.kind is leader.kind][:room]
+        waiting = [who for who in waiting if not any(who is helper for helper in helpers)]
+        teams.append([leader, *helpers])
+    return teams

@@ -1,0 +1,29 @@
+"""Characteristic bonuses, and the movement that follows from them."""
+
+from rules.d100.profile import AVERAGE_SIZE, Characteristic, Profile
+from rules.d100.ruleset import Ruleset
+from rules.record import Record
+
+
+def base_bonus(who: Profile, characteristic: Characteristic) -> int:
+    return who.score(characteristic) // 10
+
+
+def bonus(rules: Ruleset, who: Profile, characteristic: Characteristic) -> int:
+    """The tens digit. Unnatural multiplies it in the old lines, and adds to it in the new."""
+    base, unnatural = base_bonus(who, characteristic), who.unnatural.get(characteristic, 0)
+    return base * max(1, unnatural) if rules.numbers.unnatural_multiplies else base + unnatural
+
+
+class Movement(Record, frozen=True):
+    """In metres."""
+
+    half: int
+    full: int
+    charge: int
+    run: int
+
+
+def movement(rules: Ruleset, who: Profile) -> Movement:
+    half = max(1, bonus(rules, who, Characteristic.AG) + who.size - AVERAGE_SIZE)
+    return Movement(half, 2 * half, 3 * half, 6 * half)

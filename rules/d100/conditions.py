@@ -1,0 +1,29 @@
+"""The states that a combatant can be in."""
+
+from enum import StrEnum
+
+
+class Condition(StrEnum):
+    PRONE = "prone"
+    STUNNED = "stunned"
+    PINNED = "pinned"
+    BLINDED = "blinded"
+    BLOOD_LOSS = "blood_loss"
+    ON_FIRE = "on_fire"
+    UNCONSCIOUS = "unconscious"
+    COLLAPSED = "collapsed"  # from Fatigue, and only for as long as it lasts
+    LEFT_FOR_DEAD = "left_for_dead"
+    WITHDRAWN = "withdrawn"
+    DEAD = "dead"
+
+    @property
+    def label(self) -> str:
+        return "carried off" if self is Condition.WITHDRAWN else self.replace("_", " ")
+
+
+UNTIL_REMOVED = 0
+OUT_OF_THE_FIGHT = frozenset({Condition.DEAD, Condition.LEFT_FOR_DEAD, Condition.WITHDRAWN})
+SENSELESS = frozenset({Condition.UNCONSCIOUS, Condition.COLLAPSED, Condition.LEFT_FOR_DEAD})
+BY_HAND = tuple(each for each in Condition if each not in OUT_OF_THE_FIGHT | {Condition.COLLAPSED})
+"""Those that can simply be put on someone. The rest follow from a rule."""
+ENDS_WITH_THE_FIGHT = frozenset({Condition.PRONE, Condition.STUNNED, Condition.PINNED})

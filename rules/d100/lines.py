@@ -1,0 +1,132 @@
+"""The six game lines, as data. A campaign may change any field that has a title."""
+
+from enum import StrEnum
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from rules.record import Record
+
+
+class Degrees(StrEnum):
+    WHOLE_TENS = "whole tens between target and roll"
+    WHOLE_TENS_PLUS_ONE = "whole tens, plus one"
+    TENS_DIGITS = "one, plus the difference of the tens digits"
+
+
+def _modifier(group: str, title: str) -> Meta:
+    return Meta(title=title, ge=-100, le=100, extra={"group": group})
+
+
+def _amount(group: str, title: str, most: int = 100) -> Meta:
+    return Meta(title=title, ge=0, le=most, extra={"group": group})
+
+
+def _setting(group: str, title: str) -> Meta:
+    return Meta(title=title, extra={"group": group})
+
+
+class GameLine(Record, frozen=True):
+    """The defaults are Dark Heresy 2's."""
+
+    name: str = "Dark Heresy 2"
+    fate_name: str = "Fate"
+    fury_name: str = "Righteous Fury"
+    nurgle_advances: bool = False
+
+    degrees: Annotated[Degrees, _setting("Tests", "Degrees are")] = Degrees.TENS_DIGITS
+    modifier_cap: Annotated[int, _amount("Tests", "Modifiers total at most", 200)] = 60
+    best_training: Annotated[int, _amount("Tests", "Highest skill training")] = 30
+    untrained: Annotated[int, _modifier("Tests", "Untrained skill")] = -20
+    untrained_halves: Annotated[bool, _setting("Tests", "Untrained halves the characteristic instead")] = (
+        False
+    )
+    unnatural_multiplies: Annotated[bool, _setting("Tests", "Unnatural and Daemonic multiply a bonus")] = (
+        False
+    )
+    fatigue_halves: Annotated[bool, _setting("Tests", "Fatigue halves weak characteristics, and kills")] = (
+        True
+    )
+    fatigued: Annotated[int, _modifier("Tests", "Otherwise, any Fatigue")] = -10
+    fate_bonus: Annotated[int, _modifier("Tests", "Fate spent before a roll")] = 10
+
+    single: Annotated[int, _modifier("Attacks", "Single shot or blow")] = 10
+    semi: Annotated[int, _modifier("Attacks", "Semi-auto")] = 0
+    full: Annotated[int, _modifier("Attacks", "Full auto")] = -10
+    charge: Annotated[int, _modifier("Attacks", "Charge")] = 20
+    all_out: Annotated[int, _modifier("Attacks", "All-out attack")] = 30
+    called: Annotated[int, _modifier("Attacks", "Called shot")] = -20
+    half_aim: Annotated[int, _modifier("Attacks", "Half aim")] = 10
+    full_aim: Annotated[int, _modifier("Attacks", "Full aim")] = 20
+    shot_jams: Annotated[int, _amount("Attacks", "A shot jams from", 101)] = 96
+    burst_jams: Annotated[int, _amount("Attacks", "A burst jams from", 101)] = 94
+    unreliable_jams: Annotated[int, _amount("Attacks", "An Unreliable weapon jams from", 101)] = 91
+    reliable_jams: Annotated[int, _amount("Attacks", "A Reliable weapon jams from", 101)] = 100
+
+    point_blank: Annotated[int, _modifier("Circumstances", "Point blank")] = 30
+    short: Annotated[int, _modifier("Circumstances", "Short range")] = 10
+    long: Annotated[int, _modifier("Circumstances", "Long range")] = -10
+    extreme: Annotated[int, _modifier("Circumstances", "Extreme range")] = -30
+    per_size: Annotated[int, _modifier("Circumstances", "Each size above Average")] = 10
+    running: Annotated[int, _modifier("Circumstances", "Target running")] = -20
+    into_melee: Annotated[int, _modifier("Circumstances", "Shooting into melee")] = -20
+    stunned: Annotated[int, _modifier("Circumstances", "Target stunned")] = 20
+    unaware: Annotated[int, _modifier("Circumstances", "Target unaware")] = 30
+    prone_in_melee: Annotated[int, _modifier("Circumstances", "Target prone, in melee")] = 10
+    prone_at_range: Annotated[int, _modifier("Circumstances", "Target prone, at range")] = -10
+    two_to_one: Annotated[int, _modifier("Circumstances", "Ganging Up, two to one")] = 10
+    three_to_one: Annotated[int, _modifier("Circumstances", "Ganging Up, three to one")] = 20
+    double_team: Annotated[int, _modifier("Circumstances", "Double Team")] = 10
+    pinned: Annotated[int, _modifier("Circumstances", "Shooting while Pinned")] = -20
+
+    swap_die: Annotated[bool, _setting("Damage", "A damage die may be swapped for the degrees")] = True
+    fury_is_confirmed: Annotated[bool, _setting("Damage", "Righteous Fury is confirmed, and adds dice")] = (
+        False
+    )
+    primitive_doubles: Annotated[bool, _setting("Damage", "Armour doubles against unrated Primitive")] = False
+    own_book: Annotated[bool, _setting("Damage", "Use my book for critical effects")] = False
+    razor_sharp_from: Annotated[int, _amount("Damage", "Razor Sharp needs this many degrees", 10)] = 3
+    blood_loss: Annotated[int, _amount("Damage", "Fatigue a round from blood loss", 10)] = 1
+    on_fire: Annotated[int, _amount("Damage", "Fatigue a round from being on fire", 10)] = 1
+
+    mook_to_hit: Annotated[int, _modifier("House rules", "To hit, for each helping mook")] = 5
+    mook_damage: Annotated[int, _amount("House rules", "Damage, for each helping mook", 10)] = 1
+    pc_to_hit: Annotated[int, _modifier("House rules", "To hit, for each helping PC")] = 10
+    pc_helpers: Annotated[int, _amount("House rules", "PCs who may help one attack", 10)] = 2
+    weedy_ceiling: Annotated[int, _amount("House rules", "Most Wounds, Weedy", 999)] = 20
+    average_ceiling: Annotated[int, _amount("House rules", "Most Wounds, Average", 999)] = 25
+    hulking_ceiling: Annotated[int, _amount("House rules", "Most Wounds, Hulking", 999)] = 40
+    marine_ceiling: Annotated[int, _amount("House rules", "Most Wounds, Space Marine", 999)] = 50
+
+    @property
+    def fewest_degrees(self) -> int:
+        """The degrees of a bare pass. Rules that count "further degrees" start from here."""
+        return 0 if self.degrees is Degrees.WHOLE_TENS else 1
+
+
+_OLD: dict[str, Any] = {
+    "degrees": Degrees.WHOLE_TENS,
+    "best_training": 20,
+    "untrained_halves": True,
+    "unnatural_multiplies": True,
+    "fatigue_halves": False,
+    "single": 0,
+    "semi": 10,
+    "full": 20,
+    "charge": 10,
+    "all_out": 20,
+    "fury_is_confirmed": True,
+    "primitive_doubles": True,
+    "razor_sharp_from": 2,
+}
+_MIDDLE: dict[str, Any] = {"degrees": Degrees.WHOLE_TENS_PLUS_ONE, "fatigue_halves": False}
+
+DEFAULT_LINE = "dh2"
+LINES = {
+    "dh2": GameLine(),
+    "ow": GameLine("Only War", **_MIDDLE),
+    "bc": GameLine("Black Crusade", "Infamy", "Zealous Hatred", nurgle_advances=True, **_MIDDLE),
+    "dh1": GameLine("Dark Heresy", swap_die=False, **_OLD),
+    "rt": GameLine("Rogue Trader", **_OLD),
+    "dw": GameLine("Deathwatch", **_OLD),
+}

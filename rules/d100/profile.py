@@ -1,0 +1,226 @@
+"""A character as the rules see them. The same shape is stored on a sheet and written in a case."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta, field
+
+from rules.d100.conditions import OUT_OF_THE_FIGHT, SENSELESS, UNTIL_REMOVED, Condition
+from rules.d100.weapon import Weapon
+from rules.record import Record, Refused
+from rules.story import GM, GM_ONLY, Audience, veil
+
+Score = Annotated[int, Meta(ge=0, le=200)]
+Small = Annotated[int, Meta(ge=0, le=99)]
+Amount = Annotated[int, Meta(ge=0, le=9999)]
+Name = Annotated[str, Meta(max_length=80)]
+
+AVERAGE_SIZE = 4
+SIZES = (
+    "Minuscule",
+    "Puny",
+    "Weedy",
+    "Average",
+    "Hulking",
+    "Enormous",
+    "Massive",
+    "Immense",
+    "Monumental",
+    "Titanic",
+)
+
+
+class Kind(StrEnum):
+    PC = "pc"
+    TROOP = "troop"
+    ELITE = "elite"
+    MASTER = "master"
+
+    @property
+    def label(self) -> str:
+        return "PC" if self is Kind.PC else self.capitalize()
+
+
+class Characteristic(StrEnum):
+    WS = "ws"
+    BS = "bs"
+    S = "s"
+    T = "t"
+    AG = "ag"
+    INT = "int"
+    PER = "per"
+    WP = "wp"
+    FEL = "fel"
+
+    @property
+    def short(self) -> str:
+        return self.upper() if self in {"ws", "bs", "wp"} else self.capitalize()
+
+    @property
+    def label(self) -> str:
+        return _FULL_NAMES[self]
+
+
+_FULL_NAMES = {
+    "ws": "Weapon Skill",
+    "bs": "Ballistic Skill",
+    "s": "Strength",
+    "t": "Toughness",
+    "ag": "Agility",
+    "int": "Intelligence",
+    "per": "Perception",
+    "wp": "Willpower",
+    "fel": "Fellowship",
+}
+
+
+class Exposure(StrEnum):
+    """How much the players know of an NPC."""
+
+    HIDDEN = "hidden"  # not even that it is there
+    SEEN = "seen"  # its name, and a word for its health
+    REVEALED = "revealed"  # its numbers too
+
+
+class Reacts(StrEnum):
+    """A standing order for when the character is hit."""
+
+    ASK = "ask"
+    ALWAYS = "always"
+    NEVER = "never"
+
+
+class Armour(Record, frozen=True):
+    head: Small = 0
+    body: Small = 0
+    arms: Small = 0
+    legs: Small = 0
+
+
+class Profile(Record, frozen=True):
+    id: str = ""
+    name: Name = "Someone"
+    kind: Kind = Kind.PC
+
+    ws: Score = 30
+    bs: Score = 30
+    s: Score = 30
+    t: Score = 30
+    ag: Score = 30
+    intelligence: Score = field(default=30, name="int")
+    per: Score = 30
+    wp: Score = 30
+    fel: Score = 30
+    unnatural: dict[Characteristic, Small] = {}
+    daemonic: Small = 0
+    size: Annotated[int, Meta(ge=1, le=10)] = AVERAGE_SIZE
+    space_marine: bool = False
+    skills: dict[Name, Small] = {}
+    talents: tuple[Name, ...] = ()
+    armour: Armour = Armour()
+    weapons: tuple[Weapon, ...] = ()
+
+    wounds: Annotated[int, Meta(ge=1, le=9999)] = 10
+    printed_wounds: Amount | None = None  # kept while Wounds are raised by size
+    wounds_capped: bool = False
+    best_toughness_bonus: Small = 0  # remembered when Toughness falls, so that Wounds grow only once for it
+    nurgle_advances: Small = 0
+    damage: Amount = 0
+    critical: Amount = 0
+    fatigue: Amount = 0
+    fate: Small = 0
+    fate_threshold: Small = 0
+    conditions: dict[Condition, Small] = {}  # to the rounds left
+    injuries: tuple[Name, ...] = ()
+
+    exposure: Exposure = Exposure.SEEN
+    reacts: Reacts = Reacts.ASK
+    swaps_die: bool = False  # a standing order: take the degrees whenever they beat a damage die
+    cover: Small = 0
+    reacted_in: Amount = 0  # the round; 0 is not yet
+    attacked_in: Amount = 0
+
+    def __str__(self) -> str:
+        return veil(self.name) if self.hidden else self.name
+
+    def score(self, characteristic: Characteristic) -> int:
+        value: int = getattr(self, "intelligence" if characteristic is Characteristic.INT else characteristic)
+        return value
+
+    def has_talent(self, name: str) -> bool:
+        return any(plain(talent) == plain(name) for talent in self.talents)
+
+    @property
+    def is_pc(self) -> bool:
+        return self.kind is Kind.PC
+
+    @property
+    def hidden(self) -> bool:
+        return not self.is_pc and self.exposure is Exposure.HIDDEN
+
+    @property
+    def seat(self) -> str:
+        return self.id if self.is_pc else GM
+
+    @property
+    def confidants(self) -> Audience:
+        """Who may know this character's numbers."""
+        if self.is_pc:
+            return (self.id,)
+        return None if self.exposure is Exposure.REVEALED else GM_ONLY
+
+    @property
+    def onlookers(self) -> Audience:
+        """Who may know their dice and their Wounds. A PC's are on the table."""
+        return None if self.is_pc else self.confidants
+
+    @property
+    def witnesses(self) -> Audience:
+        """Who may know that anything happened to them at all."""
+        return GM_ONLY if self.hidden else None
+
+    @property
+    def wounds_left(self) -> int:
+        return max(0, self.wounds - self.damage)
+
+    @property
+    def dead(self) -> bool:
+        return Condition.DEAD in self.conditions
+
+    @property
+    def unconscious(self) -> bool:
+        return not SENSELESS.isdisjoint(self.conditions)
+
+    @property
+    def targetable(self) -> bool:
+        return OUT_OF_THE_FIGHT.isdisjoint(self.conditions)
+
+    @property
+    def can_act(self) -> bool:
+        return self.targetable and not self.unconscious and Condition.STUNNED not in self.conditions
+
+    def suffering(self, condition: Condition, rounds: int = UNTIL_REMOVED) -> "Profile":
+        """Add a condition. Of two durations, the longer holds."""
+        before = self.conditions.get(condition, rounds)
+        rounds = UNTIL_REMOVED if UNTIL_REMOVED in (before, rounds) else max(before, rounds)
+        return self.but(conditions={**self.conditions, condition: rounds})
+
+    def free_of(self, *ended: Condition) -> "Profile":
+        return self.but(
+            conditions={name: left for name, left in self.conditions.items() if name not in ended}
+        )
+
+    def weapon(self, name: str) -> Weapon:
+        for weapon in self.weapons:
+            if weapon.name == name:
+                return weapon
+        raise Refused(f"{self} does not carry that weapon now.")
+
+    def holding(self, weapon: Weapon) -> "Profile":
+        """The same character, with the weapon of that name in its new state."""
+        return self.but(weapons=tuple(weapon if held.name == weapon.name else held for held in self.weapons))
+
+
+def plain(name: str) -> str:
+    """A name without its spelling: "RazorSharp" and "razor sharp" are the same."""
+    return "".join(filter(str.isalnum, name.casefold()))

@@ -1,0 +1,28 @@
+"""Weapon qualities. To add one, subclass `Quality` in any file here, under the name that sheets use."""
+
+import re
+from functools import lru_cache
+
+from rules.d100.profile import plain
+from rules.d100.qualities import accuracy, damage, penetration  # noqa: F401 (they define the qualities)
+from rules.d100.qualities.quality import Quality
+from rules.d100.weapon import Weapon
+
+KNOWN = {plain(quality.__name__): quality for quality in Quality.__subclasses__()}
+
+
+@lru_cache(maxsize=1024)
+def read_quality(written: str) -> Quality | None:
+    """Any spelling is read: "RazorSharp", "razor sharp", "Proven(3)", "Proven 3"."""
+    name = plain(written)
+    rating = re.search(r"[0-9]{1,2}$", name)
+    known = KNOWN.get(name[: rating.start()] if rating else name)
+    return known(int(rating[0]) if rating else None) if known else None
+
+
+def qualities_of(weapon: Weapon) -> tuple[Quality, ...]:
+    return tuple(quality for written in weapon.qualities if (quality := read_quality(written)))
+
+
+def left_to_the_gm(weapon: Weapon) -> list[str]:
+    return [written for written in weapon.qualities if read_quality(written) is None]

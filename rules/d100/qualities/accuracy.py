@@ -1,0 +1,44 @@
+"""Qualities that change the attack test."""
+
+from collections.abc import Iterator
+
+from rules.d100.attack.declaration import Aim, Attack, Mode, Shot
+from rules.d100.attack.hooks import Pool
+from rules.d100.qualities.quality import Quality
+from rules.d100.weapon import WeaponClass
+from rules.story import Term
+
+
+class Accurate(Quality):
+    """Better aim, and an aimed single shot from a Basic weapon adds a die for every two further degrees."""
+
+    TO_HIT, MOST_DICE = 10, 2
+
+    def to_hit(self, attack: Attack) -> Iterator[Term]:
+        if attack.aim is not Aim.NONE:
+            yield Term("Accurate", self.TO_HIT, "qualities")
+
+    def pool(self, shot: Shot, pool: Pool) -> Pool:
+        attack = shot.attack
+        single = attack.mode in {Mode.SINGLE, Mode.CALLED}
+        if attack.aim is Aim.NONE or not single or attack.weapon.category is not WeaponClass.BASIC:
+            return pool
+        return pool.but(kept=pool.kept + min(self.MOST_DICE, shot.further_degrees // 2))
+
+
+class Inaccurate(Quality):
+    """Aiming gains nothing."""
+
+    def to_hit(self, attack: Attack) -> Iterator[Term]:
+        if attack.aim is not Aim.NONE:
+            yield Term("Inaccurate", -getattr(attack.rules.numbers, f"{attack.aim}_aim"), "qualities")
+
+
+class Reliable(Quality):
+    def jams_from(self, attack: Attack, roll: int) -> int:
+        return attack.rules.numbers.reliable_jams
+
+
+class Unreliable(Quality):
+    def jams_from(self, attack: Attack, roll: int) -> int:
+        return attack.rules.numbers.unreliable_jams

@@ -1,0 +1,38 @@
+"""The rules of one campaign: a line, its house rules, and the numbers that the GM has changed."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+import msgspec
+
+from rules.d100.house_rules import Switch
+from rules.d100.lines import DEFAULT_LINE, LINES, GameLine
+from rules.record import Record, Refused
+
+Setting = bool | int | str
+
+
+class Ruleset(Record, frozen=True, dict=True):
+    line: str = DEFAULT_LINE
+    house_rules: frozenset[Switch] = frozenset()
+    changes: dict[str, Setting] = {}
+
+    def __post_init__(self) -> None:
+        if self.line not in LINES:
+            raise Refused(f"There is no line called “{self.line[:40]}”. The lines are: {', '.join(LINES)}.")
+
+    @classmethod
+    def of(
+        cls, line: str, house_rules: Iterable[str] = (), changes: Mapping[str, Setting] | None = None
+    ) -> "Ruleset":
+        return cls(line, frozenset(map(Switch, house_rules)), dict(changes or {}))
+
+    @cached_property
+    def numbers(self) -> GameLine:
+        printed = LINES[self.line]
+        if not self.changes:
+            return printed
+        return msgspec.convert(msgspec.structs.asdict(printed) | self.changes, GameLine)
+
+    def uses(self, switch: Switch) -> bool:
+        return switch in self.house_rules

@@ -1,0 +1,25 @@
+"""What Toughness takes off damage."""
+
+from rules.d100.bonuses import base_bonus, bonus
+from rules.d100.house_rules import Switch
+from rules.d100.profile import Characteristic, Profile
+from rules.d100.ruleset import Ruleset
+from rules.story import Sum, Term
+
+
+def toughness_terms(rules: Ruleset, who: Profile, *, weapon: bool = True) -> list[Term]:
+    """Base TB, Unnatural Toughness and Daemonic. Under the house rule, base TB does not stop a weapon."""
+    base, whole = base_bonus(who, Characteristic.T), bonus(rules, who, Characteristic.T)
+    daemonic = whole if who.daemonic and rules.numbers.unnatural_multiplies else who.daemonic
+    soaks = not (weapon and rules.uses(Switch.NO_TOUGHNESS_SOAK))
+    return [
+        Term("TB", -base if soaks else 0, "damage"),
+        Term("Unnatural Toughness", base - whole, "damage"),
+        Term("Daemonic", -daemonic, "damage"),
+    ]
+
+
+def hazard_wounds(rules: Ruleset, who: Profile, *damage: Term) -> Sum:
+    """Falling, fire and Toxic ignore armour and always meet TB. Under the house rule they do at least 1."""
+    wounds = Sum.of(*damage, *toughness_terms(rules, who, weapon=False))
+    return wounds.but(total=max(1, wounds.total)) if rules.uses(Switch.NO_TOUGHNESS_SOAK) else wounds

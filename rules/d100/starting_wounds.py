@@ -1,0 +1,100 @@
+"""How many Wounds someone has under Mooks and Wounds: at the start, as Toughness grows, and by size."""
+
+from rules.d100.bonuses import base_bonus, bonus
+from rules.d100.house_rules import Switch
+from rules.d100.profile import AVERAGE_SIZE, SIZES, Characteristic, Profile
+from rules.d100.ruleset import Ruleset
+from rules.dice import D5
+from rules.questions import Procedure, roll
+from rules.record import Refused
+from rules.story import Line, Sum, Term, Tone
+
+PER_TOUGHNESS_BONUS = 3
+FOR_EVERYONE = 3
+WEEDY, AVERAGE, HULKING = -3, 3, 6
+ADVERSARY_WOUNDS_BY_SIZE = (0, 0, -3, 3, 6, 12, 24, 48, 96, 192)
+_RULE = Switch.STARTING_WOUNDS.value
+
+
+def _build(rules: Ruleset, who: Profile) -> tuple[Term, int]:
+    """What size adds, and the ceiling. Sizes beyond the three named count as the nearest."""
+    numbers = rules.numbers
+    if who.space_marine:
+        return Term("Space Marine", HULKING, _RULE), numbers.marine_ceiling
+    size = SIZES[who.size - 1]
+    if who.size < AVERAGE_SIZE:
+        return Term(size, WEEDY, _RULE), numbers.weedy_ceiling
+    if who.size > AVERAGE_SIZE:
+        return Term(size, HULKING, _RULE), numbers.hulking_ceiling
+    return Term(size, AVERAGE, _RULE), numbers.average_ceiling
+
+
+def starting_sum(rules: Ruleset, who: Profile, background: int, die: int) -> tuple[Sum, bool]:
+    """3 x TB + 1d5 + 3 + background + unnatural + size, and whether the ceiling held it."""
+    base = base_bonus(who, Characteristic.T)
+    size, ceiling = _build(rules, who)
+    terms = (
+        Term(f"{PER_TOUGHNESS_BONUS} \N{MULTIPLICATION SIGN} TB {base}", PER_TOUGHNESS_BONUS * base, _RULE),
+        Term("on 1d5", die, _RULE),
+        Term("for everyone", FOR_EVERYONE, _RULE),
+        Term("background", background, _RULE),
+        Term("Unnatural Toughness", bonus(rules, who, Characteristic.T) - base, _RULE),
+        size,
+    )
+    over = max(0, Sum.of(*terms).total - ceiling)
+    wounds = Sum.of(*terms, Term(f"past the ceiling of {ceiling}", -over, _RULE))
+    return wounds.but(total=max(1, wounds.total)), over > 0
+
+
+def starting_wounds(rules: Ruleset, who: Profile, background: int = 0) -> Procedure[Profile]:
+    _needs(rules, Switch.STARTING_WOUNDS, "Starting Wounds")
+    thrown = yield from roll("wounds", who, f"Starting Wounds for {who}", D5)
+    wounds, capped = starting_sum(rules, who, background, thrown.total)
+    text = f"{who} has {wounds.total} Wounds, in place of {who.wounds}."
+    yield Line(text, Tone.GOOD, thrown, wounds, audience=who.confidants)
+    return who.but(wounds=wounds.total, wounds_capped=capped, damage=min(who.damage, wounds.total))
+
+
+def grow_wounds(rules: Ruleset, before: Profile, after: Profile) -> Profile:
+    """`after`, with the Wounds that its rise in Toughness earns. Wounds never fall with Toughness."""
+    if not (rules.uses(Switch.STARTING_WOUNDS) and after.is_pc):
+        return after
+    toughness = Characteristic.T
+    # A bonus that was damaged and has only recovered earns nothing twice.
+    earned_for = max(base_bonus(before, toughness), before.best_toughness_bonus)
+    from_bonus = PER_TOUGHNESS_BONUS * max(0, base_bonus(after, toughness) - earned_for)
+    from_unnatural = max(0, after.unnatural.get(toughness, 0) - before.unnatural.get(toughness, 0))
+    gain = from_bonus + (0 if rules.numbers.unnatural_multiplies else from_unnatural)
+    if base_bonus(after, toughness) < earned_for:
+        after = after.but(best_toughness_bonus=earned_for)
+    if not gain:
+        return after
+    _, ceiling = _build(rules, after)
+    wounds = max(after.wounds, min(after.wounds + gain, ceiling))
+    pleases_nurgle = rules.numbers.nurgle_advances and from_bonus > 0 and wounds > after.wounds
+    return after.but(
+        wounds=wounds,
+        wounds_capped=after.wounds + gain > ceiling,
+        nurgle_advances=after.nurgle_advances + pleases_nurgle,
+    )
+
+
+def check_talents(rules: Ruleset, who: Profile) -> None:
+    if rules.uses(Switch.STARTING_WOUNDS) and who.is_pc and who.has_talent("Sound Constitution"):
+        raise Refused(
+            "Sound Constitution cannot be bought under Starting Wounds: Wounds grow with Toughness."
+        )
+
+
+def adversary_wounds(rules: Ruleset, who: Profile) -> Profile:
+    """Raise an NPC's printed Wounds by its size. Doing it twice changes nothing."""
+    _needs(rules, Switch.ADVERSARY_WOUNDS, "Adversaries' Wounds")
+    if who.is_pc or who.has_talent("Horde"):
+        raise Refused(f"{who} is a {'PC' if who.is_pc else 'Horde'}, whose Wounds are never raised by size.")
+    printed = who.printed_wounds or who.wounds
+    return who.but(printed_wounds=printed, wounds=max(1, printed + ADVERSARY_WOUNDS_BY_SIZE[who.size - 1]))
+
+
+def _needs(rules: Ruleset, switch: Switch, name: str) -> None:
+    if not rules.uses(switch):
+        raise Refused(f"The house rule {name} ({switch}) is switched off.")

@@ -1,0 +1,174 @@
+"""The d100 test: its target number, its degrees, and the Fate that can change it."""
+
+from collections.abc import Callable, Iterable
+
+from rules.d100.bonuses import bonus
+from rules.d100.lines import Degrees, GameLine
+from rules.d100.profile import Characteristic, Profile
+from rules.d100.ruleset import Ruleset
+from rules.d100.skills import is_skill, skill_name, training, usual_characteristic
+from rules.dice import D100, Thrown
+from rules.questions import NO, YES, Option, Procedure, agree, overrule, roll
+from rules.record import Record, Refused
+from rules.story import Line, Sum, Term, Tone, counted, first_allowed
+
+ALWAYS_PASSES, ALWAYS_FAILS = 1, 100
+NEVER_JAMS = 101
+_CHARACTERISTICS = {name: each for each in Characteristic for name in (each.value, each.label.lower())}
+
+
+class Trial(Record, frozen=True):
+    """A test that is ready to roll."""
+
+    label: str
+    characteristic: Characteristic
+    sum: Sum
+    jams_from: int = NEVER_JAMS
+
+
+class Result(Record, frozen=True):
+    target_number: int
+    roll: int
+    success: bool
+    degrees: int
+    jammed: bool = False
+
+    def __str__(self) -> str:
+        if self.jammed:
+            return "jams"
+        return f"{'passes' if self.success else 'fails'} with {counted(self.degrees, 'degree')}"
+
+
+def prepare(
+    rules: Ruleset,
+    who: Profile,
+    test: str,
+    modifiers: Iterable[Term] = (),
+    *,
+    using: Characteristic | None = None,
+    jams_from: int = NEVER_JAMS,
+) -> Trial:
+    """Add up a test of a characteristic or a skill. `using` pairs a skill with another characteristic."""
+    numbers = rules.numbers
+    if characteristic := _CHARACTERISTICS.get(test.lower()):
+        label, terms = characteristic.label, _characteristic_terms(rules, who, characteristic)
+    elif is_skill(who, test):
+        characteristic = using or usual_characteristic(test)
+        label, terms = skill_name(test), _characteristic_terms(rules, who, characteristic)
+        terms.append(_training_term(numbers, who, test, sum(term.value for term in terms)))
+    else:
+        raise Refused(f"“{test[:40]}” is neither a characteristic nor a skill of {who}.")
+
+    modifiers = list(modifiers)
+    if who.fatigue and not numbers.fatigue_halves:
+        modifiers.append(Term("Fatigue", numbers.fatigued, "fatigue"))
+    together, cap = sum(term.value for term in modifiers), numbers.modifier_cap
+    held = Term(f"past the ±{cap} limit", max(-cap, min(cap, together)) - together, "tests")
+    first, *rest = *terms, *modifiers, held
+    target = first.value + sum(term.value for term in rest)
+    chance = max(ALWAYS_PASSES, min(target, ALWAYS_FAILS - 1, jams_from - 1))
+    return Trial(
+        label, characteristic, Sum((first, *(t for t in rest if t.value)), target, chance), jams_from
+    )
+
+
+def _characteristic_terms(rules: Ruleset, who: Profile, characteristic: Characteristic) -> list[Term]:
+    score = who.score(characteristic)
+    terms = [Term(characteristic.short, score, "tests")]
+    if rules.numbers.fatigue_halves and bonus(rules, who, characteristic) < who.fatigue:
+        terms.append(Term("halved by Fatigue", -(score // 2), "fatigue"))
+    return terms
+
+
+def _training_term(numbers: GameLine, who: Profile, skill: str, score: int) -> Term:
+    trained = training(who, skill)
+    if trained is not None:
+        return Term("trained", trained, "skills")
+    return Term("untrained", -(score // 2) if numbers.untrained_halves else numbers.untrained, "skills")
+
+
+def judge(rules: Ruleset, who: Profile, trial: Trial, face: int) -> Result:
+    """Pass or fail, and by how many degrees."""
+    numbers, target = rules.numbers, trial.sum.total
+    jammed = face >= trial.jams_from
+    success = not jammed and (face == ALWAYS_PASSES or (face <= target and face != ALWAYS_FAILS))
+    if success != (face <= target):
+        degrees = numbers.fewest_degrees
+    elif numbers.degrees is Degrees.TENS_DIGITS:
+        degrees = 1 + abs(target // 10 - face // 10)
+    else:
+        degrees = numbers.fewest_degrees + abs(target - face) // 10
+    if success and not numbers.unnatural_multiplies:
+        degrees += (who.unnatural.get(trial.characteristic, 0) + 1) // 2
+    return Result(target, face, success, degrees, jammed)
+
+
+def roll_test(
+    rules: Ruleset, who: Profile, trial: Trial, kind: str = "test", *, automatic: bool = False
+) -> Procedure[Result]:
+    """One throw of the dice, with no Fate."""
+    thrown = yield from roll(kind, who, trial.label, D100, against=trial.sum, automatic=automatic)
+    rolled = judge(rules, who, trial, thrown.total)
+    subject = f"{who}, {trial.label}"
+    passed = yield from overrule(f"{kind}.result", subject, int(rolled.success), labels=("fails", "passes"))
+    degrees = yield from overrule(f"{kind}.degrees", f"{subject}: degrees", rolled.degrees, most=20)
+    result = rolled.but(success=bool(passed), degrees=degrees, jammed=rolled.jammed and not passed)
+    yield _told(who, trial, thrown, result, overruled=result != rolled)
+    return result
+
+
+def _told(who: Profile, trial: Trial, thrown: Thrown, result: Result, *, overruled: bool) -> Line:
+    tone = Tone.GOOD if result.success else Tone.BAD
+    text = f"{who}, {trial.label}: {result}{', by the ruling of the GM' if overruled else ''}."
+    bare = "jams" if result.jammed else "passes" if result.success else "fails"
+    return first_allowed(
+        Line(text, tone, thrown, trial.sum, audience=who.confidants),
+        Line(text, tone, thrown, audience=who.onlookers),
+        Line(f"{who}, {trial.label}: {bare}.", tone, audience=who.witnesses),
+    )
+
+
+def take_test(
+    rules: Ruleset,
+    who: Profile,
+    trial: Trial,
+    kind: str = "test",
+    *,
+    fate_kind: str = "",
+    automatic: bool = False,
+    degree_matters: Callable[[Result], bool] = lambda _: True,
+    last_step: bool = False,
+) -> Procedure[tuple[Result, Profile]]:
+    """A test that Fate can re-roll, or improve by a degree. The second roll stands.
+
+    `last_step` says that letting a failure stand ends the action, so that one tap can do both.
+    """
+    result = yield from roll_test(rules, who, trial, kind, automatic=automatic)
+    if not who.fate or (result.success and not degree_matters(result)):
+        return result, who
+    fate = rules.numbers.fate_name
+    left = f"{who.fate} {fate} left"
+    stand = Option(NO, "Let it stand", closes=last_step)
+    if result.success:
+        more = Option(YES, "Add a degree", left, fate=True)
+        if not (
+            yield from agree(
+                f"{fate_kind}extra_degree", who, f"Spend {fate} on one more degree?", more, stand
+            )
+        ):
+            return result, who
+        who = yield from spend_point(rules, who, "add a degree")
+        return result.but(degrees=result.degrees + 1), who
+    again = Option(YES, "Re-roll", left, dice=D100, fate=True)
+    if not (yield from agree(f"{fate_kind}reroll", who, f"Spend {fate} to re-roll?", again, stand)):
+        return result, who
+    who = yield from spend_point(rules, who, "re-roll")
+    return (yield from roll_test(rules, who, trial, kind)), who
+
+
+def spend_point(rules: Ruleset, who: Profile, purpose: str) -> Procedure[Profile]:
+    fate = rules.numbers.fate_name
+    if not who.fate:
+        raise Refused(f"{who} has no {fate} left to spend.")
+    yield Line(f"{who} spends {fate} to {purpose}.", Tone.FATE, audience=who.witnesses)
+    return who.but(fate=who.fate - 1)

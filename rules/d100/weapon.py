@@ -1,0 +1,93 @@
+"""A weapon's stat line, and what is loaded in it."""
+
+import re
+from enum import StrEnum
+from functools import lru_cache
+from typing import Annotated
+
+from msgspec import Meta, field
+
+from rules.dice import Formula
+from rules.record import Record, Refused
+
+Rounds = Annotated[int, Meta(ge=0, le=9999)]
+_RATE = re.compile(r"([s1-])(?:/(\d{1,2}|-)(?:/(\d{1,2}|-))?)?", re.ASCII)
+
+
+class WeaponClass(StrEnum):
+    BASIC = "basic"
+    PISTOL = "pistol"
+    HEAVY = "heavy"
+    THROWN = "thrown"
+    MELEE = "melee"
+
+
+class DamageType(StrEnum):
+    IMPACT = "impact"
+    RENDING = "rending"
+    ENERGY = "energy"
+    EXPLOSIVE = "explosive"
+
+
+class RateOfFire(Record, frozen=True):
+    """Rounds fired in each mode; 0 where the weapon lacks it."""
+
+    single: int
+    semi: int
+    full: int
+
+
+@lru_cache(maxsize=256)
+def read_rate(text: str) -> RateOfFire:
+    found = _RATE.fullmatch(re.sub("[\N{EN DASH}\N{EM DASH}]", "-", text[:40].lower().replace(" ", "")))
+    if found is None:
+        raise Refused(f"“{text[:40]}” is not a rate of fire: write it like S/3/10, or S/-/-.")
+    single, semi, full = (part or "-" for part in found.groups())
+    return RateOfFire(int(single != "-"), int(semi.replace("-", "0")), int(full.replace("-", "0")))
+
+
+class Weapon(Record, frozen=True):
+    name: Annotated[str, Meta(max_length=80)] = "Weapon"
+    category: WeaponClass = field(default=WeaponClass.BASIC, name="class")
+    range: Annotated[int, Meta(ge=0, le=99999)] = 0  # metres; 0 is not given
+    rof: str = "S/-/-"
+    damage: str = "1d10"
+    type: DamageType = DamageType.IMPACT
+    pen: Annotated[int, Meta(ge=0, le=99)] = 0
+    ammo: Rounds | None = None  # None is not tracked
+    clip: Rounds | None = None
+    qualities: Annotated[tuple[Annotated[str, Meta(max_length=60)], ...], Meta(max_length=20)] = ()
+    ignores_cover: bool = False
+    jammed: bool = False
+
+    def __post_init__(self) -> None:
+        Formula.read(self.damage)
+        read_rate(self.rof)
+
+    @property
+    def formula(self) -> Formula:
+        return Formula.read(self.damage)
+
+    @property
+    def rate(self) -> RateOfFire:
+        return read_rate(self.rof)
+
+    @property
+    def melee(self) -> bool:
+        return self.category is WeaponClass.MELEE
+
+    @property
+    def is_gun(self) -> bool:
+        return self.category not in {WeaponClass.MELEE, WeaponClass.THROWN}
+
+    def reloaded(self) -> "Weapon":
+        if self.jammed:
+            raise Refused(f"The {self.name} is jammed: clear it first.")
+        if self.clip is None or self.ammo == self.clip:
+            raise Refused(f"The {self.name} does not need reloading.")
+        return self.but(ammo=self.clip)
+
+    def cleared(self) -> "Weapon":
+        if not self.jammed:
+            raise Refused(f"The {self.name} is not jammed.")
+        return self.but(jammed=False)

@@ -1,0 +1,181 @@
+"""What a procedure can ask, and the verbs that it asks with.
+
+A procedure is a generator that reads like its rule. It yields a `Line` to say what happened, uses
+`yield from` with the verbs below to ask, and returns its outcome.
+"""
+
+from collections.abc import Generator, Iterable
+from enum import StrEnum
+from typing import Any, Protocol, TypeVar
+
+from rules.dice import Dice, Thrown
+from rules.record import Record, Refused
+from rules.story import GM, Line, Sum
+
+T = TypeVar("T")
+YES, NO = "yes", "no"
+
+
+class Someone(Protocol):
+    """Whoever can be asked. As a string, their name."""
+
+    @property
+    def seat(self) -> str: ...
+
+
+class Referee:
+    seat = GM
+
+    def __str__(self) -> str:
+        return "the GM"
+
+
+THE_GM = Referee()
+
+
+class How(StrEnum):
+    ROLLED = "rolled"
+    TYPED = "typed"
+    CHOSEN = "chosen"
+
+
+class Answer(Record, frozen=True):
+    value: tuple[int | str, ...] | str | int
+    how: How = How.CHOSEN
+    by: str = ""
+
+
+class Question(Record, frozen=True):
+    kind: str  # its key in a case, such as "damage"
+    prompt: str
+    seat: str
+    who: str
+
+    def read(self, answer: Answer) -> Any:
+        """What the procedure is given for this answer. One that does not fit is refused."""
+        raise NotImplementedError
+
+
+class Roll(Question, frozen=True):
+    dice: Dice
+    sum: Sum | None = None
+    automatic: bool = False  # a standing order: the site throws it without waiting
+
+    def read(self, answer: Answer) -> Thrown:
+        value = answer.value
+        faces = tuple(face for face in value if isinstance(face, int)) if isinstance(value, tuple) else ()
+        if faces != value:
+            raise Refused(f"“{self.kind}” is a roll of {self.dice}: give whole numbers.")
+        self.dice.check(faces)
+        return Thrown(faces, self.dice.sides, typed=answer.how is How.TYPED)
+
+
+class Option(Record, frozen=True):
+    key: str
+    label: str
+    detail: str = ""
+    dice: Dice | None = None  # the roll that follows, so that one tap can choose and throw
+    sum: Sum | None = None
+    closes: bool = False  # picking it confirms the action too, if nothing more is asked
+    fate: bool = False
+
+
+class Choice(Question, frozen=True):
+    options: tuple[Option, ...]
+    passive: str | None = None  # what happens when a case gives no answer
+
+    def read(self, answer: Answer) -> str:
+        return _offered(self.options, answer.value).key
+
+
+class Checklist(Question, frozen=True):
+    options: tuple[Option, ...]
+
+    def read(self, answer: Answer) -> tuple[str, ...]:
+        ticked = answer.value if isinstance(answer.value, tuple) else (answer.value,)
+        return tuple(dict.fromkeys(_offered(self.options, key).key for key in ticked))
+
+
+class Ruling(Question, frozen=True):
+    """A result that the GM may overrule. It never holds the procedure up."""
+
+    value: int
+    most: int
+    labels: tuple[str, ...] = ()  # names for the values from 0 up, where they are not amounts
+
+    def read(self, answer: Answer) -> int:
+        if not isinstance(answer.value, int) or not 0 <= answer.value <= self.most:
+            raise Refused(f"{self.prompt}: give a whole number from 0 to {self.most}.")
+        return answer.value
+
+
+class Together(Record, frozen=True):
+    """Procedures that wait side by side, each asking under its own name."""
+
+    branches: tuple[tuple[str, "Procedure[Any]"], ...]
+
+
+Procedure = Generator[Question | Line | Together, Any, T]
+
+
+def _offered(options: tuple[Option, ...], key: object) -> Option:
+    for option in options:
+        if option.key == key:
+            return option
+    offered = ", ".join(option.key for option in options)
+    raise Refused(f"“{str(key)[:40]}” is not on offer here. The choices are: {offered}.")
+
+
+def roll(
+    kind: str, who: Someone, prompt: str, dice: Dice, *, against: Sum | None = None, automatic: bool = False
+) -> Procedure[Thrown]:
+    if dice.count == 0:
+        return Thrown((), dice.sides)
+    thrown: Thrown = yield Roll(kind, prompt, who.seat, str(who), dice, against, automatic)
+    return thrown
+
+
+def choose(
+    kind: str, who: Someone, prompt: str, *options: Option, passive: str | None = None
+) -> Procedure[str]:
+    """Ask for one of the options. A choice of one is not asked."""
+    if len(options) == 1:
+        return options[0].key
+    key: str = yield Choice(kind, prompt, who.seat, str(who), options, passive)
+    return key
+
+
+def agree(kind: str, who: Someone, prompt: str, yes: Option, no: Option) -> Procedure[bool]:
+    return (yield from choose(kind, who, prompt, yes, no, passive=no.key)) == yes.key
+
+
+def tick(kind: str, who: Someone, prompt: str, *options: Option) -> Procedure[tuple[str, ...]]:
+    ticked: tuple[str, ...] = yield Checklist(kind, prompt, who.seat, str(who), options)
+    return ticked
+
+
+def overrule(
+    kind: str, prompt: str, value: int, *, most: int = 999, labels: tuple[str, ...] = ()
+) -> Procedure[int]:
+    """The value, unless the GM has changed it."""
+    most = len(labels) - 1 if labels else most
+    ruled: int = yield Ruling(f"ruling.{kind}", prompt, GM, str(THE_GM), value, most, labels)
+    return ruled
+
+
+def together(branches: Iterable[tuple[str, Procedure[T]]]) -> Procedure[list[T]]:
+    """Ask several people at once, in any order. A branch's name goes before its questions' kinds."""
+    outcomes: list[T] = yield Together(tuple(branches))
+    return outcomes
+
+
+def under(name: str, procedure: Procedure[T]) -> Procedure[T]:
+    """Keep a procedure's answers apart from its neighbours'."""
+    (outcome,) = yield from together([(name, procedure)])
+    return outcome
+
+
+def settled(outcome: T) -> Procedure[T]:
+    """A procedure with nothing to ask."""
+    yield from ()
+    return outcome

@@ -1,0 +1,21 @@
+"""What every rule is made of: frozen values, and a way to say no."""
+
+from typing import Any, Self
+
+import msgspec
+
+
+class Refused(ValueError):
+    """The rules do not allow it. The message names the cause, in a GM's words."""
+
+
+class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A frozen dataclass that can also be stored as JSON and checked on its way back."""
+
+    def but(self, **changes: Any) -> Self:
+        return msgspec.structs.replace(self, **changes)
+
+
+def to_data(value: object) -> Any:
+    """Plain lists and dictionaries, exactly as they would come back from JSON."""
+    return msgspec.json.decode(msgspec.json.encode(value, order="deterministic"))
