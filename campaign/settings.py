@@ -32,12 +32,6 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
 # The parts
 
 INSTALLED_APPS = [
-    "campaign.accounts",
-    "campaign.campaigns",
-    "campaign.play",
-    "campaign.characters",
-    "campaign.encounters",
-    "campaign.website",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -48,6 +42,12 @@ INSTALLED_APPS = [
     "axes",
     "django_htmx",
     "template_partials.apps.SimpleAppConfig",
+    "campaign.accounts",
+    "campaign.campaigns",
+    "campaign.play",
+    "campaign.characters",
+    "campaign.encounters",
+    "campaign.website",
 ]
 
 MIDDLEWARE = [

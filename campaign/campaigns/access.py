@@ -22,7 +22,7 @@ def member_view(view: MemberView[Rest]) -> Callable[..., HttpResponse]:
     def checked(request: HttpRequest, /, *args: Rest.args, **rest: Rest.kwargs) -> HttpResponse:
         user = signed_in(request)
         memberships = Membership.objects.select_related("campaign")
-        member = get_object_or_404(memberships, campaign_id=rest.pop("campaign_id"), user_id=user.pk)
+        member = get_object_or_404(memberships, campaign__pk=rest.pop("campaign_id"), user_id=user.pk)
         member.user = user
         request.member = member  # type: ignore[attr-defined]  # for base.html
         return view(request, member, *args, **rest)

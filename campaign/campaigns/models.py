@@ -79,3 +79,8 @@ class Invitation(models.Model):
     @property
     def has_expired(self) -> bool:
         return self.expires <= timezone.now()
+
+    @property
+    def works_once(self) -> bool:
+        """One link serves a whole table of players, but a GM sees every secret."""
+        return self.role == Role.GM

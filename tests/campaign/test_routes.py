@@ -1,0 +1,109 @@
+"""Who may reach each route. A route that is not in this table fails the last test."""
+
+from datetime import timedelta
+
+import pytest
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, reverse
+from django.utils import timezone
+
+from campaign.accounts.resets import reset_tokens
+
+GM = {"gm"}
+OWNER = {"owner"}
+MEMBERS = {"gm", "player", "other_player"}
+SIGNED_IN = MEMBERS | {"owner", "stranger"}
+ANYONE = SIGNED_IN | {"anonymous"}
+NOBODY = set()
+
+# A route, a method and who gets in. A fourth item fills an argument of the address from another key of
+# `arguments`, as in {"token": "reset_token"}.
+ROUTES = [
+    ("accounts:sign_in", "GET", ANYONE),
+    ("accounts:sign_out", "POST", ANYONE),
+    ("accounts:first_account", "GET", NOBODY),  # the cast already has its owner
+    ("accounts:password", "GET", SIGNED_IN),
+    ("accounts:reset", "GET", ANYONE, {"token": "reset_token"}),
+    ("accounts:people", "GET", OWNER),
+    ("accounts:allow", "POST", OWNER),
+    ("accounts:reset_link", "POST", OWNER),
+    ("campaigns:start", "GET", OWNER),
+    ("campaigns:members", "GET", MEMBERS),
+    ("campaigns:change_role", "POST", GM),
+    ("campaigns:remove", "POST", GM),
+    ("campaigns:leave", "POST", MEMBERS),
+    ("campaigns:invite", "POST", GM),
+    ("campaigns:withdraw", "POST", GM),
+    ("campaigns:join", "GET", ANYONE),
+    ("campaigns:reset_link", "POST", GM),
+    ("campaigns:reset", "GET", ANYONE, {"token": "gm_reset_token"}),
+    ("website:home", "GET", SIGNED_IN),
+    ("website:campaign", "GET", MEMBERS),
+]
+
+
+@pytest.fixture
+def arguments(clients, campaign, gm_member, player_member):
+    """A value for every argument that an address takes."""
+    player = player_member.user
+    player.refresh_from_db()  # signing in has changed what reset tokens are made from
+    invitation = gm_member.invitations.create(campaign=campaign, expires=timezone.now() + timedelta(days=1))
+    return {
+        "campaign_id": campaign.pk,
+        "user_id": player.pk,
+        "member_id": player_member.pk,
+        "gm_id": gm_member.user_id,
+        "invitation_id": invitation.pk,
+        "token": invitation.token,
+        "reset_token": reset_tokens().make_token(player),
+        "gm_reset_token": reset_tokens(gm_member.user_id).make_token(player),
+    }
+
+
+@pytest.fixture
+def clients(request):
+    return {who: request.getfixturevalue(f"as_{who}") for who in sorted(ANYONE)}
+
+
+@pytest.mark.parametrize("row", ROUTES, ids=lambda row: f"{row[1]} {row[0]}")
+def test_only_the_right_people_get_in(row, clients, arguments):
+    name, method, allowed, *renamed = row
+    keys = {argument: argument for argument in named_routes()[name]} | dict(*renamed)
+    url = reverse(name, kwargs={argument: arguments[key] for argument, key in keys.items()})
+
+    responses = {who: visit(client, method, url) for who, client in clients.items()}
+
+    assert {who for who, response in responses.items() if got_in(response)} == allowed
+    if "campaign_id" in keys:
+        assert responses["stranger"].status_code == responses["owner"].status_code == 404
+
+
+def test_every_route_is_in_the_table():
+    assert set(named_routes()) == {name for name, *_ in ROUTES}
+
+
+def visit(client, method, url):
+    """Each visitor finds the site as it was, whatever the one before them did."""
+    with transaction.atomic():
+        response = client.get(url) if method == "GET" else client.post(url)
+        transaction.set_rollback(True)
+    assert response.status_code != 405, f"{url} does not take {method}"
+    return response
+
+
+def got_in(response):
+    sent_to_sign_in = response.get("Location", "").startswith(reverse("accounts:sign_in") + "?next=")
+    return response.status_code not in (403, 404) and not sent_to_sign_in
+
+
+def named_routes(resolver=None, namespace="", inherited=()):
+    """The name of every route outside the admin, with the arguments that its address takes."""
+    routes = {}
+    for entry in (resolver or get_resolver()).url_patterns:
+        takes = (*inherited, *entry.pattern.regex.groupindex)
+        if not isinstance(entry, URLResolver):
+            if not str(entry.pattern).startswith("admin/"):
+                routes[f"{namespace}{entry.name}"] = takes
+        elif entry.namespace != "admin":
+            routes |= named_routes(entry, f"{entry.namespace}:" if entry.namespace else namespace, takes)
+    return routes
