@@ -10,9 +10,9 @@ import webbrowser
 from typing import Any
 
 import django
-import waitress
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
+from waitress.server import create_server
 
 from campaign.hosting import DEFAULT_PORT, CannotStart
 
@@ -38,7 +38,7 @@ def serve(arguments: list[str]) -> None:
     from campaign.wsgi import application
 
     upgrade_database()
-    server = waitress.create_server(application, sockets=[listener], connection_limit=500, **proxy_options())
+    server = create_server(application, sockets=[listener], connection_limit=500, **proxy_options())
 
     port = listener.getsockname()[1]
     address = settings.SITE_URL or f"http://127.0.0.1:{port}"

@@ -19,7 +19,7 @@ SECONDS_TO_START = 120
 
 def host_environment(data, **extra):
     """The environment of someone running Fateburn for real, free of the test run's own settings."""
-    ours = ("DJANGO_", "FATEBURN_", "DATABASE_URL", "SITE_URL", "PYTHONPATH")
+    ours = ("DJANGO_", "FATEBURN_", "DATABASE_URL", "SITE_URL", "PYTHONPATH", "PYTHONUNBUFFERED")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     return inherited | {"FATEBURN_DATA": str(data)} | extra
 

@@ -4,11 +4,11 @@ from django import forms
 from django.db import transaction
 from django.utils import timezone
 from django.utils.html import format_html
-from rules.d100.house_rules import PRESETS
-from rules.d100.lines import LINES
 
 from campaign.accounts.models import User
 from campaign.campaigns.models import Campaign, Invitation, Membership, Role
+from rules.d100.house_rules import PRESETS
+from rules.d100.lines import LINES
 
 
 class StartCampaignForm(forms.ModelForm):

@@ -1,5 +1,6 @@
 """Each way of installing, from nothing, outside the checkout. These need a package index."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -38,9 +39,11 @@ def assert_serves_the_site(server, password):
     owner = Visitor(server)
     assert "Welcome to Fateburn" in owner.get(server.first_account_link)
     owner.post(server.first_account_link, username="Olive", password=password)
-    assert "Olive" in owner.get("/people/")
-    assert ":root" in owner.get("/static/css/tokens.css")
-    assert "htmx" in owner.get("/static/django_htmx/htmx.min.js")
+    page = owner.get("/people/")
+    assert "Olive" in page
+    static_files = re.findall(r'"(/static/[^"]+)"', page)
+    assert any("htmx" in path for path in static_files)
+    assert all(owner.get(path) for path in static_files)
 
 
 def test_a_wheel(source, venv, start_server, tmp_path, password):

@@ -1,7 +1,7 @@
 import pytest
-from rules.d100.house_rules import PRESETS
 
 from campaign.campaigns.models import Campaign
+from rules.d100.house_rules import PRESETS
 
 
 @pytest.mark.parametrize("preset", PRESETS)
