@@ -1,0 +1,59 @@
+from typing import Any
+
+import msgspec
+from django.db import models
+from django.urls import reverse
+
+from campaign.play.gate import Gate
+from campaign.play.models import Encounter, PlayState
+from rules.d100.profile import Kind, Profile
+from rules.record import to_data
+
+
+class Character(PlayState):
+    """A PC or NPC. `sheet` holds the rules' `Profile`, less the fields that are columns."""
+
+    name = models.CharField(max_length=80)
+    kind = models.CharField(max_length=10, choices=[(kind.value, kind.label) for kind in Kind])
+    sheet = models.JSONField(default=dict)
+    gm_notes = models.TextField(blank=True)
+    encounter = models.ForeignKey(
+        Encounter,
+        on_delete=models.SET_NULL,
+        null=True,
+        related_name="combatants",
+        help_text="The fight that they are in. An NPC in a fight is a copy, and belongs to it.",
+    )
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "kind"])]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("website:character", args=[self.campaign_id, self.pk])
+
+    @classmethod
+    def of(cls, profile: Profile, **fields: Any) -> "Character":
+        return cls(**columns(profile), **fields)
+
+    @property
+    def profile(self) -> Profile:
+        return msgspec.convert(
+            self.sheet | {"id": str(self.pk), "name": self.name, "kind": self.kind}, Profile
+        )
+
+    @property
+    def is_pc(self) -> bool:
+        return self.kind == Kind.PC
+
+    def store(self, gate: Gate, profile: Profile) -> None:
+        gate.change(self, **columns(profile))
+
+
+def columns(profile: Profile) -> dict[str, Any]:
+    sheet = to_data(profile)
+    msgspec.convert(sheet, Profile)  # never write a sheet that could not be read back
+    del sheet["id"]
+    return {"name": sheet.pop("name"), "kind": sheet.pop("kind"), "sheet": sheet}

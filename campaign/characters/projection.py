@@ -1,0 +1,63 @@
+"""A character as one viewer may see them. Templates are given these, never the model."""
+
+from dataclasses import dataclass
+
+from campaign.play.viewer import Viewer
+from rules.d100.conditions import OUT_OF_THE_FIGHT, Condition
+from rules.d100.harm import Health, health
+from rules.d100.profile import Profile
+
+_FIFTHS = {Health.DEAD: 0, Health.NEAR_DEATH: 1, Health.BADLY_HURT: 2, Health.HURT: 4, Health.UNHURT: 5}
+
+
+@dataclass(frozen=True)
+class Tag:
+    text: str
+    tone: str = ""
+    ends: str = ""  # the condition, where a tap can end it
+
+
+@dataclass(frozen=True)
+class Bar:
+    """Numbers, or only a word."""
+
+    left: int = 0
+    total: int = 0
+    word: str = ""
+    fifths: int = 0
+
+
+@dataclass(frozen=True)
+class Glance:
+    """The public card: what someone across the table can tell."""
+
+    id: str
+    name: str
+    is_pc: bool
+    bar: Bar
+    tags: list[Tag]
+    down: bool
+    mine: bool
+
+
+def glance(viewer: Viewer, who: Profile) -> Glance:
+    exact = viewer.is_in(who.onlookers)
+    bar = Bar(who.wounds_left, who.wounds) if exact else Bar(word=health(who), fifths=_FIFTHS[health(who)])
+    tags = [_condition_tag(condition, rounds if exact else 0) for condition, rounds in sorted(who.conditions.items())]
+    if exact and who.critical:
+        tags.append(Tag(f"critical {who.critical}", "bad"))
+    if exact and who.fatigue:
+        tags.append(Tag(f"Fatigue {who.fatigue}", "warn"))
+    if who.cover:
+        tags.append(Tag(f"cover {who.cover}" if exact else "in cover"))
+    if viewer.is_in(who.confidants):
+        tags += [Tag("jammed" if each.jammed else "empty", "warn") for each in who.weapons if each.jammed or each.ammo == 0]
+    down = who.unconscious or not who.targetable
+    return Glance(who.id, who.name, who.is_pc, bar, tags, down, mine=who.id in viewer.seats)
+
+
+def _condition_tag(condition: Condition, rounds: int) -> Tag:
+    saved_by_fate = condition in {Condition.LEFT_FOR_DEAD, Condition.WITHDRAWN}
+    follows_a_rule = condition in OUT_OF_THE_FIGHT or condition is Condition.COLLAPSED
+    text = f"{condition.label} {rounds}" if rounds else condition.label
+    return Tag(text, "fate" if saved_by_fate else "bad", "" if follows_a_rule else condition)

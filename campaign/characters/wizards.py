@@ -1,0 +1,121 @@
+"""Wizards that one character goes through alone."""
+
+from abc import abstractmethod
+from typing import Any, Generic, TypeVar, cast
+
+from django.urls import reverse
+from msgspec.structs import asdict
+
+from campaign.campaigns.models import Campaign
+from campaign.characters.roster import profiles, store
+from campaign.play.gate import Gate
+from campaign.play.models import Encounter
+from campaign.play.wizard import Heading, Wizard, register
+from rules.d100.burning_fate import burn_fate
+from rules.d100.by_hand import Adjustment, adjust
+from rules.d100.fate import spend_fate
+from rules.d100.plain_test import Adjusted, PlainTest, plain_test
+from rules.d100.profile import Characteristic, Profile
+from rules.d100.ruleset import Ruleset
+from rules.questions import Procedure
+from rules.record import Record
+from rules.story import GM
+
+
+class Who(Record, frozen=True):
+    character: str
+
+
+class Subject(Record, frozen=True):
+    rules: Ruleset
+    character: Profile
+
+
+class TestPlan(Adjusted, frozen=True, kw_only=True):
+    __test__ = False  # not for pytest
+
+    character: str
+    test: str
+    using: Characteristic | None = None
+
+
+class AdjustPlan(Who, frozen=True):
+    adjustment: Adjustment
+
+
+class Adjusting(Subject, frozen=True):
+    adjustment: Adjustment
+
+
+Plan = TypeVar("Plan", bound=Who | TestPlan)
+Setup = TypeVar("Setup", bound=Subject | PlainTest)
+
+
+class CharacterWizard(Wizard[Plan, Setup, Profile], Generic[Plan, Setup]):
+    """The setup is the plan with the character's profile for their id, and the outcome is their new profile."""
+
+    @abstractmethod
+    def title(self, setup: Setup) -> str: ...
+
+    def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: Plan) -> Setup:
+        who = profiles(campaign, [plan.character])[plan.character]
+        fields: dict[str, Any] = asdict(plan) | {"rules": campaign.ruleset, "character": who}
+        return cast(Setup, self.setup_type(**fields))
+
+    def heading(self, setup: Setup) -> Heading:
+        return Heading(self.title(setup), setup.character.seat, secret=setup.character.hidden)
+
+    def apply(self, gate: Gate, plan: Plan, outcome: Profile) -> None:
+        store(gate, [outcome])
+
+
+@register
+class TakeTest(CharacterWizard[TestPlan, PlainTest]):
+    name, plan_type, setup_type, instant = "test", TestPlan, PlainTest, True
+
+    def title(self, setup: PlainTest) -> str:
+        return f"{setup.character} tests {setup.trial.label}"
+
+    def procedure(self, setup: PlainTest) -> Procedure[Profile]:
+        _, who = yield from plain_test(setup)
+        return who
+
+    def plan_page(self, campaign_id: int, encounter_id: int | None, plan: TestPlan) -> str:
+        return reverse("characters:test", args=[campaign_id, plan.character])
+
+
+@register
+class SpendFate(CharacterWizard[Who, Subject]):
+    name, plan_type, setup_type, instant = "spend_fate", Who, Subject, True
+
+    def title(self, setup: Subject) -> str:
+        return f"{setup.character} spends {setup.rules.numbers.fate_name}"
+
+    def procedure(self, setup: Subject) -> Procedure[Profile]:
+        return spend_fate(setup.rules, setup.character)
+
+
+@register
+class BurnFate(CharacterWizard[Who, Subject]):
+    name, plan_type, setup_type = "burn_fate", Who, Subject
+
+    def title(self, setup: Subject) -> str:
+        return f"{setup.character} burns {setup.rules.numbers.fate_name}"
+
+    def procedure(self, setup: Subject) -> Procedure[Profile]:
+        return burn_fate(setup.rules, setup.character)
+
+
+@register
+class Adjust(CharacterWizard[AdjustPlan, Adjusting]):
+    name, plan_type, setup_type, instant = "adjust", AdjustPlan, Adjusting, True
+
+    def title(self, setup: Adjusting) -> str:
+        return f"{setup.character}: {setup.adjustment.what.label}"
+
+    def heading(self, setup: Adjusting) -> Heading:
+        what, who = setup.adjustment.what, setup.character
+        return Heading(self.title(setup), GM if what.gm_only else who.seat, secret=who.hidden)
+
+    def procedure(self, setup: Adjusting) -> Procedure[Profile]:
+        return adjust(setup.rules, setup.character, setup.adjustment)

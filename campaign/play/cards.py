@@ -1,0 +1,136 @@
+"""An open action as one viewer may see it."""
+
+from dataclasses import dataclass, field
+from functools import cache
+
+from django.template.loader import select_template
+
+from campaign.play.driver import Step, is_just_a_roll, is_outdated, may_confirm, may_take_back, may_withdraw
+from campaign.play.models import Action
+from campaign.play.sitting import Sitting, mark
+from campaign.play.viewer import Viewer
+from rules.dice import Dice
+from rules.questions import Checklist, Choice, Option, Roll, Ruling
+from rules.replay import Asked
+from rules.story import GM, Line, Sum
+
+
+@dataclass(frozen=True)
+class Ask:
+    key: str
+    mark: str
+    screen: str
+    prompt: str
+    who: str
+    dice: Dice | None  # of the roll, or of the roll that an option leads to
+    sum: Sum | None
+    options: list[Option]
+
+
+@dataclass(frozen=True)
+class Overrule:
+    key: str
+    prompt: str
+    value: int
+    most: int
+    labels: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Card:
+    id: int
+    url: str
+    title: str
+    revision: int = 0
+    story: list[Line] = field(default_factory=list)
+    asks: list[Ask] = field(default_factory=list)
+    for_others: list[Ask] = field(default_factory=list)  # a player's questions, which a GM may answer
+    waiting_for: list[str] = field(default_factory=list)
+    roll_all: bool = False
+    confirm: bool = False
+    yours: bool = False
+    back: bool = False
+    cancel: bool = False
+    gm: bool = False
+    outdated: bool = False
+    overtaken: bool = False
+
+
+def card_of(viewer: Viewer, action: Action, step: Step | None = None) -> Card:
+    url, title = action.get_absolute_url(), viewer.reads(action.title)
+    cancel = may_withdraw(viewer, action)
+    if is_outdated(action):
+        return Card(action.pk, url, title, cancel=cancel, gm=viewer.is_gm, outdated=True)
+    sitting = step.sitting if step else Sitting(action)
+    progress = step.progress if step else sitting.replay()
+    mine = [asked for asked in progress.waiting if viewer.is_asked(asked.question.seat)]
+    theirs = [asked for asked in progress.waiting if not viewer.is_asked(asked.question.seat)]
+    waiting_for = ["the GM" if asked.question.seat == GM else asked.question.who for asked in theirs]
+    confirm = progress.finished and may_confirm(viewer, sitting)
+    if progress.finished and not confirm:
+        waiting_for = ["the GM to confirm" if viewer.campaign.gm_confirms or action.seat == GM else action.by]
+    last = sitting.last_given(progress)
+    rollable = [
+        each for each in progress.waiting if is_just_a_roll(each) and viewer.acts_for(each.question.seat)
+    ]
+    return Card(
+        action.pk,
+        url,
+        title,
+        action.revision,
+        story=viewer.story(progress.lines),
+        asks=[_ask(viewer, asked) for asked in mine],
+        for_others=[_ask(viewer, asked) for asked in theirs] if viewer.is_gm else [],
+        waiting_for=[viewer.reads(name) for name in dict.fromkeys(waiting_for)],
+        roll_all=len({asked.question.seat for asked in rollable}) > 1,
+        confirm=confirm,
+        yours=bool(mine) or (confirm and (viewer.campaign.gm_confirms or viewer.is_asked(action.seat))),
+        back=last is not None and may_take_back(viewer, last),
+        cancel=cancel,
+        gm=viewer.is_gm,
+        overtaken=action.overtaken,
+    )
+
+
+def open_cards(viewer: Viewer) -> list[Card]:
+    """Every unfinished action that the viewer knows of, with those that wait for them first."""
+    actions = Action.objects.filter(campaign_id=viewer.campaign.pk, status=Action.Status.OPEN).order_by("pk")
+    cards = [card_of(viewer, action) for action in actions if viewer.is_gm or not action.secret]
+    return sorted(cards, key=lambda card: not card.yours)
+
+
+def overrules_of(action: Action) -> list[Overrule]:
+    progress = Sitting(action).replay()
+    found = []
+    for asked in progress.rulings:
+        ruling = asked.question
+        assert isinstance(ruling, Ruling)
+        value = ruling.read(progress.used[asked.key]) if asked.key in progress.used else ruling.value
+        found.append(Overrule(asked.key, ruling.prompt, value, ruling.most, ruling.labels))
+    return found
+
+
+def _ask(viewer: Viewer, asked: Asked) -> Ask:
+    question = asked.question
+    options = question.options if isinstance(question, Choice | Checklist) else ()
+    dice = (
+        question.dice
+        if isinstance(question, Roll)
+        else next((each.dice for each in options if each.dice), None)
+    )
+    return Ask(
+        asked.key,
+        mark(asked),
+        _screen(question.kind.partition(".")[0], type(question).__name__.lower()),
+        viewer.reads(question.prompt),
+        viewer.reads(question.who),
+        dice,
+        question.sum if isinstance(question, Roll) else None,
+        [each.but(label=viewer.reads(each.label), detail=viewer.reads(each.detail)) for each in options],
+    )
+
+
+@cache
+def _screen(kind: str, shape: str) -> str:
+    """A kind of question has a screen of its own if `asks/<kind>.html` exists."""
+    return str(select_template([f"asks/{kind}.html", f"asks/{shape}.html"]).origin.template_name)

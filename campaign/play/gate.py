@@ -1,0 +1,92 @@
+"""The one way to change play state: lock the campaign, record before and after, and write the log."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from django.db import transaction
+from django.db.models import F, Subquery
+from django.utils import timezone
+
+from campaign.campaigns.models import Campaign
+from campaign.play.changes import Change, differences
+from campaign.play.models import Action, Encounter, PlayState
+from campaign.play.viewer import Viewer
+from rules.record import Refused, to_data
+from rules.story import GM, Line
+
+Row = TypeVar("Row", bound=PlayState)
+
+
+class Repeated(Refused):
+    """The second tap of a double tap."""
+
+
+@contextmanager
+def locked(campaign: Campaign) -> Iterator[None]:
+    """Raising the sequence number takes the row's lock, and wakes every page. Read play state only inside."""
+    with transaction.atomic():
+        Campaign.objects.filter(pk=campaign.pk).update(sequence=F("sequence") + 1)
+        yield
+
+
+class Gate:
+    def __init__(self, campaign: Campaign, action: Action) -> None:
+        self.campaign = campaign
+        self.action = action
+        self.changes: list[Change] = []
+        self.lines: list[Line] = []
+
+    def change(self, row: PlayState, **values: Any) -> None:
+        """Set fields of a row that was read inside the lock. Name a foreign key by its `_id`."""
+        changed = {field: value for field, value in values.items() if getattr(row, field) != value}
+        for field, value in changed.items():
+            found = differences(getattr(row, field), value, (field,))
+            self.changes += [Change(row._meta.label_lower, row.pk, *each) for each in found]
+            setattr(row, field, value)
+        row.save(update_fields=list(changed))
+
+    def add(self, row: Row) -> Row:
+        row.campaign = self.campaign
+        row.save()
+        self.changes.append(Change(row._meta.label_lower, row.pk, ("removed",), before=True, after=False))
+        return row
+
+    def tell(self, *lines: Line) -> None:
+        self.lines += lines
+
+    def close(self) -> None:
+        self.action.lines = to_data(self.lines)
+        self.action.changes = to_data(self.changes)
+        self.action.secret |= not any(map(_reaches_a_player, self.lines))
+        end(self.action, Action.Status.DONE)
+
+
+def _reaches_a_player(line: Line) -> bool:
+    return bool(line.otherwise and _reaches_a_player(line.otherwise)) or line.audience not in {(), (GM,)}
+
+
+@contextmanager
+def writing(
+    viewer: Viewer, title: str, *, encounter: Encounter | None = None, secret: bool = False, token: str = ""
+) -> Iterator[Gate]:
+    """A change that needs no wizard. If nothing changes and nothing is told, nothing is logged."""
+    with locked(viewer.campaign):
+        action = new_action(viewer, token, title=title, encounter=encounter, secret=secret, seat=GM)
+        gate = Gate(viewer.campaign, action)
+        yield gate
+        if gate.changes or gate.lines:
+            gate.close()
+
+
+def new_action(viewer: Viewer, token: str, **fields: Any) -> Action:
+    if token and Action.objects.filter(campaign=viewer.campaign, token=token).exclude(token="").exists():
+        raise Repeated("That was already sent, and has not been done twice.")
+    return Action(campaign=viewer.campaign, by=viewer.name, token=token, **fields)
+
+
+def end(action: Action, status: Action.Status) -> None:
+    """Give an action its place in the log."""
+    action.status, action.ended = status, timezone.now()
+    action.number = Subquery(Campaign.objects.filter(pk=action.campaign_id).order_by().values("sequence"))
+    action.save()

@@ -1,0 +1,103 @@
+from django.db import models
+from django.urls import reverse
+
+from campaign.campaigns.models import Campaign, Membership
+
+
+class PlayState(models.Model):
+    """A row that only the gate writes. It is marked as removed, never deleted, so that undo can bring it back."""
+
+    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="%(class)ss")
+    removed = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+
+
+class Encounter(PlayState):
+    """A fight, or anything else that has its own screen and log. Its kind gives `state` a shape."""
+
+    class Stage(models.TextChoices):
+        PREPARED = "prepared"  # players do not know that it exists
+        RUNNING = "running"
+        ENDED = "ended"
+
+    kind = models.CharField(max_length=20)
+    name = models.CharField(max_length=80)
+    stage = models.CharField(max_length=10, choices=Stage.choices, default=Stage.PREPARED)
+    state = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("encounters:screen", args=[self.campaign_id, self.pk])
+
+    @property
+    def running(self) -> bool:
+        return self.stage == self.Stage.RUNNING and not self.removed
+
+
+class Seat(models.Model):
+    """Who answers for a character. When a member leaves, the seat goes and the character stays."""
+
+    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="seats")
+    key = models.CharField(max_length=40)
+    member = models.ForeignKey(Membership, on_delete=models.CASCADE, related_name="seats")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="one_member_per_seat")]
+
+    def __str__(self) -> str:
+        return f"Seat {self.key}"
+
+
+class Action(models.Model):
+    """A wizard in progress and, once confirmed, an entry of the log with the changes that undo reverses."""
+
+    class Status(models.TextChoices):
+        OPEN = "open"
+        DONE = "done"
+        UNDONE = "undone"
+        WITHDRAWN = "withdrawn"
+
+    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="actions")
+    encounter = models.ForeignKey(Encounter, on_delete=models.CASCADE, null=True, related_name="actions")
+    status = models.CharField(max_length=10, choices=Status.choices, default=Status.OPEN)
+    title = models.TextField()
+    by = models.CharField(max_length=150)
+    seat = models.CharField(max_length=40, help_text="Whose action it is, and so who confirms it.")
+    secret = models.BooleanField(default=False, help_text="Players do not know that it happened.")
+    token = models.CharField(max_length=64, blank=True, help_text="The same for two taps of one button.")
+
+    wizard = models.CharField(max_length=40, blank=True)
+    version = models.PositiveSmallIntegerField(default=0)
+    plan = models.JSONField(default=dict)
+    setup = models.JSONField(default=dict)
+    answers = models.JSONField(default=list)
+    rolling = models.JSONField(default=list, help_text="The seats whose dice the site throws.")
+    revision = models.PositiveIntegerField(default=0)
+    overtaken = models.BooleanField(default=False, help_text="Its result changed just as it was confirmed.")
+
+    lines = models.JSONField(default=list)
+    changes = models.JSONField(default=list)
+    number = models.BigIntegerField(default=0, help_text="The campaign's sequence number when it ended.")
+    ended = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["campaign", "token"], condition=~models.Q(token=""), name="one_action_per_tap"
+            )
+        ]
+        indexes = [
+            models.Index(fields=["campaign", "status"]),
+            models.Index(fields=["campaign", "-number"]),
+            models.Index(fields=["encounter", "-number"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("play:action", args=[self.campaign_id, self.pk])

@@ -1,0 +1,132 @@
+"""What every page of play shares: who is looking, polling, and how a tap is answered."""
+
+import hashlib
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from campaign.campaigns.access import gm_view, member_view
+from campaign.campaigns.models import Membership
+from campaign.play.driver import Reply
+from campaign.play.gate import Repeated
+from campaign.play.viewer import Viewer
+from rules.record import Refused
+
+Rest = ParamSpec("Rest")
+PlayView = Callable[Concatenate[HttpRequest, Viewer, Rest], HttpResponse]
+
+
+def _with_viewer(view: PlayView[Rest]) -> Callable[Concatenate[HttpRequest, Membership, Rest], HttpResponse]:
+    @wraps(view)
+    def served(
+        request: HttpRequest, member: Membership, /, *args: Rest.args, **rest: Rest.kwargs
+    ) -> HttpResponse:
+        viewer = Viewer(member)
+        try:
+            return view(request, viewer, *args, **rest)
+        except Repeated:
+            return done(request, viewer)
+        except Refused as refusal:
+            return refused(request, viewer, str(refusal))
+
+    return served
+
+
+def _polled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Most requests are polls that find nothing new. They cost one query, and build no model."""
+
+    @wraps(view)
+    def answered(request: HttpRequest, campaign_id: int, **rest: Any) -> HttpResponse:
+        if "seen" in request.GET and is_htmx(request):
+            mine = Membership.objects.filter(campaign__pk=campaign_id, user_id=request.user.pk or 0)
+            if request.GET["seen"] in map(str, mine.values_list("campaign__sequence", flat=True)):
+                return HttpResponse(status=204)
+        return view(request, campaign_id=campaign_id, **rest)
+
+    return answered
+
+
+def page(view: PlayView[Rest]) -> Callable[..., HttpResponse]:
+    """A view for any member. An unchanged poll is answered before it runs, and a refusal is shown."""
+    return _polled(member_view(_with_viewer(view)))
+
+
+def gm_page(view: PlayView[Rest]) -> Callable[..., HttpResponse]:
+    return _polled(gm_view(_with_viewer(view)))
+
+
+def tap(view: PlayView[Rest]) -> Callable[..., HttpResponse]:
+    """As `page`, for a POST."""
+    return page(require_POST(view))
+
+
+def gm_tap(view: PlayView[Rest]) -> Callable[..., HttpResponse]:
+    return gm_page(require_POST(view))
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
+
+
+def render_live(request: HttpRequest, viewer: Viewer, template: str, context: dict[str, Any]) -> HttpResponse:
+    """The whole page, or for a poll only its `live` partial."""
+    live = {"seen": viewer.campaign.sequence, "campaign_id": viewer.campaign.pk, "gm": viewer.is_gm}
+    return render(request, f"{template}#live" if is_htmx(request) else template, live | context)
+
+
+def done(request: HttpRequest, viewer: Viewer, then: str = "") -> HttpResponse:
+    """After a change: go on to `then`, or else have the page that asked catch up."""
+    if not is_htmx(request):
+        return redirect(then or came_from(request) or viewer.campaign)
+    if then:
+        return HttpResponseClientRedirect(then)
+    return HttpResponse(status=204, headers={"HX-Trigger": "refresh"})
+
+
+def refused(request: HttpRequest, viewer: Viewer, why: str) -> HttpResponse:
+    """The page stays as it is, with whatever was typed, and says why."""
+    if is_htmx(request):
+        return HttpResponse(viewer.reads(why), status=400, content_type="text/plain; charset=utf-8")
+    messages.error(request, viewer.reads(why))
+    return redirect((came_from(request) if request.method == "POST" else "") or viewer.campaign)
+
+
+def came_from(request: HttpRequest) -> str:
+    return own_address(request, request.headers.get("Referer", ""))
+
+
+def own_address(request: HttpRequest, url: str) -> str:
+    return url if url_has_allowed_host_and_scheme(url, {request.get_host()}) else ""
+
+
+def token_of(request: HttpRequest) -> str:
+    """The same form, sent twice from the same sight of the page (its `at`), has the same token."""
+    if "at" not in request.POST:
+        return ""
+    sent = sorted((key, values) for key, values in request.POST.lists() if key != "csrfmiddlewaretoken")
+    return hashlib.sha256(repr((request.user.pk, request.path, sent)).encode()).hexdigest()
+
+
+def reply_of(request: HttpRequest) -> Reply:
+    sent = request.POST
+    options = tuple(sent.getlist("option"))
+    return Reply(
+        sent.get("key", ""), sent.get("mark", ""), options, sent.get("faces", ""), sent.get("roll", "")
+    )
+
+
+def whole_number(text: str | None, name: str, least: int, most: int) -> int:
+    try:
+        number = int((text or "")[:20])
+    except ValueError:
+        number = least - 1
+    if not least <= number <= most:
+        raise Refused(f"{name} must be a whole number from {least} to {most}.")
+    return number

@@ -1,0 +1,75 @@
+"""Lines and sums as HTML."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import msgspec
+from django import template
+from django.template.loader import render_to_string
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
+
+from rules.story import Line, Sum
+
+register = template.Library()
+MINUS = "\N{MINUS SIGN}"
+
+
+@register.simple_tag(takes_context=True)
+def live(context: template.RequestContext) -> SafeString:
+    """The attributes of the element that polls. Its buttons say when they were drawn, and swap nothing."""
+    request = context["request"]
+    query = request.GET.copy()
+    query.pop("seen", None)
+    return format_html(
+        'id="live" data-poll="{0}" data-seen="{1}" hx-vals=\'{{"at": "{1}"}}\' hx-swap="none"',
+        f"{request.path}?{query.urlencode()}",
+        context["seen"],
+    )
+
+
+@register.filter
+def story(lines: Iterable[Line]) -> SafeString:
+    return mark_safe("".join(_line(msgspec.json.encode(line)) for line in lines))
+
+
+@lru_cache(maxsize=2048)
+def _line(encoded: bytes) -> str:
+    """Every page at the table draws the same lines again at each change, so each is rendered once."""
+    line = msgspec.json.decode(encoded, type=Line)
+    picture = line.picture and render_to_string(
+        f"parts/{line.picture.kind}.html", {line.picture.kind: line.picture.parts}
+    )
+    dice = "".join(_die(face, line.dice.sides) for face in line.dice.faces) if line.dice else ""
+    return format_html(
+        '<li class="{}{}">{}{} {}{}{}</li>',
+        line.tone,
+        " drawn" if picture else "",
+        picture or "",
+        mark_safe(dice),
+        line.text,
+        mark_safe(' <span class="tag">typed</span>') if dice and line.dice and line.dice.typed else "",
+        worked(line.sum, chance=False),
+    )
+
+
+@lru_cache(maxsize=512)
+def _die(face: int, sides: int) -> str:
+    return render_to_string("parts/die.html", {"face": face, "sides": sides})
+
+
+@register.filter
+def worked(total: Sum | None, chance: bool = True) -> SafeString:
+    """BS 35 +15 helpers +10 aim = 60, and before a roll its chance."""
+    if total is None:
+        return SafeString("")
+    first, *rest = total.terms
+    terms = ((f"{term.value:+}".replace("-", MINUS), term.label) for term in rest)
+    return format_html(
+        '<p class="sum"><span class="term">{} <b>{}</b></span> {} =&nbsp;<strong>{}</strong>{}</p>',
+        first.label,
+        first.value,
+        format_html_join(" ", '<span class="term"><b>{}</b> {}</span>', terms),
+        str(total.total).replace("-", MINUS),
+        format_html(' <span class="chance">{}%</span>', total.chance) if chance and total.chance else "",
+    )

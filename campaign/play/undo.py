@@ -1,0 +1,163 @@
+"""Undo and rewind put recorded values back. Where one has moved on, they offer a correction instead."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from django.apps import apps
+
+from campaign.play.changes import Change, value_at, with_value
+from campaign.play.driver import withdraw_locked
+from campaign.play.gate import locked, writing
+from campaign.play.models import Action, PlayState
+from campaign.play.viewer import Viewer
+from rules.record import Refused
+from rules.story import GM_ONLY, Line, Tone
+
+LOOK_BACK = 200  # how many later actions are searched for the one that changed a value
+
+
+@dataclass(frozen=True)
+class Clash:
+    """A value that something else has changed since."""
+
+    what: str
+    before: str
+    after: str
+    now: str
+    corrected: str
+    changed_by: str
+
+
+class Clashed(Refused):
+    def __init__(self, action: Action, clashes: list[Clash]) -> None:
+        names = ", ".join(clash.what for clash in clashes)
+        super().__init__(f"“{action}” cannot simply be undone, because this has changed since: {names}.")
+        self.action = action
+
+
+def undo(viewer: Viewer, action: Action) -> None:
+    """Undoing an action that is still open withdraws its question."""
+    with locked(viewer.campaign):
+        action.refresh_from_db()
+        if action.status == Action.Status.OPEN:
+            withdraw_locked(action)
+        else:
+            _reverse(action)
+
+
+def rewind(viewer: Viewer, action: Action) -> None:
+    """Undo an action and all that followed it in its encounter, or nothing."""
+    with locked(viewer.campaign):
+        action.refresh_from_db()
+        _must_be_done(action)
+        others = Action.objects.filter(campaign=viewer.campaign, encounter=action.encounter)
+        for unfinished in others.filter(status=Action.Status.OPEN):
+            withdraw_locked(unfinished)
+        for each in others.filter(status=Action.Status.DONE, number__gte=action.number).order_by("-number"):
+            _reverse(each)
+
+
+def correct(viewer: Viewer, action: Action, token: str) -> None:
+    """Take back what an action did from the values as they now are, as a new entry of the log."""
+    title = f"Correction: {action}"
+    with writing(viewer, title, encounter=action.encounter, secret=action.secret, token=token) as gate:
+        action.refresh_from_db()
+        _must_be_done(action)
+        changes, rows = _recorded(action)
+        for change in reversed(changes):
+            row, (field, *within) = rows[change.model, change.pk], change.path
+            value = _corrected(change, _now(row, change))
+            gate.change(row, **{field: with_value(getattr(row, field), tuple(within), value)})
+            gate.tell(Line(f"{_name(row, change)} is now {_shown(value)}.", Tone.NOTE, audience=GM_ONLY))
+        gate.tell(Line("The GM takes that action back.", Tone.NOTE))
+
+
+def clashes_of(action: Action) -> list[Clash]:
+    changes, rows = _recorded(action)
+    return _put_back(action, changes, rows)
+
+
+def _reverse(action: Action) -> None:
+    _must_be_done(action)
+    changes, rows = _recorded(action)
+    if clashes := _put_back(action, changes, rows):
+        raise Clashed(action, clashes)
+    for row in rows.values():
+        row.save()
+    action.status = Action.Status.UNDONE
+    action.save(update_fields=["status"])
+
+
+def _put_back(action: Action, changes: list[Change], rows: dict[tuple[str, int], PlayState]) -> list[Clash]:
+    """Restore the rows in memory, newest change first, and list the values that could not be."""
+    clashes = []
+    for change in reversed(changes):
+        row, (field, *within) = rows[change.model, change.pk], change.path
+        now = _now(row, change)
+        if now != change.after:
+            values = (change.before, change.after, now, _corrected(change, now))
+            before, after, current, corrected = map(_shown, values)
+            clashes.append(
+                Clash(_name(row, change), before, after, current, corrected, _culprit(action, change))
+            )
+        setattr(row, field, with_value(getattr(row, field), tuple(within), change.before))
+    return clashes
+
+
+def _must_be_done(action: Action) -> None:
+    if action.status != Action.Status.DONE:
+        raise Refused(f"“{action}” is already {action.status}.")
+
+
+def _recorded(action: Action) -> tuple[list[Change], dict[tuple[str, int], PlayState]]:
+    changes = msgspec.convert(action.changes, list[Change])
+    rows: dict[tuple[str, int], PlayState] = {}
+    for model in {change.model for change in changes}:
+        wanted = {change.pk for change in changes if change.model == model}
+        rows |= {(model, pk): row for pk, row in apps.get_model(model).objects.in_bulk(wanted).items()}
+    return changes, rows
+
+
+def _now(row: PlayState, change: Change) -> Any:
+    return value_at(getattr(row, change.path[0]), change.path[1:])
+
+
+def _corrected(change: Change, now: Any) -> Any:
+    """A running total gives back what the action took. Anything else returns to what it was."""
+    totals = {"damage", "critical", "fatigue", "fate", "fate_threshold", "ammo"}
+    if change.path[-1] in totals and all(type(value) is int for value in (change.before, change.after, now)):
+        return max(0, now + change.before - change.after)
+    return change.before
+
+
+def _culprit(action: Action, change: Change) -> str:
+    later = Action.objects.filter(
+        campaign_id=action.campaign_id, status=Action.Status.DONE, number__gt=action.number
+    )
+    for title, changes in later.order_by("-number").values_list("title", "changes")[:LOOK_BACK]:
+        if _touches(msgspec.convert(changes, list[Change]), change):
+            return title
+    return ""
+
+
+def _touches(changes: Iterable[Change], change: Change) -> bool:
+    return any(
+        (each.model, each.pk) == (change.model, change.pk)
+        and all(mine == theirs for mine, theirs in zip(each.path, change.path, strict=False))
+        for each in changes
+    )
+
+
+def _name(row: PlayState, change: Change) -> str:
+    words = change.path[1:] or (change.path[0].removesuffix("_id"),)
+    return f"{row}: {' '.join(word for word in words if not word.isdigit()).replace('_', ' ')}"
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, dict | list):
+        return f"a list of {len(value)}"
+    if value is None or isinstance(value, bool):
+        return {None: "none", True: "yes", False: "no"}[value]
+    return str(value)

@@ -1,0 +1,179 @@
+from collections.abc import Callable
+
+import msgspec
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.urls import reverse
+
+from campaign.play import driver, undo
+from campaign.play.cards import Card, card_of, open_cards, overrules_of
+from campaign.play.driver import Stale, Step
+from campaign.play.log import entries, entries_of
+from campaign.play.models import Action
+from campaign.play.pages import (
+    done,
+    gm_tap,
+    is_htmx,
+    page,
+    render_live,
+    reply_of,
+    tap,
+    token_of,
+    whole_number,
+)
+from campaign.play.viewer import Viewer
+from campaign.play.wizard import WIZARDS
+from rules.record import Refused
+
+LOG_PAGE = 30
+LARGEST = 2**62
+
+
+@page
+def log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    before = whole_number(request.GET["before"], "The page", 1, LARGEST) if "before" in request.GET else None
+    found = entries(viewer, most=LOG_PAGE + 1, before=before)
+    older = found[LOG_PAGE - 1].number if len(found) > LOG_PAGE else None
+    context = {"entries": found[:LOG_PAGE], "older": older, "cards": [] if before else open_cards(viewer)}
+    return render_live(request, viewer, "play/log.html", context)
+
+
+@page
+def asked(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """For pages that are forms, and so not live: a word that the viewer is being waited for."""
+    if not is_htmx(request):
+        return redirect(viewer.campaign)
+    cards = [card for card in open_cards(viewer) if card.asks]
+    return render_live(
+        request, viewer, "play/asked.html", {"waiting": cards, "sequence": viewer.campaign.sequence}
+    )
+
+
+@page
+def action(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+    found = driver.find(viewer, action_id)
+    encounter = found.encounter if found.encounter and not found.encounter.removed else None
+    context: dict[str, object] = {
+        "title": viewer.reads(found.title),
+        "back": (encounter or viewer.campaign).get_absolute_url(),
+    }
+    if found.status == Action.Status.OPEN:
+        context["card"] = card_of(viewer, found)
+        if viewer.is_gm and not driver.is_outdated(found):
+            context |= {"overrules": overrules_of(found), "replan": _plan_page(found)}
+    else:
+        context["entries"] = entries_of(viewer, Action.objects.filter(pk=found.pk), 1)
+        if viewer.is_gm and found.status == Action.Status.DONE:
+            context["clashes"] = undo.clashes_of(found)
+    return render_live(request, viewer, "play/action.html", context)
+
+
+@tap
+def answer(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+    return _step(request, viewer, action_id, lambda: driver.answer(viewer, action_id, reply_of(request)))
+
+
+@tap
+def confirm(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+    return _step(request, viewer, action_id, lambda: driver.confirm(viewer, action_id, _revision(request)))
+
+
+@tap
+def back(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+    return _step(request, viewer, action_id, lambda: driver.go_back(viewer, action_id, _revision(request)))
+
+
+@tap
+def cancel(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+    driver.withdraw(viewer, driver.find(viewer, action_id))
+    return done(request, viewer)
+
+
+@gm_tap
+def overrule(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+    value = whole_number(request.POST.get("value"), "The result", 0, 9999)
+    driver.overrule(viewer, action_id, {request.POST.get("key", ""): value})
+    return done(request, viewer)
+
+
+@gm_tap
+def undo_action(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+    return _reversing(request, viewer, undo.undo, driver.find(viewer, action_id))
+
+
+@gm_tap
+def rewind(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+    return _reversing(request, viewer, undo.rewind, driver.find(viewer, action_id))
+
+
+@gm_tap
+def correct(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+    found = driver.find(viewer, action_id)
+    undo.correct(viewer, found, token_of(request))
+    return done(request, viewer, _screen_of(found))
+
+
+@gm_tap
+def again(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+    """Run an action again with its dice: through its form if it has one, so that something can be changed."""
+    found = driver.find(viewer, action_id)
+    if found.wizard not in WIZARDS:
+        raise Refused("That was not a wizard, so it cannot be run again.")
+    if form := _plan_page(found):
+        return done(request, viewer, form)
+    wizard = WIZARDS[found.wizard]
+    plan = msgspec.convert(found.plan, wizard.plan_type)
+    step = driver.start(
+        viewer, type(wizard), plan, encounter=found.encounter, token=token_of(request), again=found
+    )
+    return done(request, viewer, step.action.get_absolute_url())
+
+
+def _step(request: HttpRequest, viewer: Viewer, action_id: int, take: Callable[[], Step]) -> HttpResponse:
+    """Take a step and show the card after it. A refusal is shown on the card, which keeps what was typed."""
+    try:
+        step = take()
+    except Stale:
+        raise  # the card is about to change or go, so the message must outlast it
+    except Refused as refusal:
+        if not is_htmx(request):
+            raise
+        return _card(card_of(viewer, driver.find(viewer, action_id)), viewer.reads(str(refusal)), status=422)
+    if step.action.status != Action.Status.OPEN or not is_htmx(request):
+        return done(request, viewer)
+    return _card(card_of(viewer, step.action, step))
+
+
+def _card(card: Card, error: str = "", status: int = 200) -> HttpResponse:
+    return HttpResponse(render_to_string("play/card.html", {"card": card, "error": error}), status=status)
+
+
+def _reversing(
+    request: HttpRequest, viewer: Viewer, reverse_it: Callable[[Viewer, Action], None], found: Action
+) -> HttpResponse:
+    try:
+        reverse_it(viewer, found)
+    except undo.Clashed as clash:
+        return done(request, viewer, clash.action.get_absolute_url())
+    return done(request, viewer)
+
+
+def _revision(request: HttpRequest) -> int:
+    return whole_number(request.POST.get("revision"), "The step", 0, LARGEST)
+
+
+def _plan_page(found: Action) -> str:
+    wizard = WIZARDS[found.wizard]
+    address = wizard.plan_page(
+        found.campaign_id, found.encounter_id, msgspec.convert(found.plan, wizard.plan_type)
+    )
+    return address and f"{address}?again={found.pk}"
+
+
+def _screen_of(found: Action) -> str:
+    return (
+        found.encounter.get_absolute_url()
+        if found.encounter
+        else reverse("play:actions", args=[found.campaign_id])
+    )

@@ -1,0 +1,59 @@
+"""What an app writes to put a procedure on the table. The driver does the rest."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+from campaign.campaigns.models import Campaign
+from campaign.play.gate import Gate
+from campaign.play.models import Encounter
+from rules.questions import Procedure
+from rules.record import Record
+
+Plan = TypeVar("Plan", bound=Record)
+Setup = TypeVar("Setup", bound=Record)
+Outcome = TypeVar("Outcome")
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    seat: str  # whose action it is
+    secret: bool = False
+
+
+class Wizard(ABC, Generic[Plan, Setup, Outcome]):
+    """A *plan* is what was asked for, by id. A *setup* is that plan with the live numbers filled in."""
+
+    name: ClassVar[str]
+    version: ClassVar[int] = 1  # raise it when the questions or the setup change shape
+    instant: ClassVar[bool] = False  # applied at its last answer, with no step to confirm
+    plan_type: type[Plan]
+    setup_type: type[Setup]
+
+    @abstractmethod
+    def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: Plan) -> Setup:
+        """Called at the start, and again on confirming. Refuse here what can no longer be done."""
+
+    @abstractmethod
+    def heading(self, setup: Setup) -> Heading: ...
+
+    @abstractmethod
+    def procedure(self, setup: Setup) -> Procedure[Outcome]: ...
+
+    @abstractmethod
+    def apply(self, gate: Gate, plan: Plan, outcome: Outcome) -> None: ...
+
+    def plan_page(self, campaign_id: int, encounter_id: int | None, plan: Plan) -> str:
+        """The form that makes this plan, if any. Given `again=<action>`, it starts from that action."""
+        return ""
+
+
+WIZARDS: dict[str, Wizard[Any, Any, Any]] = {}
+W = TypeVar("W", bound=Wizard[Any, Any, Any])
+
+
+def register(wizard: type[W]) -> type[W]:
+    """Every app's `wizards` module is imported at start-up, so that stored actions can be resumed."""
+    WIZARDS[wizard.name] = wizard()
+    return wizard

@@ -1,0 +1,133 @@
+"""Changes that someone at the table simply declares: damage, healing, a condition, a reload."""
+
+from enum import StrEnum
+
+from rules.d100.body import Location
+from rules.d100.burning_fate import come_round, face_death, return_from_absence
+from rules.d100.conditions import Condition
+from rules.d100.fatigue import at_fatigue, tire
+from rules.d100.harm import heal, toll, wound
+from rules.d100.profile import Amount, Name, Profile
+from rules.d100.ruleset import Ruleset
+from rules.d100.soak import hazard_wounds
+from rules.d100.weapon import DamageType
+from rules.dice import D10
+from rules.questions import Procedure, roll
+from rules.record import Record, Refused
+from rules.story import Line, Term, Tone, counted, first_allowed
+
+LONGEST_CONDITION = 99
+
+
+class What(StrEnum):
+    WOUND = "wound"
+    HEAL = "heal"
+    TIRE = "tire"
+    REST = "rest"
+    FALL = "fall"
+    AFFLICT = "afflict"
+    RELIEVE = "relieve"
+    RELOAD = "reload"
+    CLEAR_JAM = "clear_jam"
+    KILL = "kill"
+    BRING_BACK = "bring_back"
+
+    @property
+    def label(self) -> str:
+        return {
+            What.WOUND: "damage",
+            What.HEAL: "healing",
+            What.TIRE: "Fatigue",
+            What.FALL: "a fall",
+            What.AFFLICT: "a condition",
+            What.RELIEVE: "a condition ends",
+            What.CLEAR_JAM: "clearing a jam",
+            What.KILL: "death",
+            What.BRING_BACK: "return",
+        }.get(self, self.value)
+
+    @property
+    def gm_only(self) -> bool:
+        return self in {What.KILL, What.BRING_BACK}
+
+
+class Adjustment(Record, frozen=True):
+    what: What
+    amount: Amount = 0  # wounds, levels, metres or rounds
+    condition: Condition = Condition.PRONE
+    weapon: Name = ""
+    type: DamageType = DamageType.IMPACT
+    location: Location = Location.BODY
+
+
+def adjust(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profile]:
+    after = yield from _adjust(rules, who, change)
+    return after if who.dead else (yield from face_death(rules, after))
+
+
+def fall(rules: Ruleset, who: Profile, metres: int, location: Location = Location.BODY) -> Procedure[Profile]:
+    """1d10 + metres, ignoring armour."""
+    thrown = yield from roll("damage", who, f"Damage from falling {metres} m", D10)
+    damage = hazard_wounds(rules, who, Term("rolled", thrown.total), Term("metres", metres, "hazards"))
+    text = f"{who} falls {metres} m."
+    yield first_allowed(
+        Line(text, Tone.BAD, thrown, damage, audience=who.confidants),
+        Line(text, Tone.BAD, audience=who.witnesses),
+    )
+    after = yield from wound(rules, who, damage.total, DamageType.IMPACT, location, who)
+    yield toll(who, after)
+    return after
+
+
+def _adjust(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profile]:
+    amount = change.amount
+    match change.what:
+        case What.WOUND:
+            after = yield from wound(rules, who, amount, change.type, change.location, who)
+            yield toll(who, after)
+            return after
+        case What.HEAL:
+            return (yield from heal(who, amount))
+        case What.TIRE:
+            return (yield from tire(rules, who, amount))
+        case What.REST:
+            after = at_fatigue(rules, who, max(0, who.fatigue - amount))
+            yield Line(
+                f"{who} recovers, and is at {after.fatigue} Fatigue.", Tone.GOOD, audience=who.onlookers
+            )
+            return after
+        case What.FALL:
+            return (yield from fall(rules, who, amount, change.location))
+        case What.AFFLICT | What.RELIEVE:
+            return (yield from _set_condition(who, change))
+        case What.RELOAD:
+            yield Line(f"{who} reloads the {change.weapon}.", audience=who.witnesses)
+            return who.holding(who.weapon(change.weapon).reloaded())
+        case What.CLEAR_JAM:
+            yield Line(f"{who} clears the {change.weapon}.", audience=who.witnesses)
+            return who.holding(who.weapon(change.weapon).cleared())
+        case What.KILL:
+            return who.suffering(Condition.DEAD)
+        case What.BRING_BACK:
+            return (yield from _bring_back(who))
+
+
+def _set_condition(who: Profile, change: Adjustment) -> Procedure[Profile]:
+    condition, rounds = change.condition, change.amount
+    if change.what is What.RELIEVE:
+        yield Line(f"{who}: {condition.label} ends.", Tone.GOOD, audience=who.witnesses)
+        return who.free_of(condition)
+    if rounds > LONGEST_CONDITION:
+        raise Refused(f"A condition lasts at most {LONGEST_CONDITION} rounds. Leave it blank for no end.")
+    how_long = f" for {counted(rounds, 'round')}" if rounds else ""
+    yield Line(f"{who}: {condition.label}{how_long}.", Tone.BAD, audience=who.witnesses)
+    return who.free_of(condition).suffering(condition, rounds)
+
+
+def _bring_back(who: Profile) -> Procedure[Profile]:
+    if who.dead:
+        yield Line(f"The GM rules that {who} lives.", Tone.NOTE, audience=who.witnesses)
+        return who.free_of(Condition.DEAD)
+    if Condition.LEFT_FOR_DEAD in who.conditions:
+        return (yield from come_round(who))
+    return (yield from return_from_absence(who))
