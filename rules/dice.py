@@ -64,7 +64,8 @@ class Formula(Record, frozen=True):
     @classmethod
     @lru_cache(maxsize=512)
     def read(cls, text: str) -> Self:
-        compact = re.sub(r"\s*([+-])\s*", r"\1", text[:40].strip().lower().replace("\N{MINUS SIGN}", "-"))
+        written = re.sub("[\N{MINUS SIGN}\N{EN DASH}]", "-", " ".join(text.lower().split()))
+        compact = re.sub(r" ?([+-]) ?", r"\1", written)
         found = _FORMULA.fullmatch(compact) if compact else None
         if found is None:
             raise Refused(f"“{text[:40]}” is not a damage formula: write it like 1d10+3.")

@@ -104,7 +104,7 @@ class Ruling(Question, frozen=True):
     labels: tuple[str, ...] = ()  # names for the values from 0 up, where they are not amounts
 
     def read(self, answer: Answer) -> int:
-        if not isinstance(answer.value, int) or not 0 <= answer.value <= self.most:
+        if type(answer.value) is not int or not 0 <= answer.value <= self.most:
             raise Refused(f"{self.prompt}: give a whole number from 0 to {self.most}.")
         return answer.value
 

@@ -86,7 +86,7 @@ def both(one: Audience, other: Audience) -> Audience:
 
 def veil(name: str) -> str:
     """Mark a name that players must not learn, wherever in a sentence it ends up."""
-    return f"⟦{name}⟧"
+    return f"⟦{re.sub(f'[{VEIL_MARKS}]', '', name)}⟧"
 
 
 def mask(text: str) -> str:

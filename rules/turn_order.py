@@ -27,7 +27,9 @@ class Turn(Record, frozen=True):
             return self
         to_come = [key for key in able if key not in self.done]
         if to_come or not able:
-            return self.but(acting=to_come[0] if to_come else None)
+            # Whoever fell in their own turn has had it, even if they get up again.
+            done = (*self.done, self.acting) if self.acting else self.done
+            return Turn(self.round, to_come[0] if to_come else None, done)
         return Turn(self.round + 1, able[0])
 
     def next(self, order: Sequence[Place]) -> "Turn":
@@ -39,7 +41,8 @@ class Turn(Record, frozen=True):
         turn = self.now([place for place in order if place.key not in newcomers])
         keys = [place.key for place in order]
         passed = keys[: keys.index(turn.acting)] if turn.acting in keys else []
-        return turn.but(done=(*turn.done, *(key for key in passed if key in newcomers))).now(order)
+        # They go in front, because the players' marker may be resting on the last to have acted.
+        return turn.but(done=(*(key for key in passed if key in newcomers), *turn.done)).now(order)
 
     def as_players_see_it(self, order: Sequence[Place]) -> "Turn":
         """While someone hidden acts, the marker rests where it last was."""

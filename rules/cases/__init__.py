@@ -1,5 +1,6 @@
 """Cases: a procedure with its dice already rolled, read from JSON. `docs/cases.md` gives the format."""
 
+import re
 from typing import Any
 
 import msgspec
@@ -39,11 +40,27 @@ def resolve(case: object) -> dict[str, Any]:
 def resolve_json(data: bytes) -> tuple[object, bool]:
     """The result of a file that holds a case or a list of them, and whether any was refused."""
     try:
-        cases = msgspec.json.decode(_text(data))
+        cases = _decode(_text(data).encode())
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
         return {"refused": f"The file is not JSON that can be read: {error}"}, True
     results = [resolve(case) for case in (cases if isinstance(cases, list) else [cases])]
     return results if isinstance(cases, list) else results[0], any("refused" in result for result in results)
+
+
+def _decode(text: bytes) -> Any:
+    """Point at a fault by its line, which an editor can find, and not by its byte."""
+    if not text.strip():
+        raise Refused("it is empty.")
+    try:
+        return msgspec.json.decode(text)
+    except msgspec.DecodeError as error:
+        found = re.fullmatch(r"(?:JSON is malformed: )?(.*) \(byte (\d+)\)", str(error))
+        if found is None:
+            raise
+        fault, at = found[1], int(found[2])
+        line = text.count(b"\n", 0, at) + 1
+        near = text[at : at + 20].decode(errors="ignore").partition("\n")[0].strip()
+        raise Refused(f"{fault} on line {line}, at “{near}”.") from error
 
 
 def _text(data: bytes) -> str:

@@ -40,8 +40,12 @@ class _Advance(_Subject, frozen=True):
 
 def read_setup(setup: Data, shape: type[R]) -> R:
     """A case writes the ruleset's fields beside the others."""
-    ruleset = {key: value for key, value in setup.items() if key in Ruleset.__struct_fields__}
-    rest = {key: value for key, value in setup.items() if key not in ruleset and value is not None}
+    if "rules" in setup:
+        raise Refused(
+            "A setup has no “rules”: write “line”, “house_rules” and “changes” in the setup itself."
+        )
+    rest = {key: value for key, value in setup.items() if value is not None}
+    ruleset = {key: rest.pop(key) for key in Ruleset.__struct_fields__ if key in rest}
     return msgspec.convert(rest | {"rules": ruleset}, shape)
 
 
@@ -67,7 +71,10 @@ def _attack(setup: Data) -> Procedure[Data]:
         if not 0 <= helpers <= MOST_HELPERS:
             raise Refused(f"“helpers” is a count from 0 to {MOST_HELPERS}, or a list of profiles.")
         setup = setup | {"helpers": [{"name": f"Helper {number + 1}"} for number in range(helpers)]}
-    outcome = yield from attack(read_setup({"attacker": {}, "target": {}} | setup, Attack))
+    declared = read_setup({"attacker": {}, "target": {}} | setup, Attack)
+    if setup.get("cover") is None:
+        declared = declared.but(cover=declared.target.cover)
+    outcome = yield from attack(declared)
     return {
         **to_data(outcome.result),
         "ammo": outcome.weapon.ammo,

@@ -24,7 +24,7 @@ class Script:
             if any(type(face) is not int for face in faces):
                 raise Refused(f"The roll “{asked.name}” must be whole numbers.")
             return Answer(tuple(faces), How.TYPED)
-        given = self._take(asked.name, 1)
+        given = [value for value in self._take(asked.name, 1) if value is not None]
         if isinstance(question, Choice):
             return Answer(_key(given[0]) if given else question.passive or question.options[0].key)
         if isinstance(question, Checklist):

@@ -26,6 +26,11 @@ def roll_initiative(setup: Initiative) -> Procedure[list[tuple[int, Profile]]]:
     return (yield from together((each.place, _roll_for(setup.rules, each.who)) for each in setup.entrants))
 
 
+def precedence(initiative: int, who: Profile) -> tuple[int, int]:
+    """A sort key that puts the first to act first."""
+    return -initiative, -who.ag
+
+
 def _roll_for(rules: Ruleset, who: Profile) -> Procedure[tuple[int, Profile]]:
     agility = Term("AgB", bonus(rules, who, Characteristic.AG), "turns")
     fate = rules.numbers.fate_name

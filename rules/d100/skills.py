@@ -22,7 +22,7 @@ def skill_name(skill: str) -> str:
 
 
 def is_skill(who: Profile, skill: str) -> bool:
-    return plain(skill) in _NAMES or training(who, skill) is not None
+    return plain(skill.partition("(")[0]) in _NAMES or training(who, skill) is not None
 
 
 def usual_characteristic(skill: str) -> Characteristic:

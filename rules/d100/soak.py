@@ -21,5 +21,8 @@ def toughness_terms(rules: Ruleset, who: Profile, *, weapon: bool = True) -> lis
 
 def hazard_wounds(rules: Ruleset, who: Profile, *damage: Term) -> Sum:
     """Falling, fire and Toxic ignore armour and always meet TB. Under the house rule they do at least 1."""
-    wounds = Sum.of(*damage, *toughness_terms(rules, who, weapon=False))
-    return wounds.but(total=max(1, wounds.total)) if rules.uses(Switch.NO_TOUGHNESS_SOAK) else wounds
+    terms = [*damage, *toughness_terms(rules, who, weapon=False)]
+    if rules.uses(Switch.NO_TOUGHNESS_SOAK):
+        short = max(0, 1 - sum(term.value for term in terms))
+        terms.append(Term("to do at least 1", short, Switch.NO_TOUGHNESS_SOAK.value))
+    return Sum.of(*terms)

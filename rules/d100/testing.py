@@ -111,7 +111,9 @@ def roll_test(
     rolled = judge(rules, who, trial, thrown.total)
     subject = f"{who}, {trial.label}"
     passed = yield from overrule(f"{kind}.result", subject, int(rolled.success), labels=("fails", "passes"))
-    degrees = yield from overrule(f"{kind}.degrees", f"{subject}: degrees", rolled.degrees, most=20)
+    # A bad failure that the GM lets pass is a bare pass, not a fine one.
+    degrees = rolled.degrees if passed == rolled.success else rules.numbers.fewest_degrees
+    degrees = yield from overrule(f"{kind}.degrees", f"{subject}: degrees", degrees, most=20)
     result = rolled.but(success=bool(passed), degrees=degrees, jammed=rolled.jammed and not passed)
     yield _told(who, trial, thrown, result, overruled=result != rolled)
     return result

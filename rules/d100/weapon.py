@@ -39,7 +39,7 @@ class RateOfFire(Record, frozen=True):
 
 @lru_cache(maxsize=256)
 def read_rate(text: str) -> RateOfFire:
-    found = _RATE.fullmatch(re.sub("[\N{EN DASH}\N{EM DASH}]", "-", text[:40].lower().replace(" ", "")))
+    found = _RATE.fullmatch(re.sub("[\N{EN DASH}\N{EM DASH}]", "-", "".join(text.lower().split())))
     if found is None:
         raise Refused(f"“{text[:40]}” is not a rate of fire: write it like S/3/10, or S/-/-.")
     single, semi, full = (part or "-" for part in found.groups())

@@ -14,7 +14,11 @@ class HitDice(Record, frozen=True):
 
     thrown: Thrown
     counts: tuple[int, ...]  # what each kept die is worth, lowest first
-    furious: bool  # a kept die is a natural 10
+    furious: bool  # a kept die is high enough for Righteous Fury
+
+    @property
+    def natural_ten(self) -> bool:
+        return self.furious and max(self.thrown.faces) == self.thrown.sides
 
 
 def damage_pool(shot: Shot) -> Pool:

@@ -12,6 +12,7 @@ from rules.d100.ruleset import Ruleset
 from rules.d100.testing import Result
 from rules.d100.weapon import Weapon
 from rules.record import Record, Refused
+from rules.story import GM_ONLY, Audience
 
 POINT_BLANK_METRES = 2
 
@@ -83,7 +84,12 @@ class Attack(Manner, frozen=True, kw_only=True):
     weapon: Weapon
     target: Profile
     helpers: tuple[Profile, ...] = ()
-    round: Amount = 1
+    round: Amount = 1  # 0 is before initiative, when nothing is used up
+
+    @property
+    def witnesses(self) -> Audience:
+        """Who may know that it happened at all."""
+        return GM_ONLY if self.attacker.hidden and self.target.hidden else None
 
     @property
     def characteristic(self) -> Characteristic:

@@ -23,9 +23,10 @@ def furies_open_to(attack: Attack) -> list[Fury]:
     return [fury for fury, switch in switches.items() if attack.rules.uses(switch)]
 
 
-def pick_fury(shot: Shot) -> Procedure[Fury | None]:
-    """One attack never gets both Furies."""
-    attack, furies = shot.attack, furies_open_to(shot.attack)
+def pick_fury(shot: Shot, *, natural_ten: bool = True) -> Procedure[Fury | None]:
+    """One attack never gets both Furies. The Mook's needs a 10, even from a Vengeful weapon."""
+    attack = shot.attack
+    furies = [fury for fury in furies_open_to(attack) if natural_ten or fury is Fury.RIGHTEOUS]
     if not furies:
         return None
     modifier, degrees = attack.weapon.formula.modifier, shot.result.degrees
@@ -48,7 +49,7 @@ def weapon_modifier(shot: Shot, fury: Fury | None) -> Procedure[Term]:
     text = f"Fury of the Mook: {degrees} degrees replace the weapon's {modifier:+}."
     yield first_allowed(
         Line(text, Tone.GRAVE, audience=shot.attack.attacker.confidants),
-        Line("Fury of the Mook!", Tone.GRAVE),
+        Line("Fury of the Mook!", Tone.GRAVE, audience=shot.attack.witnesses),
     )
     return Term("Fury of the Mook", degrees, Switch.FURY_OF_THE_MOOK.value)
 
@@ -63,7 +64,10 @@ def confirm_fury(attack: Attack, trial: Trial) -> Procedure[int]:
     for _ in range(MOST_EXPLOSIONS):
         thrown = yield from roll("fury_damage", attacker, f"{name} damage", D10)
         extra += thrown.total
-        yield Line(f"{name} adds {thrown.total}.", Tone.GRAVE, thrown)
+        yield first_allowed(
+            Line(f"{name} adds {thrown.total}.", Tone.GRAVE, thrown, audience=attacker.onlookers),
+            Line(f"{name}!", Tone.GRAVE, audience=attack.witnesses),
+        )
         if thrown.total < D10.sides:
             break
     return extra

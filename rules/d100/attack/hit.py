@@ -32,12 +32,19 @@ def added_damage(shot: Shot) -> list[Term]:
     ]
 
 
+def penetration(shot: Shot) -> int:
+    pen = shot.attack.weapon.pen
+    for hook in hooks_of(shot.attack):
+        pen = hook.pen(shot, pen)
+    return pen
+
+
 def protection(shot: Shot, target: Profile, location: Location) -> list[Term]:
     """Armour and cover less Pen, then Toughness. Pen never reaches Toughness."""
     attack = shot.attack
-    pen, armour = attack.weapon.pen, armour_at(target, location)
+    pen, armour = penetration(shot), armour_at(target, location)
     for hook in hooks_of(attack):
-        pen, armour, target = hook.pen(shot, pen), hook.armour(shot, armour), hook.soaker(shot, target)
+        armour, target = hook.armour(shot, armour), hook.soaker(shot, target)
     cover = 0 if attack.weapon.ignores_cover else attack.cover
     return [
         Term("armour", -armour, "damage"),
@@ -69,16 +76,20 @@ def land(
     yield _told(shot, hit, dice, damage, stopped, why)
 
     was_dead = target.dead
+    got_through = through.total if wounds == by_the_rules else wounds
     target = yield from wound(rules, target, wounds, attack.weapon.type, location, attack.attacker)
     if not fury or was_dead:
         return hit, target
     name = rules.numbers.fury_name
     if is_brittle(rules, target):
-        yield Line(f"{name}! No Troop survives it.", Tone.GRAVE)
+        yield Line(f"{name}! No Troop survives it.", Tone.GRAVE, audience=attack.witnesses)
         target = target.suffering(Condition.DEAD)
-    elif new_fury and through.total and not target.dead:
+    elif new_fury and got_through and not target.dead:
         level = yield from roll("fury_effect", attack.attacker, f"{name}: the critical effect's level", D5)
-        yield Line(f"{name}!", Tone.GRAVE, level)
+        yield first_allowed(
+            Line(f"{name}!", Tone.GRAVE, level, audience=attack.attacker.onlookers),
+            Line(f"{name}!", Tone.GRAVE, audience=attack.witnesses),
+        )
         target = yield from critical_effect(
             rules, target, attack.weapon.type, location, level.total, attack.attacker
         )

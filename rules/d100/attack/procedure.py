@@ -1,11 +1,11 @@
 """An attack from start to finish."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from rules.d100.attack.damage_dice import roll_damage
+from rules.d100.attack.damage_dice import damage_pool, roll_damage
 from rules.d100.attack.declaration import Attack, Mode, Shot
 from rules.d100.attack.fury import Fury, confirm_fury, pick_fury, weapon_modifier
-from rules.d100.attack.hit import Hit, added_damage, land
+from rules.d100.attack.hit import Hit, added_damage, land, penetration
 from rules.d100.attack.reaction import react
 from rules.d100.attack.to_hit import attack_trial, hits_scored, rounds_fired
 from rules.d100.body import Location, body_picture, first_location, locations
@@ -17,7 +17,7 @@ from rules.d100.testing import Result, Trial, take_test
 from rules.d100.weapon import Weapon
 from rules.questions import Procedure, overrule
 from rules.record import Record
-from rules.story import Line, Term, Tone, counted, first_allowed
+from rules.story import GM_ONLY, Line, Term, Tone, counted, first_allowed
 
 _LOCATIONS = tuple(Location)
 _LOCATION_LABELS = tuple(location.label for location in Location)
@@ -37,25 +37,27 @@ def attack(declared: Attack, *, alone: bool = True) -> Procedure[AttackOutcome]:
     rules, trial = declared.rules, attack_trial(declared)
     yield from _announce(declared)
 
-    def gains_a_hit(passed: Result) -> bool:
+    def degree_matters(passed: Result) -> bool:
         better = passed.but(degrees=passed.degrees + 1)
-        return hits_scored(Shot(declared, better)) > hits_scored(Shot(declared, passed))
+        return _earned(Shot(declared, better)) != _earned(Shot(declared, passed))
 
     attacker = yield from declared.paid_for(rules, declared.attacker)
     result, attacker = yield from take_test(
-        rules, attacker, trial, "attack", degree_matters=gains_a_hit, last_step=alone
+        rules, attacker, trial, "attack", degree_matters=degree_matters, last_step=alone
     )
     shot, target = Shot(declared, result), declared.target
     hits: list[Hit] = []
     if result.success:
         scored = yield from overrule("hits", f"Hits on {target}", hits_scored(shot), most=40)
-        yield Line(f"{counted(scored, 'hit')}.")
+        yield Line(f"{counted(scored, 'hit')}.", audience=declared.witnesses)
         if scored:
             scored, target = yield from react(declared, scored)
         if scored:
             hits, target = yield from _strike(shot, trial, target, scored)
     else:
-        yield Line(f"The {declared.weapon.name} jams, and must be cleared." if result.jammed else "A miss.")
+        miss = Line("A miss.", audience=declared.witnesses)
+        jam = Line(f"The {declared.weapon.name} jams, and must be cleared.", audience=attacker.witnesses)
+        yield first_allowed(jam, miss) if result.jammed else miss
 
     weapon = _after_firing(declared, result)
     return AttackOutcome(
@@ -68,15 +70,27 @@ def attack(declared: Attack, *, alone: bool = True) -> Procedure[AttackOutcome]:
     )
 
 
+def _earned(shot: Shot) -> tuple[int, int, int]:
+    """What degrees buy: hits, damage dice and Pen."""
+    return hits_scored(shot), damage_pool(shot).kept, penetration(shot)
+
+
 def _announce(attack: Attack) -> Iterator[Line]:
-    helped = f", helped by {', '.join(map(str, attack.helpers))}" if attack.helpers else ""
-    how = f"{attack.attacker} attacks {attack.target} ({attack.weapon.name}, {attack.mode.label})"
+    def told(helpers: Sequence[Profile]) -> str:
+        helped = f", helped by {', '.join(map(str, helpers))}" if helpers else ""
+        return (
+            f"{attack.attacker} attacks {attack.target} ({attack.weapon.name}, {attack.mode.label}){helped}."
+        )
+
+    seen = [who for who in attack.helpers if not who.hidden]
+    in_full = [Line(told(attack.helpers), audience=GM_ONLY)] if len(seen) < len(attack.helpers) else []
     yield first_allowed(
-        Line(f"{how}{helped}.", audience=attack.attacker.witnesses),
+        *in_full,
+        Line(told(seen), audience=attack.attacker.witnesses),
         Line(f"{attack.attacker} attacks {attack.target}.", audience=attack.target.witnesses),
     )
     for who in (attack.attacker, *attack.helpers):
-        if who.attacked_in == attack.round:
+        if 0 < attack.round == who.attacked_in:
             yield Line(f"{who} has already attacked this round.", Tone.NOTE, audience=who.confidants)
 
 
@@ -89,7 +103,9 @@ def _strike(shot: Shot, trial: Trial, before: Profile, count: int) -> Procedure[
     places = locations(_LOCATIONS[first], count)
 
     all_dice = yield from roll_damage(shot, count)
-    fury = (yield from pick_fury(shot)) if any(dice.furious for dice in all_dice) else None
+    fury = None
+    if any(dice.furious for dice in all_dice):
+        fury = yield from pick_fury(shot, natural_ten=any(dice.natural_ten for dice in all_dice))
     added = [(yield from weapon_modifier(shot, fury)), *added_damage(shot)]
 
     hits, target = [], before

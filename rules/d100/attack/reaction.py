@@ -13,7 +13,7 @@ NO_REACTION = "none"
 def reactions(attack: Attack) -> dict[str, Trial]:
     """The tests that the target could still make against this attack."""
     target = attack.target
-    spent = target.reacted_in == attack.round
+    spent = 0 < attack.round == target.reacted_in
     if spent or not target.can_act or Circumstance.UNAWARE in attack.circumstances:
         return {}
     skills = ("dodge", "parry") if attack.weapon.melee else ("dodge",)

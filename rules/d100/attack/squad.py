@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.procedure import attack
+from rules.d100.attack.to_hit import attack_trial
 from rules.d100.bonuses import bonus
 from rules.d100.house_rules import Switch
 from rules.d100.profile import Characteristic, Kind, Profile
@@ -53,6 +54,8 @@ def _check(attacks: Sequence[Attack]) -> None:
         if who.id in busy:
             raise Refused(f"{who} can take part in only one of these attacks.")
         busy.add(who.id)
+    for each in attacks:
+        attack_trial(each)  # the last mook's jam is refused now, not after the others have rolled
 
 
 def most_helpers(rules: Ruleset, who: Profile) -> int:
