@@ -1,0 +1,28 @@
+import pytest
+
+from rules.d100.house_rules import HOUSE_RULES, PRESETS, Switch, imbalance
+from rules.record import Refused
+from tests.rules.scenes import fires, game, pc
+
+
+def test_a_campaign_changes_a_number_for_itself_alone():
+    assert fires(pc(bs=40), aim="half", under=game(half_aim=15)).needs == 65
+    assert fires(pc(bs=40), aim="half", under=game()).needs == 60
+
+
+def test_an_unknown_line_is_refused_with_the_known_ones():
+    with pytest.raises(Refused, match="dh2, ow, bc, dh1, rt, dw"):
+        game("dh3")
+
+
+def test_the_presets_share_out_every_house_rule():
+    assert not PRESETS["printed"].switches
+    assert PRESETS["malice"].switches == {"fate_aftermaths", "troops", "fear_once", "comrades"}
+    assert PRESETS["mooks"].switches == PRESETS["everything"].switches - PRESETS["malice"].switches
+    assert PRESETS["everything"].switches == set(HOUSE_RULES) == set(Switch)
+
+
+def test_half_of_the_wounds_bargain_draws_a_warning():
+    assert "hard to bring down" in imbalance(frozenset({Switch.STARTING_WOUNDS}))
+    assert "frail" in imbalance(frozenset({Switch.NO_TOUGHNESS_SOAK}))
+    assert {imbalance(preset.switches) for preset in PRESETS.values()} == {""}
