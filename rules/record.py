@@ -15,6 +15,10 @@ class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def but(self, **changes: Any) -> Self:
         return msgspec.structs.replace(self, **changes)
 
+    def besides(self, *left_out: str) -> dict[str, Any]:
+        """Its other fields, for making a record that shares them."""
+        return {name: getattr(self, name) for name in self.__struct_fields__ if name not in left_out}
+
 
 def to_data(value: object) -> Any:
     """Plain lists and dictionaries, exactly as they would come back from JSON."""

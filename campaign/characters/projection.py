@@ -43,15 +43,22 @@ class Glance:
 def glance(viewer: Viewer, who: Profile) -> Glance:
     exact = viewer.is_in(who.onlookers)
     bar = Bar(who.wounds_left, who.wounds) if exact else Bar(word=health(who), fifths=_FIFTHS[health(who)])
-    tags = [_condition_tag(condition, rounds if exact else 0) for condition, rounds in sorted(who.conditions.items())]
+    tags = [
+        _condition_tag(condition, rounds if exact else 0)
+        for condition, rounds in sorted(who.conditions.items())
+    ]
     if exact and who.critical:
         tags.append(Tag(f"critical {who.critical}", "bad"))
     if exact and who.fatigue:
         tags.append(Tag(f"Fatigue {who.fatigue}", "warn"))
     if who.cover:
-        tags.append(Tag(f"cover {who.cover}" if exact else "in cover"))
+        tags.append(Tag(f"cover {who.cover}"))
     if viewer.is_in(who.confidants):
-        tags += [Tag("jammed" if each.jammed else "empty", "warn") for each in who.weapons if each.jammed or each.ammo == 0]
+        tags += [
+            Tag("jammed" if each.jammed else "empty", "warn")
+            for each in who.weapons
+            if each.jammed or each.ammo == 0
+        ]
     down = who.unconscious or not who.targetable
     return Glance(who.id, who.name, who.is_pc, bar, tags, down, mine=who.id in viewer.seats)
 

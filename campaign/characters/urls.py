@@ -1,4 +1,18 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from campaign.characters.views import editing, playing, roster
 
 app_name = "characters"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("characters/", roster.roster, name="roster"),
+    path("characters/new/", editing.create, name="create"),
+    path("characters/<int:character_id>/edit/", editing.edit, name="edit"),
+    path("characters/<int:character_id>/remove/", editing.remove, name="remove"),
+    path("characters/<int:character_id>/take/", roster.take, name="take"),
+    path("characters/<int:character_id>/test/", playing.test, name="test"),
+    path("characters/<int:character_id>/adjust/", playing.adjust, name="adjust"),
+    path("characters/<int:character_id>/orders/", playing.orders, name="orders"),
+    path("characters/<int:character_id>/spend-fate/", playing.spend_fate, name="spend_fate"),
+    path("characters/<int:character_id>/burn-fate/", playing.burn_fate, name="burn_fate"),
+    path("refresh-fate/", playing.refresh_fate, name="refresh_fate"),
+]

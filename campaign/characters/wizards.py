@@ -1,10 +1,9 @@
 """Wizards that one character goes through alone."""
 
 from abc import abstractmethod
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 from django.urls import reverse
-from msgspec.structs import asdict
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.roster import profiles, store
@@ -15,7 +14,7 @@ from rules.d100.burning_fate import burn_fate
 from rules.d100.by_hand import Adjustment, adjust
 from rules.d100.fate import spend_fate
 from rules.d100.plain_test import Adjusted, PlainTest, plain_test
-from rules.d100.profile import Characteristic, Profile
+from rules.d100.profile import Characteristic, Exposure, Profile
 from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure
 from rules.record import Record
@@ -37,6 +36,7 @@ class TestPlan(Adjusted, frozen=True, kw_only=True):
     character: str
     test: str
     using: Characteristic | None = None
+    difficulty: int = 0
 
 
 class AdjustPlan(Who, frozen=True):
@@ -52,15 +52,17 @@ Setup = TypeVar("Setup", bound=Subject | PlainTest)
 
 
 class CharacterWizard(Wizard[Plan, Setup, Profile], Generic[Plan, Setup]):
-    """The setup is the plan with the character's profile for their id, and the outcome is their new profile."""
+    """The setup is the plan with a profile in place of the id. The outcome is the new profile."""
 
     @abstractmethod
     def title(self, setup: Setup) -> str: ...
 
     def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: Plan) -> Setup:
         who = profiles(campaign, [plan.character])[plan.character]
-        fields: dict[str, Any] = asdict(plan) | {"rules": campaign.ruleset, "character": who}
-        return cast(Setup, self.setup_type(**fields))
+        if encounter is None and not who.is_pc:
+            who = who.but(exposure=Exposure.HIDDEN)  # an NPC who is in no fight is unknown to the players
+        fields: dict[str, Any] = plan.besides() | {"rules": campaign.ruleset, "character": who}
+        return self.setup_type(**fields)
 
     def heading(self, setup: Setup) -> Heading:
         return Heading(self.title(setup), setup.character.seat, secret=setup.character.hidden)

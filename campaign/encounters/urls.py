@@ -1,4 +1,7 @@
-from django.urls import URLPattern
+"""Each kind of encounter has a namespace of its own, with a route called `screen`."""
 
-app_name = "encounters"
-urlpatterns: list[URLPattern] = []
+from django.urls import include, path
+
+urlpatterns = [
+    path("firefights/", include("campaign.encounters.firefight.urls")),
+]

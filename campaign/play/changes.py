@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec import UNSET
+
 from rules.record import Record
 
 Path = tuple[str, ...]
 
 
 class Change(Record, frozen=True):
-    """One value of one row. `None` is a value that is not there."""
+    """One value of one row. `UNSET` is a value that is not there."""
 
     model: str
     pk: int
     path: Path  # a field, then keys within it
-    before: Any
-    after: Any
+    before: Any = UNSET
+    after: Any = UNSET
 
 
 def differences(before: Any, after: Any, path: Path) -> Iterator[tuple[Path, Any, Any]]:
@@ -26,12 +28,12 @@ def differences(before: Any, after: Any, path: Path) -> Iterator[tuple[Path, Any
         yield path, before, after
         return
     for key in old | new:
-        yield from differences(old.get(key), new.get(key), (*path, key))
+        yield from differences(old.get(key, UNSET), new.get(key, UNSET), (*path, key))
 
 
 def value_at(whole: Any, path: Path) -> Any:
     for key in path:
-        whole = (_parts(whole) or {}).get(key)
+        whole = (_parts(whole) or {}).get(key, UNSET)
     return whole
 
 
@@ -43,8 +45,8 @@ def with_value(whole: Any, path: Path, value: Any) -> Any:
     parts = _parts(whole)
     if parts is None or (rest and key not in parts):
         return whole
-    parts = parts | {key: with_value(parts.get(key), rest, value)}
-    if parts[key] is None:
+    parts = parts | {key: with_value(parts.get(key, UNSET), rest, value)}
+    if parts[key] is UNSET:
         del parts[key]
     return list(parts.values()) if isinstance(whole, list) else parts
 

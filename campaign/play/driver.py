@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from django.shortcuts import get_object_or_404
 
-from campaign.play.gate import Gate, end, locked, new_action
+from campaign.play.gate import Gate, end, is_unannounced, locked, new_action
 from campaign.play.models import Action, Encounter
 from campaign.play.sitting import Given, Sitting, TypedDice, mark, throw
 from campaign.play.viewer import Viewer
@@ -57,7 +57,7 @@ def start(
     first: Reply | None = None,
     again: Action | None = None,
 ) -> Step:
-    """Open an action. `first` answers its first question at once; `again` lends it an earlier action's dice."""
+    """Open an action. `first` answers its first question; `again` lends it an earlier action's dice."""
     wizard, first = WIZARDS[wizard_type.name], first or Reply()
     with locked(viewer.campaign):
         action = new_action(viewer, token, wizard=wizard.name, version=wizard.version, plan=to_data(plan))
@@ -67,16 +67,15 @@ def start(
         if not viewer.acts_for(heading.seat):
             raise Refused("That is not yours to do. Ask the GM, who can act for anyone.")
         action.title, action.seat, action.setup = heading.title, heading.seat, to_data(setup)
-        action.secret = heading.secret or bool(action.encounter and action.encounter.stage == "prepared")
+        action.secret = heading.secret or is_unannounced(action.encounter)
         if again:
             action.answers = _take_over(viewer, again)
-        if Action.objects.filter(campaign=viewer.campaign, status=Action.Status.OPEN).count() >= MOST_OPEN:
-            raise Refused(f"{MOST_OPEN} actions are unfinished. Confirm or cancel some of them first.")
+        _check_room(action)
 
         sitting = Sitting(action, setup)
-        sitting.let_site_roll(action.seat, allowed=first.roll == "on")
+        sitting.let_site_roll(action.seat, allowed=first.roll == "on" and not first.faces)
         typed = TypedDice(first.faces, viewer.name) if first.faces.strip() else None
-        if first.options and (waiting := sitting.replay().waiting):
+        if (first.options or first.roll == "one") and (waiting := sitting.replay().waiting):
             typed, _ = _take(viewer, sitting, waiting[0], first)
         progress = sitting.play_on(viewer.name, typed)
         if wizard.instant and progress.finished and not again:
@@ -140,6 +139,12 @@ def withdraw(viewer: Viewer, action: Action) -> None:
         withdraw_locked(action)
 
 
+def withdraw_all(encounter: Encounter) -> None:
+    """Inside the lock: nothing in this encounter is asked any more."""
+    for action in Action.objects.filter(encounter=encounter, status=Action.Status.OPEN):
+        withdraw_locked(action)
+
+
 def withdraw_locked(action: Action) -> None:
     if not is_outdated(action):
         action.lines = to_data(Sitting(action).replay().lines)
@@ -184,6 +189,15 @@ def _open(viewer: Viewer, action_id: int, revision: int | None = None) -> Iterat
         yield Sitting(action)
 
 
+def _check_room(action: Action) -> None:
+    unfinished = Action.objects.filter(campaign_id=action.campaign_id, status=Action.Status.OPEN)
+    plans = list(unfinished.values_list("wizard", "encounter_id", "plan"))
+    if (action.wizard, action.encounter_id, action.plan) in plans:
+        raise Refused("That is already under way. Finish it, or cancel it, first.")
+    if len(plans) >= MOST_OPEN:
+        raise Refused(f"{MOST_OPEN} actions are unfinished. Confirm or cancel some of them first.")
+
+
 def _must_be_open(action: Action) -> None:
     if action.status == Action.Status.DONE:
         raise Stale("That is already settled, and has not been done twice.")
@@ -207,7 +221,7 @@ def _take(viewer: Viewer, sitting: Sitting, asked: Asked, reply: Reply) -> tuple
     """Store a reply. Gives any dice typed for the next roll, and whether the reply also confirms."""
     question, faces = asked.question, reply.faces.strip()
     if isinstance(question, Roll):
-        if reply.roll:
+        if reply.roll and not faces:
             sitting.give(asked, Answer(throw(question.dice), How.ROLLED, viewer.name))
         else:
             sitting.give(asked, Answer(question.dice.read(faces), How.TYPED, viewer.name))

@@ -12,9 +12,12 @@ from campaign.campaigns.models import Campaign
 from campaign.play.changes import Change, differences
 from campaign.play.models import Action, Encounter, PlayState
 from campaign.play.viewer import Viewer
+from rules.questions import Procedure
 from rules.record import Refused, to_data
+from rules.replay import run
 from rules.story import GM, Line
 
+T = TypeVar("T")
 Row = TypeVar("Row", bound=PlayState)
 
 
@@ -37,7 +40,7 @@ class Gate:
         self.changes: list[Change] = []
         self.lines: list[Line] = []
 
-    def change(self, row: PlayState, **values: Any) -> None:
+    def change(self, row: PlayState | Campaign, **values: Any) -> None:
         """Set fields of a row that was read inside the lock. Name a foreign key by its `_id`."""
         changed = {field: value for field, value in values.items() if getattr(row, field) != value}
         for field, value in changed.items():
@@ -55,11 +58,24 @@ class Gate:
     def tell(self, *lines: Line) -> None:
         self.lines += lines
 
+    def play(self, procedure: Procedure[T]) -> T:
+        """Run a procedure that asks nothing, and tell its lines."""
+        progress = run(procedure, lambda _: None)
+        assert progress.finished
+        self.tell(*progress.lines)
+        return progress.outcome
+
     def close(self) -> None:
         self.action.lines = to_data(self.lines)
         self.action.changes = to_data(self.changes)
-        self.action.secret |= not any(map(_reaches_a_player, self.lines))
+        self.action.secret |= is_unannounced(self.action.encounter) or not any(
+            map(_reaches_a_player, self.lines)
+        )
         end(self.action, Action.Status.DONE)
+
+
+def is_unannounced(encounter: Encounter | None) -> bool:
+    return encounter is not None and encounter.stage == Encounter.Stage.PREPARED
 
 
 def _reaches_a_player(line: Line) -> bool:

@@ -5,7 +5,7 @@ from campaign.campaigns.models import Campaign, Membership
 
 
 class PlayState(models.Model):
-    """A row that only the gate writes. It is marked as removed, never deleted, so that undo can bring it back."""
+    """A row that only the gate writes. It is marked as removed, never deleted, so that undo can restore it."""
 
     campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="%(class)ss")
     removed = models.BooleanField(default=False)
@@ -31,7 +31,7 @@ class Encounter(PlayState):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("encounters:screen", args=[self.campaign_id, self.pk])
+        return reverse(f"{self.kind}:screen", args=[self.campaign_id, self.pk])
 
     @property
     def running(self) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -120,6 +121,14 @@ def reply_of(request: HttpRequest) -> Reply:
     return Reply(
         sent.get("key", ""), sent.get("mark", ""), options, sent.get("faces", ""), sent.get("roll", "")
     )
+
+
+def valid(form: forms.Form) -> dict[str, Any]:
+    """For a form too small to be shown again: its values, or its first fault as a refusal."""
+    if not form.is_valid():
+        name, (fault, *_) = next(iter(form.errors.items()))
+        raise Refused(f"{form[name].label}: {fault}" if name in form.fields else str(fault))
+    return form.cleaned_data
 
 
 def whole_number(text: str | None, name: str, least: int, most: int) -> int:

@@ -54,7 +54,7 @@ class Sitting:
         return run(self.wizard.procedure(self.setup), self._stored)
 
     def play_on(self, by: str, typed: TypedDice | None = None) -> Progress[Any]:
-        """Replay, and throw each die that a standing order, or an earlier tap on Roll, has left to the site."""
+        """Replay, and throw each die that a standing order or a tap on Roll has left to the site."""
         pending, reached = typed, not (typed and typed.after)
 
         def source(asked: Asked) -> Answer | None:

@@ -10,7 +10,7 @@ from django.apps import apps
 from campaign.play.changes import Change, value_at, with_value
 from campaign.play.driver import withdraw_locked
 from campaign.play.gate import locked, writing
-from campaign.play.models import Action, PlayState
+from campaign.play.models import Action, Encounter, PlayState
 from campaign.play.viewer import Viewer
 from rules.record import Refused
 from rules.story import GM_ONLY, Line, Tone
@@ -45,6 +45,15 @@ def undo(viewer: Viewer, action: Action) -> None:
             withdraw_locked(action)
         else:
             _reverse(action)
+
+
+def next_to_undo(encounter: Encounter) -> str:
+    """The address of the encounter's newest unfinished action, or else of the last one done."""
+    actions = Action.objects.filter(encounter=encounter).only("campaign_id")
+    unfinished = Action.objects.filter(campaign_id=encounter.campaign_id, status=Action.Status.OPEN)
+    newest = unfinished.filter(encounter=encounter).only("campaign_id").order_by("pk").last()
+    newest = newest or actions.filter(status=Action.Status.DONE).order_by("number").last()
+    return newest.get_absolute_url() if newest else ""
 
 
 def rewind(viewer: Viewer, action: Action) -> None:
@@ -158,6 +167,6 @@ def _name(row: PlayState, change: Change) -> str:
 def _shown(value: Any) -> str:
     if isinstance(value, dict | list):
         return f"a list of {len(value)}"
-    if value is None or isinstance(value, bool):
-        return {None: "none", True: "yes", False: "no"}[value]
-    return str(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value in (None, msgspec.UNSET) else str(value)

@@ -1,9 +1,13 @@
 from django.urls import path
 
-from campaign.website import views
+from campaign.website.views import character, home, settings
 
 app_name = "website"
 urlpatterns = [
-    path("", views.home, name="home"),
-    path("c/<int:campaign_id>/", views.campaign, name="campaign"),
+    path("", home.home, name="home"),
+    path("demo/", home.demo, name="demo"),
+    path("c/<int:campaign_id>/", home.campaign, name="campaign"),
+    path("c/<int:campaign_id>/settings/", settings.settings, name="settings"),
+    path("c/<int:campaign_id>/settings/wounds/", settings.starting_wounds, name="starting_wounds"),
+    path("c/<int:campaign_id>/characters/<int:character_id>/", character.character, name="character"),
 ]

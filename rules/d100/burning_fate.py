@@ -76,7 +76,9 @@ def _survive(rules: Ruleset, who: Profile, aftermath: Aftermath) -> Procedure[Pr
         f"{who} burns {rules.numbers.fate_name}, and lives. The threshold falls to {threshold}.", Tone.FATE
     )
     if aftermath is Aftermath.FIGHT_ON:
-        return (yield from _fight_on(rules, who.free_of(Condition.LEFT_FOR_DEAD, Condition.WITHDRAWN)))
+        # Earlier critical effects stay, but for the one that would keep them out of the fight.
+        awake = who.free_of(Condition.LEFT_FOR_DEAD, Condition.WITHDRAWN, Condition.UNCONSCIOUS)
+        return (yield from _fight_on(rules, awake))
     # What Fate has saved must not bleed or burn to death before it can be reached.
     who = who.free_of(Condition.BLOOD_LOSS, Condition.ON_FIRE)
     if aftermath is Aftermath.CARRIED_OFF:

@@ -16,7 +16,7 @@ from rules.questions import Procedure, roll
 from rules.record import Record, Refused
 from rules.story import Line, Term, Tone, counted, first_allowed
 
-LONGEST_CONDITION = 99
+LONGEST_CONDITION = MOST_COVER = 99
 
 
 class What(StrEnum):
@@ -29,6 +29,7 @@ class What(StrEnum):
     RELIEVE = "relieve"
     RELOAD = "reload"
     CLEAR_JAM = "clear_jam"
+    COVER = "cover"
     KILL = "kill"
     BRING_BACK = "bring_back"
 
@@ -106,6 +107,12 @@ def _adjust(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profi
         case What.CLEAR_JAM:
             yield Line(f"{who} clears the {change.weapon}.", audience=who.witnesses)
             return who.holding(who.weapon(change.weapon).cleared())
+        case What.COVER:
+            if amount > MOST_COVER:
+                raise Refused(f"Cover gives at most {MOST_COVER} points of armour.")
+            where = f"is behind {amount} points of cover" if amount else "is in the open"
+            yield Line(f"{who} {where}.", audience=who.witnesses)
+            return who.but(cover=amount)
         case What.KILL:
             return who.suffering(Condition.DEAD)
         case What.BRING_BACK:

@@ -37,10 +37,12 @@ class PlainTest(Adjusted, frozen=True, kw_only=True):
     character: Profile
     test: Name
     using: Characteristic | None = None
+    difficulty: Annotated[int, Meta(ge=-200, le=200)] = 0
 
     @property
     def trial(self) -> Trial:
-        return prepare(self.rules, self.character, self.test, self.adjustments(self.rules), using=self.using)
+        modifiers = [Term("difficulty", self.difficulty, "tests"), *self.adjustments(self.rules)]
+        return prepare(self.rules, self.character, self.test, modifiers, using=self.using)
 
 
 def plain_test(setup: PlainTest) -> Procedure[tuple[Result, Profile]]:

@@ -73,6 +73,7 @@
     if (!form || xhr.status >= 300) return;
     if (form.matches("form")) HTMLFormElement.prototype.reset.call(form);
     close(requestConfig.elt.closest("details.menu"));
+    requestConfig.elt.closest(":popover-open")?.hidePopover();
   });
 
   // Menus

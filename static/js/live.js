@@ -4,6 +4,7 @@
 
   // Milliseconds.
   const POLL_EVERY = 750;
+  const HELD_RETRY = 100; // so that the result of a tap follows it at once
   const POLL_TIMEOUT = 5000;
   const SETTLING = 400;
   const LONGEST_PRESS = 5000; // a release can go unseen, as when a native picker opens
@@ -18,7 +19,7 @@
   const poller = document.body.appendChild(document.createElement("div"));
 
   let timer;
-  let flying = null; // the poll in flight: {stale, again}
+  let flying = null; // the poll in flight: {stale, again, held}
   let posting = 0;
   let pressedUntil = 0;
   let leaving = false;
@@ -46,7 +47,7 @@
   const isUpdate = (xhr) => xhr.status === 200 && xhr.responseText.includes('id="live"');
 
   function landed(xhr) {
-    timer = setTimeout(poll, flying.again ? 0 : POLL_EVERY);
+    timer = setTimeout(poll, flying.again ? 0 : flying.held ? HELD_RETRY : POLL_EVERY);
     flying = null;
     if (xhr.getResponseHeader("HX-Redirect") || xhr.getResponseHeader("HX-Refresh")) {
       leaving = true;
@@ -85,6 +86,7 @@
       // Dropping an update loses nothing: data-seen stays behind, so the next poll fetches it again.
       const held = posting || performance.now() < pressedUntil;
       if (held || flying.stale || !isUpdate(detail.xhr)) detail.shouldSwap = false;
+      flying.held = held && isUpdate(detail.xhr);
     } else if (flying && detail.shouldSwap) {
       flying.stale = flying.again = true;
     }

@@ -1,0 +1,81 @@
+"""The chips for a plain test."""
+
+from typing import Any
+
+from django import forms
+from django.utils.html import format_html
+
+from campaign.characters.wizards import TestPlan
+from campaign.play.planning import PlanForm, Preview
+from rules.d100.plain_test import PlainTest
+from rules.d100.profile import Characteristic, Profile
+from rules.d100.ruleset import Ruleset
+from rules.d100.skills import is_skill
+from rules.story import VEIL_MARKS
+
+DIFFICULTIES = (30, 20, 10, 0, -10, -20, -30)
+
+
+def chip(label: object, detail: object = "") -> str:
+    return format_html("{} <small>{}</small>", label, detail) if detail != "" else str(label)
+
+
+class AdjustedForm(PlanForm):
+    """There is always a free modifier with a reason."""
+
+    modifier = forms.IntegerField(required=False, min_value=-200, max_value=200)
+    reason = forms.CharField(required=False, max_length=40)
+    fate_bonus = forms.BooleanField(required=False)
+
+    def offer_fate(self, rules: Ruleset, who: Profile) -> None:
+        numbers = rules.numbers
+        self.fields[
+            "fate_bonus"
+        ].label = f"Spend {numbers.fate_name} for {numbers.fate_bonus:+} ({who.fate} left)"
+        if not who.fate:
+            del self.fields["fate_bonus"]
+
+    def adjusted(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        reason = given["reason"].translate(dict.fromkeys(map(ord, VEIL_MARKS)))
+        return {
+            "modifier": given["modifier"] or 0,
+            "reason": reason,
+            "fate_bonus": given.get("fate_bonus", False),
+        }
+
+
+class PlainTestForm(AdjustedForm):
+    test = forms.CharField(max_length=80, widget=forms.HiddenInput)
+    difficulty = forms.TypedChoiceField(
+        coerce=int, choices=[(step, f"{step:+}") for step in DIFFICULTIES], widget=forms.RadioSelect
+    )
+    using = forms.TypedChoiceField(
+        label="Characteristic",
+        required=False,
+        coerce=Characteristic,
+        empty_value=None,
+        choices=[("", "The usual"), *((each, each.short) for each in Characteristic)],
+        widget=forms.RadioSelect,
+    )
+
+    def __init__(self, data: dict[str, Any], rules: Ruleset, who: Profile) -> None:
+        super().__init__({"difficulty": 0, "using": ""} | data)
+        self.rules, self.who = rules, who
+        self.offer_fate(rules, who)
+        if not is_skill(who, str(data.get("test", ""))):
+            del self.fields["using"]
+
+    def plan(self) -> TestPlan:
+        given = self.cleaned_data
+        return TestPlan(
+            character=self.who.id,
+            test=given["test"],
+            using=given.get("using"),
+            difficulty=given["difficulty"],
+            **self.adjusted(),
+        )
+
+    def previews(self, plan: TestPlan) -> list[Preview]:
+        trial = PlainTest(rules=self.rules, character=self.who, **plan.besides("character")).trial
+        return [Preview(trial.label, trial.sum)]

@@ -1,0 +1,44 @@
+"""The controls that change a character in place."""
+
+from dataclasses import dataclass
+
+from campaign.characters.models import Character
+from campaign.characters.projection import Tag, glance
+from campaign.play.viewer import Viewer
+from rules.d100.body import Location
+from rules.d100.conditions import BY_HAND
+from rules.d100.weapon import DamageType, Weapon
+
+
+@dataclass(frozen=True)
+class Tools:
+    name: str
+    url: str
+    gm: bool
+    out: bool
+    cover: int
+    ending: list[Tag]
+    needy_weapons: list[Weapon]
+
+    conditions = tuple((each.value, each.label) for each in BY_HAND)
+    types = tuple(DamageType)
+    locations = tuple(
+        (each.value, each.label) for each in sorted(Location, key=lambda at: at is not Location.BODY)
+    )
+
+
+def needs_care(weapon: Weapon) -> bool:
+    return weapon.jammed or (weapon.clip is not None and weapon.ammo != weapon.clip)
+
+
+def tools_of(viewer: Viewer, character: Character) -> Tools:
+    who = character.profile
+    return Tools(
+        who.name,
+        character.get_absolute_url(),
+        viewer.is_gm,
+        out=not who.targetable,
+        cover=who.cover,
+        ending=[tag for tag in glance(viewer, who).tags if tag.ends],
+        needy_weapons=[weapon for weapon in who.weapons if needs_care(weapon)],
+    )

@@ -1,0 +1,123 @@
+"""What is done from a character's page, or from their row of the tracker."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+
+from campaign.characters import wizards
+from campaign.characters.models import Character
+from campaign.characters.roll_form import PlainTestForm
+from campaign.characters.roster import party, played
+from campaign.play import driver
+from campaign.play.gate import writing
+from campaign.play.pages import done, gm_tap, page, reply_of, tap, token_of, valid
+from campaign.play.planning import plan_page, run_again, sent
+from campaign.play.viewer import Viewer
+from campaign.play.wizard import Wizard
+from rules.d100.body import Location
+from rules.d100.by_hand import Adjustment, What
+from rules.d100.conditions import BY_HAND, Condition
+from rules.d100.fate import refreshed
+from rules.d100.profile import Reacts
+from rules.d100.weapon import DamageType
+from rules.record import Record
+from rules.story import Line, Tone
+
+
+def _one_of(kind: Any, among: Any = None, *, required: bool = False) -> forms.TypedChoiceField:
+    choices = [(each, each) for each in among or kind]
+    return forms.TypedChoiceField(coerce=kind, choices=choices, empty_value=None, required=required)
+
+
+class AdjustForm(forms.Form):
+    what = _one_of(What, required=True)
+    amount = forms.IntegerField(required=False, min_value=0, max_value=999)
+    condition = _one_of(Condition, BY_HAND)
+    weapon = forms.CharField(required=False, max_length=80)
+    type = _one_of(DamageType)
+    location = _one_of(Location)
+
+    def clean(self) -> None:
+        needs_amount = {What.WOUND, What.HEAL, What.TIRE, What.REST, What.FALL}
+        if self.cleaned_data.get("what") in needs_amount and self.cleaned_data.get("amount", 1) in (None, 0):
+            self.add_error("amount", "Type how much first.")
+
+
+class OrdersForm(forms.Form):
+    reacts = _one_of(Reacts, required=True)
+    swaps_die = forms.BooleanField(required=False)
+
+
+@page
+def test(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+    character, again = played(viewer, character_id), run_again(request, viewer, wizards.TakeTest)
+    data = sent(request).dict()
+    if again and "filled" not in data:
+        data = {key: value for key, value in again.plan.items() if value is not None}
+    form = PlainTestForm(data, viewer.campaign.ruleset, character.profile)
+    return plan_page(
+        request,
+        viewer,
+        wizards.TakeTest,
+        form,
+        "characters/test.html",
+        {"name": character.name},
+        encounter=character.encounter,
+        again=again,
+        then=character.get_absolute_url(),
+    )
+
+
+@tap
+def adjust(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+    character = played(viewer, character_id)
+    given = {field: value for field, value in valid(AdjustForm(request.POST)).items() if value}
+    return _begin(
+        request, viewer, character, wizards.Adjust, wizards.AdjustPlan(str(character.pk), Adjustment(**given))
+    )
+
+
+@tap
+def spend_fate(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+    character = played(viewer, character_id)
+    return _begin(request, viewer, character, wizards.SpendFate, wizards.Who(str(character.pk)))
+
+
+@tap
+def burn_fate(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+    character = played(viewer, character_id)
+    return _begin(request, viewer, character, wizards.BurnFate, wizards.Who(str(character.pk)))
+
+
+@tap
+def orders(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+    character = played(viewer, character_id)
+    given = valid(OrdersForm(request.POST))
+    with writing(viewer, f"{character}: standing orders", secret=not character.is_pc) as gate:
+        character.refresh_from_db()
+        character.store(gate, character.profile.but(**given))
+    return done(request, viewer)
+
+
+@gm_tap
+def refresh_fate(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    fate = viewer.campaign.ruleset.numbers.fate_name
+    with writing(viewer, "A new game session", token=token_of(request)) as gate:
+        for character in party(viewer.campaign):
+            character.store(gate, refreshed(character.profile))
+        gate.tell(Line(f"Everyone's {fate} returns to its threshold.", Tone.FATE))
+    return done(request, viewer)
+
+
+def _begin(
+    request: HttpRequest,
+    viewer: Viewer,
+    character: Character,
+    wizard: type[Wizard[Any, Any, Any]],
+    plan: Record,
+) -> HttpResponse:
+    driver.start(
+        viewer, wizard, plan, encounter=character.encounter, token=token_of(request), first=reply_of(request)
+    )
+    return done(request, viewer)

@@ -1,0 +1,1 @@
+"""A d100 fight: its turn order, the GM's screen and the attack wizard."""

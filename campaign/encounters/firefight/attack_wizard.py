@@ -1,0 +1,69 @@
+"""The shooting wizard, which is also melee's and a squad's."""
+
+from django.urls import reverse
+
+from campaign.campaigns.models import Campaign
+from campaign.characters.roster import store
+from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.state import AttackPlan, Range, Strike, pair
+from campaign.play.gate import Gate
+from campaign.play.models import Encounter
+from campaign.play.wizard import Heading, Wizard, register
+from rules.d100.attack.declaration import Attack
+from rules.d100.attack.squad import Salvo, salvo
+from rules.d100.profile import Profile
+from rules.d100.ruleset import Ruleset
+from rules.questions import Procedure
+from rules.story import counted
+
+
+def declared(rules: Ruleset, fight: Fight, strike: Strike) -> Attack:
+    attacker = fight.combatant(strike.attacker)
+    return Attack(
+        rules=rules,
+        attacker=attacker,
+        weapon=attacker.weapon(strike.weapon),
+        target=fight.combatant(strike.target).but(cover=strike.cover),
+        helpers=tuple(map(fight.combatant, strike.helpers)),
+        round=fight.turn.round,
+        **strike.besides("attacker", "weapon", "target", "helpers"),
+    )
+
+
+@register
+class MakeAttack(Wizard[AttackPlan, Salvo, list[Profile]]):
+    name, plan_type, setup_type = "attack", AttackPlan, Salvo
+
+    def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: AttackPlan) -> Salvo:
+        fight, rules = Fight.under_way(encounter), campaign.ruleset
+        return Salvo(tuple(declared(rules, fight, strike) for strike in plan.strikes))
+
+    def heading(self, setup: Salvo) -> Heading:
+        first, attacks = setup.attacks[0], setup.attacks
+        targets = ", ".join(dict.fromkeys(str(each.target) for each in attacks))
+        title = (
+            f"{first.attacker} attacks {targets}"
+            if len(attacks) == 1
+            else f"{counted(len(attacks), 'attack')} on {targets}"
+        )
+        unseen = all(each.attacker.hidden and each.target.hidden for each in attacks)
+        return Heading(title, first.attacker.seat, secret=unseen)
+
+    def procedure(self, setup: Salvo) -> Procedure[list[Profile]]:
+        return salvo(setup)
+
+    def apply(self, gate: Gate, plan: AttackPlan, outcome: list[Profile]) -> None:
+        fight = Fight.under_way(gate.action.encounter)
+        ranges = {
+            pair(fight.slot_key(strike.attacker), fight.slot_key(strike.target)): Range(
+                strike.band, strike.distance
+            )
+            for strike in plan.strikes
+        }
+        fight.remember(
+            gate, ranges=fight.state.ranges | ranges, last_attack=fight.state.last_attack | {plan.by: plan}
+        )
+        store(gate, outcome)
+
+    def plan_page(self, campaign_id: int, encounter_id: int | None, plan: AttackPlan) -> str:
+        return reverse("firefight:attack", args=[campaign_id, encounter_id, plan.by])

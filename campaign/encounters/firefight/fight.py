@@ -1,0 +1,106 @@
+"""A firefight as it stands: who is in it, in what order, and whose turn it is."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import msgspec
+
+from campaign.characters.models import Character
+from campaign.encounters.firefight.state import Firefight, Range, pair
+from campaign.play.gate import Gate
+from campaign.play.models import Encounter
+from rules.d100.initiative import precedence
+from rules.d100.profile import Profile
+from rules.record import Refused, to_data
+from rules.turn_order import Place, Turn
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A place in the order, and who fills it."""
+
+    key: str
+    group: str  # its name, if it is one
+    initiative: int | None
+    members: list[Profile]
+
+    @property
+    def hidden(self) -> bool:
+        return all(who.hidden for who in self.members)
+
+    @property
+    def precedence(self) -> tuple[int, int]:
+        return min(precedence(-1 if self.initiative is None else self.initiative, who) for who in self.members)
+
+    @property
+    def name(self) -> str:
+        return self.group or self.members[0].name
+
+
+class Fight:
+    """A snapshot. After changing who is in the fight, take a new one."""
+
+    def __init__(self, encounter: Encounter) -> None:
+        self.encounter = encounter
+        self.state = msgspec.convert(encounter.state, Firefight)
+
+    @classmethod
+    def under_way(cls, encounter: Encounter | None) -> "Fight":
+        if encounter is None or not encounter.running:
+            raise Refused("This fight is not under way.")
+        return cls(encounter)
+
+    @cached_property
+    def combatants(self) -> dict[str, Profile]:
+        present = Character.objects.filter(encounter=self.encounter, removed=False).defer("gm_notes")
+        return {str(each.pk): each.profile for each in present.order_by("pk")}
+
+    @cached_property
+    def slots(self) -> dict[str, Slot]:
+        """Highest initiative first, ties to the higher Agility, and last those who have yet to roll."""
+        slots: dict[str, Slot] = {}
+        for who in self.combatants.values():
+            key = self.slot_key(who.id)
+            if key not in slots:
+                group = self.state.groups[key].name if key != who.id else ""
+                slots[key] = Slot(key, group, self.state.initiative.get(key), [])
+            slots[key].members.append(who)
+        ranked = sorted(slots.values(), key=lambda slot: slot.precedence)
+        return {slot.key: slot for slot in ranked}
+
+    @cached_property
+    def order(self) -> list[Place]:
+        return [
+            Place(
+                slot.key,
+                able=any(who.targetable for who in slot.members),
+                hidden=all(who.hidden for who in slot.members if who.targetable),
+            )
+            for slot in self.slots.values()
+            if slot.initiative is not None
+        ]
+
+    @cached_property
+    def turn(self) -> Turn:
+        return self.state.turn.now(self.order)
+
+    @cached_property
+    def _group_of(self) -> dict[str, str]:
+        return {member: key for key, group in self.state.groups.items() for member in group.members}
+
+    def slot_key(self, combatant: str) -> str:
+        return self._group_of.get(combatant, combatant)
+
+    def range_between(self, one: str, other: str) -> Range:
+        """A group stands together, so it shares one range to each target."""
+        return self.state.ranges.get(pair(self.slot_key(one), self.slot_key(other)), Range())
+
+    def combatant(self, key: str) -> Profile:
+        if key not in self.combatants:
+            raise Refused("Someone in this action has left the fight. Cancel it, and start again.")
+        return self.combatants[key]
+
+    def remember(self, gate: Gate, **changes: Any) -> "Fight":
+        gate.change(self.encounter, state=to_data(self.state.but(**changes)))
+        return Fight(self.encounter)

@@ -1,0 +1,118 @@
+"""Who is in a firefight: making one, adding and removing combatants, and its start and end."""
+
+import re
+
+from campaign.characters.models import Character
+from campaign.characters.roster import party
+from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.state import KIND, Firefight, Group
+from campaign.play.driver import withdraw_all
+from campaign.play.gate import Gate
+from campaign.play.models import Encounter
+from rules.d100.profile import Exposure, Profile
+from rules.d100.upkeep import end_fight
+from rules.record import Refused, to_data
+from rules.story import GM_ONLY, Line, Tone
+
+MOST_AT_ONCE = 50
+MOST_COMBATANTS = 500
+NAME_ROOM = 75  # of 80, leaving space for a number
+
+
+def prepare(gate: Gate, name: str) -> Encounter:
+    encounter = gate.add(Encounter(kind=KIND, name=name, state=to_data(Firefight())))
+    gate.action.encounter = encounter
+    return encounter
+
+
+def add_npcs(
+    gate: Gate,
+    encounter: Encounter,
+    original: Profile,
+    count: int,
+    *,
+    grouped: bool = False,
+    hidden: bool = False,
+) -> list[Character]:
+    """Numbered copies, which share nothing with the original or each other."""
+    fight = Fight(encounter)
+    if len(fight.combatants) + count > MOST_COMBATANTS:
+        raise Refused(f"A fight holds at most {MOST_COMBATANTS} combatants.")
+    exposure = Exposure.HIDDEN if hidden else Exposure.SEEN
+    copies = [
+        gate.add(Character.of(original.but(name=name, exposure=exposure), encounter=encounter))
+        for name in _numbered(original.name, count, [who.name for who in fight.combatants.values()])
+    ]
+    if grouped and count > 1:
+        group = Group(f"{original.name} squad", tuple(str(copy.pk) for copy in copies))
+        fight.remember(gate, groups=fight.state.groups | {f"g{copies[0].pk}": group})
+    names = ", ".join(copy.name for copy in copies)
+    gate.tell(Line(f"Joining the fight: {names}.", audience=GM_ONLY if hidden else None))
+    return copies
+
+
+def _numbered(name: str, count: int, taken: list[str]) -> list[str]:
+    name = name[:NAME_ROOM]
+    numbers = [
+        int(found[1] or 1)
+        for other in taken
+        if (found := re.fullmatch(rf"{re.escape(name)}(?: (\d+))?", other))
+    ]
+    if count == 1 and not numbers:
+        return [name]
+    return [f"{name} {max(numbers, default=0) + number + 1}" for number in range(count)]
+
+
+def join(gate: Gate, encounter: Encounter, pc: Character) -> None:
+    if pc.encounter_id is not None:
+        raise Refused(f"{pc} is already in a fight.")
+    gate.change(pc, encounter_id=encounter.pk)
+    gate.tell(Line(f"{pc} joins the fight."))
+
+
+def leave(gate: Gate, encounter: Encounter, character: Character) -> None:
+    who, fight = character.profile, Fight(encounter)
+    if character.is_pc:
+        _release(gate, character)
+    else:
+        gate.change(character, removed=True)
+    fight.remember(
+        gate, turn=fight.turn, initiative={k: v for k, v in fight.state.initiative.items() if k != who.id}
+    )
+    gate.tell(Line(f"{who} leaves the fight.", audience=who.witnesses))
+
+
+def expose(gate: Gate, character: Character, exposure: Exposure) -> None:
+    before = character.profile
+    character.store(gate, before.but(exposure=exposure))
+    if exposure is Exposure.REVEALED:
+        gate.tell(Line(f"The GM reveals {character}, numbers and all.", Tone.NOTE))
+    elif before.hidden and exposure is Exposure.SEEN:
+        gate.tell(Line(f"{character} comes into view.", Tone.NOTE))
+    else:
+        gate.tell(Line(f"{character} is now {exposure}.", Tone.NOTE, audience=GM_ONLY))
+
+
+def start(gate: Gate, encounter: Encounter) -> None:
+    """Every PC who is free and able joins."""
+    if encounter.stage != Encounter.Stage.PREPARED:
+        raise Refused(f"{encounter} has already started.")
+    gate.change(encounter, stage=Encounter.Stage.RUNNING.value)
+    for pc in party(gate.campaign).filter(encounter=None):
+        if pc.profile.targetable:
+            gate.change(pc, encounter_id=encounter.pk)
+    gate.tell(Line(f"{encounter} begins.", Tone.GRAVE))
+
+
+def end(gate: Gate, encounter: Encounter) -> None:
+    Fight.under_way(encounter)
+    withdraw_all(encounter)
+    gate.change(encounter, stage=Encounter.Stage.ENDED.value)
+    gate.tell(Line(f"{encounter} is over.", Tone.NOTE))
+    for pc in party(gate.campaign).filter(encounter=encounter):
+        _release(gate, pc)
+
+
+def _release(gate: Gate, pc: Character) -> None:
+    pc.store(gate, gate.play(end_fight(pc.profile)))
+    gate.change(pc, encounter_id=None)

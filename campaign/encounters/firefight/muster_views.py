@@ -1,0 +1,171 @@
+"""The GM's changes to who is in a fight."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from campaign.characters.models import Character
+from campaign.characters.roster import adversaries, everyone, party
+from campaign.characters.tools import tools_of
+from campaign.encounters.finding import find_encounter
+from campaign.encounters.firefight import muster
+from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.state import KIND
+from campaign.encounters.firefight.turn_wizards import Latecomers, RollInitiative, set_initiative, yet_to_roll
+from campaign.play import driver
+from campaign.play.gate import Gate, writing
+from campaign.play.models import Encounter
+from campaign.play.pages import done, gm_page, gm_tap, is_htmx, token_of, valid, whole_number
+from campaign.play.viewer import Viewer
+from rules.d100.profile import Exposure
+from rules.record import Refused
+from rules.story import GM_ONLY, Line
+
+
+class NameForm(forms.Form):
+    name = forms.CharField(max_length=80)
+
+
+class AddForm(forms.Form):
+    who = forms.IntegerField(label="Who joins")
+    count = forms.IntegerField(label="How many", min_value=1, max_value=muster.MOST_AT_ONCE, required=False)
+    grouped = forms.BooleanField(required=False)
+    hidden = forms.BooleanField(required=False)
+
+
+class ExposeForm(forms.Form):
+    exposure = forms.TypedChoiceField(coerce=Exposure, choices=[(each, each) for each in Exposure])
+    whole_group = forms.BooleanField(required=False)
+
+
+@gm_tap
+def create(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    name = valid(NameForm(request.POST))["name"]
+    with writing(viewer, f"Preparing {name}", token=token_of(request)) as gate:
+        encounter = muster.prepare(gate, name)
+    return done(request, viewer, encounter.get_absolute_url())
+
+
+@gm_tap
+def start(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+    with _changing(request, viewer, encounter_id, "The fight begins") as (gate, encounter):
+        muster.start(gate, encounter)
+    if (everybody := yet_to_roll(Fight(encounter))).places:
+        driver.start(viewer, RollInitiative, everybody, encounter=encounter)
+    return done(request, viewer)
+
+
+@gm_tap
+def end(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+    with _changing(request, viewer, encounter_id, "The fight ends") as (gate, encounter):
+        muster.end(gate, encounter)
+    return done(request, viewer)
+
+
+@gm_tap
+def discard(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+    with _changing(request, viewer, encounter_id, "A fight is discarded") as (gate, encounter):
+        if encounter.running:
+            raise Refused("End the fight before discarding it.")
+        gate.change(encounter, removed=True)
+        gate.tell(Line(f"{encounter} is discarded. Undo this to have it back.", audience=GM_ONLY))
+    return done(request, viewer, viewer.campaign.get_absolute_url())
+
+
+@gm_page
+def add(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+    if request.method != "POST":
+        running = find_encounter(viewer, KIND, encounter_id).running
+        free = party(viewer.campaign).filter(encounter=None).values("pk", "name") if running else []
+        context = {"npcs": adversaries(viewer.campaign).values("pk", "name", "kind"), "pcs": free}
+        return _popover(request, viewer, "firefight/add.html", context | {"most": muster.MOST_AT_ONCE})
+
+    given = valid(AddForm(request.POST))
+    with _changing(request, viewer, encounter_id, "Reinforcements") as (gate, encounter):
+        who = get_object_or_404(everyone(viewer.campaign), pk=given["who"])
+        before = Fight(encounter).slots
+        if encounter.stage == Encounter.Stage.ENDED or (who.is_pc and not encounter.running):
+            raise Refused("PCs join when a fight starts, and nobody joins once it is over.")
+        if who.is_pc:
+            muster.join(gate, encounter, who)
+        else:
+            muster.add_npcs(
+                gate,
+                encounter,
+                who.profile,
+                given["count"] or 1,
+                grouped=given["grouped"],
+                hidden=given["hidden"],
+            )
+    if encounter.running:
+        newcomers = Latecomers(tuple(key for key in Fight(encounter).slots if key not in before))
+        driver.start(viewer, RollInitiative, newcomers, encounter=encounter, first=driver.Reply(roll="on"))
+    return done(request, viewer)
+
+
+@gm_page
+def combatant(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
+    fight = Fight(find_encounter(viewer, KIND, encounter_id))
+    character = _combatant(fight.encounter, character_id)
+    slot = fight.slots[fight.slot_key(str(character.pk))]
+    context = {
+        "tools": tools_of(viewer, character),
+        "initiative": slot.initiative,
+        "group": slot.group,
+        "running": fight.encounter.running,
+        "exposure": "" if character.is_pc else character.profile.exposure,
+    }
+    return _popover(request, viewer, "firefight/combatant.html", context)
+
+
+@gm_tap
+def place(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
+    total = whole_number(request.POST.get("initiative"), "Initiative", 0, 99)
+    with _changing(request, viewer, encounter_id, "Initiative is changed") as (gate, encounter):
+        fight = Fight.under_way(encounter)
+        key = fight.slot_key(str(_combatant(encounter, character_id).pk))
+        gate.tell(Line(f"{fight.slots[key].name} has initiative {total}.", audience=GM_ONLY))
+        set_initiative(gate, fight, {key: total})
+    return done(request, viewer)
+
+
+@gm_tap
+def expose(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
+    given = valid(ExposeForm(request.POST))
+    with _changing(request, viewer, encounter_id, "What can be seen") as (gate, encounter):
+        fight, character = Fight(encounter), _combatant(encounter, character_id)
+        if character.is_pc:
+            raise Refused("A PC cannot be hidden from the players.")
+        group = fight.slots[fight.slot_key(str(character.pk))].members
+        for who in group if given["whole_group"] else [character.profile]:
+            muster.expose(gate, _combatant(encounter, int(who.id)), given["exposure"])
+    return done(request, viewer)
+
+
+@gm_tap
+def remove(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
+    with _changing(request, viewer, encounter_id, "Leaving the fight") as (gate, encounter):
+        muster.leave(gate, encounter, _combatant(encounter, character_id))
+    return done(request, viewer)
+
+
+@contextmanager
+def _changing(
+    request: HttpRequest, viewer: Viewer, encounter_id: int, title: str
+) -> Iterator[tuple[Gate, Encounter]]:
+    with writing(viewer, title, token=token_of(request)) as gate:
+        gate.action.encounter = encounter = find_encounter(viewer, KIND, encounter_id)
+        yield gate, encounter
+
+
+def _combatant(encounter: Encounter, character_id: int) -> Character:
+    return get_object_or_404(Character, encounter=encounter, removed=False, pk=character_id)
+
+
+def _popover(request: HttpRequest, viewer: Viewer, template: str, context: dict[str, Any]) -> HttpResponse:
+    context |= {"at": viewer.campaign.sequence, "popover": template}
+    return render(request, template if is_htmx(request) else "play/popover_page.html", context)

@@ -1,0 +1,43 @@
+"""What a firefight remembers, beside its combatants' own sheets."""
+
+from rules.d100.attack.declaration import Band, Manner
+from rules.record import Record
+from rules.turn_order import Turn
+
+KIND = "firefight"
+
+
+class Strike(Manner, frozen=True, kw_only=True):
+    attacker: str
+    weapon: str
+    target: str
+    helpers: tuple[str, ...] = ()
+
+
+class AttackPlan(Record, frozen=True):
+    by: str  # a combatant's id, or a group's key
+    strikes: tuple[Strike, ...]
+
+
+class Range(Record, frozen=True):
+    band: Band = Band.NORMAL
+    distance: float | None = None
+
+
+class Group(Record, frozen=True):
+    """NPCs who share one place in the order."""
+
+    name: str
+    members: tuple[str, ...]
+
+
+class Firefight(Record, frozen=True):
+    turn: Turn = Turn()
+    groups: dict[str, Group] = {}
+    initiative: dict[str, int] = {}  # by a combatant's id, or a group's key
+    ranges: dict[str, Range] = {}  # by `pair`
+    last_attack: dict[str, AttackPlan] = {}
+
+
+def pair(one: str, other: str) -> str:
+    return " and ".join(sorted((one, other)))

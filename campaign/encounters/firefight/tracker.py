@@ -1,0 +1,108 @@
+"""A firefight as one viewer may see it."""
+
+from dataclasses import dataclass
+
+from campaign.characters.projection import Glance, glance
+from campaign.encounters.firefight.attack_wizard import declared
+from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.state import AttackPlan
+from campaign.encounters.firefight.turn_wizards import turn_name
+from campaign.play.planning import Preview
+from campaign.play.viewer import Viewer
+from rules.d100.attack.to_hit import attack_trial
+from rules.d100.profile import Exposure, Profile
+from rules.record import Refused
+
+
+@dataclass(frozen=True)
+class Row:
+    who: Glance
+    hidden: bool
+    revealed: bool
+    attacks: bool
+
+
+@dataclass(frozen=True)
+class Rank:
+    key: str
+    group: str
+    initiative: int | None
+    acting: bool
+    rows: list[Row]
+
+
+@dataclass(frozen=True)
+class Tracker:
+    name: str
+    url: str
+    stage: str
+    status: str
+    round: int
+    turn: str  # empty unless it is the viewer's to end
+    acting: str
+    my_turn: bool
+    unrolled: bool
+    ranks: list[Rank]
+
+
+def tracker_of(viewer: Viewer, fight: Fight) -> Tracker:
+    encounter = fight.encounter
+    turn = fight.turn if viewer.is_gm else fight.turn.as_players_see_it(fight.order)
+    acting = turn.acting if encounter.running else None
+    ranks = []
+    for key, slot in fight.slots.items():
+        if seen := [who for who in slot.members if viewer.is_in(who.witnesses)]:
+            initiative = slot.initiative if viewer.is_in(seen[0].onlookers) else None
+            rows = [_row(viewer, who, running=encounter.running) for who in seen]
+            ranks.append(Rank(key, slot.group, initiative, key == acting, rows))
+    # The marker can rest on a PC while someone hidden acts. That PC has already ended their turn.
+    my_turn = acting in viewer.seats and acting == fight.turn.acting
+    return Tracker(
+        encounter.name,
+        encounter.get_absolute_url(),
+        encounter.stage,
+        f"Round {turn.round} · {fight.slots[acting].name} to act"
+        if acting
+        else _WITHOUT_A_TURN[encounter.stage],
+        turn.round,
+        turn_name(turn) if acting and (viewer.is_gm or my_turn) else "",
+        acting or "",
+        my_turn,
+        viewer.is_gm and encounter.running and any(slot.initiative is None for slot in fight.slots.values()),
+        ranks,
+    )
+
+
+_WITHOUT_A_TURN = {
+    "prepared": "Prepared. The players cannot see it yet.",
+    "running": "Waiting for initiative",
+    "ended": "This fight is over.",
+}
+
+
+def _row(viewer: Viewer, who: Profile, *, running: bool) -> Row:
+    attacks = running and viewer.acts_for(who.seat) and who.can_act and bool(who.weapons)
+    return Row(glance(viewer, who), who.hidden, not who.is_pc and who.exposure is Exposure.REVEALED, attacks)
+
+
+def repeated_plan(viewer: Viewer, fight: Fight, by: str) -> AttackPlan:
+    """The last attack again, at today's cover and range, and without the Fate that was spent on it."""
+    last = fight.state.last_attack.get(by)
+    if last is None or not all(viewer.is_in(fight.combatant(each.target).witnesses) for each in last.strikes):
+        raise Refused("There is no attack to repeat.")
+    strikes = []
+    for strike in last.strikes:
+        apart, cover = (
+            fight.range_between(strike.attacker, strike.target),
+            fight.combatant(strike.target).cover,
+        )
+        strikes.append(strike.but(fate_bonus=False, cover=cover, band=apart.band, distance=apart.distance))
+    return last.but(strikes=tuple(strikes))
+
+
+def repeat_of(viewer: Viewer, fight: Fight, by: str) -> Preview | None:
+    try:
+        attack = declared(viewer.campaign.ruleset, fight, repeated_plan(viewer, fight, by).strikes[0])
+        return Preview(f"{attack.weapon.name} at {attack.target}", attack_trial(attack).sum)
+    except Refused:
+        return None

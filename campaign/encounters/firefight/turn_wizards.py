@@ -1,0 +1,110 @@
+"""Initiative, and the end of a turn."""
+
+from campaign.campaigns.models import Campaign
+from campaign.characters.roster import store
+from campaign.encounters.firefight.fight import Fight
+from campaign.play.driver import Stale
+from campaign.play.gate import Gate
+from campaign.play.models import Encounter
+from campaign.play.wizard import Heading, Wizard, register
+from rules.d100.initiative import Entrant, Initiative, roll_initiative
+from rules.d100.profile import Profile
+from rules.d100.ruleset import Ruleset
+from rules.d100.upkeep import end_turn
+from rules.questions import Procedure, together
+from rules.record import Record, Refused
+from rules.story import GM, GM_ONLY, Line
+from rules.turn_order import Turn
+
+Rolled = dict[str, tuple[int, Profile]]
+
+
+class Latecomers(Record, frozen=True):
+    places: tuple[str, ...]
+
+
+def yet_to_roll(fight: Fight) -> Latecomers:
+    return Latecomers(tuple(key for key, slot in fight.slots.items() if slot.initiative is None))
+
+
+@register
+class RollInitiative(Wizard[Latecomers, Initiative, Rolled]):
+    name, plan_type, setup_type, instant = "initiative", Latecomers, Initiative, True
+
+    def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: Latecomers) -> Initiative:
+        fight = Fight.under_way(encounter)
+        slots = [fight.slots[key] for key in yet_to_roll(fight).places if key in plan.places]
+        if not slots:
+            raise Refused("Everyone has initiative already.")
+        return Initiative(
+            campaign.ruleset,
+            tuple(Entrant(slot.key, max(slot.members, key=lambda who: who.ag)) for slot in slots),
+        )
+
+    def heading(self, setup: Initiative) -> Heading:
+        return Heading("Initiative", GM, secret=not any(each.who.is_pc for each in setup.entrants))
+
+    def procedure(self, setup: Initiative) -> Procedure[Rolled]:
+        rolled = yield from roll_initiative(setup)
+        return {entrant.place: result for entrant, result in zip(setup.entrants, rolled, strict=True)}
+
+    def apply(self, gate: Gate, plan: Latecomers, outcome: Rolled) -> None:
+        store(gate, (who for _, who in outcome.values()))
+        set_initiative(
+            gate, Fight.under_way(gate.action.encounter), {key: n for key, (n, _) in outcome.items()}
+        )
+
+
+def set_initiative(gate: Gate, fight: Fight, totals: dict[str, int]) -> None:
+    """Whoever is acting keeps the turn. The first round starts once everyone has a place."""
+    newcomers = [key for key in totals if key not in fight.state.initiative]
+    fight = fight.remember(gate, turn=fight.turn, initiative=fight.state.initiative | totals)
+    if fight.state.turn.round:
+        fight.remember(gate, turn=fight.state.turn.joined_by(newcomers, fight.order))
+    elif not yet_to_roll(fight).places:
+        fight.remember(gate, turn=Turn(1).now(fight.order))
+
+
+class WhichTurn(Record, frozen=True):
+    """Named, so that two people who end the same turn do not end two."""
+
+    turn: str
+
+
+class Ending(Record, frozen=True):
+    rules: Ruleset
+    name: str
+    seat: str
+    hidden: bool
+    afflicted: tuple[Profile, ...]
+
+
+def turn_name(turn: Turn) -> str:
+    return f"{turn.round}.{turn.acting}"
+
+
+@register
+class EndTurn(Wizard[WhichTurn, Ending, list[Profile]]):
+    name, plan_type, setup_type, instant = "end_turn", WhichTurn, Ending, True
+
+    def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: WhichTurn) -> Ending:
+        fight = Fight.under_way(encounter)
+        if fight.turn.acting is None or plan.turn != turn_name(fight.turn):
+            raise Stale("That turn is not the one being played now. Nothing has changed.")
+        slot = fight.slots[fight.turn.acting]
+        afflicted = tuple(who for who in slot.members if who.conditions and who.targetable)
+        return Ending(campaign.ruleset, slot.name, slot.members[0].seat, slot.hidden, afflicted)
+
+    def heading(self, setup: Ending) -> Heading:
+        return Heading(f"End of turn: {setup.name}", setup.seat, secret=setup.hidden)
+
+    def procedure(self, setup: Ending) -> Procedure[list[Profile]]:
+        return together((f"of{who.id}", end_turn(setup.rules, who)) for who in setup.afflicted)
+
+    def apply(self, gate: Gate, plan: WhichTurn, outcome: list[Profile]) -> None:
+        fight = Fight.under_way(gate.action.encounter)
+        turn = fight.turn.next(fight.order)
+        fight.remember(gate, turn=turn)
+        store(gate, outcome)
+        if turn.round > fight.turn.round:
+            gate.tell(Line(f"Round {turn.round} begins.", audience=GM_ONLY))

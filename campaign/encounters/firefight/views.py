@@ -1,0 +1,106 @@
+"""The screen, and the turns and attacks played on it."""
+
+import msgspec
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import reverse
+
+from campaign.encounters.finding import find_encounter
+from campaign.encounters.firefight.attack_form import AttackForm
+from campaign.encounters.firefight.attack_wizard import MakeAttack
+from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.state import KIND, AttackPlan
+from campaign.encounters.firefight.tracker import repeated_plan, tracker_of
+from campaign.encounters.firefight.turn_wizards import EndTurn, RollInitiative, WhichTurn, yet_to_roll
+from campaign.play import driver
+from campaign.play.cards import open_cards
+from campaign.play.log import entries
+from campaign.play.pages import done, gm_tap, page, render_live, reply_of, tap, token_of
+from campaign.play.planning import plan_page, run_again, sent
+from campaign.play.undo import next_to_undo
+from campaign.play.viewer import Viewer
+
+LOG_ON_SCREEN = 12
+
+
+@page
+def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+    return _screen(request, viewer, encounter_id)
+
+
+@page
+def television(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+    """Read-only, and with no secrets, even when a GM opens it."""
+    return _screen(request, Viewer(viewer.member, onlooker=True), encounter_id)
+
+
+def _screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+    encounter = find_encounter(viewer, KIND, encounter_id)
+    context = {
+        "tracker": tracker_of(viewer, Fight(encounter)),
+        "characters": reverse("characters:roster", args=[viewer.campaign.pk]),
+        "cards": open_cards(viewer),
+        "entries": entries(viewer, encounter, most=LOG_ON_SCREEN),
+        "undo": next_to_undo(encounter) if viewer.is_gm else "",
+        "tv": viewer.onlooker,
+        "tools": viewer.is_gm,
+    }
+    return render_live(request, viewer, "firefight/screen.html", context)
+
+
+@gm_tap
+def initiative(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+    encounter = find_encounter(viewer, KIND, encounter_id)
+    driver.start(
+        viewer, RollInitiative, yet_to_roll(Fight(encounter)), encounter=encounter, token=token_of(request)
+    )
+    return done(request, viewer)
+
+
+@tap
+def next_turn(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+    encounter = find_encounter(viewer, KIND, encounter_id)
+    driver.start(
+        viewer, EndTurn, WhichTurn(request.POST.get("turn", "")), encounter=encounter, token=token_of(request)
+    )
+    return done(request, viewer)
+
+
+@page
+def attack(request: HttpRequest, viewer: Viewer, encounter_id: int, by: str) -> HttpResponse:
+    fight, again = _fight_of(viewer, encounter_id, by), run_again(request, viewer, MakeAttack)
+    form = AttackForm(
+        viewer, fight, by, sent(request), msgspec.convert(again.plan, AttackPlan) if again else None
+    )
+    own_page = "" if viewer.is_gm else reverse("website:character", args=[viewer.campaign.pk, by])
+    return plan_page(
+        request,
+        viewer,
+        MakeAttack,
+        form,
+        "firefight/attack.html",
+        {"name": fight.slots[by].name if form.is_squad else form.leader.name},
+        encounter=fight.encounter,
+        again=again,
+        then=own_page or fight.encounter.get_absolute_url(),
+    )
+
+
+@tap
+def repeat(request: HttpRequest, viewer: Viewer, encounter_id: int, by: str) -> HttpResponse:
+    fight = _fight_of(viewer, encounter_id, by)
+    plan = repeated_plan(viewer, fight, by)
+    driver.start(
+        viewer, MakeAttack, plan, encounter=fight.encounter, token=token_of(request), first=reply_of(request)
+    )
+    return done(request, viewer)
+
+
+def _fight_of(viewer: Viewer, encounter_id: int, by: str) -> Fight:
+    """The fight, if the viewer acts for that combatant or group in it."""
+    fight = Fight.under_way(find_encounter(viewer, KIND, encounter_id))
+    if not viewer.acts_for(by):
+        raise PermissionDenied("That is not your character.")
+    if by not in fight.combatants and by not in fight.slots:
+        raise Http404
+    return fight

@@ -1,0 +1,98 @@
+"""The page before a wizard: chips that make a plan, its sum as they are tapped, and the first roll."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+
+from campaign.play import driver
+from campaign.play.driver import Reply
+from campaign.play.gate import Repeated
+from campaign.play.models import Action, Encounter
+from campaign.play.pages import done, is_htmx, token_of, whole_number
+from campaign.play.viewer import Viewer
+from campaign.play.wizard import Wizard
+from rules.record import Refused
+from rules.story import Sum
+
+
+@dataclass(frozen=True)
+class Preview:
+    label: str
+    sum: Sum
+
+
+class PlanForm(forms.Form):
+    """Always bound: to what was tapped so far, with the rest as it was last time."""
+
+    def plan(self) -> Any:
+        raise NotImplementedError
+
+    def previews(self, plan: Any) -> list[Preview]:
+        raise NotImplementedError
+
+
+def sent(request: HttpRequest) -> QueryDict:
+    return request.POST if request.method == "POST" else request.GET
+
+
+def run_again(request: HttpRequest, viewer: Viewer, wizard: type[Wizard[Any, Any, Any]]) -> Action | None:
+    """The action whose plan and dice this page starts from, if any."""
+    if not sent(request).get("again"):
+        return None
+    action = driver.find(viewer, whole_number(sent(request).get("again"), "The action", 1, 2**62))
+    if action.wizard != wizard.name or not viewer.acts_for(action.seat):
+        raise Refused("That action cannot be run again from here.")
+    return action
+
+
+def plan_page(
+    request: HttpRequest,
+    viewer: Viewer,
+    wizard: type[Wizard[Any, Any, Any]],
+    form: PlanForm,
+    template: str,
+    context: dict[str, Any],
+    *,
+    encounter: Encounter | None,
+    again: Action | None,
+    then: str,
+) -> HttpResponse:
+    """Show the plan and its sum. A POST with dice, or a tap on Roll, starts the wizard and goes to `then`."""
+    first = Reply(faces=request.POST.get("faces", "").strip(), roll=request.POST.get("roll", ""))
+    previews: list[Preview] = []
+
+    def begin() -> None:
+        previews.extend(form.previews(plan := form.plan()))
+        if first.faces or first.roll:
+            driver.start(
+                viewer, wizard, plan, encounter=encounter, token=token_of(request), first=first, again=again
+            )
+
+    error = _refusal(begin) if form.is_valid() else "Something above needs mending."
+    if not error and (first.faces or first.roll):
+        return done(request, viewer, then)
+    context |= {
+        "form": form,
+        "previews": previews,
+        "error": viewer.reads(error),
+        "faces": first.faces,
+        "again": again and again.pk,
+        "at": viewer.campaign.sequence,
+        "back": then,
+    }
+    status = 422 if error and request.method == "POST" else 200
+    return render(request, f"{template}#plan" if is_htmx(request) else template, context, status=status)
+
+
+def _refusal(attempt: Callable[[], None]) -> str:
+    try:
+        attempt()
+    except Repeated:
+        return ""
+    except Refused as refusal:
+        return str(refusal)
+    return ""

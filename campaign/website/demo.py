@@ -1,0 +1,48 @@
+"""A campaign with a fight ready to run."""
+
+from django.db import transaction
+
+from campaign.accounts.models import User
+from campaign.campaigns.models import Campaign, Membership, Role
+from campaign.characters.models import Character
+from campaign.encounters.firefight import muster
+from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.state import Range, pair
+from campaign.encounters.firefight.turn_wizards import set_initiative
+from campaign.play.gate import writing
+from campaign.play.models import Action, Encounter
+from campaign.play.viewer import Viewer
+from campaign.website.demo_cast import FOREMAN, GUNHAND, MARKSMAN, PARTY
+from rules.d100.attack.declaration import Band
+from rules.d100.house_rules import PRESETS
+
+SLAG_CART = 6  # points of cover
+INITIATIVE = (11, 8, 12, 5, 13, 7, 9)  # the party, the squad, the foreman, the marksman
+
+
+@transaction.atomic
+def make_demo(gm: User) -> Encounter:
+    campaign = Campaign.objects.create(
+        name="The Cinder Tithe", house_rules=sorted(PRESETS["everything"].switches)
+    )
+    viewer = Viewer(Membership.objects.create(campaign=campaign, user=gm, role=Role.GM))
+    with writing(viewer, "The demo") as gate:
+        party = [gate.add(Character.of(pc.but(cover=SLAG_CART))) for pc in PARTY]
+        for npc in (GUNHAND, FOREMAN, MARKSMAN):
+            gate.add(Character.of(npc))
+        encounter = muster.prepare(gate, "Cornered at the Slag Gate")
+        squad = muster.add_npcs(gate, encounter, GUNHAND, 8, grouped=True)
+        foreman = muster.add_npcs(gate, encounter, FOREMAN, 1)
+        marksman = muster.add_npcs(gate, encounter, MARKSMAN, 1, hidden=True)
+        muster.start(gate, encounter)
+
+        fight = Fight(encounter)
+        places = [fight.slot_key(str(each.pk)) for each in (*party, squad[0], *foreman, *marksman)]
+        squad_place = fight.slot_key(str(squad[0].pk))
+        fight = fight.remember(
+            gate, ranges={pair(squad_place, str(pc.pk)): Range(Band.SHORT) for pc in party}
+        )
+        set_initiative(gate, fight, dict(zip(places, INITIATIVE, strict=True)))
+    # The scene starts here: a curious tap on Undo must not take the whole demo away.
+    Action.objects.filter(campaign=campaign).delete()
+    return encounter

@@ -1,0 +1,42 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from campaign.characters.projection import glance
+from campaign.characters.roster import known
+from campaign.characters.sheet import sheet_of
+from campaign.characters.tools import tools_of
+from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.tracker import repeat_of, tracker_of
+from campaign.play.cards import open_cards
+from campaign.play.log import entries
+from campaign.play.pages import page, render_live
+from campaign.play.viewer import Viewer
+
+RECENT = 6
+
+
+@page
+def character(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+    """The page that a player keeps open. Of someone else's PC, only the public card."""
+    found = known(viewer, character_id)
+    who = found.profile
+    context: dict[str, Any] = {"who": glance(viewer, who), "url": request.path}
+    if not viewer.acts_for(who.id):
+        return render_live(
+            request, viewer, "website/card.html", context | {"free": who.id not in viewer.taken}
+        )
+
+    cards, recent = open_cards(viewer), entries(viewer, most=RECENT)
+    context |= {
+        "sheet": sheet_of(viewer.campaign.ruleset, who),
+        "tools": tools_of(viewer, found),
+        "gm_notes": found.gm_notes if viewer.is_gm else "",
+        "cards": cards,
+        "latest": [] if cards else recent[:1],
+        "entries": recent if cards else recent[1:],
+    }
+    if found.encounter and found.encounter.running:
+        fight = Fight(found.encounter)
+        context |= {"tracker": tracker_of(viewer, fight), "repeat": repeat_of(viewer, fight, who.id)}
+    return render_live(request, viewer, "website/character.html", context)
