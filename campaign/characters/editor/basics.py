@@ -1,0 +1,136 @@
+"""The plainer sections of a sheet."""
+
+from django import forms
+
+from campaign.characters.editor.fields import Lines, Names, Number, name_field
+from campaign.characters.editor.section import Section
+from campaign.play.merging import Values
+from rules.d100.profile import SIZES, Armour, Characteristic, Kind, Profile
+from rules.d100.starting_wounds import check_talents
+from rules.record import Refused, to_data
+
+
+class Identity(Section):
+    title, prefix = "Who", "who"
+
+    name = name_field()
+    kind = forms.TypedChoiceField(
+        choices=[(kind.value, kind.label) for kind in Kind], coerce=Kind, widget=forms.RadioSelect
+    )
+    size = forms.TypedChoiceField(
+        choices=[(size, f"{name} ({size})") for size, name in enumerate(SIZES, 1)], coerce=int
+    )
+    space_marine = forms.BooleanField(label="Space Marine", required=False)
+
+    def fit(self) -> None:
+        self.fields["name"].widget.attrs["autofocus"] = self.desk.new and not self.is_bound
+        if not self.desk.by_gm:
+            del self.fields["kind"]
+
+    def write(self, who: Profile, values: Values) -> Profile:
+        after = who.but(**values)
+        if self.desk.fighting and after.is_pc != who.is_pc:
+            self.add_error("kind", f"{who.name} is in a fight. End it before changing between PC and NPC.")
+        return after
+
+
+class Characteristics(Section):
+    title, prefix = "Characteristics", "score"
+
+    def fit(self) -> None:
+        for each in Characteristic:
+            self.fields[each.value] = Number(each.short, 0, 200)
+            self.fields[each.value].widget.attrs["title"] = each.label
+
+    def read(self, who: Profile) -> Values:
+        return {each.value: who.score(each) for each in Characteristic}
+
+    def write(self, who: Profile, values: Values) -> Profile:
+        return who.but(**{"intelligence" if name == "int" else name: score for name, score in values.items()})
+
+
+class Unnatural(Section):
+    title, prefix = "Unnatural and Daemonic", "unnatural"
+
+    def fit(self) -> None:
+        self.fields = {each.value: Number(each.short, 0, 99, blank=0) for each in Characteristic}
+        self.fields["daemonic"] = Number("Daemonic", 0, 99, blank=0)
+
+    def read(self, who: Profile) -> Values:
+        return {each.value: who.unnatural.get(each, 0) for each in Characteristic} | {
+            "daemonic": who.daemonic
+        }
+
+    def write(self, who: Profile, values: Values) -> Profile:
+        unnatural = {each: values[each] for each in Characteristic if values[each]}
+        return who.but(unnatural=unnatural, daemonic=values["daemonic"])
+
+
+class Protection(Section):
+    title, prefix = "Armour", "armour"
+
+    head = Number("Head", 0, 99, blank=0)
+    body = Number("Body", 0, 99, blank=0)
+    arms = Number("Arms", 0, 99, blank=0)
+    legs = Number("Legs", 0, 99, blank=0)
+
+    def read(self, who: Profile) -> Values:
+        return dict(to_data(who.armour))
+
+    def write(self, who: Profile, values: Values) -> Profile:
+        return who.but(armour=Armour(**values))
+
+
+class Fate(Section):
+    title, prefix = "Fate", "fate"
+
+    fate_threshold = Number("Threshold", 0, 99, blank=0)
+    fate = Number("Points left", 0, 99, blank=0)
+
+    def fit(self) -> None:
+        self.fields["fate_threshold"].label = f"{self.desk.rules.numbers.fate_name} threshold"
+        if self.desk.new:
+            del self.fields["fate"]
+
+    def write(self, who: Profile, values: Values) -> Profile:
+        threshold = values["fate_threshold"]
+        left = values.get("fate", threshold)
+        if threshold > who.fate_threshold and not (self.desk.by_gm or self.desk.new):
+            self.add_error("fate_threshold", f"Only a GM can raise the threshold above {who.fate_threshold}.")
+        elif left > threshold:
+            self.add_error("fate", f"{left} points are more than the threshold of {threshold}.")
+        return who.but(fate=left, fate_threshold=threshold)
+
+
+class Talents(Section):
+    title, prefix = "Talents", "talents"
+
+    talents = Names(
+        label="Talents and traits",
+        widget=forms.Textarea({"rows": 2}),
+        help_text="With commas between them: Double Team, Quick Draw.",
+    )
+
+    def read(self, who: Profile) -> Values:
+        return {"talents": list(who.talents)}
+
+    def write(self, who: Profile, values: Values) -> Profile:
+        try:
+            # One that was bought before a rule forbade it may stay.
+            bought = tuple(talent for talent in values["talents"] if not who.has_talent(talent))
+            check_talents(self.desk.rules, who.but(talents=bought))
+        except Refused as refusal:
+            self.add_error("talents", str(refusal))
+        return who.but(talents=tuple(values["talents"]))
+
+
+class Injuries(Section):
+    title, prefix = "Lasting injuries", "injuries"
+
+    injuries = Lines(help_text="One to a line.")
+
+    def read(self, who: Profile) -> Values:
+        return {"injuries": list(who.injuries)}
+
+    def write(self, who: Profile, values: Values) -> Profile:
+        return who.but(injuries=tuple(values["injuries"]))

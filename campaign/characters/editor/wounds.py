@@ -1,0 +1,89 @@
+"""Wounds: typed, worked out under Starting Wounds, grown with Toughness, or raised by size."""
+
+from django import forms
+
+from campaign.characters.editor.fields import Number, background_field, wounds_die_field
+from campaign.characters.editor.section import Section
+from campaign.play.merging import Values
+from rules.d100.house_rules import Switch
+from rules.d100.profile import Profile
+from rules.d100.sheet_edits import raised_by_size, starting_afresh, starting_span, with_wounds
+from rules.d100.starting_wounds import grow_wounds
+from rules.dice import D5, Thrown
+from rules.record import Refused
+from rules.story import Line, Tone
+
+
+class Wounds(Section):
+    """It comes last, since it depends on the kind, the size and Toughness."""
+
+    title, prefix = "Wounds", "wounds"
+
+    wounds = Number("Wounds", 1, 9999, required=False)
+    raised = forms.BooleanField(label="Raise by size (Adversaries’ Wounds)", required=False)
+    background = background_field()
+    die = wounds_die_field()
+
+    # What `applied` found, for the page to show before saving and the log to tell after.
+    working: Line | None = None
+    span: tuple[int, int] | None = None
+
+    def fit(self) -> None:
+        rules, who = self.desk.rules, self.desk.who
+        self.calculates = rules.uses(Switch.STARTING_WOUNDS)
+        if not self.calculates:
+            del self.fields["background"], self.fields["die"]
+        if not (self.desk.by_gm and (rules.uses(Switch.ADVERSARY_WOUNDS) or who.printed_wounds)):
+            del self.fields["raised"]
+
+    def read(self, who: Profile) -> Values:
+        unknown = self.calculates and self.desk.new and who.is_pc
+        return {
+            "wounds": None if unknown else who.printed_wounds or who.wounds,
+            "raised": bool(who.printed_wounds),
+        }
+
+    def applied(self, who: Profile, opened: Values) -> Profile:
+        now = self.read(self.desk.who)
+        values = self.merged(opened, now)
+        typed = self.cleaned_data if self.is_bound else {}
+        if self.calculates and who.is_pc:
+            background, face = typed.get("background", 0), typed.get("die")
+            if face:
+                die = Thrown((face,), D5.sides, typed=face != opened.get("rolled"))
+                who, self.working = starting_afresh(self.desk.rules, who, background, die)
+                return who
+            self.span = starting_span(self.desk.rules, who, background)
+        if values["wounds"] is None:
+            if self.is_bound and not self.errors:
+                self.add_error("wounds", f"Type the Wounds{f', or roll the {D5}' if self.span else ''}.")
+            return who
+        if values["raised"] and not who.is_pc:
+            return self._raised(who, values["wounds"])
+        if values["wounds"] != who.wounds or who.printed_wounds:
+            who = with_wounds(who, values["wounds"])
+        return who if self.desk.new else self._grown(who)
+
+    def _raised(self, who: Profile, printed: int) -> Profile:
+        try:
+            raised = raised_by_size(self.desk.rules, who, printed)
+        except Refused as refusal:
+            if self.is_bound:
+                self.add_error("raised", str(refusal))
+            return who
+        self.working = Line(f"Raised by size: {raised.wounds} Wounds, from {printed} as printed.")
+        return raised
+
+    def _grown(self, who: Profile) -> Profile:
+        grown = grow_wounds(self.desk.rules, self.desk.who, who)
+        if (grown.wounds, grown.wounds_capped) == (who.wounds, who.wounds_capped):
+            return grown
+        held = ", held at the ceiling" if grown.wounds_capped else ""
+        nurgle = " That counts as a Nurgle advance." if grown.nurgle_advances > who.nurgle_advances else ""
+        text = f"Wounds grow with Toughness, from {who.wounds} to {grown.wounds}{held}.{nurgle}"
+        self.working = Line(text, Tone.GOOD)
+        return grown
+
+    def told(self, after: Profile) -> list[str]:
+        before = self.desk.who.wounds
+        return [f"{before} → {after.wounds}"] if before != after.wounds else []

@@ -1,0 +1,65 @@
+"""The party as public cards, and who plays whom."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.urls import reverse
+
+from campaign.campaigns.models import Membership
+from campaign.characters.projection import Glance, glance
+from campaign.characters.roster import known, party
+from campaign.play.gate import locked
+from campaign.play.models import Seat
+from campaign.play.viewer import Viewer
+from rules.record import Refused
+
+
+@dataclass(frozen=True)
+class PartyCard:
+    who: Glance
+    url: str
+    seat_url: str
+    holder: int | None  # a membership
+    player: str
+
+
+def party_cards(viewer: Viewer) -> dict[str, Any]:
+    """The context of `characters/party.html`, which belongs inside a page's live element."""
+    members = viewer.campaign.memberships.order_by("user__folded_name").select_related("user")
+    names = {member.pk: member.user.get_username() for member in members}
+    cards = []
+    for character in party(viewer.campaign):
+        holder = viewer.taken.get(str(character.pk))
+        cards.append(
+            PartyCard(
+                glance(viewer, character.profile),
+                character.get_absolute_url(),
+                reverse("characters:take", args=[viewer.campaign.pk, character.pk]),
+                holder,
+                names.get(holder or 0, ""),
+            )
+        )
+    return {
+        "party": cards,
+        "seatable": list(names.items()) if viewer.is_gm else [],
+        "none_left": not viewer.is_gm and all(card.holder and not card.who.mine for card in cards),
+    }
+
+
+def seat(viewer: Viewer, character_id: int, member_id: int | None) -> None:
+    """Give a PC to a member, or to nobody. A player may only take a free one, or give up their own."""
+    with locked(viewer.campaign):
+        character = known(viewer, character_id)
+        if not character.is_pc:
+            raise Refused(f"{character} is an NPC, and only a PC has a player.")
+        seats = Seat.objects.filter(campaign=viewer.campaign, key=str(character.pk))
+        if not viewer.is_gm:
+            if member_id not in (None, viewer.member.pk):
+                raise Refused("Only a GM can give a character to someone else.")
+            if other := seats.exclude(member=viewer.member).first():
+                raise Refused(f"{other.member.user} plays {character} now. Pick another, or ask the GM.")
+        if member_id and not Membership.objects.filter(campaign=viewer.campaign, pk=member_id).exists():
+            raise Refused("That player is no longer in the campaign.")
+        seats.delete()
+        if member_id:
+            Seat.objects.create(campaign=viewer.campaign, key=str(character.pk), member_id=member_id)

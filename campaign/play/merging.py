@@ -1,0 +1,64 @@
+"""Forms that stay open while play goes on. Only what someone typed is saved, and a clash is refused."""
+
+from typing import Any
+
+from django import forms
+from django.core import signing
+
+from rules.record import Refused
+
+Values = dict[str, Any]
+_SALT = "opened form"
+
+
+class MergingForm(forms.Form):
+    def merged(self, opened: Values, now: Values) -> Values:
+        """The values as they are `now`, with each valid field that was changed since the form was `opened`.
+
+        A field that both sides changed gets an error, and `opened` catches up, so saving again overrules.
+        """
+        values = dict(now)
+        if not self.is_bound:
+            return values
+        self.is_valid()
+        for name, typed in list(self.cleaned_data.items()):
+            if name not in opened or typed == opened[name]:
+                continue
+            if now[name] in (opened[name], typed):
+                values[name] = typed
+            else:
+                theirs = self.worded(name, now[name])
+                self.add_error(name, f"This became {theirs} while you were editing. Save again to use yours.")
+                opened[name] = now[name]
+        return values
+
+    def worded(self, name: str, value: Any) -> str:
+        """A field's value, as it reads in a sentence."""
+        choices = {str(key): label for key, label in getattr(self.fields[name], "choices", ())}
+        if value is None or value in ("", []):
+            return "none"
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return ", ".join(value) if isinstance(value, list) else str(choices.get(str(value), value))
+
+    def differences(self, before: Values, after: Values) -> list[str]:
+        return [
+            f"{self[name].label} {self.worded(name, before[name])} → {self.worded(name, after[name])}"
+            for name in before
+            if name in self.fields and before[name] != after[name]
+        ]
+
+
+def seal(opened: Values) -> str:
+    """For a hidden field. Whoever gets the form can read it, so it holds only what the form shows."""
+    return signing.Signer(salt=_SALT).sign_object(opened, compress=True)
+
+
+def unseal(sealed: str) -> Values:
+    try:
+        opened: Values = signing.Signer(salt=_SALT).unsign_object(sealed)
+    except signing.BadSignature:
+        raise Refused(
+            "That form arrived incomplete, so nothing was saved. Reload it, and try again."
+        ) from None
+    return opened

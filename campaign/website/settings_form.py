@@ -1,0 +1,125 @@
+"""The house rules page as one form. A number left blank is as printed, whichever line is chosen."""
+
+from collections.abc import Iterator
+from enum import Enum
+from typing import Any, get_args, get_type_hints
+
+from django import forms
+from django.http import QueryDict
+from msgspec import Meta
+
+from campaign.campaigns.models import Campaign
+from campaign.characters.editor.fields import Number, name_field
+from campaign.play.merging import MergingForm, Values
+from rules.d100.house_rules import HOUSE_RULES, Switch, imbalance
+from rules.d100.lines import LINES, GameLine
+
+
+def _changeable() -> Iterator[tuple[str, type, Meta]]:
+    for name, hint in get_type_hints(GameLine, include_extras=True).items():
+        kind, *notes = get_args(hint) or (hint,)
+        yield from ((name, kind, meta) for meta in notes if isinstance(meta, Meta) and meta.title)
+
+
+NUMBERS = {f"number_{name}": (name, kind, meta) for name, kind, meta in _changeable()}
+
+
+def _said(value: Any) -> str:
+    return {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value)
+
+
+def _number_field(kind: type, meta: Meta, printed: Any) -> forms.Field:
+    if kind is int:
+        widget = forms.NumberInput({"placeholder": printed})
+        return Number(meta.title or "", int(meta.ge or 0), int(meta.le or 0), required=False, widget=widget)
+    options: list[Any] = [each.value for each in kind] if issubclass(kind, Enum) else [True, False]
+    return forms.TypedChoiceField(
+        label=meta.title,
+        choices=[
+            ("", f"As printed: {_said(printed)}"),
+            *((each, _said(each).capitalize()) for each in options),
+        ],
+        coerce={str(each): each for each in options}.get,
+        empty_value=None,
+        required=False,
+    )
+
+
+def read(campaign: Campaign) -> Values:
+    return {
+        "name": campaign.name,
+        "line": campaign.line,
+        "gm_confirms": campaign.gm_confirms,
+        **{switch.value: switch in campaign.house_rules for switch in HOUSE_RULES},
+        **{field: campaign.rule_changes.get(name) for field, (name, _, _) in NUMBERS.items()},
+    }
+
+
+def columns(values: Values) -> Values:
+    printed = LINES[values["line"]]
+    typed = {name: values[field] for field, (name, _, _) in NUMBERS.items()}
+    return {
+        "name": values["name"],
+        "line": values["line"],
+        "gm_confirms": values["gm_confirms"],
+        "house_rules": sorted(switch.value for switch in HOUSE_RULES if values[switch]),
+        "rule_changes": {name: to for name, to in typed.items() if to not in (None, getattr(printed, name))},
+    }
+
+
+class SettingsForm(MergingForm):
+    name = name_field()
+    line = forms.ChoiceField(label="Game", choices=[(key, line.name) for key, line in LINES.items()])
+    gm_confirms = forms.BooleanField(
+        label="Only a GM confirms results",
+        required=False,
+        help_text="Otherwise whoever acts confirms. A GM can undo either way.",
+    )
+
+    def __init__(self, campaign: Campaign, data: QueryDict | None) -> None:
+        super().__init__(data, initial=read(campaign), use_required_attribute=False)
+        self.fields["name"].label = "Campaign name"
+        self.printed = LINES.get(self["line"].value()) or LINES[campaign.line]
+        for switch, rule in HOUSE_RULES.items():
+            self.fields[switch] = forms.BooleanField(label=rule.name, help_text=rule.summary, required=False)
+        for field, (name, kind, meta) in NUMBERS.items():
+            self.fields[field] = _number_field(kind, meta, getattr(self.printed, name))
+
+    def worded(self, name: str, value: Any) -> str:
+        if name in NUMBERS and value is None:
+            return "as printed"
+        return ("on" if value else "off") if name in HOUSE_RULES else super().worded(name, value)
+
+    @property
+    def switched_on(self) -> frozenset[Switch]:
+        return frozenset(switch for switch in HOUSE_RULES if self[switch].value())
+
+    @property
+    def imbalance(self) -> str:
+        return imbalance(self.switched_on)
+
+    @property
+    def switches(self) -> list[tuple[str, forms.BoundField]]:
+        return [(rule.source, self[switch]) for switch, rule in HOUSE_RULES.items()]
+
+    @property
+    def groups(self) -> list[tuple[str, list[forms.BoundField], bool]]:
+        """Each group of numbers, and whether one of them is wrong."""
+        groups: dict[str, list[forms.BoundField]] = {}
+        for field, (_, _, meta) in NUMBERS.items():
+            groups.setdefault((meta.extra or {}).get("group", "Other"), []).append(self[field])
+        return [(title, fields, any(each.errors for each in fields)) for title, fields in groups.items()]
+
+    @property
+    def departures(self) -> list[tuple[forms.BoundField, str, str]]:
+        """Each number that is not as printed: its field, its value and the printed one."""
+        found = []
+        for field, (name, _, _) in NUMBERS.items():
+            value, printed = self[field].value(), getattr(self.printed, name)
+            if value not in (None, "") and str(value) != str(printed):
+                found.append((self[field], self.worded(field, value).lower(), _said(printed)))
+        return found
+
+    @property
+    def mistakes(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.errors]

@@ -1,0 +1,34 @@
+"""What follows from Wounds being set on a sheet, rather than in play."""
+
+from rules.d100.house_rules import Switch
+from rules.d100.profile import Profile
+from rules.d100.ruleset import Ruleset
+from rules.d100.starting_wounds import adversary_wounds, starting_sum
+from rules.dice import D5, Thrown
+from rules.story import Line, Tone
+
+
+def with_wounds(who: Profile, wounds: int, *, capped: bool = False) -> Profile:
+    return who.but(wounds=wounds, wounds_capped=capped, printed_wounds=None, damage=min(who.damage, wounds))
+
+
+def raised_by_size(rules: Ruleset, who: Profile, printed: int) -> Profile:
+    """An NPC who was raised stays so until the GM says otherwise, even once the rule is switched off."""
+    if who.printed_wounds:
+        rules = rules.but(house_rules=rules.house_rules | {Switch.ADVERSARY_WOUNDS})
+    raised = adversary_wounds(rules, who.but(printed_wounds=printed))
+    return with_wounds(who, raised.wounds).but(printed_wounds=printed)
+
+
+def starting_afresh(rules: Ruleset, who: Profile, background: int, die: Thrown) -> tuple[Profile, Line]:
+    """Starting Wounds from a die that has already been thrown."""
+    wounds, capped = starting_sum(rules, who, background, die.total)
+    text = f"Starting Wounds: {wounds.total}{', held at the ceiling' if capped else ''}."
+    after = with_wounds(who, wounds.total, capped=capped).but(best_toughness_bonus=0)
+    return after, Line(text, Tone.GOOD, die, wounds, audience=who.confidants)
+
+
+def starting_span(rules: Ruleset, who: Profile, background: int) -> tuple[int, int]:
+    """The fewest and the most Wounds that the die could give."""
+    fewest, most = (starting_sum(rules, who, background, face)[0].total for face in (1, D5.sides))
+    return fewest, most
