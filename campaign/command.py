@@ -12,6 +12,7 @@ usage: fateburn COMMAND
   resolve FILE               run a case, or a list of them, through the rules (- is standard input)
   reset_link [NAME]          print a link that sets a new password (the owner's, unless named)
   test [PYTEST ARGUMENTS]    run the tests, from a checkout
+  benchmark [SCENE]          measure speed and memory, from a checkout
   help                       list Django's commands, which all work here too
 """
 
@@ -25,19 +26,21 @@ def main() -> None:
 
             sys.exit(resolve(arguments))
         case ["test", *arguments]:
-            sys.exit(run_tests(arguments))
+            sys.exit(run_in_checkout("pytest", arguments))
+        case ["benchmark", *arguments]:
+            sys.exit(run_in_checkout("tests.benchmarks", arguments))
         case arguments:
             run_with_django(arguments)
 
 
-def run_tests(arguments: list[str]) -> int:
+def run_in_checkout(module: str, arguments: list[str]) -> int:
     checkout = Path(__file__).resolve().parent.parent
     if not (checkout / "manage.py").exists():
         sys.exit(
             "The tests are not part of an installed Fateburn. In a checkout, run `python3 manage.py test`."
         )
     environment = os.environ | {"DJANGO_SETTINGS_MODULE": "tests.settings"}
-    return subprocess.call([sys.executable, "-m", "pytest", *arguments], cwd=checkout, env=environment)
+    return subprocess.call([sys.executable, "-m", module, *arguments], cwd=checkout, env=environment)
 
 
 def run_with_django(arguments: list[str]) -> None:

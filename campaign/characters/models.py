@@ -40,9 +40,7 @@ class Character(PlayState):
 
     @property
     def profile(self) -> Profile:
-        return msgspec.convert(
-            self.sheet | {"id": str(self.pk), "name": self.name, "kind": self.kind}, Profile
-        )
+        return profile_of(self.pk, self.name, self.kind, self.sheet)
 
     @property
     def is_pc(self) -> bool:
@@ -50,6 +48,10 @@ class Character(PlayState):
 
     def store(self, gate: Gate, profile: Profile) -> None:
         gate.change(self, **columns(profile))
+
+
+def profile_of(pk: int, name: str, kind: str, sheet: dict[str, Any]) -> Profile:
+    return msgspec.convert(sheet | {"id": str(pk), "name": name, "kind": kind}, Profile)
 
 
 def columns(profile: Profile) -> dict[str, Any]:

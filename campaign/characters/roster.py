@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from campaign.campaigns.models import Campaign
-from campaign.characters.models import Character
+from campaign.characters.models import Character, profile_of
 from campaign.play.gate import Gate
 from campaign.play.viewer import Viewer
 from rules.d100.profile import Kind, Profile
@@ -40,9 +40,14 @@ def played(viewer: Viewer, character_id: int) -> Character:
     return character
 
 
+def read(characters: QuerySet[Character]) -> dict[str, Profile]:
+    """Profiles by id, without the cost of building models."""
+    return {str(row[0]): profile_of(*row) for row in characters.values_list("pk", "name", "kind", "sheet")}
+
+
 def profiles(campaign: Campaign, ids: Iterable[str]) -> dict[str, Profile]:
     wanted = set(ids)
-    found = {str(each.pk): each.profile for each in everyone(campaign).filter(pk__in=wanted)}
+    found = read(everyone(campaign).filter(pk__in=wanted))
     if len(found) < len(wanted):
         raise Refused("Someone in this action has been removed. Cancel it, and start again.")
     return found

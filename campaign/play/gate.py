@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from django.db import transaction
-from django.db.models import F, Subquery
+from django.db.models import F
 from django.utils import timezone
 
 from campaign.campaigns.models import Campaign
@@ -104,5 +104,5 @@ def new_action(viewer: Viewer, token: str, **fields: Any) -> Action:
 def end(action: Action, status: Action.Status) -> None:
     """Give an action its place in the log."""
     action.status, action.ended = status, timezone.now()
-    action.number = Subquery(Campaign.objects.filter(pk=action.campaign_id).order_by().values("sequence"))
+    action.number = Campaign.objects.values_list("sequence", flat=True).get(pk=action.campaign_id)
     action.save()

@@ -35,7 +35,8 @@ class MakeAttack(Wizard[AttackPlan, Salvo, list[Profile]]):
     name, plan_type, setup_type = "attack", AttackPlan, Salvo
 
     def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: AttackPlan) -> Salvo:
-        fight, rules = Fight.under_way(encounter), campaign.ruleset
+        cast = (key for each in plan.strikes for key in (each.attacker, each.target, *each.helpers))
+        fight, rules = Fight.under_way(encounter).just(cast), campaign.ruleset
         return Salvo(tuple(declared(rules, fight, strike) for strike in plan.strikes))
 
     def heading(self, setup: Salvo) -> Heading:

@@ -1,12 +1,15 @@
 """A firefight as it stands: who is in it, in what order, and whose turn it is."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import msgspec
+from django.db.models import QuerySet
 
 from campaign.characters.models import Character
+from campaign.characters.roster import read
 from campaign.encounters.firefight.state import Firefight, Range, pair
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter
@@ -31,7 +34,9 @@ class Slot:
 
     @property
     def precedence(self) -> tuple[int, int]:
-        return min(precedence(-1 if self.initiative is None else self.initiative, who) for who in self.members)
+        return min(
+            precedence(-1 if self.initiative is None else self.initiative, who) for who in self.members
+        )
 
     @property
     def name(self) -> str:
@@ -41,9 +46,9 @@ class Slot:
 class Fight:
     """A snapshot. After changing who is in the fight, take a new one."""
 
-    def __init__(self, encounter: Encounter) -> None:
+    def __init__(self, encounter: Encounter, state: Firefight | None = None) -> None:
         self.encounter = encounter
-        self.state = msgspec.convert(encounter.state, Firefight)
+        self.state = state or msgspec.convert(encounter.state, Firefight)
 
     @classmethod
     def under_way(cls, encounter: Encounter | None) -> "Fight":
@@ -53,8 +58,22 @@ class Fight:
 
     @cached_property
     def combatants(self) -> dict[str, Profile]:
-        present = Character.objects.filter(encounter=self.encounter, removed=False).defer("gm_notes")
-        return {str(each.pk): each.profile for each in present.order_by("pk")}
+        return read(self._present.order_by("pk"))
+
+    @property
+    def _present(self) -> QuerySet[Character]:
+        return Character.objects.filter(encounter_id=self.encounter.pk, removed=False)
+
+    def just(self, keys: Iterable[str]) -> "Fight":
+        """Read only these combatants and the round, so that a step costs the same in any crowd."""
+        acting = self.state.turn.acting
+        group = self.state.groups.get(acting or "")
+        turn_takers = group.members if group else (acting,) if acting else ()
+        few = Fight(self.encounter, self.state)
+        few.combatants = read(self._present.filter(pk__in={*keys, *turn_takers}))
+        if not any(key in few.combatants and few.combatants[key].targetable for key in turn_takers):
+            return self  # the turn has passed on, and only the whole order says to whom
+        return few
 
     @cached_property
     def slots(self) -> dict[str, Slot]:
@@ -102,5 +121,6 @@ class Fight:
         return self.combatants[key]
 
     def remember(self, gate: Gate, **changes: Any) -> "Fight":
-        gate.change(self.encounter, state=to_data(self.state.but(**changes)))
-        return Fight(self.encounter)
+        state = self.state.but(**changes)
+        gate.change(self.encounter, state=to_data(state))
+        return Fight(self.encounter, state)

@@ -1,0 +1,63 @@
+"""`python3 manage.py benchmark`: what each request costs, as a ratio to a bare signed-in view in the same run."""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+import django
+
+from tests.server import Server
+
+SCENES = ["firefight"]
+WARM_UP, ROUNDS = 5, 150
+MOST_MEGABYTES = 100
+
+
+def main(folder):
+    ours = {"FATEBURN_DATA": str(folder / "data"), "DJANGO_SETTINGS_MODULE": "tests.benchmarks.settings"}
+    os.environ.pop("DATABASE_URL", None)
+    os.environ.update(ours)
+    server = Server(folder / "data", folder / "server.log", **ours)
+    try:
+        server.wait_until_ready()
+        django.setup()
+        rows = [row for name in sys.argv[1:] or SCENES for row in measure(server, name)]
+        rows.append(("resident memory, MB", None, megabytes(server), MOST_MEGABYTES))
+    finally:
+        server.kill()
+    print(f"{'':34}{'ms':>7}{'ratio':>8}{'target':>8}")
+    for name, milliseconds, figure, target in rows:
+        took = "" if milliseconds is None else f"{milliseconds:.1f}"
+        verdict = "  over" if target and figure > target else ""
+        print(f"{name:34}{took:>7}{figure:>8.2f}{target or '':>8}{verdict}")
+
+
+def measure(server, name):
+    """A scene is a module with `TARGETS`, `set_the_table` and `play`."""
+    from campaign.accounts.models import User
+    from tests.benchmarks.stopwatch import Device, Stopwatch
+
+    scene = import_module(f"tests.benchmarks.{name}")
+    people = [User.objects.create_user(f"{role} of {name}") for role in ("GM", "Player")]
+    table, dice = scene.set_the_table(*people), random.Random(40_000)
+    for rounds in (WARM_UP, ROUNDS):
+        stopwatch = Stopwatch()
+        laptop, phone = (Device(server, user, stopwatch) for user in people)
+        for _ in range(rounds):
+            scene.play(laptop, phone, table, dice)
+    return [
+        (each, stopwatch.milliseconds(each), stopwatch.ratio(each), most)
+        for each, most in scene.TARGETS.items()
+    ]
+
+
+def megabytes(server):
+    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(server.process.pid)])) / 1024
+
+
+with tempfile.TemporaryDirectory() as scratch:
+    main(Path(scratch))
