@@ -93,7 +93,7 @@ def test_only_its_wearer_sees_armour_on_the_picture():
 
 def test_a_hidden_sniper_whose_rifle_jams_has_only_missed():
     shot = fires(elite("Sniper", exposure="hidden"), gun(name="long rifle"), at=pc()).rolling(attack=97)
-    assert shot.log_for("vex") == "Someone unseen attacks Vex.\nA miss."
+    assert shot.log_for("vex") == "A miss."
     assert "The long rifle jams" in shot.log
 
 

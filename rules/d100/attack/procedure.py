@@ -35,7 +35,7 @@ class AttackOutcome(Record, frozen=True):
 def attack(declared: Attack, *, alone: bool = True) -> Procedure[AttackOutcome]:
     """`alone` is false when other attacks share the action, so that a miss does not end it."""
     rules, trial = declared.rules, attack_trial(declared)
-    yield from _announce(declared)
+    yield from _announce(declared, alone=alone)
 
     def degree_matters(passed: Result) -> bool:
         better = passed.but(degrees=passed.degrees + 1)
@@ -75,20 +75,19 @@ def _earned(shot: Shot) -> tuple[int, int, int]:
     return hits_scored(shot), damage_pool(shot).kept, penetration(shot)
 
 
-def _announce(attack: Attack) -> Iterator[Line]:
+def _announce(attack: Attack, *, alone: bool) -> Iterator[Line]:
+    """A lone attack's title says who attacks whom. One of several must say so itself."""
+    parties = f"{attack.attacker} attacks {attack.target}"
+    manner = f"{attack.weapon.name}, {attack.mode.label}"
+
     def told(helpers: Sequence[Profile]) -> str:
         helped = f", helped by {', '.join(map(str, helpers))}" if helpers else ""
-        return (
-            f"{attack.attacker} attacks {attack.target} ({attack.weapon.name}, {attack.mode.label}){helped}."
-        )
+        return f"{manner}{helped}." if alone else f"{parties} ({manner}){helped}."
 
     seen = [who for who in attack.helpers if not who.hidden]
     in_full = [Line(told(attack.helpers), audience=GM_ONLY)] if len(seen) < len(attack.helpers) else []
-    yield first_allowed(
-        *in_full,
-        Line(told(seen), audience=attack.attacker.witnesses),
-        Line(f"{attack.attacker} attacks {attack.target}.", audience=attack.target.witnesses),
-    )
+    bare = [] if alone else [Line(f"{parties}.", audience=attack.target.witnesses)]
+    yield first_allowed(*in_full, Line(told(seen), audience=attack.attacker.witnesses), *bare)
     for who in (attack.attacker, *attack.helpers):
         if 0 < attack.round == who.attacked_in:
             yield Line(f"{who} has already attacked this round.", Tone.NOTE, audience=who.confidants)
