@@ -76,6 +76,13 @@
     requestConfig.elt.closest(":popover-open")?.hidePopover();
   });
 
+  // Enter after typing dice picks the option that they are for, if only one takes dice.
+  on("keydown", ({ key, target }) => {
+    if (key !== "Enter" || !target.matches(".own-dice input") || !target.value.trim()) return;
+    const [option, another] = target.form.querySelectorAll("[data-dice]");
+    if (!another) option?.click();
+  });
+
   // Menus
 
   function close(menu) {
@@ -98,7 +105,8 @@
 
   on("keydown", (event) => {
     if (settings.keys === "off" || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target.matches(":read-write, select")) return;
+    // The tracker's fields take only digits, and keep the focus after a wound.
+    if (event.target.matches(":read-write:not(.quick *), select")) return;
     const control = all("[data-key]:not(:disabled)").find(
       (each) => each.dataset.key === event.key?.toLowerCase() && each.getClientRects().length,
     );

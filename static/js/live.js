@@ -91,7 +91,7 @@
       flying.stale = flying.again = true;
     }
     if (!detail.shouldSwap) return;
-    const afterwards = [keepFocus(), announce(), ...(polled ? [summon(), guardTaps()] : [])];
+    const afterwards = [keepFocus(), announce(), ...(polled ? [summon(), guardTaps()] : [follow(detail.target)])];
     // htmx swaps as soon as this event returns.
     queueMicrotask(() => afterwards.forEach((step) => step()));
   });
@@ -122,16 +122,28 @@
   }
 
   function summon() {
-    const known = all(".action.yours");
+    const calls = () => [...all(".action.yours"), ...all(".turn.yours")];
+    const known = calls();
     return () => {
-      const action = all(".action.yours").find((each) => !known.includes(each));
+      const action = calls().find((each) => !known.includes(each));
       if (!action) return;
       if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.([80, 60, 80]);
       if (document.activeElement.matches(":read-write, select")) return;
       action.scrollIntoView({ block: "nearest" });
-      action.querySelector(".ask")?.scrollIntoView({ block: "nearest" });
+      showQuestion(action);
     };
   }
+
+  // An answer makes its card longer, which can push the next question off the screen.
+  function follow(swapped) {
+    return () => swapped.matches(".action") && showQuestion(swapped);
+  }
+
+  function showQuestion(action) {
+    action?.querySelector(":scope > .ask")?.scrollIntoView({ block: "nearest" });
+  }
+
+  showQuestion(document.querySelector(".action.yours"));
 
   const settling = new WeakMap();
 

@@ -18,7 +18,7 @@ from rules.d100.attack.declaration import Aim, Band, Circumstance, Mode, modes_o
 from rules.d100.attack.squad import form_teams, most_helpers
 from rules.d100.attack.to_hit import attack_trial
 from rules.d100.body import Location
-from rules.d100.harm import health
+from rules.d100.harm import Health, health
 from rules.d100.profile import Profile
 from rules.d100.weapon import Weapon
 from rules.record import Refused
@@ -65,6 +65,8 @@ class AttackForm(AdjustedForm):
         self.weapon_in_hand = (
             self.weapons.get(self.chosen.setdefault("weapon", next(iter(self.weapons)))) or Weapon()
         )
+        self.own_side = {key for key, who in self.targets.items() if who.is_pc == self.leader.is_pc}
+        self.friendly_fire = not self.own_side.isdisjoint(self.chosen.getlist("target"))
         self._add_people(viewer)
         self._add_manner()
         self.places = [
@@ -171,14 +173,17 @@ class AttackForm(AdjustedForm):
                 (who.id, chip(who.name, "has attacked" if self._has_attacked(who) else "")) for who in people
             ]
 
-        targets = [(key, chip(who.name, health(who))) for key, who in self.targets.items()]
+        targets = [
+            (key, chip(who.name, "" if health(who) is Health.UNHURT else health(who)))
+            for key, who in self.targets.items()
+        ]
         self.fields["weapon"] = _one(
             "Weapon", ((name, chip(name, each.damage)) for name, each in self.weapons.items())
         )
         if self.is_squad:
             self.fields["target"] = _some("Targets, shared out among the attacks", targets, required=True)
             self.fields["members"] = _some(
-                "Who fires", ready(who for who in self.attackers if who.can_act), required=True
+                "Who attacks", ready(who for who in self.attackers if who.can_act), required=True
             )
             if most_helpers(self.rules, self.leader):
                 self.fields["helping"] = forms.BooleanField(

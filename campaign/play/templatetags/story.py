@@ -66,7 +66,8 @@ def worked(total: Sum | None, chance: bool = True) -> SafeString:
     first, *rest = total.terms
     terms = ((f"{term.value:+}".replace("-", MINUS), term.label) for term in rest)
     return format_html(
-        '<p class="sum"><span class="term">{} <b>{}</b></span> {} =&nbsp;<strong>{}</strong>{}</p>',
+        '<p class="sum"><span class="term">{} <b>{}</b></span> {} '
+        '<span class="total">=&nbsp;<strong>{}</strong>{}</span></p>',
         first.label,
         first.value,
         format_html_join(" ", '<span class="term"><b>{}</b> {}</span>', terms),

@@ -33,10 +33,14 @@ def character(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRe
         "tools": tools_of(viewer, found),
         "gm_notes": found.gm_notes if viewer.is_gm else "",
         "cards": cards,
-        "latest": [] if cards else recent[:1],
-        "entries": recent if cards else recent[1:],
     }
+    my_turn = False
     if found.encounter and found.encounter.running:
         fight = Fight(found.encounter)
-        context |= {"tracker": tracker_of(viewer, fight), "repeat": repeat_of(viewer, fight, who.id)}
+        tracker = tracker_of(viewer, fight)
+        my_turn = tracker.my_turn
+        context |= {"tracker": tracker, "repeat": repeat_of(viewer, fight, who.id)}
+    # The newest entry sits above the weapons, unless it is someone else's and they are needed now.
+    latest = [] if cards else [each for each in recent[:1] if not my_turn or each.by == viewer.name]
+    context |= {"latest": latest, "entries": recent[len(latest) :]}
     return render_live(request, viewer, "website/character.html", context)
