@@ -7,7 +7,7 @@ from django.urls import reverse
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter, PlayState
 from rules.d100.profile import Kind, Profile
-from rules.record import to_data
+from rules.record import Refused, to_data
 
 
 class Character(PlayState):
@@ -56,6 +56,9 @@ def profile_of(pk: int, name: str, kind: str, sheet: dict[str, Any]) -> Profile:
 
 def columns(profile: Profile) -> dict[str, Any]:
     sheet = to_data(profile)
-    msgspec.convert(sheet, Profile)  # never write a sheet that could not be read back
+    try:
+        msgspec.convert(sheet, Profile)  # never write a sheet that could not be read back
+    except msgspec.ValidationError as fault:
+        raise Refused(f"That is more than a sheet can hold, so {profile} is unchanged.") from fault
     del sheet["id"]
     return {"name": sheet.pop("name"), "kind": sheet.pop("kind"), "sheet": sheet}

@@ -68,6 +68,8 @@ class CharacterWizard(Wizard[Plan, Setup, Profile], Generic[Plan, Setup]):
         return Heading(self.title(setup), setup.character.seat, secret=setup.character.hidden)
 
     def apply(self, gate: Gate, plan: Plan, outcome: Profile) -> None:
+        if gate.action.encounter is None and not outcome.is_pc:  # they were hidden for this action only
+            outcome = outcome.but(exposure=profiles(gate.campaign, [outcome.id])[outcome.id].exposure)
         store(gate, [outcome])
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
@@ -76,6 +76,8 @@ def start(
         sitting.let_site_roll(action.seat, allowed=first.roll == "on" and not first.faces)
         typed = TypedDice(first.faces, viewer.name) if first.faces.strip() else None
         if (first.options or first.roll == "one") and (waiting := sitting.replay().waiting):
+            if first.options and isinstance(waiting[0].question, Roll):
+                first = replace(first, roll="on")  # it was the only option, so its roll comes first
             typed, _ = _take(viewer, sitting, waiting[0], first)
         progress = sitting.play_on(viewer.name, typed)
         if wizard.instant and progress.finished and not again:
@@ -135,7 +137,7 @@ def withdraw(viewer: Viewer, action: Action) -> None:
         action.refresh_from_db()
         _must_be_open(action)
         if not may_withdraw(viewer, action):
-            raise Refused("Once dice have been thrown, only the GM can cancel an action.")
+            raise Refused("Once dice are thrown, or if someone else began it, only the GM can cancel it.")
         withdraw_locked(action)
 
 
@@ -164,12 +166,21 @@ def may_withdraw(viewer: Viewer, action: Action) -> bool:
     if viewer.is_gm:
         return True
     answers = msgspec.convert(action.answers, list[Given])
-    return viewer.acts_for(action.seat) and all(each.answer.how is How.CHOSEN for each in answers)
+    own = viewer.acts_for(action.seat) and action.by == viewer.name  # not a wound that the GM deals them
+    return own and all(each.answer.how is How.CHOSEN for each in answers)
 
 
 def is_outdated(action: Action) -> bool:
     """Begun under a version of its procedure that is no longer here."""
     return action.wizard not in WIZARDS or WIZARDS[action.wizard].version != action.version
+
+
+def plan_of(action: Action) -> Any:
+    """What was asked for. An outdated action's plan is still used, as long as it can be read."""
+    try:
+        return msgspec.convert(action.plan, WIZARDS[action.wizard].plan_type)
+    except msgspec.ValidationError as fault:
+        raise Refused("That was planned in an older version of the site. Declare it afresh.") from fault
 
 
 def find(viewer: Viewer, action_id: int) -> Action:
@@ -212,14 +223,14 @@ def _addressed(viewer: Viewer, sitting: Sitting, waiting: list[Asked], reply: Re
         if given and viewer.acts_for(given.seat):
             raise Stale(f"That was already answered, by {given.answer.by}. The first answer stands.")
         raise Stale("That question is no longer being asked. Nothing has changed.")
-    if not viewer.acts_for(asked.question.seat):
-        raise Refused("That question is for someone else to answer.")
     return asked
 
 
 def _take(viewer: Viewer, sitting: Sitting, asked: Asked, reply: Reply) -> tuple[TypedDice | None, bool]:
     """Store a reply. Gives any dice typed for the next roll, and whether the reply also confirms."""
     question, faces = asked.question, reply.faces.strip()
+    if not viewer.acts_for(question.seat):
+        raise Refused("That question is for someone else to answer.")
     if isinstance(question, Roll):
         if reply.roll and not faces:
             sitting.give(asked, Answer(throw(question.dice), How.ROLLED, viewer.name))
@@ -271,7 +282,7 @@ def _take_over(viewer: Viewer, earlier: Action) -> list[Any]:
 def _confirm(viewer: Viewer, sitting: Sitting, shown: Progress[Any]) -> Step:
     """Rebuild the setup from live data. If the story then differs, show it rather than apply it."""
     action, wizard = sitting.action, sitting.wizard
-    live = wizard.set_up(viewer.campaign, action.encounter, msgspec.convert(action.plan, wizard.plan_type))
+    live = wizard.set_up(viewer.campaign, action.encounter, plan_of(action))
     if live == sitting.setup:
         return _apply(viewer, sitting, shown)
     sitting.setup, action.setup = live, to_data(live)
@@ -285,7 +296,7 @@ def _apply(viewer: Viewer, sitting: Sitting, progress: Progress[Any]) -> Step:
     action, wizard = sitting.action, sitting.wizard
     gate = Gate(viewer.campaign, action)
     gate.tell(*progress.lines)
-    wizard.apply(gate, msgspec.convert(action.plan, wizard.plan_type), progress.outcome)
+    wizard.apply(gate, plan_of(action), progress.outcome)
     sitting.keep()
     gate.close()
     return Step(sitting, progress)

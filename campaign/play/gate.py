@@ -40,7 +40,7 @@ class Gate:
         self.changes: list[Change] = []
         self.lines: list[Line] = []
 
-    def change(self, row: PlayState | Campaign, **values: Any) -> None:
+    def change(self, row: PlayState | Campaign | Action, **values: Any) -> None:
         """Set fields of a row that was read inside the lock. Name a foreign key by its `_id`."""
         changed = {field: value for field, value in values.items() if getattr(row, field) != value}
         for field, value in changed.items():

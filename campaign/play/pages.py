@@ -73,7 +73,8 @@ def gm_tap(view: PlayView[Rest]) -> Callable[..., HttpResponse]:
 
 
 def is_htmx(request: HttpRequest) -> bool:
-    return "HX-Request" in request.headers
+    """Whether a fragment is wanted. On Back, htmx itself asks for the whole page."""
+    return "HX-Request" in request.headers and "HX-History-Restore-Request" not in request.headers
 
 
 def render_live(request: HttpRequest, viewer: Viewer, template: str, context: dict[str, Any]) -> HttpResponse:

@@ -8,7 +8,7 @@ import msgspec
 from django.apps import apps
 
 from campaign.play.changes import Change, value_at, with_value
-from campaign.play.driver import withdraw_locked
+from campaign.play.driver import withdraw_all, withdraw_locked
 from campaign.play.gate import locked, writing
 from campaign.play.models import Action, Encounter, PlayState
 from campaign.play.viewer import Viewer
@@ -64,8 +64,10 @@ def rewind(viewer: Viewer, action: Action) -> None:
         others = Action.objects.filter(campaign=viewer.campaign, encounter=action.encounter)
         for unfinished in others.filter(status=Action.Status.OPEN):
             withdraw_locked(unfinished)
-        for each in others.filter(status=Action.Status.DONE, number__gte=action.number).order_by("-number"):
-            _reverse(each)
+        # Looked up afresh each time: undoing a correction brings back the action that it corrected.
+        since = others.filter(status=Action.Status.DONE, number__gte=action.number).order_by("number")
+        while newest := since.last():
+            _reverse(newest)
 
 
 def correct(viewer: Viewer, action: Action, token: str) -> None:
@@ -75,12 +77,15 @@ def correct(viewer: Viewer, action: Action, token: str) -> None:
         action.refresh_from_db()
         _must_be_done(action)
         changes, rows = _recorded(action)
+        _must_have_nothing_built_on_it(action, changes)
+        gate.change(action, status=Action.Status.UNDONE.value)
         for change in reversed(changes):
             row, (field, *within) = rows[change.model, change.pk], change.path
             value = _corrected(change, _now(row, change))
             gate.change(row, **{field: with_value(getattr(row, field), tuple(within), value)})
             gate.tell(Line(f"{_name(row, change)} is now {_shown(value)}.", Tone.NOTE, audience=GM_ONLY))
         gate.tell(Line("The GM takes that action back.", Tone.NOTE))
+        _hush(rows.values())
 
 
 def clashes_of(action: Action) -> list[Clash]:
@@ -91,10 +96,12 @@ def clashes_of(action: Action) -> list[Clash]:
 def _reverse(action: Action) -> None:
     _must_be_done(action)
     changes, rows = _recorded(action)
+    _must_have_nothing_built_on_it(action, changes)
     if clashes := _put_back(action, changes, rows):
         raise Clashed(action, clashes)
     for row in rows.values():
         row.save()
+    _hush(rows.values())
     action.status = Action.Status.UNDONE
     action.save(update_fields=["status"])
 
@@ -113,6 +120,25 @@ def _put_back(action: Action, changes: list[Change], rows: dict[tuple[str, int],
             )
         setattr(row, field, with_value(getattr(row, field), tuple(within), change.before))
     return clashes
+
+
+def _must_have_nothing_built_on_it(action: Action, changes: list[Change]) -> None:
+    """Taking back an encounter's making, start or end would strand whoever has acted in it since."""
+    staged = [
+        change.pk
+        for change in changes
+        if change.model == Encounter._meta.label_lower and change.path in {("stage",), ("removed",)}
+    ]
+    later = Action.objects.filter(encounter__in=staged, status=Action.Status.DONE, number__gt=action.number)
+    if later.exists():
+        raise Refused(f"More has happened since “{action}”. Rewind to it instead, from its page in the log.")
+
+
+def _hush(rows: Iterable[PlayState]) -> None:
+    """Nothing is asked in an encounter that is no longer running."""
+    for row in rows:
+        if isinstance(row, Encounter) and not row.running:
+            withdraw_all(row)
 
 
 def _must_be_done(action: Action) -> None:

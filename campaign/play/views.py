@@ -1,6 +1,5 @@
 from collections.abc import Callable
 
-import msgspec
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
@@ -123,7 +122,7 @@ def again(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
     if form := _plan_page(found):
         return done(request, viewer, form)
     wizard = WIZARDS[found.wizard]
-    plan = msgspec.convert(found.plan, wizard.plan_type)
+    plan = driver.plan_of(found)
     step = driver.start(
         viewer, type(wizard), plan, encounter=found.encounter, token=token_of(request), again=found
     )
@@ -165,9 +164,7 @@ def _revision(request: HttpRequest) -> int:
 
 def _plan_page(found: Action) -> str:
     wizard = WIZARDS[found.wizard]
-    address = wizard.plan_page(
-        found.campaign_id, found.encounter_id, msgspec.convert(found.plan, wizard.plan_type)
-    )
+    address = wizard.plan_page(found.campaign_id, found.encounter_id, driver.plan_of(found))
     return address and f"{address}?again={found.pk}"
 
 

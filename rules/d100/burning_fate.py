@@ -10,7 +10,7 @@ from rules.d100.ruleset import Ruleset
 from rules.dice import D5
 from rules.questions import NO, THE_GM, YES, Option, Procedure, agree, choose, roll
 from rules.record import Refused
-from rules.story import Line, Tone
+from rules.story import Line, Tone, first_allowed
 
 
 class Aftermath(StrEnum):
@@ -72,8 +72,10 @@ def _survive(rules: Ruleset, who: Profile, aftermath: Aftermath) -> Procedure[Pr
         fate_threshold=threshold, fate=min(who.fate, threshold), damage=who.wounds, critical=0
     )
     who = at_fatigue(rules, who, survivable(rules, who, who.fatigue))
-    yield Line(
-        f"{who} burns {rules.numbers.fate_name}, and lives. The threshold falls to {threshold}.", Tone.FATE
+    lives = f"{who} burns {rules.numbers.fate_name}, and lives."
+    yield first_allowed(
+        Line(f"{lives} The threshold falls to {threshold}.", Tone.FATE, audience=who.onlookers),
+        Line(lives, Tone.FATE, audience=who.witnesses),
     )
     if aftermath is Aftermath.FIGHT_ON:
         # Earlier critical effects stay, but for the one that would keep them out of the fight.
@@ -91,7 +93,8 @@ def _survive(rules: Ruleset, who: Profile, aftermath: Aftermath) -> Procedure[Pr
 def _fight_on(rules: Ruleset, who: Profile) -> Procedure[Profile]:
     thrown = yield from roll("fatigue", who, "Fatigue from fighting on", D5)
     tired = at_fatigue(rules, who, survivable(rules, who, who.fatigue + thrown.total))
-    yield Line(f"{who} fights on with 0 Wounds, at {tired.fatigue} Fatigue.", Tone.FATE, thrown)
+    told = f"{who} fights on with 0 Wounds, at {tired.fatigue} Fatigue."
+    yield Line(told, Tone.FATE, thrown, audience=who.onlookers)
     if Condition.COLLAPSED not in tired.conditions:
         return tired
     prompt = f"That Fatigue would knock {who} out. Waive it?"

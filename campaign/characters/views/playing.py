@@ -18,10 +18,10 @@ from campaign.play.wizard import Wizard
 from rules.d100.body import Location
 from rules.d100.by_hand import Adjustment, What
 from rules.d100.conditions import BY_HAND, Condition
-from rules.d100.fate import refreshed
+from rules.d100.fate import fate_uses, refreshed
 from rules.d100.profile import Reacts
 from rules.d100.weapon import DamageType
-from rules.record import Record
+from rules.record import Record, Refused
 from rules.story import Line, Tone
 
 
@@ -81,6 +81,10 @@ def adjust(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRespo
 @tap
 def spend_fate(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
     character = played(viewer, character_id)
+    # A lone use is not asked about, so a tap from a page that is behind would otherwise buy the wrong one.
+    uses = [use.key for use in fate_uses(character.profile)]
+    if uses and request.POST.get("option", uses[0]) not in uses:
+        raise Refused(f"{character} no longer needs that. Nothing was spent.")
     return _begin(request, viewer, character, wizards.SpendFate, wizards.Who(str(character.pk)))
 
 

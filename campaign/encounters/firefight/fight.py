@@ -102,7 +102,9 @@ class Fight:
 
     @cached_property
     def turn(self) -> Turn:
-        return self.state.turn.now(self.order)
+        """The first round starts once everyone has a place."""
+        ready = not self.state.turn.round and 0 < len(self.order) == len(self.slots)
+        return (Turn(1) if ready else self.state.turn).now(self.order)
 
     @cached_property
     def _group_of(self) -> dict[str, str]:

@@ -9,7 +9,7 @@ from campaign.encounters.firefight.state import KIND, Firefight, Group
 from campaign.play.driver import withdraw_all
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter
-from rules.d100.profile import Exposure, Profile
+from rules.d100.profile import Exposure, Kind, Profile
 from rules.d100.upkeep import end_fight
 from rules.record import Refused, to_data
 from rules.story import GM_ONLY, Line, Tone
@@ -109,7 +109,8 @@ def end(gate: Gate, encounter: Encounter) -> None:
     withdraw_all(encounter)
     gate.change(encounter, stage=Encounter.Stage.ENDED.value)
     gate.tell(Line(f"{encounter} is over.", Tone.NOTE))
-    for pc in party(gate.campaign).filter(encounter=encounter):
+    # The removed too, who may yet be brought back.
+    for pc in Character.objects.filter(encounter=encounter, kind=Kind.PC).order_by("name"):
         _release(gate, pc)
 
 

@@ -56,19 +56,23 @@ class RollInitiative(Wizard[Latecomers, Initiative, Rolled]):
 
 
 def set_initiative(gate: Gate, fight: Fight, totals: dict[str, int]) -> None:
-    """Whoever is acting keeps the turn. The first round starts once everyone has a place."""
+    """Whoever is acting keeps the turn."""
     newcomers = [key for key in totals if key not in fight.state.initiative]
     fight = fight.remember(gate, turn=fight.turn, initiative=fight.state.initiative | totals)
     if fight.state.turn.round:
         fight.remember(gate, turn=fight.state.turn.joined_by(newcomers, fight.order))
-    elif not yet_to_roll(fight).places:
-        fight.remember(gate, turn=Turn(1).now(fight.order))
+    else:
+        fight.remember(gate, turn=fight.turn)
 
 
 class WhichTurn(Record, frozen=True):
     """Named, so that two people who end the same turn do not end two."""
 
     turn: str
+
+    @property
+    def place(self) -> str:
+        return self.turn.partition(".")[2]
 
 
 class Ending(Record, frozen=True):

@@ -1,6 +1,5 @@
 """The screen, and the turns and attacks played on it."""
 
-import msgspec
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
@@ -9,7 +8,7 @@ from campaign.encounters.finding import find_encounter
 from campaign.encounters.firefight.attack_form import AttackForm
 from campaign.encounters.firefight.attack_wizard import MakeAttack
 from campaign.encounters.firefight.fight import Fight
-from campaign.encounters.firefight.state import KIND, AttackPlan
+from campaign.encounters.firefight.state import KIND
 from campaign.encounters.firefight.tracker import repeated_plan, tracker_of
 from campaign.encounters.firefight.turn_wizards import EndTurn, RollInitiative, WhichTurn, yet_to_roll
 from campaign.play import driver
@@ -19,6 +18,7 @@ from campaign.play.pages import done, gm_tap, page, render_live, reply_of, tap, 
 from campaign.play.planning import plan_page, run_again, sent
 from campaign.play.undo import next_to_undo
 from campaign.play.viewer import Viewer
+from rules.record import Refused
 
 LOG_ON_SCREEN = 12
 
@@ -45,6 +45,8 @@ def _screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResp
         "tv": viewer.onlooker,
         "tools": viewer.is_gm,
     }
+    if viewer.onlooker:
+        context["messages"] = []  # they wait for the next page of whoever opened this one
     return render_live(request, viewer, "firefight/screen.html", context)
 
 
@@ -60,18 +62,18 @@ def initiative(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpR
 @tap
 def next_turn(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
     encounter = find_encounter(viewer, KIND, encounter_id)
-    driver.start(
-        viewer, EndTurn, WhichTurn(request.POST.get("turn", "")), encounter=encounter, token=token_of(request)
-    )
+    turn = WhichTurn(request.POST.get("turn", ""))
+    # Checked before the fight is consulted, or the refusal would tell who is acting unseen.
+    if not viewer.acts_for(turn.place):
+        raise Refused("That turn is not yours to end.")
+    driver.start(viewer, EndTurn, turn, encounter=encounter, token=token_of(request))
     return done(request, viewer)
 
 
 @page
 def attack(request: HttpRequest, viewer: Viewer, encounter_id: int, by: str) -> HttpResponse:
     fight, again = _fight_of(viewer, encounter_id, by), run_again(request, viewer, MakeAttack)
-    form = AttackForm(
-        viewer, fight, by, sent(request), msgspec.convert(again.plan, AttackPlan) if again else None
-    )
+    form = AttackForm(viewer, fight, by, sent(request), driver.plan_of(again) if again else None)
     own_page = "" if viewer.is_gm else reverse("website:character", args=[viewer.campaign.pk, by])
     return plan_page(
         request,
