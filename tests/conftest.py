@@ -2,7 +2,7 @@
 
 The owner runs the site but is in no campaign. The GM runs `campaign`, where the player and the other
 player play. The stranger has an account and nothing else. `as_gm`, `as_player` and so on are their
-signed-in clients.
+signed-in clients. `table` seats them at a running fight.
 """
 
 import os
@@ -12,6 +12,7 @@ from django.test import Client
 
 from campaign.accounts.models import User
 from campaign.campaigns.models import Campaign, Membership, Role
+from tests.campaign.table import table  # noqa: F401
 from tests.server import start_server  # noqa: F401
 
 PASSWORD = "the emperor protects"

@@ -39,6 +39,53 @@ ROUTES = [
     ("campaigns:reset", "GET", ANYONE, {"token": "gm_reset_token"}),
     ("website:home", "GET", SIGNED_IN),
     ("website:campaign", "GET", MEMBERS),
+    ("website:demo", "POST", OWNER),
+]
+
+# These need a fight. The character in each address is Vex, whom the player plays.
+VEX = {"gm", "player"}
+TABLE_ROUTES = [
+    ("website:character", "GET", MEMBERS),
+    ("website:settings", "GET", GM),
+    ("website:starting_wounds", "GET", GM),
+    ("play:asked", "GET", MEMBERS),
+    ("play:actions", "GET", MEMBERS),
+    ("play:action", "GET", MEMBERS),
+    ("play:answer", "POST", MEMBERS),  # whose answer it is, the driver decides
+    ("play:confirm", "POST", MEMBERS),
+    ("play:back", "POST", MEMBERS),
+    ("play:cancel", "POST", MEMBERS),
+    ("play:overrule", "POST", GM),
+    ("play:undo", "POST", GM),
+    ("play:rewind", "POST", GM),
+    ("play:correct", "POST", GM),
+    ("play:again", "POST", GM),
+    ("characters:roster", "GET", MEMBERS),
+    ("characters:create", "GET", MEMBERS),
+    ("characters:edit", "GET", VEX),
+    ("characters:remove", "POST", GM),
+    ("characters:take", "POST", MEMBERS),
+    ("characters:test", "GET", VEX),
+    ("characters:adjust", "POST", VEX),
+    ("characters:orders", "POST", VEX),
+    ("characters:spend_fate", "POST", VEX),
+    ("characters:burn_fate", "POST", VEX),
+    ("characters:refresh_fate", "POST", GM),
+    ("firefight:create", "POST", GM),
+    ("firefight:screen", "GET", MEMBERS),
+    ("firefight:television", "GET", MEMBERS),
+    ("firefight:initiative", "POST", GM),
+    ("firefight:next_turn", "POST", MEMBERS),
+    ("firefight:attack", "GET", VEX, {"by": "character_id"}),
+    ("firefight:repeat", "POST", VEX, {"by": "character_id"}),
+    ("firefight:start", "POST", GM),
+    ("firefight:end", "POST", GM),
+    ("firefight:discard", "POST", GM),
+    ("firefight:add", "GET", GM),
+    ("firefight:combatant", "GET", GM),
+    ("firefight:place", "POST", GM),
+    ("firefight:expose", "POST", GM),
+    ("firefight:remove", "POST", GM),
 ]
 
 
@@ -67,19 +114,35 @@ def clients(request):
 
 @pytest.mark.parametrize("row", ROUTES, ids=lambda row: f"{row[1]} {row[0]}")
 def test_only_the_right_people_get_in(row, clients, arguments):
+    assert_who_gets_in(row, clients, arguments)
+
+
+def test_only_the_right_people_get_to_the_table(table, clients):
+    table.gm.attacks("Thug 1", "Vex", "34")
+    arguments = {
+        "campaign_id": table.campaign.pk,
+        "encounter_id": table.fight.pk,
+        "character_id": table.id("Vex"),
+        "action_id": table.last.pk,
+    }
+    for row in TABLE_ROUTES:
+        assert_who_gets_in(row, clients, arguments)
+
+
+def assert_who_gets_in(row, clients, arguments):
     name, method, allowed, *renamed = row
     keys = {argument: argument for argument in named_routes()[name]} | dict(*renamed)
     url = reverse(name, kwargs={argument: arguments[key] for argument, key in keys.items()})
 
     responses = {who: visit(client, method, url) for who, client in clients.items()}
 
-    assert {who for who, response in responses.items() if got_in(response)} == allowed
+    assert {who for who, response in responses.items() if got_in(response)} == allowed, name
     if "campaign_id" in keys:
-        assert responses["stranger"].status_code == responses["owner"].status_code == 404
+        assert responses["stranger"].status_code == responses["owner"].status_code == 404, name
 
 
 def test_every_route_is_in_the_table():
-    assert set(named_routes()) == {name for name, *_ in ROUTES}
+    assert set(named_routes()) == {name for name, *_ in ROUTES + TABLE_ROUTES}
 
 
 def visit(client, method, url):

@@ -45,6 +45,12 @@ def assert_serves_the_site(server, password):
     assert any("htmx" in path for path in static_files)
     assert all(owner.get(path) for path in static_files)
 
+    screen = owner.post("/demo/")
+    assert "Round 1 · Gunhand squad to act" in screen
+    assert "Ballistic Skill" not in screen
+    attack = re.search(r'href="([^"]+/attack/\d+/)"', screen)[1]
+    assert "Ballistic Skill: fails" in owner.post(attack, faces="90")
+
 
 def test_a_wheel(source, venv, start_server, tmp_path, password):
     run(venv / "pip", "wheel", "-q", "--no-deps", source, cwd=tmp_path)
