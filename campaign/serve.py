@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import os
 import socket
 import sys
@@ -50,6 +51,9 @@ def serve(arguments: list[str]) -> None:
         if options.browser:
             open_browser(address + path)
     sys.stdout.flush()
+    # What start-up loaded lives for ever, and a request makes thousands of short-lived objects.
+    gc.freeze()
+    gc.set_threshold(20_000)
     server.run()
 
 

@@ -10,10 +10,11 @@ from typing import Any, Protocol, TypeVar
 
 from rules.dice import Dice, Thrown
 from rules.record import Record, Refused
-from rules.story import GM, Line, Sum
+from rules.story import GM, VEIL_MARKS, Line, Sum
 
 T = TypeVar("T")
 YES, NO = "yes", "no"
+LONGEST_NOTE = 200
 
 
 class Someone(Protocol):
@@ -83,8 +84,11 @@ class Option(Record, frozen=True):
 class Choice(Question, frozen=True):
     options: tuple[Option, ...]
     passive: str | None = None  # what happens when a case gives no answer
+    barred: dict[str, str] = {}  # picks that are not on offer, and why
 
     def read(self, answer: Answer) -> str:
+        if isinstance(answer.value, str) and answer.value in self.barred:
+            raise Refused(self.barred[answer.value])
         return _offered(self.options, answer.value).key
 
 
@@ -94,6 +98,16 @@ class Checklist(Question, frozen=True):
     def read(self, answer: Answer) -> tuple[str, ...]:
         ticked = answer.value if isinstance(answer.value, tuple) else (answer.value,)
         return tuple(dict.fromkeys(_offered(self.options, key).key for key in ticked))
+
+
+class Note(Question, frozen=True):
+    """A few words for the log."""
+
+    def read(self, answer: Answer) -> str:
+        words = " ".join(answer.value.split()) if isinstance(answer.value, str) else ""
+        if not 0 < len(words) <= LONGEST_NOTE or not words.isprintable() or set(words) & set(VEIL_MARKS):
+            raise Refused(f"A note is 1 to {LONGEST_NOTE} characters of ordinary text.")
+        return words
 
 
 class Ruling(Question, frozen=True):
@@ -136,17 +150,27 @@ def roll(
 
 
 def choose(
-    kind: str, who: Someone, prompt: str, *options: Option, passive: str | None = None
+    kind: str,
+    who: Someone,
+    prompt: str,
+    *options: Option,
+    passive: str | None = None,
+    barred: dict[str, str] | None = None,
 ) -> Procedure[str]:
     """Ask for one of the options. A choice of one is not asked."""
     if len(options) == 1:
         return options[0].key
-    key: str = yield Choice(kind, prompt, who.seat, str(who), options, passive)
+    key: str = yield Choice(kind, prompt, who.seat, str(who), options, passive, barred or {})
     return key
 
 
 def agree(kind: str, who: Someone, prompt: str, yes: Option, no: Option) -> Procedure[bool]:
     return (yield from choose(kind, who, prompt, yes, no, passive=no.key)) == yes.key
+
+
+def write(kind: str, who: Someone, prompt: str) -> Procedure[str]:
+    words: str = yield Note(kind, prompt, who.seat, str(who))
+    return words
 
 
 def tick(kind: str, who: Someone, prompt: str, *options: Option) -> Procedure[tuple[str, ...]]:

@@ -50,7 +50,8 @@ class Turn(Record, frozen=True):
         seen = [place.key for place in order if place.able and not place.hidden]
         if turn.round == 0 or turn.acting in seen:
             return Turn(turn.round, turn.acting)
-        if earlier := [key for key in turn.done if key in seen]:
+        unseen = {place.key for place in order if place.hidden}
+        if earlier := [key for key in turn.done if key not in unseen and key in {each.key for each in order}]:
             return Turn(turn.round, earlier[-1])
         if turn.round > 1 and seen:
             return Turn(turn.round - 1, seen[-1])

@@ -3,9 +3,9 @@ import secrets
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
-from rules.d100.ruleset import Ruleset
 
 from campaign.accounts.models import User
+from rules.d100.ruleset import Ruleset
 
 
 class Campaign(models.Model):

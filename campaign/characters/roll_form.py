@@ -1,9 +1,10 @@
 """The chips for a plain test."""
 
+import html
 from typing import Any
 
 from django import forms
-from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from campaign.characters.wizards import TestPlan
 from campaign.play.planning import PlanForm, Preview
@@ -17,7 +18,9 @@ DIFFICULTIES = (30, 20, 10, 0, -10, -20, -30)
 
 
 def chip(label: object, detail: object = "") -> str:
-    return format_html("{} <small>{}</small>", label, detail) if detail != "" else str(label)
+    # A form has dozens of these, and `format_html` costs more than all the rest of building one.
+    text = html.escape(str(label)) + (f" <small>{html.escape(str(detail))}</small>" if detail != "" else "")
+    return SafeString(text)
 
 
 class AdjustedForm(PlanForm):

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from campaign.campaigns.models import Campaign
-from campaign.characters.models import Character, profile_of
+from campaign.characters.models import Character, columns, profile_of
 from campaign.play.gate import Gate
 from campaign.play.viewer import Viewer
 from rules.d100.profile import Kind, Profile
@@ -55,5 +55,5 @@ def profiles(campaign: Campaign, ids: Iterable[str]) -> dict[str, Profile]:
 
 def store(gate: Gate, changed: Iterable[Profile]) -> None:
     by_id = {int(profile.id): profile for profile in changed}
-    for pk, character in everyone(gate.campaign).in_bulk(by_id).items():
-        character.store(gate, by_id[pk])
+    found = everyone(gate.campaign).filter(pk__in=by_id) if by_id else ()
+    gate.change_all({character: columns(by_id[character.pk]) for character in found})

@@ -4,4 +4,5 @@ from django.urls import include, path
 
 urlpatterns = [
     path("firefights/", include("campaign.encounters.firefight.urls")),
+    path("chases/", include("campaign.encounters.chase.urls")),
 ]

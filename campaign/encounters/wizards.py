@@ -1,3 +1,5 @@
 """Imported at start-up, so that every kind's wizards are registered."""
 
-from campaign.encounters.firefight import attack_wizard, turn_wizards  # noqa: F401
+import campaign.encounters.chase.wizards
+import campaign.encounters.firefight.attack_wizard
+import campaign.encounters.firefight.turn_wizards  # noqa: F401

@@ -41,6 +41,7 @@ class Card:
     id: int
     url: str
     title: str
+    encounter_id: int | None
     revision: int = 0
     story: list[Line] = field(default_factory=list)
     asks: list[Ask] = field(default_factory=list)
@@ -60,7 +61,7 @@ def card_of(viewer: Viewer, action: Action, step: Step | None = None) -> Card:
     url, title = action.get_absolute_url(), viewer.reads(action.title)
     cancel = may_withdraw(viewer, action)
     if is_outdated(action):
-        return Card(action.pk, url, title, cancel=cancel, gm=viewer.is_gm, outdated=True)
+        return Card(action.pk, url, title, action.encounter_id, cancel=cancel, gm=viewer.is_gm, outdated=True)
     sitting = step.sitting if step else Sitting(action)
     progress = step.progress if step else sitting.replay()
     mine = [asked for asked in progress.waiting if viewer.is_asked(asked.question.seat)]
@@ -77,6 +78,7 @@ def card_of(viewer: Viewer, action: Action, step: Step | None = None) -> Card:
         action.pk,
         url,
         title,
+        action.encounter_id,
         action.revision,
         story=viewer.story(progress.lines),
         asks=[_ask(viewer, asked) for asked in mine],

@@ -1,7 +1,7 @@
 """The steps of any wizard: start, answer, overrule, go back, confirm, withdraw. Each is one transaction."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,7 +13,7 @@ from campaign.play.models import Action, Encounter
 from campaign.play.sitting import Given, Sitting, TypedDice, mark, throw
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import WIZARDS, Plan, Wizard
-from rules.questions import Answer, Checklist, Choice, How, Roll
+from rules.questions import Answer, Checklist, Choice, How, Note, Roll
 from rules.record import Refused, to_data
 from rules.replay import Asked, Progress
 
@@ -41,6 +41,7 @@ class Step:
 
     sitting: Sitting
     progress: Progress[Any]
+    then: str = ""  # a page to go on to
 
     @property
     def action(self) -> Action:
@@ -60,17 +61,13 @@ def start(
     """Open an action. `first` answers its first question; `again` lends it an earlier action's dice."""
     wizard, first = WIZARDS[wizard_type.name], first or Reply()
     with locked(viewer.campaign):
-        action = new_action(viewer, token, wizard=wizard.name, version=wizard.version, plan=to_data(plan))
-        action.encounter = encounter and Encounter.objects.get(pk=encounter.pk)
-        setup = wizard.set_up(viewer.campaign, action.encounter, plan)
-        heading = wizard.heading(setup)
-        if not viewer.acts_for(heading.seat):
+        action, setup = _draft(viewer, wizard, plan, encounter, token)
+        if not viewer.acts_for(action.seat):
             raise Refused("That is not yours to do. Ask the GM, who can act for anyone.")
-        action.title, action.seat, action.setup = heading.title, heading.seat, to_data(setup)
-        action.secret = heading.secret or is_unannounced(action.encounter)
         if again:
             action.answers = _take_over(viewer, again)
-        _check_room(action)
+        if _is_under_way(action):
+            raise Refused("That is already under way. Finish it, or cancel it, first.")
 
         sitting = Sitting(action, setup)
         sitting.let_site_roll(action.seat, allowed=first.roll == "on" and not first.faces)
@@ -83,6 +80,56 @@ def start(
         if wizard.instant and progress.finished and not again:
             return _apply(viewer, sitting, progress)
         return _saved(sitting, progress)
+
+
+def prompt(
+    viewer: Viewer, wizard_type: type[Wizard[Plan, Any, Any]], plan: Plan, encounter: Encounter | None
+) -> None:
+    """Open an action because the rules now call for it, whoever's it is, unless it is open or impossible."""
+    wizard = WIZARDS[wizard_type.name]
+    with suppress(Refused), locked(viewer.campaign):
+        action, setup = _draft(viewer, wizard, plan, encounter, "")
+        action.prompted = True
+        if not _is_under_way(action):
+            _play_on(viewer, Sitting(action, setup))
+
+
+def refresh_open(viewer: Viewer, encounter: Encounter, *, play_on: bool = True) -> None:
+    """Inside the lock, after a change: set prompted actions up again, and withdraw any that cannot be."""
+    live = Encounter.objects.get(pk=encounter.pk)
+    for action in Action.objects.filter(encounter=encounter, status=Action.Status.OPEN).order_by("pk"):
+        if is_outdated(action):
+            continue
+        action.encounter = live
+        try:
+            setup = WIZARDS[action.wizard].set_up(viewer.campaign, live, plan_of(action))
+        except Refused:
+            withdraw_locked(action)
+            continue
+        if play_on and action.prompted:
+            action.setup = to_data(setup)
+            action.save(update_fields=["setup"])
+            _play_on(viewer, Sitting(action, setup))
+
+
+def _play_on(viewer: Viewer, sitting: Sitting) -> None:
+    progress = sitting.play_on(viewer.name)
+    if sitting.wizard.instant and progress.finished:
+        _apply(viewer, sitting, progress)
+    else:
+        _saved(sitting, progress)
+
+
+def _draft(
+    viewer: Viewer, wizard: Wizard[Any, Any, Any], plan: Any, encounter: Encounter | None, token: str
+) -> tuple[Action, Any]:
+    action = new_action(viewer, token, wizard=wizard.name, version=wizard.version, plan=to_data(plan))
+    action.encounter = encounter and Encounter.objects.get(pk=encounter.pk)
+    setup = wizard.set_up(viewer.campaign, action.encounter, plan)
+    heading = wizard.heading(setup)
+    action.title, action.seat, action.setup = heading.title, heading.seat, to_data(setup)
+    action.secret = heading.secret or is_unannounced(action.encounter)
+    return action, setup
 
 
 def answer(viewer: Viewer, action_id: int, reply: Reply) -> Step:
@@ -148,6 +195,10 @@ def withdraw_all(encounter: Encounter) -> None:
 
 
 def withdraw_locked(action: Action) -> None:
+    if action.prompted and not action.answers:  # nobody began it or answered it, so it is not worth an entry
+        action.status = Action.Status.WITHDRAWN
+        action.save(update_fields=["status"])
+        return
     if not is_outdated(action):
         action.lines = to_data(Sitting(action).replay().lines)
     end(action, Action.Status.WITHDRAWN)
@@ -166,7 +217,9 @@ def may_withdraw(viewer: Viewer, action: Action) -> bool:
     if viewer.is_gm:
         return True
     answers = msgspec.convert(action.answers, list[Given])
-    own = viewer.acts_for(action.seat) and action.by == viewer.name  # not a wound that the GM deals them
+    own = (
+        viewer.acts_for(action.seat) and action.by == viewer.name and not action.prompted
+    )  # not a wound that the GM deals them
     return own and all(each.answer.how is How.CHOSEN for each in answers)
 
 
@@ -200,13 +253,12 @@ def _open(viewer: Viewer, action_id: int, revision: int | None = None) -> Iterat
         yield Sitting(action)
 
 
-def _check_room(action: Action) -> None:
+def _is_under_way(action: Action) -> bool:
     unfinished = Action.objects.filter(campaign_id=action.campaign_id, status=Action.Status.OPEN)
     plans = list(unfinished.values_list("wizard", "encounter_id", "plan"))
-    if (action.wizard, action.encounter_id, action.plan) in plans:
-        raise Refused("That is already under way. Finish it, or cancel it, first.")
     if len(plans) >= MOST_OPEN:
         raise Refused(f"{MOST_OPEN} actions are unfinished. Confirm or cancel some of them first.")
+    return (action.wizard, action.encounter_id, action.plan) in plans
 
 
 def _must_be_open(action: Action) -> None:
@@ -241,11 +293,14 @@ def _take(viewer: Viewer, sitting: Sitting, asked: Asked, reply: Reply) -> tuple
     if isinstance(question, Checklist):
         sitting.give(asked, Answer(reply.options, by=viewer.name))
         return None, False
+    if isinstance(question, Note):
+        sitting.give(asked, Answer(faces, by=viewer.name))
+        return None, True
     assert isinstance(question, Choice)
     key = sitting.give(asked, Answer(reply.options[0] if reply.options else "", by=viewer.name)).value
     option = next(option for option in question.options if option.key == key)
     if option.dice:
-        sitting.let_site_roll(question.seat, allowed=not faces)
+        sitting.let_site_roll(question.seat, allowed=not faces and reply.roll != "one")
     return TypedDice(faces, viewer.name, asked.key) if option.dice and faces else None, option.closes
 
 
@@ -285,7 +340,7 @@ def _confirm(viewer: Viewer, sitting: Sitting, shown: Progress[Any]) -> Step:
     live = wizard.set_up(viewer.campaign, action.encounter, plan_of(action))
     if live == sitting.setup:
         return _apply(viewer, sitting, shown)
-    sitting.setup, action.setup = live, to_data(live)
+    sitting.setup, action.setup, action.overtaken = live, to_data(live), True
     progress = sitting.play_on(viewer.name)
     if progress.finished and (wizard.instant or progress.lines == shown.lines):
         return _apply(viewer, sitting, progress)
@@ -299,7 +354,7 @@ def _apply(viewer: Viewer, sitting: Sitting, progress: Progress[Any]) -> Step:
     wizard.apply(gate, plan_of(action), progress.outcome)
     sitting.keep()
     gate.close()
-    return Step(sitting, progress)
+    return Step(sitting, progress, wizard.afterwards(viewer, action.encounter, progress.outcome))
 
 
 def _saved(sitting: Sitting, progress: Progress[Any], *, overtaken: bool = False) -> Step:

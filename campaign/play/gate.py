@@ -1,11 +1,10 @@
 """The one way to change play state: lock the campaign, record before and after, and write the log."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from django.db import transaction
-from django.db.models import F
+from django.db import connection, transaction
 from django.utils import timezone
 
 from campaign.campaigns.models import Campaign
@@ -20,6 +19,10 @@ from rules.story import GM, Line
 T = TypeVar("T")
 Row = TypeVar("Row", bound=PlayState)
 
+# Every step runs these, and building them with the ORM would be a tenth of its whole cost.
+_RAISE = f"UPDATE {Campaign._meta.db_table} SET sequence = sequence + 1 WHERE id = %s"
+_READ = f"SELECT sequence FROM {Campaign._meta.db_table} WHERE id = %s"
+
 
 class Repeated(Refused):
     """The second tap of a double tap."""
@@ -29,7 +32,8 @@ class Repeated(Refused):
 def locked(campaign: Campaign) -> Iterator[None]:
     """Raising the sequence number takes the row's lock, and wakes every page. Read play state only inside."""
     with transaction.atomic():
-        Campaign.objects.filter(pk=campaign.pk).update(sequence=F("sequence") + 1)
+        with connection.cursor() as cursor:
+            cursor.execute(_RAISE, [campaign.pk])
         yield
 
 
@@ -42,12 +46,24 @@ class Gate:
 
     def change(self, row: PlayState | Campaign | Action, **values: Any) -> None:
         """Set fields of a row that was read inside the lock. Name a foreign key by its `_id`."""
+        row.save(update_fields=self._note(row, values))
+
+    def change_all(self, rows: Mapping[Row, dict[str, Any]]) -> None:
+        """As `change`, for several rows of one model, in one query."""
+        changed = {row: fields for row, values in rows.items() if (fields := self._note(row, values))}
+        if changed:
+            fields = sorted({field for each in changed.values() for field in each})
+            # An upsert of rows that exist is a bulk update, and far quicker to build than Django's own.
+            manager = type(next(iter(changed)))._default_manager
+            manager.bulk_create(changed, update_conflicts=True, unique_fields=["pk"], update_fields=fields)
+
+    def _note(self, row: PlayState | Campaign | Action, values: dict[str, Any]) -> list[str]:
         changed = {field: value for field, value in values.items() if getattr(row, field) != value}
         for field, value in changed.items():
             found = differences(getattr(row, field), value, (field,))
             self.changes += [Change(row._meta.label_lower, row.pk, *each) for each in found]
             setattr(row, field, value)
-        row.save(update_fields=list(changed))
+        return list(changed)
 
     def add(self, row: Row) -> Row:
         row.campaign = self.campaign
@@ -104,5 +120,9 @@ def new_action(viewer: Viewer, token: str, **fields: Any) -> Action:
 def end(action: Action, status: Action.Status) -> None:
     """Give an action its place in the log."""
     action.status, action.ended = status, timezone.now()
-    action.number = Campaign.objects.values_list("sequence", flat=True).get(pk=action.campaign_id)
-    action.save()
+    with connection.cursor() as cursor:
+        cursor.execute(_READ, [action.campaign_id])
+        (action.number,) = cursor.fetchone()
+    unchanging = {"id", "campaign", "plan", "token"} | (set() if action.overtaken else {"setup"})
+    fields = [field.name for field in Action._meta.concrete_fields if field.name not in unchanging]
+    action.save(update_fields=fields if action.pk else None)

@@ -5,7 +5,7 @@ from campaign.campaigns.models import Campaign, Membership
 
 
 class PlayState(models.Model):
-    """A row that only the gate writes. It is marked as removed, never deleted, so that undo can restore it."""
+    """A row that only the gate writes. It is marked as removed, not deleted, so undo can restore it."""
 
     campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="%(class)ss")
     removed = models.BooleanField(default=False)
@@ -76,6 +76,7 @@ class Action(models.Model):
     setup = models.JSONField(default=dict)
     answers = models.JSONField(default=list)
     rolling = models.JSONField(default=list, help_text="The seats whose dice the site throws.")
+    prompted = models.BooleanField(default=False, help_text="The rules opened it, rather than a person.")
     revision = models.PositiveIntegerField(default=0)
     overtaken = models.BooleanField(default=False, help_text="Its result changed just as it was confirmed.")
 

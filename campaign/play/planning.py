@@ -65,16 +65,17 @@ def plan_page(
     first = Reply(faces=request.POST.get("faces", "").strip(), roll=request.POST.get("roll", ""))
     previews: list[Preview] = []
 
-    def begin() -> None:
-        previews.extend(form.previews(plan := form.plan()))
-        if first.faces or first.roll:
-            driver.start(
-                viewer, wizard, plan, encounter=encounter, token=token_of(request), first=first, again=again
-            )
+    rolling = bool(first.faces or first.roll)
 
-    error = _refusal(begin) if form.is_valid() else "Something above needs mending."
-    if not error and (first.faces or first.roll):
-        return done(request, viewer, then)
+    def begin() -> None:
+        token = token_of(request)
+        driver.start(viewer, wizard, form.plan(), encounter=encounter, token=token, first=first, again=again)
+
+    error = "" if form.is_valid() else "Something above needs mending."
+    if not error:
+        if rolling and not (error := _refusal(begin)):
+            return done(request, viewer, then)
+        error = _refusal(lambda: previews.extend(form.previews(form.plan()))) or error
     context |= {
         "form": form,
         "previews": previews,

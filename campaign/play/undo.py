@@ -8,13 +8,14 @@ import msgspec
 from django.apps import apps
 
 from campaign.play.changes import Change, value_at, with_value
-from campaign.play.driver import withdraw_all, withdraw_locked
+from campaign.play.driver import refresh_open, withdraw_all, withdraw_locked
 from campaign.play.gate import locked, writing
 from campaign.play.models import Action, Encounter, PlayState
 from campaign.play.viewer import Viewer
 from rules.record import Refused
 from rules.story import GM_ONLY, Line, Tone
 
+TOTALS = {"damage", "critical", "fatigue", "fate", "fate_threshold", "ammo"}
 LOOK_BACK = 200  # how many later actions are searched for the one that changed a value
 
 
@@ -45,13 +46,21 @@ def undo(viewer: Viewer, action: Action) -> None:
             withdraw_locked(action)
         else:
             _reverse(action)
+            if action.encounter:
+                refresh_open(viewer, action.encounter, play_on=False)
 
 
 def next_to_undo(encounter: Encounter) -> str:
     """The address of the encounter's newest unfinished action, or else of the last one done."""
     actions = Action.objects.filter(encounter=encounter).only("campaign_id")
     unfinished = Action.objects.filter(campaign_id=encounter.campaign_id, status=Action.Status.OPEN)
-    newest = unfinished.filter(encounter=encounter).only("campaign_id").order_by("pk").last()
+    newest = (
+        unfinished.filter(encounter=encounter)
+        .exclude(prompted=True, answers=[])
+        .only("campaign_id")
+        .order_by("pk")
+        .last()
+    )
     newest = newest or actions.filter(status=Action.Status.DONE).order_by("number").last()
     return newest.get_absolute_url() if newest else ""
 
@@ -83,7 +92,8 @@ def correct(viewer: Viewer, action: Action, token: str) -> None:
             row, (field, *within) = rows[change.model, change.pk], change.path
             value = _corrected(change, _now(row, change))
             gate.change(row, **{field: with_value(getattr(row, field), tuple(within), value)})
-            gate.tell(Line(f"{_name(row, change)} is now {_shown(value)}.", Tone.NOTE, audience=GM_ONLY))
+            if change.path[-1] in TOTALS:
+                gate.tell(Line(f"{_name(row, change)} is now {_shown(value)}.", Tone.NOTE, audience=GM_ONLY))
         gate.tell(Line("The GM takes that action back.", Tone.NOTE))
         _hush(rows.values())
 
@@ -161,8 +171,7 @@ def _now(row: PlayState, change: Change) -> Any:
 
 def _corrected(change: Change, now: Any) -> Any:
     """A running total gives back what the action took. Anything else returns to what it was."""
-    totals = {"damage", "critical", "fatigue", "fate", "fate_threshold", "ammo"}
-    if change.path[-1] in totals and all(type(value) is int for value in (change.before, change.after, now)):
+    if change.path[-1] in TOTALS and all(type(value) is int for value in (change.before, change.after, now)):
         return max(0, now + change.before - change.after)
     return change.before
 

@@ -140,7 +140,7 @@ def _step(request: HttpRequest, viewer: Viewer, action_id: int, take: Callable[[
             raise
         return _card(card_of(viewer, driver.find(viewer, action_id)), viewer.reads(str(refusal)), status=422)
     if step.action.status != Action.Status.OPEN or not is_htmx(request):
-        return done(request, viewer)
+        return done(request, viewer, step.then)
     return _card(card_of(viewer, step.action, step))
 
 

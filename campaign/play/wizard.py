@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from campaign.campaigns.models import Campaign
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter
+from campaign.play.viewer import Viewer
 from rules.questions import Procedure
 from rules.record import Record
 
@@ -43,6 +44,10 @@ class Wizard(ABC, Generic[Plan, Setup, Outcome]):
 
     @abstractmethod
     def apply(self, gate: Gate, plan: Plan, outcome: Outcome) -> None: ...
+
+    def afterwards(self, viewer: Viewer, encounter: Encounter | None, outcome: Outcome) -> str:
+        """Once it is in the log: `driver.prompt` whatever follows, and name any page to go on to."""
+        return ""
 
     def plan_page(self, campaign_id: int, encounter_id: int | None, plan: Plan) -> str:
         """The form that makes this plan, if any. Given `again=<action>`, it starts from that action."""

@@ -5,12 +5,12 @@ from typing import Any
 
 import msgspec
 
-from rules.cases import d100
+from rules.cases import chase, d100
 from rules.cases.script import Script
 from rules.record import Refused, to_data
 from rules.replay import run
 
-PROCEDURES = {**d100.PROCEDURES}
+PROCEDURES = {**d100.PROCEDURES, **chase.PROCEDURES}
 
 
 class Case(msgspec.Struct, frozen=True):

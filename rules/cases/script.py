@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from rules.questions import NO, YES, Answer, Checklist, Choice, How, Roll
+from rules.questions import NO, YES, Answer, Checklist, Choice, How, Note, Roll
 from rules.record import Refused
 from rules.replay import Asked
 
@@ -30,6 +30,8 @@ class Script:
         if isinstance(question, Checklist):
             ticked = given[0] if given and isinstance(given[0], list) else given
             return Answer(tuple(map(_key, ticked)))
+        if isinstance(question, Note) and not given:
+            raise Refused(f"The note “{asked.name}” is missing: {question.prompt}")
         return Answer(given[0]) if given else None
 
     def _take(self, name: str, count: int) -> list[Any]:

@@ -72,6 +72,12 @@ def prepare(
     )
 
 
+def best_trial(rules: Ruleset, who: Profile, tests: Iterable[str], modifiers: Iterable[Term] = ()) -> Trial:
+    """Where a rule allows either of two tests, the better is used."""
+    modifiers = list(modifiers)
+    return max((prepare(rules, who, test, modifiers) for test in tests), key=lambda trial: trial.sum.total)
+
+
 def _characteristic_terms(rules: Ruleset, who: Profile, characteristic: Characteristic) -> list[Term]:
     score = who.score(characteristic)
     terms = [Term(characteristic.short, score, "tests")]
@@ -148,24 +154,47 @@ def take_test(
     result = yield from roll_test(rules, who, trial, kind, automatic=automatic)
     if not who.fate or (result.success and not degree_matters(result)):
         return result, who
-    fate = rules.numbers.fate_name
-    left = f"{who.fate} {fate} left"
-    stand = Option(NO, "Let it stand", closes=last_step)
-    if result.success:
-        more = Option(YES, "Add a degree", left, fate=True)
-        if not (
-            yield from agree(
-                f"{fate_kind}extra_degree", who, f"Spend {fate} on one more degree?", more, stand
-            )
-        ):
-            return result, who
-        who = yield from spend_point(rules, who, "add a degree")
-        return result.but(degrees=result.degrees + 1), who
-    again = Option(YES, "Re-roll", left, dice=D100, fate=True)
-    if not (yield from agree(f"{fate_kind}reroll", who, f"Spend {fate} to re-roll?", again, stand)):
+    if not result.success:
+        return (
+            yield from offer_reroll(rules, who, trial, result, kind, fate_kind=fate_kind, last_step=last_step)
+        )
+    prompt = f"Spend {rules.numbers.fate_name} on one more degree?"
+    if not (
+        yield from _tempt(
+            rules, who, f"{fate_kind}extra_degree", prompt, Option(YES, "Add a degree"), last_step
+        )
+    ):
         return result, who
+    who = yield from spend_point(rules, who, "add a degree")
+    return result.but(degrees=result.degrees + 1), who
+
+
+def offer_reroll(
+    rules: Ruleset,
+    who: Profile,
+    trial: Trial,
+    failed: Result,
+    kind: str = "test",
+    *,
+    fate_kind: str = "",
+    last_step: bool = False,
+) -> Procedure[tuple[Result, Profile]]:
+    prompt = f"Spend {rules.numbers.fate_name} to re-roll?"
+    if not (
+        yield from _tempt(
+            rules, who, f"{fate_kind}reroll", prompt, Option(YES, "Re-roll", dice=D100), last_step
+        )
+    ):
+        return failed, who
     who = yield from spend_point(rules, who, "re-roll")
     return (yield from roll_test(rules, who, trial, kind)), who
+
+
+def _tempt(
+    rules: Ruleset, who: Profile, kind: str, prompt: str, use: Option, last_step: bool
+) -> Procedure[bool]:
+    spend = use.but(detail=f"{who.fate} {rules.numbers.fate_name} left", fate=True)
+    return agree(kind, who, prompt, spend, Option(NO, "Let it stand", closes=last_step))
 
 
 def spend_point(rules: Ruleset, who: Profile, purpose: str) -> Procedure[Profile]:

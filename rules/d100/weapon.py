@@ -91,3 +91,6 @@ class Weapon(Record, frozen=True):
         if not self.jammed:
             raise Refused(f"The {self.name} is not jammed.")
         return self.but(jammed=False)
+
+
+BARE_HANDS = Weapon("Bare hands", WeaponClass.MELEE, damage="1d5-3")

@@ -1,4 +1,4 @@
-"""`python3 manage.py benchmark`: what each request costs, as a ratio to a bare signed-in view in the same run."""
+"""`python3 manage.py benchmark`: each request's cost, as a ratio to a bare signed-in view in the same run."""
 
 import os
 import random

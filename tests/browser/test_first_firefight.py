@@ -111,7 +111,3 @@ def test_a_burst_a_dodge_a_killing_shot_fate_and_undo(laptop, phone, password, a
     expect_wounds(8)
     expect(player.get_by_role("img", name="Fate 3 of 3")).to_be_visible()
     assert play_state() == before
-
-    # A quick second chip cuts short the preview of the first, and htmx logs that as an error.
-    cut_short = ("htmx:sendAbort", "htmx:afterRequest")
-    console_errors[:] = [error for error in console_errors if not error.startswith(cut_short)]

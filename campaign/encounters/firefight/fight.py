@@ -94,7 +94,9 @@ class Fight:
             Place(
                 slot.key,
                 able=any(who.targetable for who in slot.members),
-                hidden=all(who.hidden for who in slot.members if who.targetable),
+                hidden=all(
+                    who.hidden for who in [who for who in slot.members if who.targetable] or slot.members
+                ),
             )
             for slot in self.slots.values()
             if slot.initiative is not None

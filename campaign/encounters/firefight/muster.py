@@ -1,6 +1,7 @@
 """Who is in a firefight: making one, adding and removing combatants, and its start and end."""
 
 import re
+from collections.abc import Sequence
 
 from campaign.characters.models import Character
 from campaign.characters.roster import party
@@ -34,15 +35,12 @@ def add_npcs(
     grouped: bool = False,
     hidden: bool = False,
 ) -> list[Character]:
-    """Numbered copies, which share nothing with the original or each other."""
     fight = Fight(encounter)
     if len(fight.combatants) + count > MOST_COMBATANTS:
         raise Refused(f"A fight holds at most {MOST_COMBATANTS} combatants.")
     exposure = Exposure.HIDDEN if hidden else Exposure.SEEN
-    copies = [
-        gate.add(Character.of(original.but(name=name, exposure=exposure), encounter=encounter))
-        for name in _numbered(original.name, count, [who.name for who in fight.combatants.values()])
-    ]
+    taken = [who.name for who in fight.combatants.values()]
+    copies = copies_of(gate, encounter, original, count, exposure, taken)
     if grouped and count > 1:
         group = Group(f"{original.name} squad", tuple(str(copy.pk) for copy in copies))
         fight.remember(gate, groups=fight.state.groups | {f"g{copies[0].pk}": group})
@@ -51,7 +49,23 @@ def add_npcs(
     return copies
 
 
-def _numbered(name: str, count: int, taken: list[str]) -> list[str]:
+def copies_of(
+    gate: Gate,
+    encounter: Encounter,
+    original: Profile,
+    count: int,
+    exposure: Exposure = Exposure.SEEN,
+    taken: Sequence[str] = (),
+) -> list[Character]:
+    """Numbered copies, which share nothing with the original or each other."""
+    names = _numbered(original.name, count, taken)
+    return [
+        gate.add(Character.of(original.but(name=name, exposure=exposure), encounter=encounter))
+        for name in names
+    ]
+
+
+def _numbered(name: str, count: int, taken: Sequence[str]) -> list[str]:
     name = name[:NAME_ROOM]
     numbers = [
         int(found[1] or 1)

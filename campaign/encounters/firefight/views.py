@@ -42,6 +42,7 @@ def _screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResp
         "cards": open_cards(viewer),
         "entries": entries(viewer, encounter, most=LOG_ON_SCREEN),
         "undo": next_to_undo(encounter) if viewer.is_gm else "",
+        "encounter_id": encounter.pk,
         "tv": viewer.onlooker,
         "tools": viewer.is_gm,
     }
@@ -74,17 +75,23 @@ def next_turn(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRe
 def attack(request: HttpRequest, viewer: Viewer, encounter_id: int, by: str) -> HttpResponse:
     fight, again = _fight_of(viewer, encounter_id, by), run_again(request, viewer, MakeAttack)
     form = AttackForm(viewer, fight, by, sent(request), driver.plan_of(again) if again else None)
-    own_page = "" if viewer.is_gm else reverse("website:character", args=[viewer.campaign.pk, by])
+    sheet = reverse("website:character", args=[viewer.campaign.pk, form.leader.id])
     return plan_page(
         request,
         viewer,
         MakeAttack,
         form,
         "firefight/attack.html",
-        {"name": fight.slots[by].name if form.is_squad else form.leader.name},
+        {
+            "name": fight.slots[by].name if form.is_squad else form.leader.name,
+            "needy": []
+            if form.is_squad
+            else [each for each in form.leader.weapons if each.jammed or each.ammo == 0],
+            "url": sheet,
+        },
         encounter=fight.encounter,
         again=again,
-        then=own_page or fight.encounter.get_absolute_url(),
+        then=fight.encounter.get_absolute_url() if viewer.is_gm else sheet,
     )
 
 

@@ -6,7 +6,9 @@ from campaign.characters.projection import glance
 from campaign.characters.roster import known
 from campaign.characters.sheet import sheet_of
 from campaign.characters.tools import tools_of
+from campaign.encounters.chase.projection import tracks_of
 from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.state import KIND as FIREFIGHT
 from campaign.encounters.firefight.tracker import repeat_of, tracker_of
 from campaign.play.cards import open_cards
 from campaign.play.log import entries
@@ -33,14 +35,16 @@ def character(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRe
         "tools": tools_of(viewer, found),
         "gm_notes": found.gm_notes if viewer.is_gm else "",
         "cards": cards,
+        "tracks": tracks_of(viewer, who.id),
     }
     my_turn = False
-    if found.encounter and found.encounter.running:
+    if found.encounter and found.encounter.running and found.encounter.kind == FIREFIGHT:
         fight = Fight(found.encounter)
         tracker = tracker_of(viewer, fight)
         my_turn = tracker.my_turn
         context |= {"tracker": tracker, "repeat": repeat_of(viewer, fight, who.id)}
     # The newest entry sits above the weapons, unless it is someone else's and they are needed now.
-    latest = [] if cards else [each for each in recent[:1] if not my_turn or each.by == viewer.name]
+    telling = any(card.story for card in cards)
+    latest = [] if telling else [each for each in recent[:1] if not my_turn or each.by == viewer.name]
     context |= {"latest": latest, "entries": recent[len(latest) :]}
     return render_live(request, viewer, "website/character.html", context)

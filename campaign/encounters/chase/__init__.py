@@ -1,0 +1,1 @@
+"""A chase: a stored thing with one short action a round."""

@@ -1,0 +1,79 @@
+"""A chase as one viewer may see it. Its tally is public; its runners' numbers are in the log's own lines."""
+
+from dataclasses import dataclass
+
+from campaign.encounters.chase.state import KIND, Chase, chase_of
+from campaign.encounters.finding import known_encounters
+from campaign.play.models import Encounter
+from campaign.play.viewer import Viewer
+from rules.d100.chase.field import Course, Gait
+from rules.d100.chase.track import standing
+from rules.story import Line
+
+
+@dataclass(frozen=True)
+class Lane:
+    pursuer: str
+    line: Line
+    open_to_call: bool
+
+
+@dataclass(frozen=True)
+class Controls:
+    """A runner whom the viewer can stop."""
+
+    id: str
+    label: str
+    fleeing: bool
+    gait: Gait
+
+
+@dataclass(frozen=True)
+class Track:
+    name: str
+    url: str
+    status: str
+    round: int
+    live: bool
+    lanes: list[Lane]
+    runners: list[Controls]
+
+
+def track_of(viewer: Viewer, encounter: Encounter, chase: Chase, *, only: str = "") -> Track:
+    """`only` keeps to one runner's own pursuits."""
+    names = {key: each.label for key, each in chase.entrants.items()}
+    lanes = [
+        Lane(
+            each.pursuer,
+            standing(chase.course, each, names[each.pursuer], names.get(each.quarry, "their quarry")),
+            viewer.is_gm and each.live and bool(each.quarry),
+        )
+        for each in chase.pursuits
+        if not only or each.involves(only) or not each.quarry
+    ]
+    runners = [
+        Controls(each.id, each.label, each.fleeing, each.gait)
+        for each in chase.entrants.values()
+        if chase.is_running(each) and viewer.acts_for(each.id) and only in ("", each.id)
+    ]
+    status = f"Round {chase.round} · {_terms(chase.course)}" if chase.live else "The running is over."
+    return Track(
+        encounter.name, encounter.get_absolute_url(), status, chase.round, chase.live, lanes, runners
+    )
+
+
+def _terms(course: Course) -> str:
+    modifiers = {
+        "crowd": course.crowd,
+        "pursuers' terrain": course.pursuer_terrain or None,
+        "quarry's terrain": course.quarry_terrain or None,
+    }
+    shown = (f"{name} {value:+}" for name, value in modifiers.items() if value is not None)
+    return " · ".join((course.baseline.capitalize(), *shown))
+
+
+def tracks_of(viewer: Viewer, character: str) -> list[Track]:
+    """The chases that a character is in now."""
+    running = known_encounters(viewer).filter(kind=KIND, stage=Encounter.Stage.RUNNING)
+    chases = ((encounter, chase_of(encounter)) for encounter in running)
+    return [track_of(viewer, *each, only=character) for each in chases if character in each[1].entrants]

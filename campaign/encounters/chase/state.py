@@ -1,0 +1,79 @@
+"""What a chase remembers between rounds."""
+
+import msgspec
+
+from campaign.campaigns.models import Campaign
+from campaign.characters.roster import everyone, read
+from campaign.play.gate import Gate
+from campaign.play.models import Encounter
+from rules.d100.chase.field import Course, Ending, Field, Gait, Pursuit, Runner
+from rules.d100.profile import Profile
+from rules.record import Record, Refused, to_data
+
+KIND = "chase"
+
+
+class Entrant(Record, frozen=True):
+    """A runner: one character, or a group that runs on its best."""
+
+    id: str
+    label: str
+    fleeing: bool
+    gait: Gait
+    members: tuple[str, ...]
+
+
+class Chase(Record, frozen=True):
+    course: Course
+    entrants: dict[str, Entrant]
+    pursuits: tuple[Pursuit, ...]
+    round: int = 1
+    fight: int | None = None  # the firefight that it came from, or led to
+
+    def is_running(self, entrant: Entrant) -> bool:
+        """Until the pursuers have picked, every quarry is."""
+        live = [pursuit for pursuit in self.pursuits if pursuit.live]
+        return any(each.involves(entrant.id) or (entrant.fleeing and not each.quarry) for each in live)
+
+    @property
+    def live(self) -> bool:
+        return any(pursuit.live for pursuit in self.pursuits)
+
+    @property
+    def catches(self) -> list[Pursuit]:
+        return [pursuit for pursuit in self.pursuits if pursuit.ending is Ending.CAUGHT]
+
+    @property
+    def runs_by_itself(self) -> bool:
+        return all(each.gait.automatic for each in self.entrants.values() if self.is_running(each))
+
+
+def chase_of(encounter: Encounter) -> Chase:
+    return msgspec.convert(encounter.state, Chase)
+
+
+def under_way(encounter: Encounter | None) -> tuple[Encounter, Chase]:
+    if encounter is None or not encounter.running:
+        raise Refused("This chase is over.")
+    return encounter, chase_of(encounter)
+
+
+def remember(gate: Gate, encounter: Encounter, chase: Chase) -> None:
+    """A chase ends when nobody is running, and every catch has been followed through."""
+    stage = Encounter.Stage.RUNNING if chase.live or chase.catches else Encounter.Stage.ENDED
+    gate.change(encounter, state=to_data(chase), stage=stage.value)
+
+
+def field_of(campaign: Campaign, chase: Chase) -> Field:
+    running = [each for each in chase.entrants.values() if chase.is_running(each)]
+    profiles = read(everyone(campaign).filter(pk__in=[each.id for each in running]))
+    for each in running:
+        if each.id not in profiles or not profiles[each.id].can_act:
+            raise Refused(f"{each.label} is in no state to run. Have them give up, or mend them first.")
+    runners = tuple(Runner(_named(profiles[each.id], each), each.fleeing, each.gait) for each in running)
+    return Field(campaign.ruleset, chase.course, runners, chase.pursuits, chase.round)
+
+
+def _named(who: Profile, entrant: Entrant) -> Profile:
+    """A group runs under its own name. It spends no Fate, so that name is never written to a sheet."""
+    return who.but(name=entrant.label, fate=0) if len(entrant.members) > 1 else who

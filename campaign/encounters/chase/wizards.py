@@ -1,0 +1,124 @@
+"""A round of a chase, and the pursuer's action on catching up. Each opens whatever comes next."""
+
+from urllib.parse import urlencode
+
+from django.urls import reverse
+
+from campaign.campaigns.models import Campaign
+from campaign.characters.roster import profiles, store
+from campaign.encounters.chase.endings import come_to_blows, fight_of, settle
+from campaign.encounters.chase.state import chase_of, field_of, remember, under_way
+from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.turn_wizards import RollInitiative, yet_to_roll
+from campaign.play import driver
+from campaign.play.gate import Gate
+from campaign.play.models import Encounter
+from campaign.play.viewer import Viewer
+from campaign.play.wizard import Heading, Wizard, register
+from rules.d100.chase.catch import Catch, Caught, Move, catch
+from rules.d100.chase.field import Ending, Field
+from rules.d100.chase.round import RoundOutcome, chase_round
+from rules.questions import Procedure
+from rules.record import Record
+from rules.story import GM
+
+
+class WhichRound(Record, frozen=True):
+    round: int
+
+
+class WhichCatch(Record, frozen=True):
+    pursuer: str
+
+
+@register
+class RunRound(Wizard[WhichRound, Field, RoundOutcome]):
+    name, plan_type, setup_type, instant = "chase_round", WhichRound, Field, True
+
+    def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: WhichRound) -> Field:
+        _, chase = under_way(encounter)
+        if plan.round != chase.round or not chase.live:
+            raise driver.Stale("That round of the chase is not the one being run now.")
+        return field_of(campaign, chase)
+
+    def heading(self, setup: Field) -> Heading:
+        return Heading(f"The chase, round {setup.round}", GM)
+
+    def procedure(self, setup: Field) -> Procedure[RoundOutcome]:
+        return chase_round(setup)
+
+    def apply(self, gate: Gate, plan: WhichRound, outcome: RoundOutcome) -> None:
+        encounter, chase = under_way(gate.action.encounter)
+        store(gate, outcome.spent_fate)
+        settle(gate, encounter, chase, chase.but(pursuits=outcome.pursuits, round=chase.round + 1))
+
+    def afterwards(self, viewer: Viewer, encounter: Encounter | None, outcome: RoundOutcome) -> str:
+        assert encounter
+        carry_on(viewer, encounter)
+        return ""
+
+
+@register
+class CatchUp(Wizard[WhichCatch, Catch, Caught]):
+    name, plan_type, setup_type = "chase_catch", WhichCatch, Catch
+
+    def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: WhichCatch) -> Catch:
+        _, chase = under_way(encounter)
+        pursuit = next((each for each in chase.catches if each.pursuer == plan.pursuer), None)
+        if pursuit is None:
+            raise driver.Stale("That pursuer has not caught anyone, or has already acted.")
+        both = profiles(campaign, (pursuit.pursuer, pursuit.quarry))
+        return Catch(campaign.ruleset, both[pursuit.pursuer], both[pursuit.quarry])
+
+    def heading(self, setup: Catch) -> Heading:
+        return Heading(f"{setup.pursuer} catches {setup.quarry}", setup.pursuer.seat)
+
+    def procedure(self, setup: Catch) -> Procedure[Caught]:
+        return catch(setup)
+
+    def apply(self, gate: Gate, plan: WhichCatch, outcome: Caught) -> None:
+        encounter, chase = under_way(gate.action.encounter)
+        store(gate, (outcome.pursuer, outcome.quarry))
+        ending = (
+            Ending.FIGHT
+            if outcome.comes_to_blows
+            else Ending.SURRENDERED
+            if outcome.surrendered
+            else Ending.CORNERED
+        )
+        pursuits = tuple(
+            each.but(ending=ending) if each.pursuer == plan.pursuer else each for each in chase.pursuits
+        )
+        chase = chase.but(pursuits=pursuits)
+        if outcome.comes_to_blows:
+            close = {Ending.CAUGHT, Ending.CORNERED, Ending.FIGHT}
+            at_hand = (each for each in pursuits if each.quarry == outcome.quarry.id and each.ending in close)
+            chase = come_to_blows(gate, encounter, chase, at_hand)
+        remember(gate, encounter, chase)
+
+    def afterwards(self, viewer: Viewer, encounter: Encounter | None, outcome: Caught) -> str:
+        assert encounter
+        fight = fight_of(chase_of(encounter))
+        if fight is None or not outcome.comes_to_blows:
+            return ""
+        if outcome.move is not Move.SHOOT:
+            return to_the_fight(viewer, fight)
+        gun = next(weapon for weapon in outcome.pursuer.weapons if not weapon.melee)
+        page = reverse("firefight:attack", args=[fight.campaign_id, fight.pk, outcome.pursuer.id])
+        return f"{page}?{urlencode({'weapon': gun.name, 'target': outcome.quarry.id})}"
+
+
+def carry_on(viewer: Viewer, encounter: Encounter) -> None:
+    """Ask for whatever is due. A chase that nobody is asked about waits for the GM's tap."""
+    chase = chase_of(encounter)
+    for pursuit in chase.catches:
+        driver.prompt(viewer, CatchUp, WhichCatch(pursuit.pursuer), encounter)
+    if chase.live and not chase.runs_by_itself:
+        driver.prompt(viewer, RunRound, WhichRound(chase.round), encounter)
+
+
+def to_the_fight(viewer: Viewer, fight: Encounter) -> str:
+    """Ask for initiative. The GM goes to the fight's screen; a player's own page shows it."""
+    if (unrolled := yet_to_roll(Fight(fight))).places:
+        driver.prompt(viewer, RollInitiative, unrolled, fight)
+    return fight.get_absolute_url() if viewer.is_gm else ""

@@ -1,0 +1,125 @@
+"""The one action that a pursuer takes on catching up."""
+
+from enum import StrEnum
+
+from rules.d100.attack.declaration import Attack, Mode
+from rules.d100.attack.procedure import attack
+from rules.d100.attack.to_hit import attack_trial
+from rules.d100.conditions import Condition
+from rules.d100.opposed import contest, winner
+from rules.d100.profile import Profile
+from rules.d100.ruleset import Ruleset
+from rules.d100.testing import Trial, best_trial, prepare, take_test
+from rules.d100.weapon import BARE_HANDS, Weapon
+from rules.dice import D100
+from rules.questions import Option, Procedure, choose, write
+from rules.record import Record
+from rules.story import Line, Term, Tone
+
+RUSH = 20  # for a charge or a tackle, in every line
+
+
+class Move(StrEnum):
+    CHARGE = "charge"
+    TACKLE = "tackle"
+    INTIMIDATE = "intimidate"
+    SHOOT = "shoot"
+    OTHER = "other"
+
+
+class Catch(Record, frozen=True):
+    rules: Ruleset
+    pursuer: Profile
+    quarry: Profile
+
+
+class Caught(Record, frozen=True):
+    move: Move
+    pursuer: Profile
+    quarry: Profile
+    surrendered: bool = False
+
+    @property
+    def comes_to_blows(self) -> bool:
+        return self.move in {Move.CHARGE, Move.TACKLE, Move.SHOOT} and self.quarry.targetable
+
+
+def catch(setup: Catch) -> Procedure[Caught]:
+    rules, pursuer, quarry = setup.rules, setup.pursuer, setup.quarry
+    blades = [weapon for weapon in pursuer.weapons if weapon.melee] or [BARE_HANDS]
+    tackle = best_trial(rules, pursuer, ("athletics", "ws"), [Term("tackle", RUSH, "chase_endings")])
+    threat = prepare(rules, pursuer, "intimidate")
+    options = [
+        Option(
+            Move.CHARGE, "Charge", "and knock them down", D100, attack_trial(_charge(setup, blades[0])).sum
+        ),
+        Option(Move.TACKLE, "Tackle", "into a grapple", D100, tackle.sum),
+        Option(Move.INTIMIDATE, "Make them give up", "against Willpower", D100, threat.sum),
+        Option(Move.SHOOT, "Shoot or throw", "at short range", closes=True),
+        Option(Move.OTHER, "Something else", "as a note"),
+    ]
+    unarmed = all(weapon.melee for weapon in pursuer.weapons)
+    barred = {Move.SHOOT.value: f"{pursuer} has nothing to shoot or throw."} if unarmed else {}
+    offered = (option for option in options if option.key not in barred)
+    move = Move(
+        (yield from choose("move", pursuer, f"{quarry} is 6 m away. What now?", *offered, barred=barred))
+    )
+
+    match move:
+        case Move.CHARGE:
+            name = yield from choose(
+                "weapon",
+                pursuer,
+                "With what?",
+                *(Option(each.name, each.name, each.damage) for each in blades),
+            )
+            blow = yield from attack(
+                _charge(setup, next(each for each in blades if each.name == name)), alone=False
+            )
+            return Caught(move, blow.attacker, (yield from _knock_down(blow.target)))
+        case Move.TACKLE:
+            return (yield from _tackle(setup, tackle))
+        case Move.INTIMIDATE:
+            threatened, defied = yield from contest(
+                rules, (pursuer, threat), (quarry, prepare(rules, quarry, "wp"))
+            )
+            yields = winner(rules, threatened, defied) is threatened
+            yield Line(f"{quarry} {'gives up' if yields else 'will not give up'}.", Tone.GRAVE)
+            return Caught(move, threatened.who, defied.who, surrendered=yields)
+        case Move.SHOOT:
+            yield Line(f"{pursuer} lines up a shot at {quarry}.")
+        case Move.OTHER:
+            yield Line(f"{pursuer}: {(yield from write('note', pursuer, 'What do you do?'))}", Tone.NOTE)
+    return Caught(move, pursuer, quarry)
+
+
+def _charge(setup: Catch, weapon: Weapon) -> Attack:
+    """It comes before any round of a fight, so it uses up nobody's attack or reaction."""
+    return Attack(
+        rules=setup.rules,
+        attacker=setup.pursuer,
+        weapon=weapon,
+        target=setup.quarry,
+        mode=Mode.CHARGE,
+        modifier=RUSH - setup.rules.numbers.charge,
+        reason="out of a chase",
+        round=0,
+    )
+
+
+def _tackle(setup: Catch, trial: Trial) -> Procedure[Caught]:
+    result, pursuer = yield from take_test(setup.rules, setup.pursuer, trial, degree_matters=lambda _: False)
+    quarry = yield from _knock_down(setup.quarry)
+    if result.success:
+        yield Line(f"{pursuer} and {quarry} grapple on the ground.", Tone.GRAVE)
+        pursuer = pursuer.suffering(Condition.PRONE).suffering(Condition.GRAPPLED)
+        quarry = quarry.suffering(Condition.GRAPPLED)
+    return Caught(Move.TACKLE, pursuer, quarry)
+
+
+def _knock_down(quarry: Profile) -> Procedure[Profile]:
+    """The quarry is prone even if the test fails."""
+    if not quarry.targetable:
+        return quarry
+    yield Line(f"{quarry} is knocked prone.", Tone.BAD)
+    return quarry.suffering(Condition.PRONE)

@@ -1,0 +1,159 @@
+"""Who is in a chase, on what terms, and how each pursuit stands."""
+
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from functools import cached_property
+from itertools import cycle
+from typing import Annotated
+
+from msgspec import Meta
+
+from rules.d100.bonuses import movement
+from rules.d100.lines import Degrees
+from rules.d100.profile import Profile
+from rules.d100.ruleset import Ruleset
+from rules.d100.testing import Trial, best_trial
+from rules.record import Record
+from rules.story import Term
+
+Modifier = Annotated[int, Meta(ge=-100, le=100)]
+MOST_POINTS = 10
+DRIVING = ("operate (surface)", "operate")
+
+
+class Baseline(StrEnum):
+    ATHLETICS = "athletics"
+    ACROBATICS = "acrobatics"
+
+
+class Course(Record, frozen=True):
+    """The GM's terms for a chase."""
+
+    points: Annotated[int, Meta(ge=0, le=MOST_POINTS)] = 3  # 0: no tally, and the GM calls the end
+    baseline: Baseline = Baseline.ATHLETICS
+    crowd: Modifier | None = None
+    pursuer_terrain: Modifier = 0
+    quarry_terrain: Modifier = 0
+    leaps: bool = True  # winning by four degrees scores twice
+    stumbles: bool = True  # failing by four degrees loses a point
+
+
+class Gait(Record, frozen=True):
+    """How someone runs."""
+
+    drives: bool = False
+    half_move: Annotated[int, Meta(ge=0, le=999)] | None = None  # a vehicle's, in place of their own
+    automatic: bool = False  # takes no aid, and the site rolls
+    always_offer_fate: bool = False  # otherwise a re-roll is offered only when the chase hangs on it
+
+
+class Runner(Record, frozen=True):
+    who: Profile
+    fleeing: bool
+    gait: Gait = Gait()
+
+    @property
+    def id(self) -> str:
+        return self.who.id
+
+    def trial(self, rules: Ruleset, tests: Iterable[str], modifiers: Iterable[Term] = ()) -> Trial:
+        """The best of these tests. A driver tests Operate where a runner would use their legs."""
+        legs = set(Baseline) if self.gait.drives else set()
+        names = [name for test in tests for name in (DRIVING if test in legs else (test,))]
+        return best_trial(rules, self.who, names, modifiers)
+
+    def half_move(self, rules: Ruleset) -> int:
+        return movement(rules, self.who).half if self.gait.half_move is None else self.gait.half_move
+
+
+class Ending(StrEnum):
+    NOT_YET = ""
+    CAUGHT = "caught"  # and the pursuer has yet to act
+    CORNERED = "cornered"
+    ESCAPED = "escaped"
+    ABANDONED = "abandoned"
+    SURRENDERED = "surrendered"
+    FIGHT = "fight"
+
+
+class Pursuit(Record, frozen=True):
+    """One pursuer's tally against their quarry."""
+
+    pursuer: str
+    quarry: str = ""  # until they pick
+    pursuer_points: int = 0
+    quarry_points: int = 0
+    ending: Ending = Ending.NOT_YET
+
+    @property
+    def live(self) -> bool:
+        return self.ending is Ending.NOT_YET
+
+    def involves(self, runner: str) -> bool:
+        return runner in (self.pursuer, self.quarry)
+
+
+class Field(Record, frozen=True, dict=True):
+    """A chase at the start of a round."""
+
+    rules: Ruleset
+    course: Course
+    runners: tuple[Runner, ...]
+    pursuits: tuple[Pursuit, ...]
+    round: int = 1
+
+    @cached_property
+    def counting(self) -> Ruleset:
+        """Chases count degrees as Dark Heresy 2 does, in every line."""
+        if self.rules.numbers.degrees is Degrees.TENS_DIGITS:
+            return self.rules
+        return self.rules.but(changes=self.rules.changes | {"degrees": Degrees.TENS_DIGITS})
+
+    def runner(self, key: str) -> Runner:
+        return next(runner for runner in self.runners if runner.id == key)
+
+    @property
+    def running(self) -> list[Runner]:
+        return [runner for runner in self.runners if self.pursuits_of(runner)]
+
+    def pursuits_of(self, runner: Runner) -> list[Pursuit]:
+        return [pursuit for pursuit in self.pursuits if pursuit.live and pursuit.involves(runner.id)]
+
+    def rivals(self, runner: Runner) -> list[Runner]:
+        return [
+            self.runner(each.pursuer if runner.fleeing else each.quarry) for each in self.pursuits_of(runner)
+        ]
+
+
+def fastest(rules: Ruleset, course: Course, group: Iterable[Runner]) -> Runner:
+    """A group of NPCs may run as one, on its best."""
+    return max(
+        group, key=lambda each: (each.trial(rules, [course.baseline]).sum.total, each.half_move(rules))
+    )
+
+
+def stop(
+    pursuits: Iterable[Pursuit], runner: str, quarries: Sequence[str], *, to_fight: bool
+) -> tuple[Pursuit, ...]:
+    """Either side may stop at any time: to give up, or to turn and fight."""
+    fleeing = runner in quarries
+    ending = Ending.FIGHT if to_fight else Ending.SURRENDERED if fleeing else Ending.ABANDONED
+    pursuits = list(pursuits)
+    if not all(each.quarry for each in pursuits):
+        # Nobody has picked yet, so they spread out, and the first meets whoever has stopped.
+        order = cycle(sorted(quarries, key=lambda quarry: quarry != runner))
+        pursuits = [each.but(quarry=each.quarry or next(order)) for each in pursuits]
+    return tuple(
+        each.but(ending=ending) if each.live and each.involves(runner) else each for each in pursuits
+    )
+
+
+def decide(pursuits: Iterable[Pursuit], endings: dict[str, Ending]) -> tuple[Pursuit, ...]:
+    """End pursuits, by pursuer. A quarry who is caught by one is cornered by the rest."""
+    decided = [
+        each.but(ending=endings.get(each.pursuer, each.ending)) if each.live else each for each in pursuits
+    ]
+    caught = {each.quarry for each in decided if each.ending is Ending.CAUGHT}
+    return tuple(
+        each.but(ending=Ending.CORNERED) if each.live and each.quarry in caught else each for each in decided
+    )

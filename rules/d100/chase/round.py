@@ -1,0 +1,161 @@
+"""One round of a chase: secret aids, the opposed test, and the tally."""
+
+from collections.abc import Iterator, Sequence
+from itertools import cycle
+
+from rules.d100.chase.aids import Help, help_from, pick_aid, try_aid
+from rules.d100.chase.field import Ending, Field, Pursuit, Runner, decide
+from rules.d100.chase.scoring import ending_of, scored, swing
+from rules.d100.chase.track import standing
+from rules.d100.opposed import Effort
+from rules.d100.profile import Profile
+from rules.d100.testing import Result, Trial, judge, offer_reroll, roll_test
+from rules.questions import Option, Procedure, choose, overrule, together
+from rules.record import Record
+from rules.story import Line, Term, Tone, counted
+
+PER_POINT_OF_SPEED = 5
+Helps = Sequence[tuple[Runner, Help]]
+
+
+class RoundOutcome(Record, frozen=True):
+    pursuits: tuple[Pursuit, ...]
+    efforts: dict[str, Effort]  # by runner
+    spent_fate: tuple[Profile, ...]
+
+
+def chase_round(field: Field) -> Procedure[RoundOutcome]:
+    if field.counting is not field.rules and field.round == 1:
+        yield Line("A chase counts degrees as Dark Heresy 2 does.", Tone.NOTE)
+    field = yield from _pick_quarries(field)
+    running = field.running
+
+    picks = yield from together((each.id, pick_aid(field, each, _trial(field, each))) for each in running)
+    aided = [(runner, aid) for runner, aid in zip(running, picks, strict=True) if aid]
+    tried = yield from together((runner.id, try_aid(field, runner, aid)) for runner, aid in aided)
+    helped = yield from together(
+        ("", help_from(field, *each, how)) for each, how in zip(aided, tried, strict=True)
+    )
+    helps = [(runner, help_) for (runner, _), help_ in zip(aided, helped, strict=True)]
+
+    rolled = yield from together((each.id, _run(field, each, helps)) for each in running)
+    efforts = {effort.who.id: effort for effort in rolled}
+    rolled = yield from together((each.id, _second_wind(field, each, efforts, helps)) for each in running)
+    efforts = {effort.who.id: effort for effort in rolled}
+
+    pursuits = []
+    for pursuit in field.pursuits:
+        pursuits.append((yield from _tally(field, pursuit, efforts, helps)) if pursuit.live else pursuit)
+    decided = decide(pursuits, {each.pursuer: ending_of(field.course, each) for each in pursuits})
+    for before, after in zip(field.pursuits, decided, strict=True):
+        if before.live:
+            yield standing(
+                field.course, after, *(str(field.runner(key).who) for key in (after.pursuer, after.quarry))
+            )
+    spenders = (effort.who for effort in rolled if effort.who.fate != field.runner(effort.who.id).who.fate)
+    return RoundOutcome(decided, efforts, tuple(spenders))
+
+
+def _pick_quarries(field: Field) -> Procedure[Field]:
+    """Each pursuer picks a quarry. Those who run by themselves spread out."""
+    quarries = [runner for runner in field.runners if runner.fleeing]
+
+    def pick(pursuit: Pursuit, usual: Runner) -> Procedure[Pursuit]:
+        pursuer = field.runner(pursuit.pursuer)
+        if pursuit.quarry or pursuer.gait.automatic or not pursuit.live:
+            return pursuit.but(quarry=pursuit.quarry or usual.id)
+        options = (Option(quarry.id, str(quarry.who)) for quarry in quarries)
+        return pursuit.but(
+            quarry=(yield from choose("quarry", pursuer.who, "Whom do you go after?", *options))
+        )
+
+    if all(pursuit.quarry for pursuit in field.pursuits):
+        return field
+    picked = yield from together(
+        (each.pursuer, pick(each, usual)) for each, usual in zip(field.pursuits, cycle(quarries))
+    )
+    for quarry in quarries:
+        if not any(pursuit.quarry == quarry.id for pursuit in picked):
+            yield Line(f"Nobody goes after {quarry.who}, who gets away.", Tone.GOOD)
+    return field.but(pursuits=tuple(picked))
+
+
+def _trial(field: Field, runner: Runner, helps: Helps = (), against: Runner | None = None) -> Trial:
+    """The opposed test, which alone feels speed, terrain and the crowd."""
+    rules, course, rival = field.counting, field.course, against or field.rivals(runner)[0]
+    faster = max(0, runner.half_move(rules) - rival.half_move(rules))
+    cleared = any(help_.clears_crowd and helper.fleeing == runner.fleeing for helper, help_ in helps)
+    modifiers = [
+        Term("faster", PER_POINT_OF_SPEED * faster, "chases"),
+        Term("terrain", course.quarry_terrain if runner.fleeing else course.pursuer_terrain, "chases"),
+        Term("crowd", 0 if cleared else course.crowd or 0, "chases"),
+        *(term for _, help_ in helps for key, term in help_.terms if key == runner.id),
+    ]
+    return runner.trial(rules, [course.baseline], modifiers)
+
+
+def _run(field: Field, runner: Runner, helps: Helps) -> Procedure[Effort]:
+    trial = _trial(field, runner, helps)
+    result = yield from roll_test(field.counting, runner.who, trial, automatic=runner.gait.automatic)
+    return Effort(runner.who, trial, result)
+
+
+def _pair(field: Field, pursuit: Pursuit, efforts: dict[str, Effort], helps: Helps) -> tuple[Effort, Effort]:
+    """The quarry rolls once for all its pursuers, but its edge in speed differs against each."""
+    rolled = efforts[pursuit.quarry]
+    trial = _trial(field, field.runner(pursuit.quarry), helps, field.runner(pursuit.pursuer))
+    if trial != rolled.trial:
+        rolled = Effort(rolled.who, trial, judge(field.counting, rolled.who, trial, rolled.result.roll))
+    return efforts[pursuit.pursuer], rolled
+
+
+def _second_wind(field: Field, runner: Runner, efforts: dict[str, Effort], helps: Helps) -> Procedure[Effort]:
+    """Fate is offered on a failure that would lose the chase, so that other rounds stay one tap."""
+    effort, course = efforts[runner.id], field.course
+    if effort.result.success or not runner.who.fate or runner.gait.automatic:
+        return effort
+    ahead = (
+        scored(field.counting, course, each, *_pair(field, each, efforts, helps))
+        for each in field.pursuits_of(runner)
+    )
+    lost = Ending.CAUGHT if runner.fleeing else Ending.ESCAPED
+    if not (runner.gait.always_offer_fate or any(ending_of(course, each) is lost for each in ahead)):
+        return effort
+    result, who = yield from offer_reroll(field.counting, runner.who, effort.trial, effort.result)
+    return Effort(who, effort.trial, result)
+
+
+def _tally(field: Field, pursuit: Pursuit, efforts: dict[str, Effort], helps: Helps) -> Procedure[Pursuit]:
+    pursuer, quarry = _pair(field, pursuit, efforts, helps)
+    if quarry is not efforts[pursuit.quarry]:
+        text = f"Against {pursuer.who}, the same roll {quarry.result}."
+        yield Line(text, sum=quarry.trial.sum, audience=quarry.who.confidants)
+    yield from _swings(field, pursuit, pursuer, quarry)
+    after = scored(field.counting, field.course, pursuit, pursuer, quarry)
+    return after.but(
+        pursuer_points=(
+            yield from overrule("points", f"Points of {pursuer.who}", after.pursuer_points, most=99)
+        ),
+        quarry_points=(
+            yield from overrule(
+                "points", f"Points of {quarry.who} against {pursuer.who}", after.quarry_points, most=99
+            )
+        ),
+    )
+
+
+def _swings(field: Field, pursuit: Pursuit, pursuer: Effort, quarry: Effort) -> Iterator[Line]:
+    sides = ((pursuer, quarry, pursuit.pursuer_points), (quarry, pursuer, pursuit.quarry_points))
+    for mine, theirs, points in sides:
+        gain = swing(field.counting, field.course, mine, theirs)
+        if gain > 0:
+            why = _why_won(mine.result, theirs.result, leap=gain > 1)
+            yield Line(f"{mine.who} gains {counted(gain, 'point')} on {theirs.who}{why}.", Tone.GOOD)
+        elif gain < 0 and points:
+            yield Line(f"{mine.who} stumbles badly, and loses a point.", Tone.BAD)
+
+
+def _why_won(mine: Result, theirs: Result, *, leap: bool) -> str:
+    if leap:
+        return ", by four degrees or more"
+    return ", on the tie-break" if theirs.success and theirs.degrees == mine.degrees else ""

@@ -1,0 +1,32 @@
+"""What a round's opposed test does to a tally."""
+
+from rules.d100.chase.field import Course, Ending, Pursuit
+from rules.d100.opposed import Effort, winner
+from rules.d100.ruleset import Ruleset
+
+LEAP_DEGREES = STUMBLE_DEGREES = 4
+
+
+def swing(rules: Ruleset, course: Course, mine: Effort, theirs: Effort) -> int:
+    """The points that one side gains or loses."""
+    if winner(rules, mine, theirs) is mine:
+        lead = mine.result.degrees - (theirs.result.degrees if theirs.result.success else 0)
+        return 2 if course.leaps and lead >= LEAP_DEGREES else 1
+    stumbled = course.stumbles and not mine.result.success and mine.result.degrees >= STUMBLE_DEGREES
+    return -1 if stumbled else 0
+
+
+def scored(rules: Ruleset, course: Course, pursuit: Pursuit, pursuer: Effort, quarry: Effort) -> Pursuit:
+    return pursuit.but(
+        pursuer_points=max(0, pursuit.pursuer_points + swing(rules, course, pursuer, quarry)),
+        quarry_points=max(0, pursuit.quarry_points + swing(rules, course, quarry, pursuer)),
+    )
+
+
+def ending_of(course: Course, pursuit: Pursuit) -> Ending:
+    """First to the points wins. With no tally, only the GM ends it."""
+    if course.points and pursuit.pursuer_points >= course.points:
+        return Ending.CAUGHT
+    if course.points and pursuit.quarry_points >= course.points:
+        return Ending.ESCAPED
+    return Ending.NOT_YET
