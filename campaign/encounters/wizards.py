@@ -1,5 +1,7 @@
 """Imported at start-up, so that every kind's wizards are registered."""
 
+import campaign.encounters.asking.wizards
+import campaign.encounters.at_the_table.wizards
 import campaign.encounters.chase.wizards
 import campaign.encounters.firefight.attack_wizard
 import campaign.encounters.firefight.turn_wizards  # noqa: F401

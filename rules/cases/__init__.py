@@ -5,12 +5,12 @@ from typing import Any
 
 import msgspec
 
-from rules.cases import chase, d100
+from rules.cases import at_the_table, chase, d100, fear
 from rules.cases.script import Script
 from rules.record import Refused, to_data
 from rules.replay import run
 
-PROCEDURES = {**d100.PROCEDURES, **chase.PROCEDURES}
+PROCEDURES = {**d100.PROCEDURES, **chase.PROCEDURES, **fear.PROCEDURES, **at_the_table.PROCEDURES}
 
 
 class Case(msgspec.Struct, frozen=True):

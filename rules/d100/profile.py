@@ -117,6 +117,10 @@ class Profile(Record, frozen=True):
     space_marine: bool = False
     skills: dict[Name, Small] = {}
     talents: tuple[Name, ...] = ()
+    traits: tuple[Name, ...] = ()
+    fear: Annotated[int, Meta(ge=0, le=4)] = 0
+    creature: Name = ""  # its kind, for Fear; a copy keeps its original's name here
+    corruption: Annotated[int, Meta(ge=0, le=100)] = 0
     armour: Armour = Armour()
     weapons: tuple[Weapon, ...] = ()
 
@@ -136,6 +140,9 @@ class Profile(Record, frozen=True):
     exposure: Exposure = Exposure.SEEN
     reacts: Reacts = Reacts.ASK
     swaps_die: bool = False  # a standing order: take the degrees whenever they beat a damage die
+    fine_clothes: bool = False
+    disguise: Small = 0  # the bonus that it gives
+    fears_faced: tuple[Name, ...] = ()  # in this encounter
     cover: Small = 0
     reacted_in: Amount = 0  # the round; 0 is not yet
     attacked_in: Amount = 0

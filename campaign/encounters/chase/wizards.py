@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.roster import profiles, store
+from campaign.encounters.asking.wizards import ask_for_fear
 from campaign.encounters.chase.endings import come_to_blows, fight_of, settle
 from campaign.encounters.chase.state import chase_of, field_of, remember, under_way
 from campaign.encounters.firefight.fight import Fight
@@ -121,4 +122,5 @@ def to_the_fight(viewer: Viewer, fight: Encounter) -> str:
     """Ask for initiative. The GM goes to the fight's screen; a player's own page shows it."""
     if (unrolled := yet_to_roll(Fight(fight))).places:
         driver.prompt(viewer, RollInitiative, unrolled, fight)
+    ask_for_fear(viewer, fight)
     return fight.get_absolute_url() if viewer.is_gm else ""

@@ -58,7 +58,10 @@ def copies_of(
     taken: Sequence[str] = (),
 ) -> list[Character]:
     """Numbered copies, which share nothing with the original or each other."""
-    names = _numbered(original.name, count, taken)
+    names, original = (
+        _numbered(original.name, count, taken),
+        original.but(creature=original.creature or original.name),
+    )
     return [
         gate.add(Character.of(original.but(name=name, exposure=exposure), encounter=encounter))
         for name in names

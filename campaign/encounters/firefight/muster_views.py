@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, render
 from campaign.characters.models import Character
 from campaign.characters.roster import adversaries, everyone, party
 from campaign.characters.tools import tools_of
+from campaign.encounters.asking.wizards import ask_for_fear
 from campaign.encounters.finding import find_encounter
 from campaign.encounters.firefight import muster
 from campaign.encounters.firefight.fight import Fight
@@ -56,6 +57,7 @@ def start(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespon
         muster.start(gate, encounter)
     if (everybody := yet_to_roll(Fight(encounter))).places:
         driver.start(viewer, RollInitiative, everybody, encounter=encounter)
+    ask_for_fear(viewer, encounter)
     return done(request, viewer)
 
 
@@ -104,6 +106,7 @@ def add(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse
     if encounter.running:
         newcomers = Latecomers(tuple(key for key in Fight(encounter).slots if key not in before))
         driver.start(viewer, RollInitiative, newcomers, encounter=encounter, first=driver.Reply(roll="on"))
+        ask_for_fear(viewer, encounter)
     return done(request, viewer)
 
 
@@ -143,6 +146,7 @@ def expose(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id
         group = fight.slots[fight.slot_key(str(character.pk))].members
         for who in group if given["whole_group"] else [character.profile]:
             muster.expose(gate, _combatant(encounter, int(who.id)), given["exposure"])
+    ask_for_fear(viewer, encounter)
     return done(request, viewer)
 
 

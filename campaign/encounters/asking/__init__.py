@@ -1,0 +1,1 @@
+"""Tests that the GM, or something frightening, asks of the PCs."""

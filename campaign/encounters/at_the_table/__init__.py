@@ -1,0 +1,1 @@
+"""Ready-made actions: each fills in its test and applies its result."""
