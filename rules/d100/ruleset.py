@@ -6,7 +6,7 @@ from functools import cached_property
 import msgspec
 
 from rules.d100.house_rules import Switch
-from rules.d100.lines import DEFAULT_LINE, LINES, GameLine
+from rules.d100.lines import DEFAULT_LINE, LINES, Degrees, GameLine
 from rules.record import Record, Refused
 
 Setting = bool | int | str
@@ -33,6 +33,13 @@ class Ruleset(Record, frozen=True, dict=True):
         if not self.changes:
             return printed
         return msgspec.convert(msgspec.structs.asdict(printed) | self.changes, GameLine)
+
+    @cached_property
+    def as_dark_heresy_2(self) -> "Ruleset":
+        """The Malice Overhaul counts degrees as Dark Heresy 2 does. If the line does, this is itself."""
+        if self.numbers.degrees is Degrees.TENS_DIGITS:
+            return self
+        return self.but(changes=self.changes | {"degrees": Degrees.TENS_DIGITS})
 
     def uses(self, switch: Switch) -> bool:
         return switch in self.house_rules

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from functools import cached_property
 from itertools import cycle
 from typing import Annotated
 
 from msgspec import Meta
 
 from rules.d100.bonuses import movement
-from rules.d100.lines import Degrees
 from rules.d100.profile import Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.testing import Trial, best_trial
@@ -93,7 +91,7 @@ class Pursuit(Record, frozen=True):
         return runner in (self.pursuer, self.quarry)
 
 
-class Field(Record, frozen=True, dict=True):
+class Field(Record, frozen=True):
     """A chase at the start of a round."""
 
     rules: Ruleset
@@ -102,12 +100,9 @@ class Field(Record, frozen=True, dict=True):
     pursuits: tuple[Pursuit, ...]
     round: int = 1
 
-    @cached_property
+    @property
     def counting(self) -> Ruleset:
-        """Chases count degrees as Dark Heresy 2 does, in every line."""
-        if self.rules.numbers.degrees is Degrees.TENS_DIGITS:
-            return self.rules
-        return self.rules.but(changes=self.rules.changes | {"degrees": Degrees.TENS_DIGITS})
+        return self.rules.as_dark_heresy_2
 
     def runner(self, key: str) -> Runner:
         return next(runner for runner in self.runners if runner.id == key)
