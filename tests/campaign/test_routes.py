@@ -8,6 +8,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
 from campaign.accounts.resets import reset_tokens
+from tests.campaign.encounters.chasing import start_chase
 
 GM = {"gm"}
 OWNER = {"owner"}
@@ -44,6 +45,7 @@ ROUTES = [
 
 # These need a fight. The character in each address is Vex, whom the player plays.
 VEX = {"gm", "player"}
+IN_CHASE = {"encounter_id": "chase_id"}
 TABLE_ROUTES = [
     ("website:character", "GET", MEMBERS),
     ("website:settings", "GET", GM),
@@ -86,6 +88,13 @@ TABLE_ROUTES = [
     ("firefight:place", "POST", GM),
     ("firefight:expose", "POST", GM),
     ("firefight:remove", "POST", GM),
+    ("chase:create", "GET", GM),
+    ("chase:screen", "GET", MEMBERS, IN_CHASE),
+    ("chase:run_on", "POST", GM, IN_CHASE),
+    ("chase:change_course", "POST", GM, IN_CHASE),
+    ("chase:call", "POST", GM, IN_CHASE),
+    ("chase:stop", "POST", VEX, IN_CHASE),
+    ("chase:change_gait", "POST", VEX, IN_CHASE),
 ]
 
 
@@ -124,6 +133,8 @@ def test_only_the_right_people_get_to_the_table(table, clients):
         "encounter_id": table.fight.pk,
         "character_id": table.id("Vex"),
         "action_id": table.last.pk,
+        "runner": table.id("Vex"),
+        "chase_id": start_chase(table, pursues=["Vex"], flees=["Boss"]).pk,
     }
     for row in TABLE_ROUTES:
         assert_who_gets_in(row, clients, arguments)

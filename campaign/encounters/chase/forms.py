@@ -30,8 +30,8 @@ class CourseForm(forms.Form):
         help_text="0: no tally, and you call the end.",
     )
     crowd = _modifier("Crowd", "Its modifier, such as -10. Blank: no crowd.")
-    pursuer_terrain = _modifier("Terrain, pursuers")
-    quarry_terrain = _modifier("Terrain, quarry")
+    pursuer_terrain = _modifier("Pursuer terrain")
+    quarry_terrain = _modifier("Quarry terrain")
     leaps = forms.BooleanField(label="Winning by 4 degrees scores 2 points", required=False)
     stumbles = forms.BooleanField(label="Failing by 4 degrees loses a point", required=False)
 

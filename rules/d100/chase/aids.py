@@ -36,9 +36,9 @@ WAYS = {
     Aid.ROUTE: _Way("Plan a route", "+10 a degree", ("navigate (surface)", "navigate"), per_degree=10),
     Aid.SHORTCUT: _Way("Spot a shortcut", "+5 a degree", ("awareness",), per_degree=5),
     Aid.ACROBATICS: _Way("Vault and weave", "+5 a degree", ("acrobatics",), per_degree=5),
-    Aid.OBSTACLE: _Way("Make an obstacle", "they must get past it", ("ag", "s")),
-    Aid.CLEAR_CROWD: _Way("Clear the crowd", "no crowd for your side", _SHOUT, -10),
-    Aid.STOP_THEM: _Way("“Stop them!”", "−10 a degree to them", _SHOUT, -30, per_degree=-10),
+    Aid.OBSTACLE: _Way("Make an obstacle", "to slow them", ("ag", "s")),
+    Aid.CLEAR_CROWD: _Way("Clear the crowd", "for your side", _SHOUT, -10),
+    Aid.STOP_THEM: _Way("“Stop them!”", "−10 a degree", _SHOUT, -30, per_degree=-10),
 }
 
 
@@ -78,13 +78,13 @@ def pick_aid(field: Field, runner: Runner, plain: Trial) -> Procedure[Aid | None
         NO_AID, "Just drive" if runner.gait.drives else "Just run", plain.label, D100, plain.sum
     )
     picked = yield from choose(
-        "aid", runner.who, "Try an aid?", just_run, *aids, passive=NO_AID, barred=barred
+        "aid", runner.who, "Pick in secret", just_run, *aids, passive=NO_AID, barred=barred
     )
     return None if picked == NO_AID else Aid(picked)
 
 
 def try_aid(field: Field, runner: Runner, aid: Aid) -> Procedure[Result]:
-    yield Line(f"{runner.who} tries an aid: {WAYS[aid].label}.".replace("”.", "”"), Tone.NOTE)
+    yield Line(f"{runner.who} tries an aid ({WAYS[aid].label.lower()}).", Tone.NOTE)
     return (yield from roll_test(field.counting, runner.who, aid_trial(field, runner, aid), "aid_test"))
 
 
