@@ -1,6 +1,6 @@
 from django.urls import path
 
-from campaign.play.views import log
+from campaign.encounters.asking import views
 
 app_name = "asking"
-urlpatterns = [path("", log, name="ask")]
+urlpatterns = [path("", views.ask, name="ask")]

@@ -1,0 +1,98 @@
+"""Who is asked, for what, and against whom."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from campaign.campaigns.models import Campaign
+from campaign.characters.roll_form import DIFFICULTIES, AdjustedForm, chip
+from campaign.characters.roster import adversaries, everyone, party, read
+from campaign.encounters.asking.wizards import AskPlan
+from campaign.play.models import Encounter
+from rules.d100.fear import RATINGS
+from rules.d100.profile import Characteristic
+from rules.d100.skills import SKILLS, skill_name
+
+COMMON_SKILLS = ("Awareness", "Scrutiny", "Stealth", "Athletics", "Dodge", "Charm", "Deceive", "Logic")
+FEARS = {f"Fear {rating}": rating for rating in RATINGS}
+TESTS = [
+    *((skill, skill) for skill in COMMON_SKILLS),
+    *((each.value, chip(each.short)) for each in Characteristic),
+    *((fear, fear) for fear in FEARS),
+]
+
+
+def _named_test(label: str, placeholder: str) -> forms.CharField:
+    attrs = {"list": "tests", "placeholder": placeholder, "autocomplete": "off"}
+    return forms.CharField(label=label, required=False, max_length=80, widget=forms.TextInput(attrs))
+
+
+class AskForm(AdjustedForm):
+    characters = forms.MultipleChoiceField(
+        label="Who",
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": "Tick at least one character."},
+    )
+    test = forms.ChoiceField(
+        choices=TESTS, required=False, initial=COMMON_SKILLS[0], widget=forms.RadioSelect
+    )
+    other = _named_test("Or another skill", "Such as Medicae")
+    difficulty = forms.TypedChoiceField(
+        coerce=int,
+        initial=0,
+        choices=[(step, f"{step:+}") for step in DIFFICULTIES],
+        widget=forms.RadioSelect,
+    )
+    secret = forms.BooleanField(label="Secret: the players see nothing", required=False)
+    own_dice = forms.BooleanField(label="I type the secret or NPC dice", required=False)
+    opponent = forms.ChoiceField(label="Opposed by", required=False)
+    opposing_test = _named_test("Their test", "The same")
+    opposing_modifier = forms.IntegerField(
+        label="Their modifier", required=False, min_value=-200, max_value=200
+    )
+
+    def __init__(self, data: QueryDict | None, campaign: Campaign) -> None:
+        super().__init__(data)
+        del self.fields["fate_bonus"]
+        pcs = read(party(campaign))
+        in_play = everyone(campaign).filter(encounter__stage=Encounter.Stage.RUNNING).exclude(pk__in=pcs)
+        groups = {"In play": in_play.order_by("name"), "NPCs": adversaries(campaign), "PCs": party(campaign)}
+        opponents = [(label, list(found.values_list("pk", "name"))) for label, found in groups.items()]
+        self._offer("opponent", [("", "Nobody"), *(group for group in opponents if group[1])])
+        self._offer("characters", [(key, who.name) for key, who in pcs.items()])
+        self.initial["characters"] = [key for key, who in pcs.items() if who.targetable]
+        self.anyone = bool(pcs)
+        skills = {*SKILLS, *(skill_name(skill) for who in pcs.values() for skill in who.skills)}
+        self.test_names = [*sorted(skills), *(each.label for each in Characteristic)]
+
+    def _offer(self, name: str, choices: list[Any]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = choices
+
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        if not given.get("test") and not given.get("other"):
+            self.add_error("test", "Pick a test, or type one.")
+        if set(given.get("characters", ())) == {given.get("opponent")}:
+            self.add_error("opponent", "Nobody opposes themselves. Tick someone else to test.")
+        if given.get("opposing_test") and given.get("opponent") == "":
+            self.add_error("opponent", "Say who makes the opposing test.")
+        return given
+
+    def plan(self) -> AskPlan:
+        """A PC who opposes the rest is not also one of them."""
+        given = self.cleaned_data
+        test = given["other"] or given["test"]
+        return AskPlan(
+            characters=tuple(key for key in dict.fromkeys(given["characters"]) if key != given["opponent"]),
+            test="" if test in FEARS else test,
+            fear=FEARS.get(test, 0),
+            difficulty=given["difficulty"],
+            secret=given["secret"],
+            opponent=given["opponent"],
+            opposing_test=given["opposing_test"],
+            opposing_modifier=given["opposing_modifier"] or 0,
+            **self.adjusted(),
+        )

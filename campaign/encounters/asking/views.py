@@ -1,0 +1,54 @@
+from contextlib import suppress
+
+from django.http import HttpRequest, HttpResponse
+
+from campaign.encounters.asking.forms import AskForm
+from campaign.encounters.asking.wizards import AskForTest, AskPlan, FaceFear
+from campaign.encounters.finding import known_encounters
+from campaign.play import driver
+from campaign.play.cards import open_cards
+from campaign.play.gate import Repeated
+from campaign.play.log import entries_of
+from campaign.play.models import Action, Encounter
+from campaign.play.pages import done, gm_page, is_htmx, render_live, token_of
+from campaign.play.viewer import Viewer
+from rules.record import Refused
+
+RECENT = 5
+
+
+@gm_page
+def ask(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """The form, beside the results as they come in. A poll needs only the results."""
+    posted = request.method == "POST"
+    form = (
+        AskForm(request.POST if posted else None, viewer.campaign) if posted or not is_htmx(request) else None
+    )
+    if form and form.is_valid():
+        try:
+            _start(request, viewer, form)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            return done(request, viewer, request.path)
+    asked = Action.objects.filter(campaign=viewer.campaign, wizard__in=(AskForTest.name, FaceFear.name))
+    context = {"form": form, "cards": open_cards(viewer), "entries": entries_of(viewer, asked, RECENT)}
+    response = render_live(request, viewer, "asking/ask.html", context)
+    response.status_code = 422 if posted else 200
+    return response
+
+
+def _start(request: HttpRequest, viewer: Viewer, form: AskForm) -> None:
+    plan = form.plan()
+    first = driver.Reply(roll="" if form.cleaned_data["own_dice"] else "on")
+    with suppress(Repeated):
+        driver.start(
+            viewer, AskForTest, plan, encounter=_scene(viewer, plan), token=token_of(request), first=first
+        )
+
+
+def _scene(viewer: Viewer, plan: AskPlan) -> Encounter | None:
+    """The encounter whose log this belongs in, if those asked are in just one."""
+    running = known_encounters(viewer).filter(stage=Encounter.Stage.RUNNING)
+    found = list(running.filter(combatants__in=plan.characters).distinct())
+    return found[0] if len(found) == 1 else None

@@ -1,0 +1,106 @@
+"""One test that the GM asks of several characters: open or secret, and perhaps opposed."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from rules.d100.fear import Rating, fear_trial, resist_fear, say_how_degrees_count
+from rules.d100.opposed import Effort, winner
+from rules.d100.plain_test import Adjusted
+from rules.d100.profile import Name, Profile
+from rules.d100.ruleset import Ruleset
+from rules.d100.testing import Trial, prepare, take_test
+from rules.questions import Procedure, Question, together
+from rules.record import Refused
+from rules.story import GM, GM_ONLY, Line, Term, Tone
+
+T = TypeVar("T")
+
+
+class Terms(Adjusted, frozen=True, kw_only=True):
+    """What is asked, whoever it is asked of."""
+
+    test: Name = ""
+    fear: Rating = 0  # a Fear test at this rating, in place of `test`
+    difficulty: int = 0
+    secret: bool = False
+    opposing_test: Name = ""
+    opposing_modifier: int = 0
+
+
+class AskedTest(Terms, frozen=True, kw_only=True):
+    rules: Ruleset
+    characters: tuple[Profile, ...]
+    opponent: Profile | None = None
+
+    def trial(self, who: Profile) -> Trial:
+        modifiers = [Term("difficulty", self.difficulty, "tests"), *self.adjustments(self.rules)]
+        if self.fear:
+            return fear_trial(self.rules, who, self.fear, modifiers)
+        return prepare(self.rules, who, self.test, modifiers)
+
+    def opposing_trial(self, opponent: Profile) -> Trial:
+        if self.fear:
+            raise Refused("A Fear test is not opposed. Pick another test, or no opponent.")
+        modifier = Term("modifier", self.opposing_modifier)
+        return prepare(self.rules, opponent, self.opposing_test or self.test, [modifier])
+
+
+def asked_test(asked: AskedTest) -> Procedure[list[Profile]]:
+    """Everyone rolls at once, and an opponent only once. Gives them back, having paid for any Fate."""
+    sides = [(who, asked.trial(who)) for who in asked.characters]
+    if asked.opponent:
+        sides.insert(0, (asked.opponent, asked.opposing_trial(asked.opponent)))
+    if asked.fear:
+        note = say_how_degrees_count(asked.rules)
+        yield from _behind_the_screen(note) if asked.secret else note
+    efforts = yield from together((f"by{who.id}", _effort(asked, who, trial)) for who, trial in sides)
+    for line in _contests(asked.rules, *efforts) if asked.opponent else _passes(efforts):
+        yield line.but(audience=GM_ONLY) if asked.secret else line
+    return [effort.who for effort in efforts]
+
+
+def _effort(asked: AskedTest, who: Profile, trial: Trial) -> Procedure[Effort]:
+    take = resist_fear if asked.fear else take_test
+    if asked.secret:  # nobody spends Fate on a test that they do not know of
+        result, _ = yield from _behind_the_screen(take(asked.rules, who.but(fate=0), trial))
+    else:
+        result, who = yield from take(asked.rules, who, trial)
+    return Effort(who, trial, result)
+
+
+def _behind_the_screen(procedure: Procedure[T]) -> Procedure[T]:
+    """The GM answers every question, and alone reads every line."""
+    reply: Any = None
+    while True:
+        try:
+            step = procedure.send(reply)
+        except StopIteration as end:
+            outcome: T = end.value
+            return outcome
+        assert isinstance(step, Line | Question)
+        reply = (
+            yield step.but(audience=GM_ONLY, otherwise=None) if isinstance(step, Line) else step.but(seat=GM)
+        )
+
+
+def _passes(efforts: list[Effort]) -> list[Line]:
+    if len(efforts) == 1:
+        return []
+    return [
+        *_list("Passed", Tone.GOOD, (each for each in efforts if each.result.success)),
+        *_list("Failed", Tone.BAD, (each for each in efforts if not each.result.success)),
+    ]
+
+
+def _contests(rules: Ruleset, opponent: Effort, *efforts: Effort) -> list[Line]:
+    won = [(each, winner(rules, each, opponent)) for each in efforts]
+    return [
+        *_list(f"Won against {opponent.who}", Tone.GOOD, (each for each, best in won if best is each)),
+        *_list(f"Lost to {opponent.who}", Tone.BAD, (each for each, best in won if best is opponent)),
+        *_list("Neither side won", Tone.NOTE, (each for each, best in won if best is None)),
+    ]
+
+
+def _list(heading: str, tone: Tone, efforts: Iterable[Effort]) -> list[Line]:
+    names = ", ".join(str(each.who) for each in efforts)
+    return [Line(f"{heading}: {names}.", tone)] if names else []
