@@ -6,6 +6,7 @@ from functools import lru_cache
 import msgspec
 from django import template
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
@@ -13,6 +14,7 @@ from rules.story import Line, Sum
 
 register = template.Library()
 MINUS = "\N{MINUS SIGN}"
+WHICHEVER_CAMPAIGN = 0  # in a link to a rule: the campaign whose page it is followed from
 
 
 @register.simple_tag(takes_context=True)
@@ -64,13 +66,22 @@ def worked(total: Sum | None, chance: bool = True) -> SafeString:
     if total is None:
         return SafeString("")
     first, *rest = total.terms
-    terms = ((f"{term.value:+}".replace("-", MINUS), term.label) for term in rest)
+    terms = ((f"{term.value:+}".replace("-", MINUS), _named(term.label, term.rule)) for term in rest)
     return format_html(
         '<p class="sum"><span class="term">{} <b>{}</b></span> {} '
         '<span class="total">=&nbsp;<strong>{}</strong>{}</span></p>',
-        first.label,
+        _named(first.label, first.rule),
         first.value,
         format_html_join(" ", '<span class="term"><b>{}</b> {}</span>', terms),
         str(total.total).replace("-", MINUS),
         format_html(' <span class="chance">{}%</span>', total.chance) if chance and total.chance else "",
     )
+
+
+@lru_cache(maxsize=1024)
+def _named(label: str, rule: str) -> SafeString:
+    """A term's rule opens in a new tab, so that a stray thumb loses nothing typed."""
+    if not rule:
+        return format_html("{}", label)
+    address = reverse("reference:term", args=[WHICHEVER_CAMPAIGN, rule])
+    return format_html('<a href="{}" target="_blank">{}</a>', address, label)

@@ -1,6 +1,10 @@
 from django.urls import path
 
-from campaign.play.views import log
+from campaign.website.reference import views
 
 app_name = "reference"
-urlpatterns = [path("", log, name="contents")]
+urlpatterns = [
+    path("", views.contents, name="contents"),
+    path("term/<str:slug>/", views.term, name="term"),
+    path("<slug:slug>/", views.page, name="page"),
+]

@@ -1,0 +1,113 @@
+"""The files of docs/rules, read into pages of rules."""
+
+import html
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from django.conf import settings
+from django.utils.html import strip_tags
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import slugify
+from markdown_it import MarkdownIt
+
+from campaign.website.reference.tailoring import tailored
+from rules.d100.house_rules import Switch
+from rules.d100.lines import LINES, GameLine
+from rules.d100.ruleset import Ruleset
+
+FOLDER: Path = settings.ASSETS_DIR / "docs" / "rules"
+_MARKDOWN = MarkdownIt("commonmark").enable("table")
+_HEADING = re.compile(r'^## (.+?)(?: <a id="([\w-]+)"></a>)?$', re.MULTILINE)
+_LINK_TO_A_FILE = re.compile(r'href="[0-9]+-([\w-]+)\.md')
+_CREDIT = "Source:"
+
+
+@dataclass(frozen=True)
+class Rule:
+    slug: str
+    title: str
+    page: str
+    body: SafeString
+    credit: SafeString
+    words: str  # in lower case, for searching
+
+    @property
+    def switch(self) -> Switch | None:
+        return next((switch for switch in Switch if switch == self.slug), None)
+
+
+@dataclass(frozen=True)
+class Page:
+    slug: str
+    title: str
+    summary: SafeString
+    rules: tuple[Rule, ...]
+
+
+@dataclass(frozen=True)
+class Book:
+    pages: tuple[Page, ...]
+
+    @property
+    def rules(self) -> list[Rule]:
+        return [rule for page in self.pages for rule in page.rules]
+
+    def search(self, query: str) -> list[Rule]:
+        """The rules that have every word. Those named by it come first, then those with the very phrase."""
+        words = _plain(query).split()
+        found = [rule for rule in self.rules if all(word in rule.words for word in words)]
+        return sorted(
+            found,
+            key=lambda rule: (
+                -sum(word in _plain(rule.title) for word in words),
+                " ".join(words) not in rule.words,
+            ),
+        )
+
+
+def files() -> list[Path]:
+    return sorted(FOLDER.glob("[0-9]*-*.md"), key=lambda file: int(file.name.partition("-")[0]))
+
+
+def book_for(rules: Ruleset, address: str) -> Book:
+    """`address` is that of the campaign's contents page, from which links between pages start."""
+    return _book(rules.numbers, LINES[rules.line], address)
+
+
+@lru_cache(maxsize=32)
+def _book(numbers: GameLine, usual: GameLine, address: str) -> Book:
+    return Book(
+        tuple(
+            _page(file.stem.partition("-")[2], tailored(file.read_text("utf-8"), numbers, usual), address)
+            for file in files()
+        )
+    )
+
+
+def _page(slug: str, text: str, address: str) -> Page:
+    opening, *parts = _HEADING.split(text)
+    title, _, preface = opening.partition("\n")
+    paragraphs = preface.strip().split("\n\n")
+    credit = _html("".join(each for each in paragraphs if each.startswith(_CREDIT)), address)
+    summary = _html("\n\n".join(each for each in paragraphs if not each.startswith(_CREDIT)), address)
+    rules = []
+    for name, anchor, markdown in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        body = _html(markdown, address, name)
+        words = _plain(f"{name} {html.unescape(strip_tags(body))}")
+        rules.append(Rule(anchor or slugify(name), name, slug, body, credit, words))
+    return Page(slug, title.removeprefix("# "), summary, tuple(rules))
+
+
+def _html(markdown: str, address: str, name: str = "") -> SafeString:
+    """The files are ours, so their HTML is trusted. A table that scrolls must be reachable by keyboard."""
+    wrap = f'<div class="table-wrap" tabindex="0" role="group" aria-label="Table: {html.escape(name)}">'
+    drawn = _MARKDOWN.render(markdown).replace("<table>", f"{wrap}<table>")
+    drawn = drawn.replace("</table>", "</table></div>")
+    return mark_safe(_LINK_TO_A_FILE.sub(rf'href="{address}\1/', drawn))
+
+
+def _plain(text: str) -> str:
+    """As it would be typed on a phone."""
+    return " ".join(text.casefold().translate(str.maketrans("−–’“”", '--\'""')).split())

@@ -1,0 +1,117 @@
+import ast
+import importlib
+import re
+from pathlib import Path
+
+import pytest
+from django.urls import reverse
+
+import rules
+from campaign.campaigns.models import Campaign, Membership
+from campaign.play.templatetags.story import worked
+from campaign.website.reference import book
+from campaign.website.reference.tailoring import NUMBER, tailored
+from rules.d100.house_rules import Switch
+from rules.d100.lines import LINES
+from rules.d100.ruleset import Ruleset
+from rules.story import Sum, Term
+
+
+def address(table, page=""):
+    return reverse("reference:contents", args=[table.campaign.pk]) + (page and f"{page}/")
+
+
+def sections():
+    return [rule.slug for rule in book.book_for(Ruleset(), "/").rules]
+
+
+def slugs_in_the_rules():
+    """Each `rule=`, and each Term's third argument, whether it is written out or a constant of its module."""
+    root = Path(rules.__file__).parent
+    for file in root.rglob("*.py"):
+        for call in (node for node in ast.walk(ast.parse(file.read_text())) if isinstance(node, ast.Call)):
+            given = [each.value for each in call.keywords if each.arg == "rule"]
+            for slug in given + (call.args[2:] if ast.unparse(call.func) == "Term" else []):
+                module = importlib.import_module(
+                    ".".join(file.relative_to(root.parent).with_suffix("").parts)
+                )
+                try:
+                    yield eval(ast.unparse(slug), dict(vars(module)))
+                except NameError:  # handed on from elsewhere: take any spelt out within it
+                    yield from re.findall(r"'(\w+)'", ast.unparse(slug))
+
+
+def test_every_slug_and_every_switch_has_one_section():
+    used = {slug for slug in slugs_in_the_rules() if slug}
+    assert {"tests", "starting_wounds", "fury_of_the_mook", "chase_aids"} <= used
+    assert (used | set(Switch)) - set(sections()) == set()
+    assert len(sections()) == len(set(sections()))
+
+
+def test_the_files_print_dark_heresy_2s_numbers_and_their_links_lead_somewhere():
+    for file in book.files():
+        text = file.read_text("utf-8")
+        for mark in NUMBER.finditer(text):
+            assert tailored(mark[0], LINES["dh2"], LINES["dh2"]) == mark[0].partition("<")[0], mark[0]
+        for name, slug in re.findall(r"\]\(([\w-]+\.md)#(\w+)\)", text):
+            assert f'<a id="{slug}">' in (book.FOLDER / name).read_text("utf-8")
+
+
+@pytest.mark.parametrize("line", LINES)
+def test_every_rule_is_credited_and_no_mark_is_left_unread(line):
+    for rule in book.book_for(Ruleset(line), "/").rules:
+        assert "Source:" in rule.credit
+        assert "<!--" not in rule.body and ".md" not in rule.body and "lines:" not in rule.body
+
+
+def test_the_text_follows_the_line_and_the_gms_numbers(table):
+    assert "full auto −10 one" in table.player.reads(address(table, "attacks"))
+    table.set(line="rt", rule_changes={"half_aim": 15})
+    attacks = table.player.reads(address(table, "attacks"))
+    assert "full auto +20 one" in attacks and "half aim +15 (usually +10)" in attacks
+    tests = table.player.reads(address(table, "tests"))
+    assert "a 39 passes with none" in tests and "a 39 passes with 2" not in tests
+    table.set(line="bc")
+    harm = table.player.reads(address(table, "harm"))
+    assert "Burning Infamy" in harm and "Zealous Hatred" in harm
+
+
+def test_a_house_rule_that_is_off_is_folded_away(table):
+    table.set(house_rules=["troops"])
+    page = table.player.reads(address(table, "malice"))
+    assert "Troops House rule: on A Troop never" in page
+    assert "Comrade units House rule: off Not used in this campaign" in page
+
+
+def test_searching(table):
+    found = table.player.opens(address(table), q="JAM").markup
+    assert re.findall(r'rule" id="(\w+)"', found) == ["jams", "qualities"]
+    assert "slip of arithmetic" in table.player.reads(address(table), q="squad kill")
+    assert "No rule mentions “&lt;b&gt;”" in table.player.opens(address(table), q="<b>").markup
+    assert table.player.opens(address(table, "nonsense")).status == 404
+
+
+def test_a_term_opens_its_rule_in_the_campaign_that_it_was_tapped_in(table, player_member):
+    drawn = worked(Sum.of(Term("<rolled>", 5), Term("<aim>", 10, "circumstances")))
+    ((link, label),) = re.findall(r'<a href="(\S+)" target="_blank">(.*?)</a>', drawn)
+    assert label == "&lt;aim&gt;" and "&lt;rolled&gt;" in drawn
+    here = address(table, "attacks") + "#circumstances"
+    assert table.player.opens(link).headers["Location"] == here
+
+    other = Campaign.objects.create(name="Another")
+    from_other = {"Referer": f"http://testserver/c/{other.pk}/"}
+    assert table.player.opens(link, from_other).headers["Location"] == here
+    Membership.objects.create(campaign=other, user=player_member.user, role=player_member.role)
+    assert (
+        table.player.opens(link, from_other).headers["Location"].startswith(f"/c/{other.pk}/rules/attacks/")
+    )
+    assert table.player.opens(link).headers["Location"] == reverse("website:home")
+
+
+def test_a_file_dropped_in_becomes_a_page(table, tmp_path, monkeypatch, request):
+    (tmp_path / "80-skirmish.md").write_text("# Skirmish\nSmall battles.\n\n## Line of sight\nUse string.\n")
+    monkeypatch.setattr(book, "FOLDER", tmp_path)
+    book._book.cache_clear()
+    request.addfinalizer(book._book.cache_clear)
+    assert "Skirmish Small battles. Line of sight" in table.player.reads(address(table))
+    assert "Use string." in table.player.reads(address(table, "skirmish"))
