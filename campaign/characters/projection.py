@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from campaign.play.viewer import Viewer
+from rules.d100.comrades import characteristic_term, damage_term, orphans
 from rules.d100.conditions import OUT_OF_THE_FIGHT, Condition
 from rules.d100.harm import Health, health
 from rules.d100.profile import Profile
@@ -28,6 +29,23 @@ class Bar:
 
 
 @dataclass(frozen=True)
+class Member:
+    name: str
+    state: str
+    dead: bool
+    ability: str = ""
+
+
+@dataclass(frozen=True)
+class Unit:
+    """Without its numbers, only the comrades who can be targeted on their own are listed."""
+
+    members: list[Member]
+    bonus: str = ""
+    leaderless: bool = False
+
+
+@dataclass(frozen=True)
 class Glance:
     """The public card: what someone across the table can tell."""
 
@@ -38,15 +56,20 @@ class Glance:
     tags: list[Tag]
     down: bool
     mine: bool
+    unit: Unit | None = None
 
 
 def glance(viewer: Viewer, who: Profile) -> Glance:
     exact = viewer.is_in(who.onlookers)
-    bar = Bar(who.wounds_left, who.wounds) if exact else Bar(word=health(who), fifths=_FIFTHS[health(who)])
+    bar = (
+        Bar(who.wounds_left, who.full_wounds) if exact else Bar(word=health(who), fifths=_FIFTHS[health(who)])
+    )
     tags = [
         _condition_tag(condition, rounds if exact else 0)
         for condition, rounds in sorted(who.conditions.items())
     ]
+    if who.comrades and not who.dead:
+        tags.insert(0, Tag(f"{who.members} strong" if who.members > 1 else "last one"))
     if exact and who.critical:
         tags.append(Tag(f"critical {who.critical}", "bad"))
     if exact and who.fatigue:
@@ -60,7 +83,25 @@ def glance(viewer: Viewer, who: Profile) -> Glance:
             if each.jammed or each.ammo == 0
         ]
     down = who.unconscious or not who.targetable
-    return Glance(who.id, who.name, who.is_pc, bar, tags, down, mine=who.id in viewer.seats)
+    return Glance(who.id, who.name, who.is_pc, bar, tags, down, who.id in viewer.seats, _unit(viewer, who))
+
+
+def _unit(viewer: Viewer, who: Profile) -> Unit | None:
+    if not who.comrades:
+        return None
+    if not viewer.is_in(who.confidants):
+        alone = [each.who for each in who.comrades if not each.pooled]
+        return Unit([Member(each.name, health(each), each.dead) for each in alone]) if alone else None
+    members = [_member(who.but(comrades=()), dead=who.dead)]
+    for each in who.comrades:
+        members.append(_member(each.who, each.ability, dead=each.who.dead or (each.pooled and who.dead)))
+    rules = viewer.campaign.ruleset
+    scores, damage = characteristic_term(rules, who).value, damage_term(rules, who).value
+    return Unit(members, f"{scores:+}, {damage:+} damage" if scores or damage else "", bool(orphans(who)))
+
+
+def _member(who: Profile, ability: str = "", *, dead: bool) -> Member:
+    return Member(who.name, "dead" if dead else f"{who.wounds_left}/{who.wounds}", dead, ability)
 
 
 def _condition_tag(condition: Condition, rounds: int) -> Tag:

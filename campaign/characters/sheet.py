@@ -6,7 +6,7 @@ from typing import Any
 from campaign.characters.tools import needs_care
 from rules.d100.attack.declaration import Attack
 from rules.d100.body import body_picture
-from rules.d100.bonuses import Movement, bonus, movement
+from rules.d100.bonuses import Movement, bonus, movement, score_in_play
 from rules.d100.fate import fate_uses
 from rules.d100.fatigue import fatigue_limit
 from rules.d100.profile import SIZES, Characteristic, Profile
@@ -76,7 +76,7 @@ def sheet_of(rules: Ruleset, who: Profile) -> Sheet:
         _pips(who.fatigue, limit, f"Fatigue {who.fatigue}; collapses above {limit}"),
         fate_uses(who),
         [
-            Stat(each, each.short, each.label, who.score(each), bonus(rules, who, each))
+            Stat(each, each.short, each.label, score_in_play(rules, who, each), bonus(rules, who, each))
             for each in Characteristic
         ],
         [_arm(rules, who, weapon) for weapon in who.weapons],

@@ -9,9 +9,11 @@ from msgspec import Meta
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.procedure import attack
 from rules.d100.burning_fate import burn_fate
+from rules.d100.comrades import form_unit, shield, with_comrade
 from rules.d100.conditions import Condition
+from rules.d100.harm import damage_taken
 from rules.d100.plain_test import PlainTest, plain_test
-from rules.d100.profile import Characteristic, Profile, Score, Small
+from rules.d100.profile import LARGEST_UNIT, Characteristic, Comrade, Kind, Profile, Score, Small
 from rules.d100.ruleset import Ruleset
 from rules.d100.starting_wounds import adversary_wounds, grow_wounds, starting_wounds
 from rules.questions import Procedure, settled
@@ -46,13 +48,40 @@ def read_setup(setup: Data, shape: type[R]) -> R:
         )
     rest = {key: value for key, value in setup.items() if value is not None}
     ruleset = {key: rest.pop(key) for key in Ruleset.__struct_fields__ if key in rest}
+    rules = msgspec.convert(ruleset, Ruleset)
+    rest = {key: _with_members(rules, value) for key, value in rest.items()}
     return msgspec.convert(rest | {"rules": ruleset}, shape)
+
+
+def _with_members(rules: Ruleset, given: object) -> object:
+    """A profile's `members` is short for comrades just like it, who share its `damage` as they would have."""
+    if isinstance(given, list):
+        return [_with_members(rules, each) if isinstance(each, dict) else each for each in given]
+    if not isinstance(given, dict) or isinstance(members := given.get("members", []), list):
+        return given
+    if type(members) is not int or not 1 <= members <= LARGEST_UNIT:
+        raise Refused(f"“members” is a count from 1 to {LARGEST_UNIT}.")
+    sheet = {key: value for key, value in given.items() if key != "members"}
+    if members == 1:
+        return sheet
+    who = msgspec.convert(sheet, Profile)
+    one = who.but(kind=Kind.TROOP, damage=0, critical=0, conditions={}, comrades=())
+    unit = form_unit(rules, who, [Comrade(one)] * (members - 1))
+    damage = who.damage
+    while damage and (number := shield(unit)) is not None:
+        hurt = unit.comrades[number].who
+        hurt = hurt.but(damage=min(hurt.wounds, hurt.damage + damage))
+        damage -= hurt.damage - unit.comrades[number].who.damage
+        unit = with_comrade(unit, number, hurt if hurt.wounds_left else hurt.suffering(Condition.DEAD))
+    return to_data(unit.but(damage=damage))
 
 
 def report(who: Profile) -> Data:
     profile: Data = to_data(who)
     return profile | {
+        "damage": damage_taken(who),
         "wounds_left": who.wounds_left,
+        "members": who.members,
         "dead": who.dead,
         "unconscious": who.unconscious,
         "withdrawn": Condition.WITHDRAWN in who.conditions,

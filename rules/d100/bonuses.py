@@ -1,5 +1,6 @@
 """Characteristic bonuses, and the movement that follows from them."""
 
+from rules.d100.comrades import characteristic_term
 from rules.d100.profile import AVERAGE_SIZE, Characteristic, Profile
 from rules.d100.ruleset import Ruleset
 from rules.record import Record
@@ -9,9 +10,14 @@ def base_bonus(who: Profile, characteristic: Characteristic) -> int:
     return who.score(characteristic) // 10
 
 
+def score_in_play(rules: Ruleset, who: Profile, characteristic: Characteristic) -> int:
+    """The score on the sheet, raised by any comrades."""
+    return who.score(characteristic) + (characteristic_term(rules, who).value if who.comrades else 0)
+
+
 def bonus(rules: Ruleset, who: Profile, characteristic: Characteristic) -> int:
     """The tens digit. Unnatural multiplies it in the old lines, and adds to it in the new."""
-    base, unnatural = base_bonus(who, characteristic), who.unnatural.get(characteristic, 0)
+    base, unnatural = score_in_play(rules, who, characteristic) // 10, who.unnatural.get(characteristic, 0)
     return base * max(1, unnatural) if rules.numbers.unnatural_multiplies else base + unnatural
 
 

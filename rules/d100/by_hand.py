@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from rules.d100.body import Location
 from rules.d100.burning_fate import come_round, face_death, return_from_absence
+from rules.d100.comrades import kept_loaded, unpooled, with_comrade
 from rules.d100.conditions import Condition
 from rules.d100.fatigue import at_fatigue, tire
 from rules.d100.harm import heal, toll, wound
@@ -59,9 +60,15 @@ class Adjustment(Record, frozen=True):
     weapon: Name = ""
     type: DamageType = DamageType.IMPACT
     location: Location = Location.BODY
+    comrade: int | None = None  # the place of an unpooled comrade, to whom it happens instead
 
 
 def adjust(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profile]:
+    if change.comrade is not None:
+        if not (comrade := unpooled(who).get(change.comrade)):
+            raise Refused(f"{who} has no such comrade with Wounds of their own.")
+        comrade = yield from adjust(rules, comrade, change.but(comrade=None))
+        return with_comrade(who, change.comrade, comrade)
     after = yield from _adjust(rules, who, change)
     return after if who.dead else (yield from face_death(rules, after))
 
@@ -106,7 +113,7 @@ def _adjust(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profi
             return who.holding(who.weapon(change.weapon).reloaded())
         case What.CLEAR_JAM:
             yield Line(f"{who} clears the {change.weapon}.", audience=who.witnesses)
-            return who.holding(who.weapon(change.weapon).cleared())
+            return kept_loaded(who.holding(who.weapon(change.weapon).cleared()))
         case What.COVER:
             if amount > MOST_COVER:
                 raise Refused(f"Cover gives at most {MOST_COVER} points of armour.")

@@ -93,6 +93,11 @@ class GameLine(Record, frozen=True):
     mook_damage: Annotated[int, _amount("House rules", "Damage, for each helping mook", 10)] = 1
     pc_to_hit: Annotated[int, _modifier("House rules", "To hit, for each helping PC")] = 10
     pc_helpers: Annotated[int, _amount("House rules", "PCs who may help one attack", 10)] = 2
+    comrade_bonus: Annotated[int, _amount("House rules", "Characteristics, for each comrade", 20)] = 5
+    comrade_damage: Annotated[int, _amount("House rules", "Damage, for each comrade", 10)] = 1
+    comrades_count_all: Annotated[bool, _setting("House rules", "A unit's bonus counts all its members")] = (
+        False
+    )
     weedy_ceiling: Annotated[int, _amount("House rules", "Most Wounds, Weedy", 999)] = 20
     average_ceiling: Annotated[int, _amount("House rules", "Most Wounds, Average", 999)] = 25
     hulking_ceiling: Annotated[int, _amount("House rules", "Most Wounds, Hulking", 999)] = 40

@@ -13,8 +13,10 @@ from rules.story import GM, GM_ONLY, Audience, veil
 Score = Annotated[int, Meta(ge=0, le=200)]
 Small = Annotated[int, Meta(ge=0, le=99)]
 Amount = Annotated[int, Meta(ge=0, le=9999)]
-Name = Annotated[str, Meta(max_length=80)]
+LONGEST_NAME = 80
+Name = Annotated[str, Meta(max_length=LONGEST_NAME)]
 
+LARGEST_UNIT = 3
 AVERAGE_SIZE = 4
 SIZES = (
     "Minuscule",
@@ -97,6 +99,14 @@ class Armour(Record, frozen=True):
     legs: Small = 0
 
 
+class Comrade(Record, frozen=True):
+    """A member of a unit, other than the one whose profile the unit uses."""
+
+    who: "Profile"
+    ability: Name = ""
+    pooled: bool = True
+
+
 class Profile(Record, frozen=True):
     id: str = ""
     name: Name = "Someone"
@@ -123,6 +133,7 @@ class Profile(Record, frozen=True):
     corruption: Annotated[int, Meta(ge=0, le=100)] = 0
     armour: Armour = Armour()
     weapons: tuple[Weapon, ...] = ()
+    comrades: Annotated[tuple[Comrade, ...], Meta(max_length=LARGEST_UNIT - 1)] = ()
 
     wounds: Annotated[int, Meta(ge=1, le=9999)] = 10
     printed_wounds: Amount | None = None  # kept while Wounds are raised by size
@@ -187,8 +198,25 @@ class Profile(Record, frozen=True):
         return GM_ONLY if self.hidden else None
 
     @property
+    def pool(self) -> "tuple[Profile, ...]":
+        """Everyone whose Wounds count as this character's, living or dead."""
+        return self, *(each.who for each in self.comrades if each.pooled)
+
+    @property
+    def full_wounds(self) -> int:
+        return sum(who.wounds for who in self.pool)
+
+    @property
     def wounds_left(self) -> int:
-        return max(0, self.wounds - self.damage)
+        if not self.comrades:
+            return max(0, self.wounds - self.damage)
+        return 0 if self.dead else sum(max(0, who.wounds - who.damage) for who in self.pool if not who.dead)
+
+    @property
+    def members(self) -> int:
+        """How many are alive. Those who pool their Wounds end together."""
+        comrades = sum(not (each.who.dead or (each.pooled and self.dead)) for each in self.comrades)
+        return comrades + (not self.dead)
 
     @property
     def dead(self) -> bool:

@@ -1,6 +1,6 @@
 """What Toughness takes off damage."""
 
-from rules.d100.bonuses import base_bonus, bonus
+from rules.d100.bonuses import base_bonus, bonus, score_in_play
 from rules.d100.house_rules import Switch
 from rules.d100.profile import Characteristic, Profile
 from rules.d100.ruleset import Ruleset
@@ -10,11 +10,13 @@ from rules.story import Sum, Term
 def toughness_terms(rules: Ruleset, who: Profile, *, weapon: bool = True) -> list[Term]:
     """Base TB, Unnatural Toughness and Daemonic. Under the house rule, base TB does not stop a weapon."""
     base, whole = base_bonus(who, Characteristic.T), bonus(rules, who, Characteristic.T)
+    raised = score_in_play(rules, who, Characteristic.T) // 10
     daemonic = whole if who.daemonic and rules.numbers.unnatural_multiplies else who.daemonic
     soaks = not (weapon and rules.uses(Switch.NO_TOUGHNESS_SOAK))
     return [
         Term("TB", -base if soaks else 0, "damage"),
-        Term("Unnatural Toughness", base - whole, "damage"),
+        Term("comrades' TB", base - raised if soaks else 0, Switch.COMRADES.value),
+        Term("Unnatural Toughness", raised - whole, "damage"),
         Term("Daemonic", -daemonic, "damage"),
     ]
 

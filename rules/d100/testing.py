@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from rules.d100.bonuses import bonus
+from rules.d100.comrades import characteristic_term
 from rules.d100.lines import Degrees, GameLine
 from rules.d100.profile import Characteristic, Profile
 from rules.d100.ruleset import Ruleset
@@ -79,8 +80,8 @@ def best_trial(rules: Ruleset, who: Profile, tests: Iterable[str], modifiers: It
 
 
 def _characteristic_terms(rules: Ruleset, who: Profile, characteristic: Characteristic) -> list[Term]:
-    score = who.score(characteristic)
-    terms = [Term(characteristic.short, score, "tests")]
+    terms = [Term(characteristic.short, who.score(characteristic), "tests"), characteristic_term(rules, who)]
+    score = sum(term.value for term in terms)
     if rules.numbers.fatigue_halves and bonus(rules, who, characteristic) < who.fatigue:
         terms.append(Term("halved by Fatigue", -(score // 2), "fatigue"))
     return terms

@@ -15,9 +15,10 @@ from campaign.encounters.firefight.state import AttackPlan, Strike
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
 from rules.d100.attack.declaration import Aim, Band, Circumstance, Mode, modes_of
-from rules.d100.attack.squad import form_teams, most_helpers
+from rules.d100.attack.squad import form_teams, may_help, most_helpers
 from rules.d100.attack.to_hit import attack_trial
 from rules.d100.body import Location
+from rules.d100.comrades import leader_id
 from rules.d100.harm import Health, health
 from rules.d100.profile import Profile
 from rules.d100.weapon import Weapon
@@ -123,7 +124,9 @@ class AttackForm(AdjustedForm):
     def _targets(self, viewer: Viewer) -> dict[str, Profile]:
         """Enemies first."""
         own = {who.id for who in self.attackers}
-        others = (who for who in self.fight.combatants.values() if who.id not in own and who.targetable)
+        others = (
+            who for who in self.fight.bodies.values() if leader_id(who.id) not in own and who.targetable
+        )
         seen = (who for who in others if viewer.is_in(who.witnesses))
         return {who.id: who for who in sorted(seen, key=lambda who: who.is_pc == self.leader.is_pc)}
 
@@ -164,8 +167,8 @@ class AttackForm(AdjustedForm):
     def _could_help(self) -> list[Profile]:
         if not most_helpers(self.rules, self.leader):
             return []
-        comrades = (who for who in self.fight.combatants.values() if who.kind is self.leader.kind)
-        return [who for who in comrades if who.can_act and who.id != self.leader.id]
+        others = (who for who in self.fight.combatants.values() if may_help(self.rules, who, self.leader))
+        return [who for who in others if who.can_act and who.id != self.leader.id]
 
     def _add_people(self, viewer: Viewer) -> None:
         def ready(people: Iterable[Profile]) -> list[tuple[str, str]]:
@@ -185,7 +188,7 @@ class AttackForm(AdjustedForm):
             self.fields["members"] = _some(
                 "Who attacks", ready(who for who in self.attackers if who.can_act), required=True
             )
-            if most_helpers(self.rules, self.leader):
+            if any(most_helpers(self.rules, who) for who in self.attackers[:-1]):
                 self.fields["helping"] = forms.BooleanField(
                     label="Form teams, with as many helpers as each can lead", required=False
                 )

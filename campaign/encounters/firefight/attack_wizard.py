@@ -3,9 +3,9 @@
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
-from campaign.characters.roster import store
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import AttackPlan, Range, Strike, pair
+from campaign.encounters.firefight.units import store_with_comrades
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter
 from campaign.play.wizard import Heading, Wizard, register
@@ -64,7 +64,7 @@ class MakeAttack(Wizard[AttackPlan, Salvo, list[Profile]]):
         fight.remember(
             gate, ranges=fight.state.ranges | ranges, last_attack=fight.state.last_attack | {plan.by: plan}
         )
-        store(gate, outcome)
+        store_with_comrades(gate, fight, outcome)
 
     def plan_page(self, campaign_id: int, encounter_id: int | None, plan: AttackPlan) -> str:
         return reverse("firefight:attack", args=[campaign_id, encounter_id, plan.by])

@@ -13,6 +13,7 @@ from campaign.characters.roster import read
 from campaign.encounters.firefight.state import Firefight, Range, pair
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter
+from rules.d100.comrades import leader_id, unpooled
 from rules.d100.initiative import precedence
 from rules.d100.profile import Profile
 from rules.record import Refused, to_data
@@ -70,7 +71,7 @@ class Fight:
         group = self.state.groups.get(acting or "")
         turn_takers = group.members if group else (acting,) if acting else ()
         few = Fight(self.encounter, self.state)
-        few.combatants = read(self._present.filter(pk__in={*keys, *turn_takers}))
+        few.combatants = read(self._present.filter(pk__in={*map(leader_id, keys), *turn_takers}))
         if not any(key in few.combatants and few.combatants[key].targetable for key in turn_takers):
             return self  # the turn has passed on, and only the whole order says to whom
         return few
@@ -113,16 +114,22 @@ class Fight:
         return {member: key for key, group in self.state.groups.items() for member in group.members}
 
     def slot_key(self, combatant: str) -> str:
-        return self._group_of.get(combatant, combatant)
+        key = leader_id(combatant)
+        return self._group_of.get(key, key)
 
     def range_between(self, one: str, other: str) -> Range:
         """A group stands together, so it shares one range to each target."""
         return self.state.ranges.get(pair(self.slot_key(one), self.slot_key(other)), Range())
 
+    @cached_property
+    def bodies(self) -> dict[str, Profile]:
+        """Everyone who can be aimed at: the combatants, and comrades whose Wounds are their own."""
+        return {each.id: each for who in self.combatants.values() for each in (who, *unpooled(who).values())}
+
     def combatant(self, key: str) -> Profile:
-        if key not in self.combatants:
+        if key not in self.bodies:
             raise Refused("Someone in this action has left the fight. Cancel it, and start again.")
-        return self.combatants[key]
+        return self.bodies[key]
 
     def remember(self, gate: Gate, **changes: Any) -> "Fight":
         state = self.state.but(**changes)

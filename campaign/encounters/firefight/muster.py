@@ -35,12 +35,19 @@ def add_npcs(
     grouped: bool = False,
     hidden: bool = False,
 ) -> list[Character]:
-    fight = Fight(encounter)
+    return add_rows(gate, encounter, [original] * count, grouped=grouped, hidden=hidden)
+
+
+def add_rows(
+    gate: Gate, encounter: Encounter, arrivals: Sequence[Profile], *, grouped: bool, hidden: bool
+) -> list[Character]:
+    """Copies of one NPC, who may differ in their comrades."""
+    fight, original, count = Fight(encounter), arrivals[0], len(arrivals)
     if len(fight.combatants) + count > MOST_COMBATANTS:
         raise Refused(f"A fight holds at most {MOST_COMBATANTS} combatants.")
     exposure = Exposure.HIDDEN if hidden else Exposure.SEEN
     taken = [who.name for who in fight.combatants.values()]
-    copies = copies_of(gate, encounter, original, count, exposure, taken)
+    copies = _copies(gate, encounter, arrivals, exposure, taken)
     if grouped and count > 1:
         group = Group(f"{original.name} squad", tuple(str(copy.pk) for copy in copies))
         fight.remember(gate, groups=fight.state.groups | {f"g{copies[0].pk}": group})
@@ -58,14 +65,18 @@ def copies_of(
     taken: Sequence[str] = (),
 ) -> list[Character]:
     """Numbered copies, which share nothing with the original or each other."""
-    names, original = (
-        _numbered(original.name, count, taken),
-        original.but(creature=original.creature or original.name),
+    return _copies(gate, encounter, [original] * count, exposure, taken)
+
+
+def _copies(
+    gate: Gate, encounter: Encounter, originals: Sequence[Profile], exposure: Exposure, taken: Sequence[str]
+) -> list[Character]:
+    names = _numbered(originals[0].name, len(originals), taken)
+    copies = (
+        who.but(name=name, exposure=exposure, creature=who.creature or who.name)
+        for who, name in zip(originals, names, strict=True)
     )
-    return [
-        gate.add(Character.of(original.but(name=name, exposure=exposure), encounter=encounter))
-        for name in names
-    ]
+    return [gate.add(Character.of(who, encounter=encounter)) for who in copies]
 
 
 def _numbered(name: str, count: int, taken: Sequence[str]) -> list[str]:

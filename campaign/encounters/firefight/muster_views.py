@@ -11,18 +11,23 @@ from django.shortcuts import get_object_or_404, render
 from campaign.characters.models import Character
 from campaign.characters.roster import adversaries, everyone, party
 from campaign.characters.tools import tools_of
+from campaign.characters.wizards import Adjust, AdjustPlan
 from campaign.encounters.asking.wizards import ask_for_fear
 from campaign.encounters.finding import find_encounter
-from campaign.encounters.firefight import muster
+from campaign.encounters.firefight import muster, units
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND
 from campaign.encounters.firefight.turn_wizards import Latecomers, RollInitiative, set_initiative, yet_to_roll
+from campaign.encounters.firefight.unit_forms import UniteForm, UnitForm, arrivals
 from campaign.play import driver
 from campaign.play.gate import Gate, writing
 from campaign.play.models import Encounter
 from campaign.play.pages import done, gm_page, gm_tap, is_htmx, token_of, valid, whole_number
 from campaign.play.viewer import Viewer
-from rules.d100.profile import Exposure
+from rules.d100.by_hand import Adjustment, What
+from rules.d100.comrades import unpooled
+from rules.d100.house_rules import Switch
+from rules.d100.profile import LARGEST_UNIT, Exposure, Kind, Profile
 from rules.record import Refused
 from rules.story import GM_ONLY, Line
 
@@ -31,11 +36,17 @@ class NameForm(forms.Form):
     name = forms.CharField(max_length=80)
 
 
-class AddForm(forms.Form):
+class AddForm(UnitForm):
     who = forms.IntegerField(label="Who joins")
     count = forms.IntegerField(label="How many", min_value=1, max_value=muster.MOST_AT_ONCE, required=False)
     grouped = forms.BooleanField(required=False)
     hidden = forms.BooleanField(required=False)
+
+
+class ComradeForm(forms.Form):
+    comrade = forms.IntegerField(min_value=0, max_value=LARGEST_UNIT)
+    what = forms.TypedChoiceField(coerce=What, choices=[(each, each) for each in (What.WOUND, What.HEAL)])
+    amount = forms.IntegerField(label="How much", min_value=1, max_value=999)
 
 
 class ExposeForm(forms.Form):
@@ -83,7 +94,12 @@ def add(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse
     if request.method != "POST":
         running = find_encounter(viewer, KIND, encounter_id).running
         free = party(viewer.campaign).filter(encounter=None).values("pk", "name") if running else []
-        context = {"npcs": adversaries(viewer.campaign).values("pk", "name", "kind"), "pcs": free}
+        context: dict[str, Any] = {
+            "npcs": adversaries(viewer.campaign).values("pk", "name", "kind"),
+            "pcs": free,
+        }
+        troops = [npc for npc in context["npcs"] if npc["kind"] == Kind.TROOP]
+        context["troops"] = troops if viewer.campaign.ruleset.uses(Switch.COMRADES) else []
         return _popover(request, viewer, "firefight/add.html", context | {"most": muster.MOST_AT_ONCE})
 
     given = valid(AddForm(request.POST))
@@ -92,17 +108,11 @@ def add(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse
         before = Fight(encounter).slots
         if encounter.stage == Encounter.Stage.ENDED or (who.is_pc and not encounter.running):
             raise Refused("PCs join when a fight starts, and nobody joins once it is over.")
+        rows = arrivals(viewer.campaign, who.profile, given["count"] or 1, given)
         if who.is_pc:
             muster.join(gate, encounter, who)
         else:
-            muster.add_npcs(
-                gate,
-                encounter,
-                who.profile,
-                given["count"] or 1,
-                grouped=given["grouped"],
-                hidden=given["hidden"],
-            )
+            muster.add_rows(gate, encounter, rows, grouped=given["grouped"], hidden=given["hidden"])
     if encounter.running:
         newcomers = Latecomers(tuple(key for key in Fight(encounter).slots if key not in before))
         driver.start(viewer, RollInitiative, newcomers, encounter=encounter, first=driver.Reply(roll="on"))
@@ -121,8 +131,53 @@ def combatant(request: HttpRequest, viewer: Viewer, encounter_id: int, character
         "group": slot.group,
         "running": fight.encounter.running,
         "exposure": "" if character.is_pc else character.profile.exposure,
+        "unpooled": unpooled(character.profile),
+        **_could_unite(viewer, fight, character.profile),
     }
     return _popover(request, viewer, "firefight/combatant.html", context)
+
+
+def _could_unite(viewer: Viewer, fight: Fight, leader: Profile) -> dict[str, Any]:
+    room = LARGEST_UNIT - 1 - len(leader.comrades)
+    prepared = fight.encounter.stage == Encounter.Stage.PREPARED
+    if not (room and prepared and viewer.campaign.ruleset.uses(Switch.COMRADES)) or leader.dead:
+        return {}
+    others = [who for who in fight.combatants.values() if who.id != leader.id]
+    return {
+        "room": room,
+        "recruits": [{"id": who.id, "name": who.name} for who in units.free_troops(others)],
+        "squad_unites": len(units.free_troops(fight.slots[fight.slot_key(leader.id)].members)) > 1,
+    }
+
+
+@gm_tap
+def unite(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
+    form = UniteForm(request.POST)
+    given = valid(form)
+    with _changing(request, viewer, encounter_id, "A unit forms") as (gate, encounter):
+        fight, leader = Fight(encounter), _combatant(encounter, character_id).profile
+        if given["size"]:
+            units.unite_squad(gate, fight, leader, given["size"])
+        else:
+            units.unite(gate, fight, leader, {key: given[f"ability_{key}"] for key in form.ticked})
+    return done(request, viewer)
+
+
+@gm_tap
+def comrade(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
+    """Damage and healing by hand, for a comrade whose Wounds are their own."""
+    encounter = find_encounter(viewer, KIND, encounter_id)
+    leader = _combatant(encounter, character_id)
+    plan = AdjustPlan(str(leader.pk), Adjustment(**valid(ComradeForm(request.POST))))
+    driver.start(viewer, Adjust, plan, encounter=encounter, token=token_of(request))
+    return done(request, viewer)
+
+
+@gm_tap
+def fight_on(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
+    with _changing(request, viewer, encounter_id, "Comrades fight on") as (gate, encounter):
+        units.fight_on(gate, Fight(encounter), _combatant(encounter, character_id).profile)
+    return done(request, viewer)
 
 
 @gm_tap

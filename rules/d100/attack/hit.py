@@ -5,9 +5,10 @@ from rules.d100.attack.declaration import Shot
 from rules.d100.attack.in_play import hooks_of
 from rules.d100.body import Location, armour_at
 from rules.d100.bonuses import bonus
+from rules.d100.comrades import shield
 from rules.d100.conditions import Condition
 from rules.d100.criticals import critical_effect
-from rules.d100.harm import is_brittle, wound
+from rules.d100.harm import is_brittle, lose_comrade, wound
 from rules.d100.profile import Characteristic, Profile
 from rules.d100.soak import toughness_terms
 from rules.dice import D5
@@ -75,13 +76,18 @@ def land(
     )
     yield _told(shot, hit, dice, damage, stopped, why)
 
-    was_dead = target.dead
+    was_dead, struck = target.dead, shield(target)
     got_through = through.total if wounds == by_the_rules else wounds
     target = yield from wound(rules, target, wounds, attack.weapon.type, location, attack.attacker)
     if not fury or was_dead:
         return hit, target
     name = rules.numbers.fury_name
-    if is_brittle(rules, target):
+    if struck is not None:
+        # Fury kills the one who was struck and no other, even where the damage has done that already.
+        yield Line(f"{name}!", Tone.GRAVE, audience=attack.witnesses)
+        if shield(target) == struck:
+            target = yield from lose_comrade(target, struck)
+    elif is_brittle(rules, target):
         yield Line(f"{name}! No Troop survives it.", Tone.GRAVE, audience=attack.witnesses)
         target = target.suffering(Condition.DEAD)
     elif new_fury and got_through and not target.dead:

@@ -10,6 +10,7 @@ from rules.d100.attack.reaction import react
 from rules.d100.attack.to_hit import attack_trial, hits_scored, rounds_fired
 from rules.d100.body import Location, body_picture, first_location, locations
 from rules.d100.burning_fate import face_death
+from rules.d100.comrades import has_loader, reminders
 from rules.d100.harm import toll
 from rules.d100.profile import Profile
 from rules.d100.qualities import left_to_the_gm
@@ -88,6 +89,9 @@ def _announce(attack: Attack, *, alone: bool) -> Iterator[Line]:
     in_full = [Line(told(attack.helpers), audience=GM_ONLY)] if len(seen) < len(attack.helpers) else []
     bare = [] if alone else [Line(f"{parties}.", audience=attack.target.witnesses)]
     yield first_allowed(*in_full, Line(told(seen), audience=attack.attacker.witnesses), *bare)
+    for who in (attack.attacker, attack.target):
+        if notes := reminders(who):
+            yield Line(f"Comrades of {who} bring: {'; '.join(notes)}.", Tone.NOTE, audience=who.confidants)
     for who in (attack.attacker, *attack.helpers):
         if 0 < attack.round == who.attacked_in:
             yield Line(f"{who} has already attacked this round.", Tone.NOTE, audience=who.confidants)
@@ -136,4 +140,6 @@ def _after_firing(attack: Attack, result: Result) -> Weapon:
     weapon = attack.weapon
     if result.jammed:
         return weapon.but(jammed=True)
-    return weapon if weapon.ammo is None else weapon.but(ammo=weapon.ammo - rounds_fired(attack))
+    if weapon.ammo is None or has_loader(attack.attacker):
+        return weapon
+    return weapon.but(ammo=weapon.ammo - rounds_fired(attack))

@@ -6,6 +6,7 @@ from rules.d100.attack.declaration import Attack
 from rules.d100.attack.procedure import attack
 from rules.d100.attack.to_hit import attack_trial
 from rules.d100.bonuses import bonus
+from rules.d100.comrades import fights_as_unit
 from rules.d100.house_rules import Switch
 from rules.d100.profile import Characteristic, Kind, Profile
 from rules.d100.ruleset import Ruleset
@@ -59,9 +60,15 @@ def _check(attacks: Sequence[Attack]) -> None:
 
 
 def most_helpers(rules: Ruleset, who: Profile) -> int:
+    if fights_as_unit(rules, who):
+        return 0
     if who.kind is Kind.TROOP and rules.uses(Switch.MOOK_ASSIST):
         return bonus(rules, who, Characteristic.FEL)
     return rules.numbers.pc_helpers if who.is_pc and rules.uses(Switch.PC_ASSIST) else 0
+
+
+def may_help(rules: Ruleset, who: Profile, leader: Profile) -> bool:
+    return who.kind is leader.kind and not fights_as_unit(rules, who)
 
 
 def form_teams(rules: Ruleset, squad: Sequence[Profile], *, helping: bool) -> list[list[Profile]]:
@@ -70,7 +77,7 @@ def form_teams(rules: Ruleset, squad: Sequence[Profile], *, helping: bool) -> li
     while waiting:
         leader = waiting.pop(0)
         room = most_helpers(rules, leader) if helping else 0
-        helpers = [who for who in waiting if who.kind is leader.kind][:room]
+        helpers = [who for who in waiting if may_help(rules, who, leader)][:room]
         waiting = [who for who in waiting if not any(who is helper for helper in helpers)]
         teams.append([leader, *helpers])
     return teams

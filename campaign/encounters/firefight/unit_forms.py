@@ -1,0 +1,63 @@
+"""What the GM says to form a unit."""
+
+from typing import Any
+
+from django import forms
+
+from campaign.campaigns.models import Campaign
+from campaign.characters.roster import adversaries
+from rules.d100.comrades import form_unit, in_units_of
+from rules.d100.profile import LARGEST_UNIT, LONGEST_NAME, Comrade, Profile
+from rules.record import Refused
+
+
+def ability_field() -> forms.Field:
+    return forms.CharField(label="Ability", max_length=LONGEST_NAME, required=False)
+
+
+class UnitForm(forms.Form):
+    size = forms.IntegerField(label="In units of", min_value=1, max_value=LARGEST_UNIT, required=False)
+    comrade_1 = forms.IntegerField(label="First comrade", required=False)
+    comrade_2 = forms.IntegerField(label="Second comrade", required=False)
+    ability_1 = ability_field()
+    ability_2 = ability_field()
+
+
+class UniteForm(forms.Form):
+    """From those already in a fight: a whole squad by `size`, or the comrades who are ticked."""
+
+    size = forms.IntegerField(label="In units of", min_value=2, max_value=LARGEST_UNIT, required=False)
+
+    def __init__(self, sent: Any) -> None:
+        super().__init__(sent)
+        self.ticked: list[str] = sent.getlist("comrades")[:LARGEST_UNIT]
+        self.fields |= {f"ability_{key}": ability_field() for key in self.ticked}
+
+
+def arrivals(campaign: Campaign, original: Profile, count: int, given: dict[str, Any]) -> list[Profile]:
+    """One profile for each new row: `count` Troops shared into units, or `count` leaders with comrades."""
+    size, comrades = given["size"] or 1, []
+    for number in range(1, LARGEST_UNIT):
+        key, ability = given[f"comrade_{number}"], given[f"ability_{number}"]
+        if key is None and ability:
+            raise Refused(f"Pick the comrade who has the ability “{ability}”.")
+        if key is not None:
+            if not (found := adversaries(campaign).filter(pk=key).first()):
+                raise Refused("That comrade is not one of this campaign's NPCs. Pick another.")
+            comrades.append(
+                Comrade(found.profile.but(creature=found.profile.creature or found.name), ability)
+            )
+    if not comrades:
+        return in_units_of(campaign.ruleset, [original] * count, size)
+    if size > 1:
+        raise Refused("Picking comrades sets the size of the unit. Choose “Singly”, or pick no comrades.")
+    return [form_unit(campaign.ruleset, original, _told_apart(comrades))] * count
+
+
+def _told_apart(comrades: list[Comrade]) -> list[Comrade]:
+    if len({each.who.name for each in comrades}) == len(comrades):
+        return comrades
+    return [
+        each.but(who=each.who.but(name=f"{each.who.name[: LONGEST_NAME - 2]} {letter}"))
+        for each, letter in zip(comrades, "AB", strict=True)
+    ]
