@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString
 
 from campaign.characters.wizards import TestPlan
 from campaign.play.planning import PlanForm, Preview
+from rules.d100.at_the_table.presentation import looks_matter
 from rules.d100.plain_test import PlainTest
 from rules.d100.profile import Characteristic, Profile
 from rules.d100.ruleset import Ruleset
@@ -61,13 +62,19 @@ class PlainTestForm(AdjustedForm):
         choices=[("", "The usual"), *((each, each.short) for each in Characteristic)],
         widget=forms.RadioSelect,
     )
+    clothes_count = forms.BooleanField(
+        label="This NPC cares for fine clothes, and is not hostile", required=False
+    )
 
     def __init__(self, data: dict[str, Any], rules: Ruleset, who: Profile) -> None:
-        super().__init__({"difficulty": 0, "using": ""} | data)
+        super().__init__({"difficulty": 0, "using": "", "clothes_count": "filled" not in data} | data)
         self.rules, self.who = rules, who
         self.offer_fate(rules, who)
         if not is_skill(who, str(data.get("test", ""))):
             del self.fields["using"]
+        self.looks_matter = looks_matter(str(data.get("test", "")))
+        if not (self.looks_matter and who.fine_clothes and not who.disguise):
+            del self.fields["clothes_count"]
 
     def plan(self) -> TestPlan:
         given = self.cleaned_data
@@ -76,6 +83,7 @@ class PlainTestForm(AdjustedForm):
             test=given["test"],
             using=given.get("using"),
             difficulty=given["difficulty"],
+            clothes_count=given.get("clothes_count", True),
             **self.adjusted(),
         )
 

@@ -37,6 +37,7 @@ class TestPlan(Adjusted, frozen=True, kw_only=True):
     test: str
     using: Characteristic | None = None
     difficulty: int = 0
+    clothes_count: bool = True
 
 
 class AdjustPlan(Who, frozen=True):

@@ -1,3 +1,14 @@
-from typing import Any
+"""Cases for the ready-made actions."""
 
-PROCEDURES: dict[str, Any] = {}
+from rules.cases.d100 import Data, read_setup, report
+from rules.d100.at_the_table.hurts import dropped_object
+from rules.d100.at_the_table.scene import Scene
+from rules.questions import Procedure
+
+
+def _dropped_object(setup: Data) -> Procedure[Data]:
+    hit, target = yield from dropped_object(read_setup({"actor": {}, "target": {}} | setup, Scene))
+    return {"damage": hit.damage, "wounds": hit.wounds, "target": report(target)}
+
+
+PROCEDURES = {"dropped_object": _dropped_object}

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from rules.d100.at_the_table.presentation import presentation
 from rules.d100.profile import Characteristic, Name, Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.testing import Result, Trial, prepare, spend_point, take_test
@@ -38,10 +39,12 @@ class PlainTest(Adjusted, frozen=True, kw_only=True):
     test: Name
     using: Characteristic | None = None
     difficulty: Annotated[int, Meta(ge=-200, le=200)] = 0
+    clothes_count: bool = True  # the listener cares for fine clothes, and is not hostile
 
     @property
     def trial(self) -> Trial:
-        modifiers = [Term("difficulty", self.difficulty, "tests"), *self.adjustments(self.rules)]
+        looks = presentation(self.character, self.test, clothes_count=self.clothes_count)
+        modifiers = [Term("difficulty", self.difficulty, "tests"), *looks, *self.adjustments(self.rules)]
         return prepare(self.rules, self.character, self.test, modifiers, using=self.using)
 
 

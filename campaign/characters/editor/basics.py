@@ -106,7 +106,7 @@ class Talents(Section):
     title, prefix = "Talents", "talents"
 
     talents = Names(
-        label="Talents and traits",
+        label="Talents",
         widget=forms.Textarea({"rows": 2}),
         help_text="With commas between them: Double Team, Quick Draw.",
     )

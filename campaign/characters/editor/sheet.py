@@ -5,6 +5,7 @@ from django.http import QueryDict
 
 from campaign.characters.editor import basics
 from campaign.characters.editor.fields import Prose
+from campaign.characters.editor.nature import Nature
 from campaign.characters.editor.section import Desk, Section
 from campaign.characters.editor.skills import Skills
 from campaign.characters.editor.weapons import Weapons
@@ -25,6 +26,7 @@ SECTIONS: tuple[type[Section], ...] = (
     basics.Fate,
     Skills,
     basics.Talents,
+    Nature,
     basics.Injuries,
     Wounds,
 )
@@ -85,11 +87,14 @@ class Editor:
     def save(self, gate: Gate, viewer: Viewer) -> Character:
         before, after, character = self.desk.who, self.after, self.character
         if self.desk.new:
+            nature = self.sections["nature"]
+            assert isinstance(nature, Nature)
+            after, corruption = nature.settled(after)
             orders = after.but(swaps_die=True, reacts=Reacts.ASK if after.is_pc else Reacts.ALWAYS)
             character = gate.add(Character.of(orders, gm_notes=self.gm_notes))
             if not viewer.is_gm:
                 Seat.objects.create(campaign=viewer.campaign, key=str(character.pk), member=viewer.member)
-            lines = [Line(f"{after.name} has {after.wounds} Wounds and {self._fate(after)}.")]
+            lines = [Line(f"{after.name} has {after.wounds} Wounds and {self._fate(after)}."), *corruption]
         else:
             if self.gm_notes != character.gm_notes:
                 gate.tell(Line("The GM notes changed.", audience=GM_ONLY))

@@ -1,0 +1,86 @@
+"""The wizard behind every ready-made action."""
+
+from django.urls import reverse
+
+from campaign.campaigns.models import Campaign
+from campaign.characters.roster import profiles, store
+from campaign.encounters.at_the_table.cast import as_known, company, in_combat, in_play
+from campaign.play.gate import Gate
+from campaign.play.models import Encounter
+from campaign.play.wizard import Heading, Wizard, register
+from rules.d100.at_the_table.deeds import DEEDS
+from rules.d100.at_the_table.locks import BreakLock
+from rules.d100.at_the_table.scene import Changed, Deed, Particulars, Scene
+from rules.d100.profile import Profile
+from rules.record import Refused
+
+
+class DeedPlan(Particulars, frozen=True, kw_only=True):
+    deed: str
+    actor: str
+    target: str = ""
+    helpers: tuple[str, ...] = ()
+    group: tuple[str, ...] = ()
+    alone: tuple[str, ...] = ()
+
+
+def scene_of(campaign: Campaign, plan: DeedPlan) -> Scene:
+    cast = in_play(campaign)
+    if not {plan.actor, plan.target or plan.actor, *plan.helpers, *plan.group, *plan.alone} <= set(cast):
+        raise Refused("Someone in this action has left play. Cancel it, and start again.")
+    actor = cast[plan.actor]
+
+    def people(keys: tuple[str, ...]) -> tuple[Profile, ...]:
+        return tuple(as_known(cast[key]) for key in keys)
+
+    may_ricochet = isinstance(DEEDS[plan.deed].method, BreakLock)
+    return Scene(
+        rules=campaign.ruleset,
+        actor=as_known(actor),
+        target=as_known(cast[plan.target]) if plan.target else None,
+        helpers=people(plan.helpers),
+        group=people(plan.group),
+        alone=people(plan.alone),
+        bystanders=tuple(company(actor, cast).values()) if may_ricochet else (),
+        in_combat=in_combat(actor),
+        **plan.besides("actor", "target", "helpers", "group", "alone"),
+    )
+
+
+@register
+class DoDeed(Wizard[DeedPlan, Scene, list[Profile]]):
+    name, plan_type, setup_type = "deed", DeedPlan, Scene
+
+    def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: DeedPlan) -> Scene:
+        scene = scene_of(campaign, plan)
+        DEEDS[plan.deed].method.trial(scene)
+        return scene
+
+    def heading(self, setup: Scene) -> Heading:
+        involved = (setup.actor, setup.target or setup.actor, *setup.alone)
+        title = f"{setup.actor}: {DEEDS[setup.deed].name}"
+        return Heading(title, setup.actor.seat, secret=all(who.hidden for who in involved))
+
+    def procedure(self, setup: Scene) -> Changed:
+        return DEEDS[setup.deed].play(setup)
+
+    def apply(self, gate: Gate, plan: DeedPlan, outcome: list[Profile]) -> None:
+        if any(who.is_pc for who in outcome):  # a ricochet from someone unseen is still felt
+            gate.action.secret = False
+        # An NPC who is in no fight was hidden for this action only.
+        stored = profiles(gate.campaign, (who.id for who in outcome))
+        store(gate, (who.but(exposure=stored[who.id].exposure) for who in outcome))
+
+    def plan_page(self, campaign_id: int, encounter_id: int | None, plan: DeedPlan) -> str:
+        return reverse("at_the_table:plan", args=[campaign_id, plan.deed])
+
+
+@register
+class DoHarmlessDeed(DoDeed):
+    """The same, with no step to confirm."""
+
+    name, instant = "harmless_deed", True
+
+
+def wizard_for(deed: Deed) -> type[DoDeed]:
+    return DoDeed if deed.harms else DoHarmlessDeed

@@ -1,0 +1,71 @@
+"""Traits, Fear and Corruption. A new NPC's Corruption can come from the table."""
+
+from django import forms
+
+from campaign.characters.editor.fields import Names, Number
+from campaign.characters.editor.section import Section
+from campaign.characters.roll_form import chip
+from campaign.play.merging import Values
+from campaign.play.sitting import throw
+from rules.d100.corruption import ROWS, Span, span_of
+from rules.d100.profile import Profile
+from rules.record import Refused
+from rules.story import Line
+
+
+class Nature(Section):
+    title, prefix = "Traits and Corruption", "nature"
+
+    traits = Names(help_text="With commas between them: Crawler, Dark Sight.")
+    rows = forms.MultipleChoiceField(
+        label="What are they?",
+        required=False,
+        choices=[(key, chip(row.label, row.span)) for key, row in ROWS.items()],
+        widget=forms.CheckboxSelectMultiple,
+        help_text="The highest holds. Type Corruption within its range, or leave it blank to roll on saving.",
+    )
+    corruption = Number("Corruption", 0, 100, required=False)
+    fear = Number("Fear rating", 0, 4, blank=0)
+
+    left_to_the_table: Span | None = None
+
+    def fit(self) -> None:
+        if not (self.desk.by_gm and self.desk.new):
+            del self.fields["rows"]
+        if not self.desk.by_gm:
+            del self.fields["fear"]
+
+    def read(self, who: Profile) -> Values:
+        corruption = None if self.desk.new else who.corruption
+        return {"traits": list(who.traits), "corruption": corruption} | (
+            {"fear": who.fear} if "fear" in self.fields else {}
+        )
+
+    def write(self, who: Profile, values: Values) -> Profile:
+        fear = 0 if who.is_pc else values.get("fear", who.fear)
+        return who.but(traits=tuple(values["traits"]), corruption=values["corruption"] or 0, fear=fear)
+
+    def applied(self, who: Profile, opened: Values) -> Profile:
+        who = super().applied(who, opened)
+        typed = self.cleaned_data if self.is_bound else {}
+        if who.is_pc or not typed.get("rows") or "corruption" not in typed:
+            return who
+        span = span_of(typed["rows"])
+        if typed["corruption"] is None:
+            self.left_to_the_table = span
+            return who
+        try:
+            span.check(typed["corruption"])
+        except Refused as refusal:
+            self.add_error("corruption", str(refusal))
+        return who
+
+    def settled(self, who: Profile) -> tuple[Profile, list[Line]]:
+        """On saving, roll any Corruption that was left blank."""
+        span = self.left_to_the_table
+        if span is None:
+            return who, []
+        if span.least == span.most:
+            return who.but(corruption=span.most), [Line(f"Corruption {span}.")]
+        points = span.at(*throw(span.die))
+        return who.but(corruption=points), [Line(f"Corruption {points}, rolled within {span}.")]

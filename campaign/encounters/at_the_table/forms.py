@@ -1,0 +1,168 @@
+"""One form for every ready-made action: it has a field for each thing that the action asks."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Any
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+
+from campaign.characters.editor.fields import Number
+from campaign.characters.roll_form import DIFFICULTIES, AdjustedForm, chip
+from campaign.encounters.at_the_table.cast import company, in_play
+from campaign.encounters.at_the_table.wizards import DeedPlan, scene_of
+from campaign.play.planning import Preview
+from campaign.play.viewer import Viewer
+from rules.d100.at_the_table.scene import Ask, Deed, Particulars
+from rules.d100.attack.declaration import Aim, Band, Mode, modes_of
+from rules.d100.body import Location
+from rules.record import Refused
+
+Choices = Iterable[tuple[Any, str]]
+GM_SAYS = {Ask.DANGEROUS, Ask.LANDS_ON, Ask.LEADS}
+LISTS = {Ask.HELPERS: "Helped by", Ask.GROUP: "Together with", Ask.ALONE: "Rolling for themselves"}
+MOST_CHIPS = 6
+
+
+def _one(label: str, choices: Choices, coerce: Any = str, *, required: bool = True) -> forms.Field:
+    errors = {"required": "Pick one.", "invalid_choice": "That is not on offer now. Pick one of these."}
+    return forms.TypedChoiceField(
+        label=label,
+        choices=list(choices),
+        coerce=coerce,
+        required=required,
+        widget=forms.RadioSelect,
+        error_messages=errors,
+    )
+
+
+def _labelled(members: Iterable[StrEnum]) -> Choices:
+    return [(each.value, each.replace("_", " ").capitalize()) for each in members]
+
+
+class DeedForm(AdjustedForm):
+    """While `choosing`, a pick that the last tap made impossible is dropped. Once sent, it is refused."""
+
+    def __init__(self, data: dict[str, Any], viewer: Viewer, deed: Deed, *, choosing: bool) -> None:
+        super().__init__(data, use_required_attribute=False)
+        self.viewer, self.deed, self.given = viewer, deed, data
+        self.has_test = deed.method.has_test
+        cast = in_play(viewer.campaign)
+        mine = {key: each for key, each in cast.items() if viewer.acts_for(key)}
+        if not mine:
+            raise Refused("You have no character to do that with. Take one, or make one, first.")
+        data.setdefault("actor", next(iter(mine)))
+        if data["actor"] not in mine:
+            raise PermissionDenied("That is not your character.")
+        self.actor = mine[data["actor"]]
+        self.who = self.actor.profile
+        near = company(self.actor, cast).items()
+        self.others = [(key, who.name) for key, who in near if viewer.is_gm or not who.hidden]
+        self.may_pick_actor = len(mine) > 1
+
+        places = {key: "" if each.is_pc else each.encounter or "no fight" for key, each in mine.items()}
+        names = [(key, f"{each} ({places[key]})" if places[key] else each.name) for key, each in mine.items()]
+        few = len(mine) <= MOST_CHIPS
+        self.fields["actor"] = _one("Who", names) if few else forms.ChoiceField(label="Who", choices=names)
+        self.offer_fate(viewer.campaign.ruleset, self.who)
+        if not self.has_test:
+            for name in ("modifier", "reason", "fate_bonus"):
+                self.fields.pop(name, None)
+        for ask in deed.asks:
+            if self._is_offered(ask):
+                self.fields[ask.value] = self._field(ask)
+                self._start(ask, choosing=choosing)
+
+    @property
+    def asked(self) -> list[forms.BoundField]:
+        return [self[ask.value] for ask in self.deed.asks if ask.value in self.fields]
+
+    def plan(self) -> DeedPlan:
+        given = {field.name: self.cleaned_data[field.name] for field in self.asked}
+        given |= {ask.value: tuple(dict.fromkeys(given[ask])) for ask in LISTS if ask in given}
+        for ask in GM_SAYS.intersection(self.deed.asks):
+            usual = getattr(Particulars(), ask)
+            if not self.viewer.is_gm and self.given.get(ask, usual) != usual:
+                raise Refused(f"Only the GM can set “{self._field(ask).label}”.")
+        adjusted = self.adjusted() if self.has_test else {}
+        return DeedPlan(deed=self.deed.key, actor=self.who.id, **given, **adjusted)
+
+    def previews(self, plan: DeedPlan) -> list[Preview]:
+        trial = self.deed.method.trial(scene_of(self.viewer.campaign, plan))
+        return [Preview(trial.label, trial.sum)] if trial else []
+
+    def _is_offered(self, ask: Ask) -> bool:
+        held = [weapon for weapon in self.who.weapons if weapon.name == self.given.get("weapon")]
+        match ask:
+            case Ask.MODE | Ask.AIM:
+                return bool(held)
+            case Ask.BAND:
+                return bool(held) and not held[0].melee
+            case Ask.LEADS:
+                return not self.who.is_pc
+        return self.viewer.is_gm or ask not in GM_SAYS
+
+    def _start(self, ask: Ask, *, choosing: bool) -> None:
+        """Fill in a field that was not sent."""
+        data, field, usual = self.given, self.fields[ask], getattr(Particulars(), ask, "")
+        if isinstance(field, forms.BooleanField):
+            if "filled" not in data:
+                data.setdefault(ask, usual)
+        elif isinstance(field, forms.MultipleChoiceField):
+            if choosing:
+                data[ask] = [key for key in data.get(ask, ()) if field.valid_value(key)]
+        elif isinstance(field, forms.ChoiceField):
+            if ask not in data or (choosing and not field.valid_value(data[ask])):
+                offered = [key for key, _ in field.widget.choices]
+                data[ask] = usual if usual in offered or not field.required else next(iter(offered), "")
+        else:
+            data.setdefault(ask, usual)
+
+    def _field(self, ask: Ask) -> forms.Field:
+        weapons = [(weapon.name, chip(weapon.name, weapon.damage)) for weapon in self.who.weapons]
+        match ask:
+            case Ask.HELPERS | Ask.GROUP | Ask.ALONE:
+                return forms.MultipleChoiceField(
+                    label=LISTS[ask],
+                    choices=self.others,
+                    required=False,
+                    widget=forms.CheckboxSelectMultiple,
+                    help_text="" if self.others else "Nobody else is here.",
+                    error_messages={"invalid_choice": "One of those is not here. Pick from these."},
+                )
+            case Ask.TARGET:
+                oneself = [(self.who.id, self.who.name)] if self.deed.harms else []
+                return _one("Done to", [*self.others, *oneself], required=False)
+            case Ask.WEAPON:
+                field = _one("Weapon", weapons)
+                field.error_messages["required"] = f"{self.who.name} has no weapon. Add one to the sheet."
+                return field
+            case Ask.RUNNING_WEAPON:
+                return _one("Is it a running weapon?", [("", "No"), *weapons], required=False)
+            case Ask.MODE:
+                modes = modes_of(self.who.weapon(self.given["weapon"]))
+                return _one(
+                    "Attack", [(m, m.label.capitalize()) for m in modes if m is not Mode.CALLED], Mode
+                )
+            case Ask.AIM:
+                return _one("Aim", _labelled(Aim), Aim)
+            case Ask.BAND:
+                return _one("Range", _labelled(Band), Band)
+            case Ask.LANDS_ON | Ask.LOCATION:
+                return _one("Where it hits", _labelled(Location), Location)
+            case Ask.DIFFICULTY:
+                return _one("Difficulty", [(step, f"{step:+}") for step in DIFFICULTIES], int)
+            case Ask.METRES:
+                return Number("Height (m)", 0, 999)
+            case Ask.KG:
+                return Number("Weight (kg)", 0, 9999)
+            case Ask.LEVELS:
+                return Number("Levels", 1, 99)
+            case Ask.DOOR_ARMOUR:
+                return Number("The door’s armour (AP)", 0, 99)
+            case Ask.HINGED:
+                return forms.BooleanField(label="The door is on hinges", required=False)
+            case Ask.DANGEROUS:
+                return forms.BooleanField(label="Dangerous, however light", required=False)
+            case Ask.LEADS:
+                return forms.BooleanField(label="Leads, and rolls in place of the best NPC", required=False)

@@ -1,0 +1,50 @@
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from campaign.encounters.at_the_table.cast import fight_of
+from campaign.encounters.at_the_table.forms import LISTS, DeedForm
+from campaign.encounters.at_the_table.wizards import wizard_for
+from campaign.play.pages import is_htmx, page
+from campaign.play.planning import plan_page, run_again, sent
+from campaign.play.viewer import Viewer
+from rules.d100.at_the_table.deeds import DEEDS, search
+
+SEARCH = "at_the_table/search.html"
+
+
+@page
+def find(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    query = request.GET.get("q", "")[:80]
+    context = {"query": query, "topics": search(query, by_gm=viewer.is_gm), "actor": request.GET.get("actor")}
+    return render(request, f"{SEARCH}#found" if is_htmx(request) else SEARCH, context)
+
+
+@page
+def plan(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+    if key not in DEEDS:
+        raise Http404
+    deed, given = DEEDS[key], sent(request)
+    if deed.gm_only and not viewer.is_gm:
+        raise PermissionDenied("Only a GM can do that.")
+    wizard = wizard_for(deed)
+    again = run_again(request, viewer, wizard)
+    data: dict[str, Any] = {name: given.getlist(name) if name in LISTS else given[name] for name in given}
+    if again and "filled" not in data:
+        data = dict(again.plan)
+    form = DeedForm(data, viewer, deed, choosing=request.method != "POST")
+    fight = fight_of(form.actor)
+    then = fight if fight and viewer.is_gm else form.actor
+    return plan_page(
+        request,
+        viewer,
+        wizard,
+        form,
+        "at_the_table/plan.html",
+        {"deed": deed},
+        encounter=fight,
+        again=again,
+        then=then.get_absolute_url(),
+    )

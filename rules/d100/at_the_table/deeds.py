@@ -1,0 +1,194 @@
+"""Every ready-made action, by topic. To add one, add a row."""
+
+from rules.d100.at_the_table import gifts
+from rules.d100.at_the_table.attempts import Attempt, Declared, Lift, check_door, fall_on_100, wear_disguise
+from rules.d100.at_the_table.groups import GroupRoll
+from rules.d100.at_the_table.hurts import Drop, SelfHarm, Tire
+from rules.d100.at_the_table.locks import BreakLock
+from rules.d100.at_the_table.presentation import FINE_DISGUISE_FROM
+from rules.d100.at_the_table.scene import Ask, Deed
+
+CLIMBING, HEAVING = ("Athletics", "Acrobatics"), ("Strength", "Athletics")
+SLOWLY = "at half speed; {slow_half:g} m on a half move, {slow_full:g} m on a full one"
+
+
+def _on_the_line(key: str, name: str, tests: tuple[str, ...], difficulty: int, passed: str) -> Deed:
+    summary = f"{' or '.join(tests)} {difficulty:+}. A failure dangles, and a 100 falls."
+    method = Attempt(tests, difficulty, passed, "flails in mid-air", sequel=fall_on_100)
+    return Deed(key, name, summary, method, (Ask.METRES,), harms=True)
+
+
+def _carrying(key: str, name: str, difficulty: int, passed: str) -> Deed:
+    method = Attempt(("Athletics",), difficulty, passed, f"can only carry them {SLOWLY}")
+    return Deed(key, name, f"Athletics {difficulty:+}.", method)
+
+
+TOPICS = {
+    "Grapnel and line": (
+        Deed(
+            "grapnel-fire",
+            "Fire a grapnel",
+            "Ballistic Skill +20. It is heard within 10 m.",
+            Attempt(
+                ("Ballistic Skill",),
+                20,
+                "hooks the grapnel on. The shot is heard within 10 m",
+                "misses with the grapnel. The shot is heard within 10 m",
+            ),
+        ),
+        _on_the_line("grapnel-edge", "Climb over the edge", CLIMBING, 20, "climbs over the edge"),
+        _on_the_line("grapnel-climb", "Climb faster", CLIMBING, 0, "gains ground, as on an ordinary climb"),
+        _on_the_line("grapnel-swing", "Swing on the line", ("Acrobatics",), 0, "swings across"),
+        Deed("grapnel-lower", "Lower yourself", "No test.", Declared("goes down the line")),
+        Deed("grapnel-retract", "Retract the line", "No test.", Declared("reels the grapnel in")),
+    ),
+    "Doors and locks": (
+        Deed(
+            "kick-door",
+            "Kick a door in",
+            "Strength or Athletics +0, for a hinged door of under 12 AP.",
+            Attempt(HEAVING, 0, "kicks the door in", "kicks the door, and it holds", check=check_door),
+            (Ask.HINGED, Ask.DOOR_ARMOUR, Ask.HELPERS),
+        ),
+        Deed(
+            "break-lock",
+            "Shoot or strike a lock",
+            "An attack at -20. At 5 degrees of failure a shot ricochets, and a blow rebounds.",
+            BreakLock(),
+            (Ask.WEAPON, Ask.MODE, Ask.AIM, Ask.BAND),
+            harms=True,
+        ),
+    ),
+    "Carrying and Strength": (
+        Deed("carry", "Carry someone at half speed", "No test.", Declared(f"carries someone {SLOWLY}")),
+        _carrying(
+            "carry-normal",
+            "Carry someone at normal speed",
+            0,
+            "carries someone at normal speed; {half} m on a half move, {full} m on a full one",
+        ),
+        _carrying("carry-run", "Run while carrying someone", -20, "runs while carrying someone; {run} m"),
+        _carrying("carry-sprint", "Sprint while carrying someone", -30, "sprints while carrying someone"),
+        Deed(
+            "lift",
+            "Lift someone who resists",
+            "Opposed Strength to pick them up, outside combat.",
+            Lift(),
+            (Ask.TARGET, Ask.HELPERS),
+        ),
+        Deed(
+            "heave",
+            "Strength test with help",
+            "+10 for the first helper to assist, and +5 for each one after.",
+            Attempt(("Strength",), 0, "manages it", "cannot manage it"),
+            (Ask.HELPERS, Ask.DIFFICULTY),
+        ),
+    ),
+    "Harm": (
+        Deed(
+            "drop",
+            "Drop something on someone",
+            "A dropped or falling object does 1d10 or more, from 10 m and 25 kg.",
+            Drop(),
+            (Ask.METRES, Ask.KG, Ask.TARGET, Ask.RUNNING_WEAPON, Ask.DANGEROUS, Ask.LANDS_ON),
+            harms=True,
+        ),
+        Deed(
+            "self-harm",
+            "Self-inflicted harm",
+            "Willing or compelled: maximum damage. Outside combat, the GM says if defences count.",
+            SelfHarm(),
+            (Ask.WEAPON, Ask.LOCATION),
+            harms=True,
+        ),
+        Deed(
+            "fatigue",
+            "Take Fatigue",
+            "It adds up, whatever it comes from.",
+            Tire(),
+            (Ask.LEVELS,),
+            harms=True,
+        ),
+    ),
+    "Clothes and disguises": (
+        Deed(
+            "disguise",
+            "Put on a disguise",
+            "Deceive +0. Gives +10 to Charm and Deceive, or +20 from 3 degrees.",
+            Attempt(
+                ("Deceive",),
+                0,
+                "is in disguise",
+                "has a disguise that fools nobody",
+                sequel=wear_disguise,
+                degree_matters=lambda result: result.degrees + 1 == FINE_DISGUISE_FROM,
+            ),
+        ),
+        Deed(
+            "disguise-off", "Drop a disguise", "Ends its bonus.", Declared("drops the disguise", gifts.unmask)
+        ),
+        Deed(
+            "clothes",
+            "Wear fine clothes",
+            "+10 to Charm and Deceive with NPCs who care and are not hostile. Not with a disguise.",
+            Declared("puts on fine clothes", gifts.dress_up),
+        ),
+        Deed(
+            "clothes-off",
+            "Take off fine clothes",
+            "Ends their bonus.",
+            Declared("changes out of fine clothes", gifts.dress_down),
+        ),
+    ),
+    "Group rolls": (
+        Deed(
+            "group-stealth",
+            "Group Stealth",
+            "Sneak behind a leader, alone, or split. Up to two trained PCs assist, for +10 each.",
+            GroupRoll("Stealth", pcs_may_share=True),
+            (Ask.GROUP, Ask.ALONE, Ask.LEADS, Ask.DIFFICULTY),
+        ),
+        Deed(
+            "group-awareness",
+            "Group Awareness",
+            "One roll for a mixed group, or for NPCs: their best, or their leader.",
+            GroupRoll("Awareness"),
+            (Ask.GROUP, Ask.LEADS, Ask.DIFFICULTY),
+        ),
+    ),
+    "Mutations and kit": (
+        Deed(
+            "serpentine-tail",
+            "Serpentine Tail",
+            "Adds Crawler and Unnatural Agility (3) to the sheet.",
+            Declared("gains a Serpentine Tail, with Crawler and Unnatural Agility (3)", gifts.grow_tail),
+        ),
+        Deed(
+            "razor-fangs",
+            "Razor Fangs",
+            "Adds a natural weapon of 1d10 + SB to the sheet.",
+            Declared("gains Razor Fangs", gifts.grow_fangs),
+        ),
+        Deed(
+            "bayonets",
+            "Guard bayonets",
+            "Adds a melee attachment to the lasguns of Imperial Guard Troops.",
+            Declared("fixes a bayonet", gifts.fix_bayonet),
+            (Ask.GROUP,),
+            gm_only=True,
+        ),
+    ),
+}
+DEEDS = {deed.key: deed for deeds in TOPICS.values() for deed in deeds}
+
+
+def search(query: str, *, by_gm: bool) -> dict[str, list[Deed]]:
+    """By topic, the actions that have every word of the query."""
+    words = query.casefold().split()
+
+    def fits(topic: str, deed: Deed) -> bool:
+        text = f"{topic} {deed.name} {deed.summary}".casefold()
+        return (by_gm or not deed.gm_only) and all(word in text for word in words)
+
+    found = {topic: [deed for deed in deeds if fits(topic, deed)] for topic, deeds in TOPICS.items()}
+    return {topic: deeds for topic, deeds in found.items() if deeds}
