@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "campaign.play",
     "campaign.characters",
     "campaign.encounters",
+    "campaign.miniatures",
     "campaign.website",
 ]
 

@@ -49,6 +49,7 @@ class Thrown(Record, frozen=True):
     faces: tuple[int, ...]
     sides: int
     typed: bool = False
+    counted: bool = False  # only successes were counted, so the faces are stand-ins and are not shown
 
     @property
     def total(self) -> int:

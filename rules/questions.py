@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeVar
 
 from rules.dice import Dice, Thrown
 from rules.record import Record, Refused
-from rules.story import GM, VEIL_MARKS, Line, Sum
+from rules.story import GM, VEIL_MARKS, Line, Picture, Sum
 
 T = TypeVar("T")
 YES, NO = "yes", "no"
@@ -37,6 +37,7 @@ THE_GM = Referee()
 class How(StrEnum):
     ROLLED = "rolled"
     TYPED = "typed"
+    COUNTED = "counted"
     CHOSEN = "chosen"
 
 
@@ -85,6 +86,7 @@ class Choice(Question, frozen=True):
     options: tuple[Option, ...]
     passive: str | None = None  # what happens when a case gives no answer
     barred: dict[str, str] = {}  # picks that are not on offer, and why
+    picture: Picture | None = None  # for a screen of its own to draw
 
     def read(self, answer: Answer) -> str:
         if isinstance(answer.value, str) and answer.value in self.barred:
@@ -156,11 +158,12 @@ def choose(
     *options: Option,
     passive: str | None = None,
     barred: dict[str, str] | None = None,
+    picture: Picture | None = None,
 ) -> Procedure[str]:
     """Ask for one of the options. A choice of one is not asked."""
     if len(options) == 1:
         return options[0].key
-    key: str = yield Choice(kind, prompt, who.seat, str(who), options, passive, barred or {})
+    key: str = yield Choice(kind, prompt, who.seat, str(who), options, passive, barred or {}, picture)
     return key
 
 

@@ -8,11 +8,16 @@ from django.utils.html import format_html
 from campaign.accounts.models import User
 from campaign.campaigns.models import Campaign, Invitation, Membership, Role
 from rules.d100.house_rules import PRESETS
-from rules.d100.lines import LINES
+from rules.d100.lines import DEFAULT_LINE, LINES
+
+MINIATURES = "miniatures"
 
 
 class StartCampaignForm(forms.ModelForm):
-    line = forms.ChoiceField(label="Game", choices=[(key, line.name) for key, line in LINES.items()])
+    line = forms.ChoiceField(
+        label="Game",
+        choices=[*((key, line.name) for key, line in LINES.items()), (MINIATURES, "Only miniatures")],
+    )
     preset = forms.ChoiceField(
         label="House rules",
         choices=[
@@ -34,6 +39,8 @@ class StartCampaignForm(forms.ModelForm):
         self.instance.house_rules = sorted(
             rule.value for rule in PRESETS[self.cleaned_data["preset"]].switches
         )
+        if self.cleaned_data["line"] == MINIATURES:
+            self.instance.line, self.instance.plays_d100 = DEFAULT_LINE, False
         campaign: Campaign = self.save()
         campaign.memberships.create(user=gm, role=Role.GM)
         return campaign

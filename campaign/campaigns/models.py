@@ -13,6 +13,10 @@ class Campaign(models.Model):
     line = models.CharField(max_length=20, default="dh2")
     house_rules = models.JSONField(default=list, blank=True)
     rule_changes = models.JSONField(default=dict, blank=True)
+    plays_d100 = models.BooleanField(default=True, help_text="Without it, only miniatures are shown.")
+    game_settings = models.JSONField(
+        default=dict, blank=True, help_text="Each miniatures game's own, by its kind."
+    )
     gm_confirms = models.BooleanField("only a GM confirms results", default=False)
     # Raised by every change that a page might show, so that an unchanged poll costs one comparison.
     sequence = models.BigIntegerField(default=0, editable=False)

@@ -5,11 +5,10 @@ from typing import Any
 
 from django.urls import reverse
 
-from campaign.campaigns.models import Membership
 from campaign.characters.projection import Glance, glance
 from campaign.characters.roster import known, party
 from campaign.play.gate import locked
-from campaign.play.models import Seat
+from campaign.play.seating import seat_at
 from campaign.play.viewer import Viewer
 from rules.record import Refused
 
@@ -52,14 +51,4 @@ def seat(viewer: Viewer, character_id: int, member_id: int | None) -> None:
         character = known(viewer, character_id)
         if not character.is_pc:
             raise Refused(f"{character} is an NPC, and only a PC has a player.")
-        seats = Seat.objects.filter(campaign=viewer.campaign, key=str(character.pk))
-        if not viewer.is_gm:
-            if member_id not in (None, viewer.member.pk):
-                raise Refused("Only a GM can give a character to someone else.")
-            if other := seats.exclude(member=viewer.member).first():
-                raise Refused(f"{other.member.user} plays {character} now. Pick another, or ask the GM.")
-        if member_id and not Membership.objects.filter(campaign=viewer.campaign, pk=member_id).exists():
-            raise Refused("That player is no longer in the campaign.")
-        seats.delete()
-        if member_id:
-            Seat.objects.create(campaign=viewer.campaign, key=str(character.pk), member_id=member_id)
+        seat_at(viewer, str(character.pk), character.name, member_id)

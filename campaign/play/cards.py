@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cache
+from typing import Any
 
 from django.template.loader import select_template
 
@@ -10,6 +11,7 @@ from campaign.play.models import Action
 from campaign.play.sitting import Sitting, mark
 from campaign.play.viewer import Viewer
 from rules.dice import Dice
+from rules.pools import Pool
 from rules.questions import Checklist, Choice, Option, Roll, Ruling
 from rules.replay import Asked
 from rules.story import GM, Line, Sum
@@ -25,6 +27,9 @@ class Ask:
     dice: Dice | None  # of the roll, or of the roll that an option leads to
     sum: Sum | None
     options: list[Option]
+    picture: dict[str, Any]
+    needs: int = 0  # of a pool
+    watch: int = 0
 
 
 @dataclass(frozen=True)
@@ -129,6 +134,8 @@ def _ask(viewer: Viewer, asked: Asked) -> Ask:
         dice,
         question.sum if isinstance(question, Roll) else None,
         [each.but(label=viewer.reads(each.label), detail=viewer.reads(each.detail)) for each in options],
+        question.picture.parts if isinstance(question, Choice) and question.picture else {},
+        *((question.needs, question.watch * question.asks_for_watched) if isinstance(question, Pool) else ()),
     )
 
 

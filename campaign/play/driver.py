@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
+from django.db import transaction
 from django.shortcuts import get_object_or_404
 
 from campaign.play.gate import Gate, end, is_unannounced, locked, new_action
@@ -13,6 +14,7 @@ from campaign.play.models import Action, Encounter
 from campaign.play.sitting import Given, Sitting, TypedDice, mark, throw
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import WIZARDS, Plan, Wizard
+from rules.pools import Pool
 from rules.questions import Answer, Checklist, Choice, How, Note, Roll
 from rules.record import Refused, to_data
 from rules.replay import Asked, Progress
@@ -32,6 +34,7 @@ class Reply:
     mark: str = ""
     options: tuple[str, ...] = ()
     faces: str = ""
+    count: tuple[int, int] | None = None  # successes, and how many of the watched face
     roll: str = ""  # "on": this and the seat's later dice; "one": only this; "all": everyone's
 
 
@@ -61,6 +64,7 @@ def start(
     """Open an action. `first` answers its first question; `again` lends it an earlier action's dice."""
     wizard, first = WIZARDS[wizard_type.name], first or Reply()
     with locked(viewer.campaign):
+        encounter = encounter and Encounter.objects.get(pk=encounter.pk)
         action, setup = _draft(viewer, wizard, plan, encounter, token)
         if not viewer.acts_for(action.seat):
             raise Refused("That is not yours to do. Ask the GM, who can act for anyone.")
@@ -85,9 +89,9 @@ def start(
 def prompt(
     viewer: Viewer, wizard_type: type[Wizard[Plan, Any, Any]], plan: Plan, encounter: Encounter | None
 ) -> None:
-    """Open an action because the rules now call for it, whoever's it is, unless it is open or impossible."""
+    """Inside the lock: open an action that the rules now call for, unless it is open or impossible."""
     wizard = WIZARDS[wizard_type.name]
-    with suppress(Refused), locked(viewer.campaign):
+    with suppress(Refused), transaction.atomic():
         action, setup = _draft(viewer, wizard, plan, encounter, "")
         action.prompted = True
         if not _is_under_way(action):
@@ -124,7 +128,7 @@ def _draft(
     viewer: Viewer, wizard: Wizard[Any, Any, Any], plan: Any, encounter: Encounter | None, token: str
 ) -> tuple[Action, Any]:
     action = new_action(viewer, token, wizard=wizard.name, version=wizard.version, plan=to_data(plan))
-    action.encounter = encounter and Encounter.objects.get(pk=encounter.pk)
+    action.encounter = encounter
     setup = wizard.set_up(viewer.campaign, action.encounter, plan)
     heading = wizard.heading(setup)
     action.title, action.seat, action.setup = heading.title, heading.seat, to_data(setup)
@@ -286,6 +290,8 @@ def _take(viewer: Viewer, sitting: Sitting, asked: Asked, reply: Reply) -> tuple
     if isinstance(question, Roll):
         if reply.roll and not faces:
             sitting.give(asked, Answer(throw(question.dice), How.ROLLED, viewer.name))
+        elif reply.count and isinstance(question, Pool):
+            sitting.give(asked, question.counted(*reply.count, viewer.name))
         else:
             sitting.give(asked, Answer(question.dice.read(faces), How.TYPED, viewer.name))
         sitting.let_site_roll(question.seat, allowed=reply.roll == "on")

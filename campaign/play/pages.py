@@ -118,10 +118,14 @@ def token_of(request: HttpRequest) -> str:
 
 def reply_of(request: HttpRequest) -> Reply:
     sent = request.POST
-    options = tuple(sent.getlist("option"))
-    return Reply(
-        sent.get("key", ""), sent.get("mark", ""), options, sent.get("faces", ""), sent.get("roll", "")
-    )
+    count = None
+    if "count" in sent:
+        count = (
+            whole_number(sent.get("count"), "A count", 0, 9999),
+            whole_number(sent.get("watched", "0"), "A count", 0, 9999),
+        )
+    texts = {name: sent.get(name, "") for name in ("key", "mark", "faces", "roll")}
+    return Reply(options=tuple(sent.getlist("option")), count=count, **texts)
 
 
 def valid(form: forms.Form) -> dict[str, Any]:

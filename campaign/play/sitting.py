@@ -38,7 +38,7 @@ def mark(asked: Asked) -> str:
     """A form carries this, so that an answer to an older question in the same place is refused."""
     question = asked.question
     keys = [option.key for option in question.options] if isinstance(question, Choice | Checklist) else []
-    dice = question.dice if isinstance(question, Roll) else ""
+    dice = (question.dice, getattr(question, "needs", 0)) if isinstance(question, Roll) else ""
     return f"{zlib.crc32(f'{asked.key} {question.seat} {dice} {keys}'.encode()):x}"
 
 

@@ -50,6 +50,7 @@ def read(campaign: Campaign) -> Values:
         "name": campaign.name,
         "line": campaign.line,
         "gm_confirms": campaign.gm_confirms,
+        "only_miniatures": not campaign.plays_d100,
         **{switch.value: switch in campaign.house_rules for switch in HOUSE_RULES},
         **{field: campaign.rule_changes.get(name) for field, (name, _, _) in NUMBERS.items()},
     }
@@ -62,6 +63,7 @@ def columns(values: Values) -> Values:
         "name": values["name"],
         "line": values["line"],
         "gm_confirms": values["gm_confirms"],
+        "plays_d100": not values["only_miniatures"],
         "house_rules": sorted(switch.value for switch in HOUSE_RULES if values[switch]),
         "rule_changes": {name: to for name, to in typed.items() if to not in (None, getattr(printed, name))},
     }
@@ -70,6 +72,11 @@ def columns(values: Values) -> Values:
 class SettingsForm(MergingForm):
     name = name_field()
     line = forms.ChoiceField(label="Game", choices=[(key, line.name) for key, line in LINES.items()])
+    only_miniatures = forms.BooleanField(
+        label="We only play miniatures",
+        required=False,
+        help_text="Hides d100 sheets and fights. Nothing is lost.",
+    )
     gm_confirms = forms.BooleanField(
         label="Only a GM confirms results",
         required=False,

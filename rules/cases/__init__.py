@@ -5,12 +5,16 @@ from typing import Any
 
 import msgspec
 
-from rules.cases import at_the_table, chase, d100, fear
+from rules.cases import allocation, at_the_table, chase, d100, evasion, fear, ogres
 from rules.cases.script import Script
 from rules.record import Refused, to_data
 from rules.replay import run
 
-PROCEDURES = {**d100.PROCEDURES, **chase.PROCEDURES, **fear.PROCEDURES, **at_the_table.PROCEDURES}
+PROCEDURES = {
+    name: procedure
+    for module in (d100, chase, fear, at_the_table, allocation, evasion, ogres)
+    for name, procedure in module.PROCEDURES.items()
+}
 
 
 class Case(msgspec.Struct, frozen=True):

@@ -1,6 +1,7 @@
 """A character as the rules see them. The same shape is stored on a sheet and written in a case."""
 
 from enum import StrEnum
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, field
@@ -256,6 +257,7 @@ class Profile(Record, frozen=True):
         return self.but(weapons=tuple(weapon if held.name == weapon.name else held for held in self.weapons))
 
 
+@lru_cache(maxsize=2048)
 def plain(name: str) -> str:
     """A name without its spelling: "RazorSharp" and "razor sharp" are the same."""
     return "".join(filter(str.isalnum, name.casefold()))

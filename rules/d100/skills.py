@@ -1,5 +1,7 @@
 """Skills, and the characteristic that each is usually tested with."""
 
+from functools import lru_cache
+
 from rules.d100.profile import Characteristic, Profile, plain
 
 _BY_CHARACTERISTIC = {
@@ -17,6 +19,7 @@ SKILLS = dict(sorted((name, usual) for usual, names in _BY_CHARACTERISTIC.items(
 _NAMES = {plain(name): name for name in SKILLS}
 
 
+@lru_cache(maxsize=512)
 def skill_name(skill: str) -> str:
     return _NAMES.get(plain(skill), skill.title())
 
@@ -25,6 +28,7 @@ def is_skill(who: Profile, skill: str) -> bool:
     return plain(skill.partition("(")[0]) in _NAMES or training(who, skill) is not None
 
 
+@lru_cache(maxsize=512)
 def usual_characteristic(skill: str) -> Characteristic:
     """A speciality, such as "Operate (Surface)", goes with its skill."""
     return SKILLS.get(skill_name(skill.partition("(")[0]), Characteristic.INT)

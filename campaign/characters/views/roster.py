@@ -4,10 +4,9 @@ from django.urls import reverse
 from campaign.characters.party import party_cards, seat
 from campaign.characters.roster import adversaries
 from campaign.play.cards import open_cards
-from campaign.play.pages import done, page, render_live, tap, whole_number
+from campaign.play.pages import done, page, render_live, tap
+from campaign.play.seating import holder_sent
 from campaign.play.viewer import Viewer
-
-NOBODY = "nobody"
 
 
 @page
@@ -22,9 +21,6 @@ def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @tap
 def take(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
     """Take a character and go to their page. With `member`, hand them to that member, or to nobody."""
-    chosen = request.POST.get("member")
-    if chosen is None:
-        seat(viewer, character_id, viewer.member.pk)
-        return done(request, viewer, reverse("website:character", args=[viewer.campaign.pk, character_id]))
-    seat(viewer, character_id, None if chosen == NOBODY else whole_number(chosen, "The player", 1, 2**62))
-    return done(request, viewer)
+    seat(viewer, character_id, holder_sent(request, viewer))
+    own_page = reverse("website:character", args=[viewer.campaign.pk, character_id])
+    return done(request, viewer, "" if "member" in request.POST else own_page)

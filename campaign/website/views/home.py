@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaign.accounts.access import signed_in
+from campaign.campaigns.models import Campaign
 from campaign.characters.party import party_cards
 from campaign.encounters.finding import known_encounters
 from campaign.play.cards import open_cards
@@ -22,7 +23,7 @@ def home(request: HttpRequest) -> HttpResponse:
         {
             "name": each.campaign.name,
             "url": each.campaign.get_absolute_url(),
-            "detail": f"{LINES[each.campaign.line].name} · {each.get_role_display()}",
+            "detail": f"{_game_of(each.campaign)} · {each.get_role_display()}",
         }
         for each in memberships
     ]
@@ -43,11 +44,21 @@ def campaign(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     found = known_encounters(viewer).order_by("-stage", "-pk").values_list("pk", "kind", "name", "stage")
     context = {
         "name": viewer.campaign.name,
-        "line": viewer.campaign.ruleset.numbers.name,
+        "line": _game_of(viewer.campaign),
+        "d100": viewer.campaign.plays_d100,
         "encounters": [
             {"name": name, "stage": stage, "url": reverse(f"{kind}:screen", args=[viewer.campaign.pk, pk])}
             for pk, kind, name, stage in found[:ENCOUNTERS_LISTED]
         ],
         "cards": [card for card in open_cards(viewer) if card.yours],
     }
-    return render_live(request, viewer, "website/campaign.html", context | party_cards(viewer))
+    return render_live(
+        request,
+        viewer,
+        "website/campaign.html",
+        context | (party_cards(viewer) if viewer.campaign.plays_d100 else {}),
+    )
+
+
+def _game_of(campaign: Campaign) -> str:
+    return LINES[campaign.line].name if campaign.plays_d100 else "Miniatures"

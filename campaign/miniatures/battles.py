@@ -1,0 +1,110 @@
+"""Starting a battle, who commands its sides, and what every game's screen shares."""
+
+from collections import Counter
+from typing import Any, TypeVar
+
+import msgspec
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from campaign.miniatures.game import GAMES, Army, Battle, Game
+from campaign.miniatures.models import Unit
+from campaign.play.cards import open_cards
+from campaign.play.gate import Gate
+from campaign.play.log import entries
+from campaign.play.models import Encounter
+from campaign.play.pages import render_live
+from campaign.play.undo import next_to_undo
+from campaign.play.viewer import Viewer
+from rules.record import Refused, to_data
+from rules.sides import Side
+from rules.story import Line, Tone
+
+State = TypeVar("State", bound=Battle)
+LOG_ON_SCREEN = 8
+
+
+def begin(gate: Gate, game: Game[Any], name: str, armies: tuple[Army[Any], Army[Any]]) -> Encounter:
+    gate.action.encounter = battle = gate.add(
+        Encounter(kind=game.kind, name=name, stage=Encounter.Stage.RUNNING.value)
+    )
+    first, second = _told_apart(armies)
+    sides = Side(first.label, f"side{battle.pk}a"), Side(second.label, f"side{battle.pk}b")
+    gate.change(battle, state=to_data(game.deploy(sides, (first, second))))
+    gate.tell(Line(f"{name} begins: {first.label} against {second.label}.", Tone.GRAVE))
+    return battle
+
+
+def begin_demo(gate: Gate, game: Game[Any]) -> Encounter:
+    """The demo's units are kept too, unless the campaign has some of those names."""
+    kept = set(
+        Unit.objects.filter(campaign=gate.campaign, game=game.kind, removed=False).values_list(
+            "name", flat=True
+        )
+    )
+    for unit in {
+        unit.name: unit for army in game.demo for unit in army.units if unit.name not in kept
+    }.values():
+        gate.add(Unit(**game.columns(unit)))
+    return begin(gate, game, game.demo_name, game.demo)
+
+
+def _told_apart(armies: tuple[Army[Any], Army[Any]]) -> list[Army[Any]]:
+    """Copies of one unit are numbered."""
+    copies = Counter(unit.name for army in armies for unit in army.units)
+    seen: Counter[str] = Counter()
+
+    def named(unit: Any) -> Any:
+        seen[unit.name] += 1
+        return unit.but(name=f"{unit.name[:76]} {seen[unit.name]}") if copies[unit.name] > 1 else unit
+
+    return [Army(army.label, [named(unit) for unit in army.units]) for army in armies]
+
+
+def state_of(battle: Encounter, shape: type[State]) -> State:
+    return msgspec.convert(battle.state, shape)
+
+
+def under_way(battle: Encounter | None, shape: type[State]) -> State:
+    if battle is None or not battle.running:
+        raise Refused("This battle is over.")
+    return state_of(battle, shape)
+
+
+def remember(gate: Gate, state: Battle) -> None:
+    assert gate.action.encounter
+    gate.change(gate.action.encounter, state=to_data(state))
+
+
+def sides_of(battle: Encounter) -> tuple[Side, Side]:
+    return msgspec.convert(battle.state["sides"], tuple[Side, Side])
+
+
+def render_battle(
+    request: HttpRequest, viewer: Viewer, battle: Encounter, board: str, context: dict[str, Any]
+) -> HttpResponse:
+    """`board` is the game's own template. `context` may hold a `status`, and a template of `buttons`."""
+    names = dict(viewer.campaign.memberships.values_list("pk", "user__username"))
+    holders = [viewer.taken.get(side.seat) for side in sides_of(battle)]
+    shared = {
+        "name": battle.name,
+        "game": GAMES[battle.kind].name,
+        "url": battle.get_absolute_url(),
+        "battle_url": reverse("miniatures:end", args=[battle.campaign_id, battle.pk]).removesuffix("end/"),
+        "running": battle.running,
+        "board": board,
+        "commands": [
+            {
+                "label": side.label,
+                "holder": holder,
+                "player": names.get(holder or 0, ""),
+                "mine": side.seat in viewer.seats,
+            }
+            for side, holder in zip(sides_of(battle), holders, strict=True)
+        ],
+        "members": list(names.items()) if viewer.is_gm else [],
+        "cards": open_cards(viewer),
+        "entries": entries(viewer, battle, most=LOG_ON_SCREEN),
+        "undo": next_to_undo(battle) if viewer.is_gm else "",
+    }
+    return render_live(request, viewer, "miniatures/screen.html", shared | context)

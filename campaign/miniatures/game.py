@@ -1,0 +1,77 @@
+"""What a miniatures system writes to get unit editors, battles and a demo."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+import msgspec
+from django import forms
+from django.http import Http404
+
+from campaign.miniatures.models import Unit
+from rules.record import Record, to_data
+from rules.sides import Side
+
+Stats = TypeVar("Stats", bound=Record)
+
+
+class Battle(Record, frozen=True):
+    """Each game's state is a subclass."""
+
+    sides: tuple[Side, Side]
+
+
+@dataclass(frozen=True)
+class Army(Generic[Stats]):
+    label: str
+    units: Sequence[Stats]  # each under a name of its own within the battle
+
+
+class Game(ABC, Generic[Stats]):
+    """`kind` is also the namespace of its routes, one of which is `screen`."""
+
+    kind: ClassVar[str]
+    name: ClassVar[str]
+    summary: ClassVar[str]
+    noun: ClassVar[str] = "unit"
+    pages: ClassVar[Mapping[str, str]] = {}  # more routes to link from its units, by label
+
+    unit_type: type[Stats]  # it has a `name`
+    unit_form: ClassVar[type[forms.Form]]  # for its plain fields
+    row_forms: ClassVar[
+        Mapping[str, type[forms.Form]]
+    ] = {}  # for each field that is a list, such as `models`
+
+    demo_name: ClassVar[str]
+    demo: tuple[Army[Stats], Army[Stats]]
+
+    @abstractmethod
+    def describe(self, unit: Stats) -> str:
+        """One line, for lists."""
+
+    @abstractmethod
+    def deploy(self, sides: tuple[Side, Side], armies: tuple[Army[Stats], Army[Stats]]) -> Battle:
+        """A battle's first state."""
+
+    def stats_of(self, unit: Unit) -> Stats:
+        return msgspec.convert(unit.stats | {"name": unit.name}, self.unit_type)
+
+    def columns(self, stats: Stats) -> dict[str, Any]:
+        data = to_data(stats)
+        return {"game": self.kind, "name": data.pop("name"), "stats": data}
+
+
+GAMES: dict[str, Game[Any]] = {}
+G = TypeVar("G", bound=Game[Any])
+
+
+def register_game(game: type[G]) -> type[G]:
+    GAMES[game.kind] = game()
+    return game
+
+
+def game_called(kind: str) -> Game[Any]:
+    if kind not in GAMES:
+        raise Http404
+    return GAMES[kind]

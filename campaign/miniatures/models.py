@@ -1,0 +1,15 @@
+from django.db import models
+
+from campaign.play.models import PlayState
+
+
+class Unit(PlayState):
+    """A unit or figure, kept for reuse. A battle fights with copies, so casualties never reach it."""
+
+    game = models.CharField(max_length=20)
+    name = models.CharField(max_length=80)
+    stats = models.JSONField(default=dict, help_text="The game's own record of it, less its name.")
+    gm_only = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
