@@ -36,7 +36,7 @@ def come_to_blows(gate: Gate, encounter: Encounter, chase: Chase, pursuits: Iter
     """Open combat with the same people, at short range: in the fight that they ran from, or a new one."""
     fight = fight_of(chase)
     if fight is None:
-        fight = muster.prepare(gate, f"After {encounter.name}"[:80])
+        fight = muster.prepare(gate, f"{encounter.name}: the fight"[:80])
         gate.change(fight, stage=Encounter.Stage.RUNNING.value)
         gate.action.encounter = encounter
     pursuits = [pursuit for pursuit in pursuits if pursuit.quarry]

@@ -49,7 +49,7 @@ def track_of(viewer: Viewer, encounter: Encounter, chase: Chase, *, only: str = 
             viewer.is_gm and each.live and bool(each.quarry),
         )
         for each in chase.pursuits
-        if not only or each.involves(only) or not each.quarry
+        if not only or each.involves(only) or (not each.quarry and chase.entrants[only].fleeing)
     ]
     runners = [
         Controls(each.id, each.label, each.fleeing, each.gait)

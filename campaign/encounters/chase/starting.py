@@ -11,7 +11,7 @@ from campaign.encounters.firefight.muster import copies_of
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter
 from rules.d100.chase.field import Course, Pursuit, Runner, fastest
-from rules.story import Line, Tone
+from rules.story import Line
 
 
 def candidates(campaign: Campaign, fight: Encounter | None) -> list[Candidate]:
@@ -53,7 +53,7 @@ def begin(
         Chase(course, {each.id: each for each in entrants}, pursuits, fight=fight.pk if fight else None),
     )
     fleeing, pursuing = (", ".join(each.label for each in side) for side in (quarries, pursuers))
-    gate.tell(Line(f"Fleeing: {fleeing}. In pursuit: {pursuing}.", Tone.GRAVE))
+    gate.tell(Line(f"Fleeing: {fleeing}. In pursuit: {pursuing}."))
     return encounter
 
 

@@ -10,7 +10,7 @@ from campaign.encounters.chase.forms import CourseForm, RunnersForm
 from campaign.encounters.chase.projection import track_of
 from campaign.encounters.chase.starting import begin, candidates
 from campaign.encounters.chase.state import KIND, Chase, Entrant, chase_of, remember, under_way
-from campaign.encounters.chase.wizards import RunRound, WhichRound, carry_on, to_the_fight
+from campaign.encounters.chase.wizards import RunRound, WhichRound, carry_on, has_unasked_catch, to_the_fight
 from campaign.encounters.finding import find_encounter
 from campaign.encounters.firefight.state import KIND as FIREFIGHT
 from campaign.play import driver
@@ -64,7 +64,11 @@ def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespo
         "idle": encounter.running and not any(card.encounter_id == encounter.pk for card in cards),
     }
     if viewer.is_gm:
-        context |= {"undo": next_to_undo(encounter), "course": CourseForm(course=chase.course)}
+        context |= {
+            "undo": next_to_undo(encounter),
+            "course": CourseForm(course=chase.course),
+            "catch_due": has_unasked_catch(encounter, chase),
+        }
     return render_live(request, viewer, "chase/screen.html", context)
 
 
@@ -74,7 +78,7 @@ def run_on(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespo
     plan = WhichRound(whole_number(request.POST.get("round"), "The round", 1, 2**31))
     with locked(viewer.campaign):
         encounter, chase = under_way(find_encounter(viewer, KIND, encounter_id))
-        if chase.live:
+        if chase.live and not has_unasked_catch(encounter, chase):
             driver.start(viewer, RunRound, plan, encounter=encounter, token=token_of(request))
             encounter.refresh_from_db()
         carry_on(viewer, encounter)

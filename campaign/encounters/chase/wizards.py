@@ -8,12 +8,12 @@ from campaign.campaigns.models import Campaign
 from campaign.characters.roster import profiles, store
 from campaign.encounters.asking.wizards import ask_for_fear
 from campaign.encounters.chase.endings import come_to_blows, fight_of, settle
-from campaign.encounters.chase.state import chase_of, field_of, remember, under_way
+from campaign.encounters.chase.state import Chase, chase_of, field_of, remember, under_way
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.turn_wizards import RollInitiative, yet_to_roll
 from campaign.play import driver
 from campaign.play.gate import Gate
-from campaign.play.models import Encounter
+from campaign.play.models import Action, Encounter
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.chase.catch import Catch, Caught, Move, catch
@@ -116,6 +116,12 @@ def carry_on(viewer: Viewer, encounter: Encounter) -> None:
         driver.prompt(viewer, CatchUp, WhichCatch(pursuit.pursuer), encounter)
     if chase.live and not chase.runs_by_itself:
         driver.prompt(viewer, RunRound, WhichRound(chase.round), encounter)
+
+
+def has_unasked_catch(encounter: Encounter, chase: Chase) -> bool:
+    """Undo and Cancel leave a pursuer who has caught up with nothing to answer."""
+    asked = Action.objects.filter(encounter=encounter, wizard=CatchUp.name, status=Action.Status.OPEN)
+    return bool(chase.catches) and asked.count() < len(chase.catches)
 
 
 def to_the_fight(viewer: Viewer, fight: Encounter) -> str:

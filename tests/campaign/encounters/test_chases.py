@@ -160,6 +160,24 @@ def test_one_pursuer_gives_up_and_the_other_runs_on(table):
     assert open_titles() == ["The chase, round 2"]
 
 
+def test_an_undone_catch_can_be_played_again_while_others_run_on(table):
+    chase = start_chase(table, pursues=["Vex", "Bram"], flees=["Boss", "Thug squad"])
+    table.player.answers(table.id("Boss"))
+    table.other_player.answers(table.id("Thug 1"))
+    table.player.answers("none")
+    table.next_faces = [20, 20, 20, 20]
+    table.other_player.answers("none")
+    caught(table, chase)
+    table.player.answers("other")
+    table.player.types("A net")
+
+    table.gm.undoes(Action.objects.get(wizard="chase_catch"))
+
+    assert "The pursuer acts" in table.gm.reads(chase.get_absolute_url())
+    table.gm.taps(chase.get_absolute_url() + "run/", round=2)
+    assert sorted(open_titles()) == ["The chase, round 2", "Vex catches Boss"]
+
+
 def test_a_chase_needs_both_sides_and_keeps_what_was_typed(table):
     refusal = start_chase(table, pursues=["Vex"], flees=[], by=table.gm.tries, name="Rooftops")
 
