@@ -30,9 +30,8 @@ def standing(course: Course, pursuit: Pursuit, pursuer: str, quarry: str) -> Lin
     if not pursuit.live:
         text = _ENDINGS[pursuit.ending].format(pursuer=pursuer, quarry=quarry)
     elif course.points:
-        text = (
-            f"{pursuer} {pursuit.pursuer_points}, {quarry} {pursuit.quarry_points}: first to {course.points}."
-        )
+        scores = f"{pursuer} has {pursuit.pursuer_points}, {quarry} has {pursuit.quarry_points}"
+        text = f"{scores}: first to {course.points}."
     else:
         text = (
             f"{quarry} is pulling away from {pursuer}." if lead > 0 else f"{pursuer} is closing on {quarry}."
