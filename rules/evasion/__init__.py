@@ -1,0 +1,1 @@
+"""Evasion: a shooting sequence in which cover is a second kind of armour."""
