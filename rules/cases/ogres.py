@@ -1,3 +1,46 @@
-from typing import Any
+"""O.G.R.E.S. skirmishes: a run of attacks on one target, and a dying figure's saves."""
 
-PROCEDURES: dict[str, Any] = {}
+from typing import Annotated, Any
+
+import msgspec
+
+from rules.ogres.attack import Attack, attack
+from rules.ogres.dying import stabilise
+from rules.ogres.figure import Figure, Stats
+from rules.ogres.harm import Stakes
+from rules.questions import Procedure
+from rules.record import Record
+
+Data = dict[str, Any]
+
+
+class _Attacks(Record, frozen=True):
+    attacks: Annotated[int, msgspec.Meta(ge=1, le=1000)] = 1
+    attacker: Stats = Stats()
+    target: Stats = Stats()
+    mercy: bool = False
+
+
+class _Saves(Record, frozen=True):
+    save_bonus: int = 0
+
+
+def _attacks(setup: Data) -> Procedure[Data]:
+    case = msgspec.convert(setup, _Attacks)
+    attacker, target, dealt = Figure(case.attacker, "1"), Figure(case.target, "2"), []
+    for _ in range(case.attacks):
+        before = target.taken
+        attacker, target = (yield from attack(Attack((attacker,), (target,), Stakes(case.mercy)))).figures
+        dealt.append(target.taken - before)
+    left = {"wounds": target.stats.wounds, "taken": target.taken, "state": target.state}
+    return {"dealt": dealt, "target": left}
+
+
+def _saves(setup: Data) -> Procedure[Data]:
+    figure, tries = Figure(Stats(save_bonus=msgspec.convert(setup, _Saves).save_bonus), taken=1), 0
+    while figure.dying:
+        figure, tries = (yield from stabilise(figure)), tries + 1
+    return {"state": "stable" if figure.stable else "dead", "tries": tries}
+
+
+PROCEDURES = {"skirmish_attack": _attacks, "stabilise": _saves}
