@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "campaign.campaigns",
     "campaign.play",
     "campaign.characters",
+    "campaign.tables",
     "campaign.encounters",
     "campaign.miniatures",
     "campaign.website",

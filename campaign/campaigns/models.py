@@ -15,7 +15,7 @@ class Campaign(models.Model):
     rule_changes = models.JSONField(default=dict, blank=True)
     plays_d100 = models.BooleanField(default=True, help_text="Without it, only miniatures are shown.")
     game_settings = models.JSONField(
-        default=dict, blank=True, help_text="Each miniatures game's own, by its kind."
+        default=dict, blank=True, help_text="Critical rows, and each miniatures game's own."
     )
     gm_confirms = models.BooleanField("only a GM confirms results", default=False)
     # Raised by every change that a page might show, so that an unchanged poll costs one comparison.
@@ -32,7 +32,8 @@ class Campaign(models.Model):
 
     @property
     def ruleset(self) -> Ruleset:
-        return Ruleset.of(self.line, self.house_rules, self.rule_changes)
+        rules = Ruleset.of(self.line, self.house_rules, self.rule_changes)
+        return rules.but(criticals=self.game_settings.get("criticals", {}))
 
 
 class Role(models.TextChoices):

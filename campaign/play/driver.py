@@ -10,7 +10,7 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 
 from campaign.play.gate import Gate, end, is_unannounced, locked, new_action
-from campaign.play.models import Action, Encounter
+from campaign.play.models import Action, Encounter, Seat
 from campaign.play.sitting import Given, Sitting, TypedDice, mark, throw
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import WIZARDS, Plan, Wizard
@@ -366,6 +366,11 @@ def _apply(viewer: Viewer, sitting: Sitting, progress: Progress[Any]) -> Step:
 def _saved(sitting: Sitting, progress: Progress[Any], *, overtaken: bool = False) -> Step:
     sitting.keep()
     sitting.action.overtaken = overtaken
-    answered = ["answers", "rolling", "revision", "overtaken", *(["setup"] if overtaken else [])]
+    if sitting.action.secret and not is_unannounced(sitting.action.encounter):
+        # A player cannot answer a question in an action that they do not know of.
+        asked = [each.question.seat for each in progress.waiting]
+        held = Seat.objects.filter(campaign_id=sitting.action.campaign_id, key__in=asked)
+        sitting.action.secret = not held.exists()
+    answered = ["answers", "rolling", "revision", "overtaken", "secret", *(["setup"] if overtaken else [])]
     sitting.action.save(update_fields=answered if sitting.action.pk else None)
     return Step(sitting, progress)

@@ -71,6 +71,11 @@ def rewind(viewer: Viewer, action: Action) -> None:
         action.refresh_from_db()
         _must_be_done(action)
         others = Action.objects.filter(campaign=viewer.campaign, encounter=action.encounter)
+        later = others.filter(status=Action.Status.DONE, number__gte=action.number)
+        made = [msgspec.convert(each, list[Change]) for each in later.values_list("changes", flat=True)]
+        # A chase opens a fight, and that goes back with it.
+        opened = {pk for changes in made for pk in _staged(changes)}
+        others |= Action.objects.filter(campaign=viewer.campaign, encounter__in=opened)
         for unfinished in others.filter(status=Action.Status.OPEN):
             withdraw_locked(unfinished)
         # Looked up afresh each time: undoing a correction brings back the action that it corrected.
@@ -132,13 +137,17 @@ def _put_back(action: Action, changes: list[Change], rows: dict[tuple[str, int],
     return clashes
 
 
-def _must_have_nothing_built_on_it(action: Action, changes: list[Change]) -> None:
-    """Taking back an encounter's making, start or end would strand whoever has acted in it since."""
-    staged = [
+def _staged(changes: list[Change]) -> list[int]:
+    return [
         change.pk
         for change in changes
         if change.model == Encounter._meta.label_lower and change.path in {("stage",), ("removed",)}
     ]
+
+
+def _must_have_nothing_built_on_it(action: Action, changes: list[Change]) -> None:
+    """Taking back an encounter's making, start or end would strand whoever has acted in it since."""
+    staged = _staged(changes)
     later = Action.objects.filter(encounter__in=staged, status=Action.Status.DONE, number__gt=action.number)
     if later.exists():
         raise Refused(f"More has happened since “{action}”. Rewind to it instead, from its page in the log.")

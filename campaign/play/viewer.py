@@ -31,10 +31,15 @@ class Viewer:
         """Each seat that someone holds, to their membership."""
         return dict(Seat.objects.filter(campaign_id=self.member.campaign_id).values_list("key", "member_id"))
 
+    @property
+    def own_seat(self) -> str:
+        """For what concerns the person, and none of their characters."""
+        return f"member{self.member.pk}"
+
     @cached_property
     def seats(self) -> frozenset[str]:
         mine = (key for key, holder in self.taken.items() if holder == self.member.pk)
-        return frozenset(() if self.onlooker else mine)
+        return frozenset(() if self.onlooker else (self.own_seat, *mine))
 
     def acts_for(self, seat: str) -> bool:
         return self.is_gm or seat in self.seats

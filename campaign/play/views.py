@@ -1,6 +1,6 @@
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -63,6 +63,8 @@ def action(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse
             context |= {"overrules": overrules_of(found), "replan": _plan_page(found)}
     else:
         context["entries"] = entries_of(viewer, Action.objects.filter(pk=found.pk), 1)
+        if found.status == Action.Status.DONE and not context["entries"]:
+            raise Http404
         if viewer.is_gm and found.status == Action.Status.DONE:
             context["clashes"] = undo.clashes_of(found)
     return render_live(request, viewer, "play/action.html", context)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from enum import StrEnum
 
+from rules.d100.perks import Boosts, perk_terms
 from rules.d100.profile import Profile
 from rules.story import Picture
 
@@ -58,8 +59,14 @@ def locations(first: Location, hits: int) -> list[Location]:
 
 
 def armour_at(who: Profile, location: Location) -> int:
-    points: int = getattr(who.armour, _ARMOUR[location.part])
-    return points
+    """The best piece worn, plus any piece that adds."""
+    part = _ARMOUR[location.part]
+    best: int = getattr(who.armour, part)
+    added = sum(term.value for term in perk_terms(who, Boosts.ARMOUR))
+    for item in who.gear:
+        points = getattr(item.armour, part) if item.armour and item.active else 0
+        best, added = (best, added + points) if item.adds else (max(best, points), added)
+    return max(0, best + added)
 
 
 def body_picture(who: Profile, hits: Iterable[Location] = (), *, armour: bool = True) -> Picture:

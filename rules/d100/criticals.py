@@ -2,11 +2,12 @@
 
 from rules.d100.body import Location
 from rules.d100.conditions import Condition
-from rules.d100.critical_table import HIGHEST_LEVEL, Effect, stock_effect
+from rules.d100.critical_table import HIGHEST_LEVEL, Effect
 from rules.d100.fatigue import tire
 from rules.d100.profile import Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.weapon import DamageType
+from rules.d100.written_criticals import effect_of
 from rules.dice import Formula
 from rules.questions import THE_GM, Option, Procedure, Someone, roll, tick
 from rules.story import Line, Tone, counted, first_allowed
@@ -28,7 +29,7 @@ def critical_effect(
     """Suffer the effect of that level. `roller` throws any dice that it needs."""
     level = min(level, HIGHEST_LEVEL)
     heading = f"{damage_type.capitalize()} critical {level}, {location.label}."
-    effect = stock_effect(damage_type, location, level)
+    effect = effect_of(rules, damage_type, location, level)
     if rules.numbers.own_book:
         effect = yield from _from_the_book(who, heading, location)
     yield first_allowed(

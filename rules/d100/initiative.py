@@ -1,6 +1,7 @@
 """Initiative is 1d10 + AgB, with ties to the higher Agility."""
 
 from rules.d100.bonuses import bonus
+from rules.d100.perks import Boosts, perk_terms
 from rules.d100.profile import Characteristic, Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.testing import spend_point
@@ -34,13 +35,16 @@ def precedence(initiative: int, who: Profile) -> tuple[int, int]:
 def _roll_for(rules: Ruleset, who: Profile) -> Procedure[tuple[int, Profile]]:
     agility = Term("AgB", bonus(rules, who, Characteristic.AG), "turns")
     fate = rules.numbers.fate_name
-    take_ten = Option(YES, f"Spend {fate}: a 10", f"{who.fate} {fate} left", fate=True)
+    take_ten = Option(YES, f"{fate}: take 10", f"{who.fate} {fate} left", fate=True)
     throw = Option(NO, "Roll", f"1d10 + {agility.value}", dice=D10)
     if who.is_pc and who.fate and (yield from agree("take_ten", who, "Initiative", take_ten, throw)):
         who = yield from spend_point(rules, who, "take a 10 for initiative")
-        thrown, total = None, Sum.of(Term(fate, D10.sides, "fate"), agility)
+        thrown, total = (
+            None,
+            Sum.of(Term(fate, D10.sides, "fate"), agility, *perk_terms(who, Boosts.INITIATIVE)),
+        )
     else:
         thrown = yield from roll("initiative", who, "Initiative", D10)
-        total = Sum.of(Term("rolled", thrown.total), agility)
+        total = Sum.of(Term("rolled", thrown.total), agility, *perk_terms(who, Boosts.INITIATIVE))
     yield Line(f"{who} has initiative {total.total}.", Tone.PLAIN, thrown, total, audience=who.confidants)
     return total.total, who

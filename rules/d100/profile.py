@@ -7,7 +7,10 @@ from typing import Annotated
 from msgspec import Meta, field
 
 from rules.d100.conditions import OUT_OF_THE_FIGHT, SENSELESS, UNTIL_REMOVED, Condition
-from rules.d100.weapon import Weapon
+from rules.d100.gear import Armour as Armour
+from rules.d100.gear import Item
+from rules.d100.powers import Power
+from rules.d100.weapon import PerkText, Weapon
 from rules.record import Record, Refused
 from rules.story import GM, GM_ONLY, Audience, veil
 
@@ -93,13 +96,6 @@ class Reacts(StrEnum):
     NEVER = "never"
 
 
-class Armour(Record, frozen=True):
-    head: Small = 0
-    body: Small = 0
-    arms: Small = 0
-    legs: Small = 0
-
-
 class Comrade(Record, frozen=True):
     """A member of a unit, other than the one whose profile the unit uses."""
 
@@ -132,7 +128,14 @@ class Profile(Record, frozen=True):
     fear: Annotated[int, Meta(ge=0, le=4)] = 0
     creature: Name = ""  # its kind, for Fear; a copy keeps its original's name here
     corruption: Annotated[int, Meta(ge=0, le=100)] = 0
-    armour: Armour = Armour()
+    insanity: Annotated[int, Meta(ge=0, le=100)] = 0
+    influence: Score = 0  # Infamy, in Black Crusade
+    perks: dict[Name, PerkText] = {}  # by the name of a talent or trait
+    aptitudes: tuple[Name, ...] = ()
+    psy_rating: Annotated[int, Meta(ge=0, le=20)] = 0
+    powers: tuple[Power, ...] = ()
+    gear: tuple[Item, ...] = ()
+    armour: Armour = Armour()  # as typed; pieces in `gear` count too
     weapons: tuple[Weapon, ...] = ()
     comrades: Annotated[tuple[Comrade, ...], Meta(max_length=LARGEST_UNIT - 1)] = ()
 

@@ -16,6 +16,7 @@ class Ruleset(Record, frozen=True, dict=True):
     line: str = DEFAULT_LINE
     house_rules: frozenset[Switch] = frozenset()
     changes: dict[str, Setting] = {}
+    criticals: dict[str, str] = {}  # the GM's own rows, as `written_criticals` reads them
 
     def __post_init__(self) -> None:
         if self.line not in LINES:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from rules.d100.bonuses import bonus
 from rules.d100.comrades import characteristic_term
 from rules.d100.lines import Degrees, GameLine
-from rules.d100.profile import Characteristic, Profile
+from rules.d100.perks import Boosts, perk_terms
+from rules.d100.profile import Characteristic, Profile, plain
 from rules.d100.ruleset import Ruleset
 from rules.d100.skills import is_skill, skill_name, training, usual_characteristic
 from rules.dice import D100, Thrown
@@ -60,7 +61,8 @@ def prepare(
     else:
         raise Refused(f"“{test[:40]}” is neither a characteristic nor a skill of {who}.")
 
-    modifiers = list(modifiers)
+    subjects = (Boosts.ALL_TESTS, characteristic, plain(test), plain(test.partition("(")[0]))
+    modifiers = [*modifiers, *perk_terms(who, *subjects)]
     if who.fatigue and not numbers.fatigue_halves:
         modifiers.append(Term("Fatigue", numbers.fatigued, "fatigue"))
     together, cap = sum(term.value for term in modifiers), numbers.modifier_cap

@@ -11,6 +11,9 @@ from rules.dice import Formula
 from rules.record import Record, Refused
 
 Rounds = Annotated[int, Meta(ge=0, le=9999)]
+Kilograms = Annotated[float, Meta(ge=0, le=100_000)]
+PerkText = Annotated[str, Meta(max_length=200)]  # as `perks` reads it
+Qualities = Annotated[tuple[Annotated[str, Meta(max_length=60)], ...], Meta(max_length=20)]
 _RATE = re.compile(r"([s1-])(?:/(\d{1,2}|-)(?:/(\d{1,2}|-))?)?", re.ASCII)
 
 
@@ -56,9 +59,12 @@ class Weapon(Record, frozen=True):
     pen: Annotated[int, Meta(ge=0, le=99)] = 0
     ammo: Rounds | None = None  # None is not tracked
     clip: Rounds | None = None
-    qualities: Annotated[tuple[Annotated[str, Meta(max_length=60)], ...], Meta(max_length=20)] = ()
+    qualities: Qualities = ()
     ignores_cover: bool = False
     jammed: bool = False
+    weight: Kilograms = 0
+    perk: PerkText = ""
+    ammunition: Annotated[str, Meta(max_length=80)] = ""  # the name of the special ammunition that is loaded
 
     def __post_init__(self) -> None:
         Formula.read(self.damage)

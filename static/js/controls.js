@@ -71,7 +71,10 @@
   on("htmx:beforeSwap", ({ detail: { xhr, requestConfig } }) => {
     const form = submitted(requestConfig);
     if (!form || xhr.status >= 300) return;
+    // A tick marked data-keep outlasts the rest: "secret" must not come off between two rolls.
+    const kept = [...form.querySelectorAll("[data-keep]:checked")];
     if (form.matches("form")) HTMLFormElement.prototype.reset.call(form);
+    for (const tick of kept) tick.click();
     close(requestConfig.elt.closest("details.menu"));
     requestConfig.elt.closest(":popover-open")?.hidePopover();
   });

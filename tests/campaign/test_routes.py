@@ -8,6 +8,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
 from campaign.accounts.resets import reset_tokens
+from campaign.tables.models import Table
 from tests.campaign.encounters.chasing import start_chase
 
 GM = {"gm"}
@@ -101,6 +102,13 @@ TABLE_ROUTES = [
     ("miniatures:demo", "POST", GM),
     ("miniatures:command", "POST", MEMBERS, {"encounter_id": "allocation_id"}),
     ("miniatures:end", "POST", GM, {"encounter_id": "allocation_id"}),
+    ("tables:dice", "GET", MEMBERS),
+    ("tables:free_roll", "POST", MEMBERS),
+    ("tables:new_table", "GET", GM),
+    ("tables:edit_table", "GET", GM),
+    ("tables:roll_table", "POST", GM),
+    ("tables:remove_table", "POST", GM),
+    ("tables:criticals", "GET", GM),
     ("asking:ask", "GET", GM),
     ("reference:contents", "GET", MEMBERS),
     ("reference:page", "GET", MEMBERS),
@@ -152,6 +160,7 @@ def test_only_the_right_people_get_to_the_table(table, clients):
         "action_id": table.last.pk,
         "slug": "tests",
         "key": "kick-door",
+        "table_id": Table.objects.create(campaign=table.campaign, name="Omens", dice="d5", rows="1+ Rain").pk,
         "runner": table.id("Vex"),
         "chase_id": start_chase(table, pursues=["Vex"], flees=["Boss"]).pk,
     }

@@ -35,7 +35,7 @@ class Migration(migrations.Migration):
                 (
                     "game_settings",
                     models.JSONField(
-                        blank=True, default=dict, help_text="Each miniatures game's own, by its kind."
+                        blank=True, default=dict, help_text="Critical rows, and each miniatures game's own."
                     ),
                 ),
                 (

@@ -104,6 +104,7 @@ class CatchUp(Wizard[WhichCatch, Catch, Caught]):
             return ""
         if outcome.move is not Move.SHOOT:
             return to_the_fight(viewer, fight)
+        ask_for_fear(viewer, fight)
         gun = next(weapon for weapon in outcome.pursuer.weapons if not weapon.melee)
         page = reverse("firefight:attack", args=[fight.campaign_id, fight.pk, outcome.pursuer.id])
         return f"{page}?{urlencode({'weapon': gun.name, 'target': outcome.quarry.id})}"

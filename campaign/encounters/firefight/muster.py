@@ -49,7 +49,8 @@ def add_rows(
     taken = [who.name for who in fight.combatants.values()]
     copies = _copies(gate, encounter, arrivals, exposure, taken)
     if grouped and count > 1:
-        group = Group(f"{original.name} squad", tuple(str(copy.pk) for copy in copies))
+        (name,) = _numbered(f"{original.name} squad", 1, [each.name for each in fight.state.groups.values()])
+        group = Group(name, tuple(str(copy.pk) for copy in copies))
         fight.remember(gate, groups=fight.state.groups | {f"g{copies[0].pk}": group})
     names = ", ".join(copy.name for copy in copies)
     gate.tell(Line(f"Joining the fight: {names}.", audience=GM_ONLY if hidden else None))

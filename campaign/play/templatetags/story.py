@@ -1,5 +1,6 @@
 """Lines and sums as HTML."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -10,10 +11,12 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
+from rules.dice import Thrown
 from rules.story import Line, Sum
 
 register = template.Library()
 MINUS = "\N{MINUS SIGN}"
+MOST_DICE_DRAWN = 20
 WHICHEVER_CAMPAIGN = 0  # in a link to a rule: the campaign whose page it is followed from
 
 
@@ -42,7 +45,8 @@ def _line(encoded: bytes) -> str:
     picture = line.picture and render_to_string(
         f"parts/{line.picture.kind}.html", {line.picture.kind: line.picture.parts}
     )
-    dice = "".join(_die(face, line.dice.sides) for face in line.dice.faces) if line.dice else ""
+    dice = _dice(line.dice) if line.dice and not line.dice.counted else ""
+    typed = line.dice and line.dice.typed and line.dice.faces
     return format_html(
         '<li class="{}{}">{}{} {}{}{}</li>',
         line.tone,
@@ -50,9 +54,17 @@ def _line(encoded: bytes) -> str:
         picture or "",
         mark_safe(dice),
         line.text,
-        mark_safe(' <span class="tag">typed</span>') if dice and line.dice and line.dice.typed else "",
+        mark_safe(' <span class="tag">typed</span>') if typed else "",
         worked(line.sum, chance=False),
     )
+
+
+def _dice(thrown: Thrown) -> str:
+    """A big handful is sorted into piles."""
+    if len(thrown.faces) <= MOST_DICE_DRAWN:
+        return "".join(_die(face, thrown.sides) for face in thrown.faces)
+    piles = sorted(Counter(thrown.faces).items(), reverse=True)
+    return " ".join(f'<span class="term">{count}×{_die(face, thrown.sides)}</span>' for face, count in piles)
 
 
 @lru_cache(maxsize=512)

@@ -3,6 +3,7 @@
 from rules.d100.attack.damage_dice import HitDice
 from rules.d100.attack.declaration import Shot
 from rules.d100.attack.in_play import hooks_of
+from rules.d100.attack.perk_hook import ammunition_of
 from rules.d100.body import Location, armour_at
 from rules.d100.bonuses import bonus
 from rules.d100.comrades import shield
@@ -46,7 +47,8 @@ def protection(shot: Shot, target: Profile, location: Location) -> list[Term]:
     pen, armour = penetration(shot), armour_at(target, location)
     for hook in hooks_of(attack):
         armour, target = hook.armour(shot, armour), hook.soaker(shot, target)
-    cover = 0 if attack.weapon.ignores_cover else attack.cover
+    loaded = ammunition_of(attack)
+    cover = 0 if attack.weapon.ignores_cover or (loaded and loaded.ignores_cover) else attack.cover
     return [
         Term("armour", -armour, "damage"),
         Term("cover", -cover, "damage"),

@@ -205,3 +205,14 @@ def test_an_undone_action_is_run_again_from_its_own_page(table):
     page = table.gm.opens(address(table, "drop"), again=table.last.pk)
     assert 'name="metres" value="17"' in page.markup and "needs mending" not in page.text
     assert "Pick who" in does(table.gm.tries, "Vex", "drop").refusal
+
+
+def test_a_deadly_ricochet_from_someone_hidden_asks_the_player_about_fate(table):
+    table.give("Boss", exposure=Exposure.HIDDEN, weapons=(CARBINE.but(damage="1d10+40"),))
+    does(table.gm, "Boss", "break-lock", "84")
+    assert "lock" not in table.player.reads(table.sheet("Vex"))
+    table.gm.answers([table.id("Vex")])
+    table.gm.types("2")
+    table.gm.types("6")
+    page = table.player.reads(table.sheet("Vex"))
+    assert "Vex would die. Burn Fate?" in page and "Boss" not in page

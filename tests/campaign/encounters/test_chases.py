@@ -183,3 +183,18 @@ def test_a_chase_needs_both_sides_and_keeps_what_was_typed(table):
 
     assert "someone who flees" in refusal.text
     assert 'value="Rooftops"' in refusal.markup
+
+
+def test_rewinding_a_chase_takes_back_the_fight_that_it_opened(table):
+    table.gm.taps(table.screen + "end/")
+    Character.objects.filter(encounter=table.fight).delete()
+    chase = start_chase(table, pursues=["Thug"], flees=["Vex"], from_fight=False)
+    before = table.snapshot()
+    table.player.taps(f"{chase.get_absolute_url()}runners/{table.id('Vex')}/stop/", how="fight")
+    table.player.answers("no", "5")
+    table.gm.taps(table.last.get_absolute_url() + "answer/", roll="all")
+    assert open_titles() == []
+
+    table.gm.rewinds(Action.objects.get(title="Turning to fight"))
+
+    assert table.snapshot() == before

@@ -147,7 +147,7 @@ def test_undoing_the_start_of_a_fight_stops_asking_for_initiative(table):
 
     table.gm.undoes(Action.objects.get(title="The fight begins"))
     assert table.snapshot() == before
-    assert "Spend Fate: a 10" not in table.player.reads(table.sheet("Vex"))
+    assert "Fate: take 10" not in table.player.reads(table.sheet("Vex"))
 
 
 def test_a_pc_who_is_removed_and_restored_after_the_fight_is_free_for_the_next(table):

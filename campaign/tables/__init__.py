@@ -1,0 +1,1 @@
+"""The free dice roller, and the tables that a GM writes: their own to roll on, and critical effects."""

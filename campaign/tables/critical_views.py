@@ -1,0 +1,101 @@
+"""The critical tables: replace a row, paste a whole table, or go back to ours."""
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+
+from campaign.campaigns.models import Campaign
+from campaign.characters.editor.fields import Prose, read_by
+from campaign.play.gate import writing
+from campaign.play.merging import MergingForm, Values, seal, unseal
+from campaign.play.pages import done, gm_page, token_of
+from campaign.play.viewer import Viewer
+from rules.d100.body import Location
+from rules.d100.critical_table import HIGHEST_LEVEL, stock_effect
+from rules.d100.weapon import DamageType
+from rules.d100.written_criticals import LONGEST_EFFECT, read_effect, read_table, row_key, write_effect
+from rules.story import GM_ONLY, Line
+
+LEVELS = range(1, HIGHEST_LEVEL + 1)
+PARTS = {location.part: location for location in Location}
+
+
+class CriticalsForm(MergingForm):
+    pasted = Prose(
+        label="Or paste a whole table",
+        required=False,
+        max_length=2 * HIGHEST_LEVEL * LONGEST_EFFECT,
+        validators=[read_by(read_table)],
+        help_text="A level to a line, starting with its number. These replace the rows above.",
+    )
+
+    def __init__(self, damage_type: DamageType, part: str, data: QueryDict | None, initial: Values) -> None:
+        super().__init__(data, initial=initial)
+        for level in LEVELS:
+            ours = write_effect(stock_effect(damage_type, PARTS[part], level))
+            self.fields[str(level)] = forms.CharField(
+                label=f"Level {level}",
+                required=False,
+                validators=[read_by(read_effect)],
+                help_text=f"Ours: {ours}",
+            )
+
+    def levels(self) -> list[forms.BoundField]:
+        return [self[str(level)] for level in LEVELS]
+
+
+def _written(campaign: Campaign, damage_type: DamageType, part: str) -> Values:
+    return {
+        str(level): campaign.ruleset.criticals.get(row_key(damage_type, part, level), "") for level in LEVELS
+    }
+
+
+@gm_page
+def criticals(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    campaign, part = viewer.campaign, request.GET.get("part", "head")
+    if part not in PARTS or request.GET.get("type", DamageType.IMPACT) not in set(DamageType):
+        raise Http404
+    damage_type = DamageType(request.GET.get("type", DamageType.IMPACT))
+    opened = _written(campaign, damage_type, part)
+    form = CriticalsForm(damage_type, part, None, opened)
+    if request.method == "POST":
+        opened, form = (
+            unseal(request.POST.get("opened", "")),
+            CriticalsForm(damage_type, part, request.POST, {}),
+        )
+        with writing(viewer, "The critical tables change", token=token_of(request)) as gate:
+            campaign.refresh_from_db()
+            now = _written(campaign, damage_type, part)
+            values = dict.fromkeys(now, "") if "reset" in request.POST else form.merged(opened, now)
+            if "reset" in request.POST or not form.errors:
+                if "reset" not in request.POST and form.cleaned_data["pasted"]:
+                    values |= {
+                        str(level): text for level, text in read_table(form.cleaned_data["pasted"]).items()
+                    }
+                rows = campaign.ruleset.criticals | {
+                    row_key(damage_type, part, int(n)): text for n, text in values.items()
+                }
+                gate.change(
+                    campaign,
+                    game_settings=campaign.game_settings
+                    | {"criticals": {key: text for key, text in rows.items() if text}},
+                )
+                gate.tell(
+                    *(
+                        Line(f"{damage_type.capitalize()}, {part}. {each}", audience=GM_ONLY)
+                        for each in form.differences(now, values)
+                    )
+                )
+                return done(request, viewer, request.get_full_path())
+    changed = [key.split()[:2] for key in campaign.ruleset.criticals]
+    context = {
+        "form": form,
+        "opened": seal(opened),
+        "at": campaign.sequence,
+        "type": damage_type,
+        "part": part,
+        "grid": [(each, [(at, changed.count([each, at])) for at in PARTS]) for each in DamageType],
+        "own_rows": changed.count([damage_type, part]),
+        "own_book": campaign.ruleset.numbers.own_book,
+    }
+    return render(request, "tables/criticals.html", context, status=422 if form.is_bound else 200)

@@ -1,0 +1,142 @@
+"""Free rolls, and the GM's roll tables."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+
+from campaign.characters.editor.fields import Prose, name_field, no_veil_marks, read_by
+from campaign.play.cards import open_cards
+from campaign.play.gate import writing
+from campaign.play.log import entries
+from campaign.play.merging import MergingForm, seal, unseal
+from campaign.play.pages import done, gm_page, gm_tap, page, render_live, tap, token_of, valid
+from campaign.play.sitting import throw
+from campaign.play.viewer import Viewer
+from campaign.tables.models import CORRUPTION, INSANITY, PHENOMENA, Table, tables_of
+from rules.dice import Formula, Thrown
+from rules.notation import read_faces, read_notation, told
+from rules.record import Refused
+from rules.roll_table import LONGEST_ROW, MOST_ROWS, read_rows
+from rules.story import GM_ONLY, Line
+
+RECENT = 10
+USUAL = ("d100", "d10", "2d10", "d5", "d6", "2d6", "d20")
+
+
+class RollForm(forms.Form):
+    reason = forms.CharField(required=False, max_length=80, validators=[no_veil_marks])
+    faces = forms.CharField(required=False)
+    modifier = forms.IntegerField(required=False, min_value=-999, max_value=999)
+    secret = forms.BooleanField(required=False)
+
+
+def _has_dice(formula: str) -> None:
+    if not Formula.read(formula).dice.count:
+        raise Refused("A table needs dice to roll, such as 1d100.")
+
+
+class TableForm(MergingForm):
+    name = name_field()
+    dice = forms.CharField(max_length=20, validators=[read_by(_has_dice)])
+    rows = Prose(
+        max_length=MOST_ROWS * LONGEST_ROW,
+        validators=[read_by(read_rows)],
+        help_text="A row to a line: a roll, a range such as 01-40, or 91+, and then what happens.",
+        widget=forms.Textarea({"rows": 14}),
+    )
+
+    def worded(self, name: str, value: str) -> str:
+        return "something else" if name == "rows" else value
+
+
+@page
+def dice(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    context: dict[str, object] = {
+        "usual": USUAL,
+        "entries": entries(viewer, most=RECENT),
+        "url": request.path,
+    }
+    context["cards"] = [card for card in open_cards(viewer) if card.yours]
+    if viewer.is_gm:
+        tables = list(tables_of(viewer.campaign).values("pk", "name", "dice"))
+        taken = {table["name"].casefold() for table in tables}
+        wanted = (PHENOMENA, INSANITY, CORRUPTION) if viewer.campaign.plays_d100 else ()
+        context |= {"tables": tables, "unwritten": [name for name in wanted if name.casefold() not in taken]}
+    return render_live(request, viewer, "tables/dice.html", context)
+
+
+@tap
+def free_roll(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """A secret roll is seen by whoever made it, and the GM."""
+    given, formula = (
+        valid(RollForm(request.POST)),
+        request.POST.get("usual") or request.POST.get("formula", ""),
+    )
+    parts = read_notation(formula)
+    typed = given["faces"]
+    thrown = (
+        read_faces(parts, typed) if typed else [Thrown(throw(each.dice), each.dice.sides) for each in parts]
+    )
+    label = f"{given['reason']} ({formula.strip()})" if given["reason"] else formula.strip()
+    audience = (GM_ONLY if viewer.is_gm else (viewer.own_seat,)) if given["secret"] else None
+    with writing(viewer, "A secret roll" if given["secret"] else "A roll", token=token_of(request)) as gate:
+        gate.tell(*(line.but(audience=audience) for line in told(label, parts, thrown)))
+    return done(request, viewer)
+
+
+@gm_tap
+def roll_table(request: HttpRequest, viewer: Viewer, table_id: int) -> HttpResponse:
+    table, given = (
+        get_object_or_404(tables_of(viewer.campaign), pk=table_id).readable,
+        valid(RollForm(request.POST)),
+    )
+    with_, typed = table.thrown_with, given["faces"]
+    thrown = Thrown(with_.read(typed) if typed else throw(with_), with_.sides, typed=bool(typed))
+    with writing(viewer, "A roll on a table", token=token_of(request)) as gate:
+        gate.tell(table.result(thrown, given["modifier"] or 0, GM_ONLY if given["secret"] else None))
+    return done(request, viewer)
+
+
+@gm_page
+def edit_table(request: HttpRequest, viewer: Viewer, table_id: int | None = None) -> HttpResponse:
+    back = reverse("tables:dice", args=[viewer.campaign.pk])
+
+    def read() -> tuple[Table, dict[str, str]]:
+        blank = Table(name=request.GET.get("name", ""), dice="1d100")
+        table = blank if table_id is None else get_object_or_404(tables_of(viewer.campaign), pk=table_id)
+        return table, {"name": table.name, "dice": table.dice, "rows": table.rows}
+
+    opened = read()[1]
+    form = TableForm(initial=opened)
+    if request.method == "POST":
+        opened, form = unseal(request.POST.get("opened", "")), TableForm(request.POST)
+        with writing(viewer, "A roll table is saved", token=token_of(request)) as gate:
+            table, now = read()
+            values = form.merged(opened, now)
+            if tables_of(viewer.campaign).exclude(pk=table.pk).filter(name__iexact=values["name"]).exists():
+                form.add_error("name", "Another table has that name.")
+            if not form.errors:
+                if table.pk:
+                    gate.change(table, **values)
+                else:
+                    gate.add(Table(**values))
+                gate.tell(Line(f"{values['name']} is saved.", audience=GM_ONLY))
+                return done(request, viewer, back)
+    context = {
+        "form": form,
+        "opened": seal(opened),
+        "at": viewer.campaign.sequence,
+        "back": back,
+        "table_id": table_id,
+    }
+    return render(request, "tables/table.html", context, status=422 if form.is_bound else 200)
+
+
+@gm_tap
+def remove_table(request: HttpRequest, viewer: Viewer, table_id: int) -> HttpResponse:
+    with writing(viewer, "A roll table is removed", token=token_of(request)) as gate:
+        table = get_object_or_404(tables_of(viewer.campaign), pk=table_id)
+        gate.change(table, removed=True)
+        gate.tell(Line(f"{table} is removed. Undo this to have it back.", audience=GM_ONLY))
+    return done(request, viewer, reverse("tables:dice", args=[viewer.campaign.pk]))

@@ -1,0 +1,73 @@
+import re
+
+from django.urls import reverse
+
+from campaign.tables.models import Table
+
+
+def address(table, name, *more):
+    return reverse(f"tables:{name}", args=[table.campaign.pk, *more])
+
+
+def saves(person, url, **fields):
+    opened = re.search(r'name="opened" value="([^"]+)"', person.opens(url).markup)[1]
+    return person.taps(url, opened=opened, **fields)
+
+
+def test_an_open_roll_is_in_everyones_log(table):
+    table.next_faces = [3, 6, 2, 4]
+    table.player.taps(address(table, "free_roll"), formula="4d6dl1", reason="<Luck>")
+    assert "<Luck> (4d6dl1): 13." in table.other_player.reads(table.log)
+
+
+def test_a_secret_roll_is_seen_only_by_its_roller_and_the_gm(table):
+    table.player.taps(address(table, "free_roll"), formula="d100+2", faces="00", secret="on")
+
+    for reader in (table.player, table.gm):
+        assert "d100+2: 102. typed" in reader.reads(table.log)
+    assert "secret roll" not in table.other_player.reads(table.log)
+    assert table.other_player.opens(table.last.get_absolute_url()).status == 404
+
+
+def test_a_huge_roll_is_refused_with_the_limit(table):
+    assert (
+        "at most 100 dice"
+        in table.player.tries.taps(address(table, "free_roll"), formula="9999999d10").refusal
+    )
+
+
+def test_the_gm_writes_a_table_and_rolls_on_it(table):
+    mistake = saves(
+        table.gm.tries, address(table, "new_table"), name="Omens", dice="1d10", rows="1-4 Crows\n6+ Bells"
+    )
+    assert "No row covers 5" in mistake.text
+    assert "6+ Bells" in mistake.text
+
+    saves(table.gm, address(table, "new_table"), name="Omens", dice="1d10", rows="1-5 Crows\n6+ Bells")
+    table.gm.taps(address(table, "roll_table", Table.objects.get().pk), faces="4", modifier=2)
+
+    assert "Omens, 6: Bells" in table.player.reads(table.log)
+    assert "Crows" not in table.player.reads(address(table, "dice"))
+
+
+def test_a_replaced_critical_row_is_applied_listed_and_can_be_reset(table):
+    page = address(table, "criticals") + "?type=impact&part=body"
+    saves(table.gm, page, **{"2": "Winded. | fatigue 3, pinned, injury Cracked rib"})
+    assert "1 changed" in table.gm.reads(page)
+
+    table.gm.adjusts("Bram", "wound", 16)
+    bram = table["Bram"]
+    assert (bram.fatigue, list(bram.conditions), bram.injuries) == (3, ["pinned"], ("Cracked rib",))
+
+    saves(table.gm, page, reset=1)
+    assert "changed" not in table.gm.reads(page)
+
+
+def test_a_pasted_table_replaces_its_levels_and_a_bad_mechanic_is_named(table):
+    page = address(table, "criticals") + "?type=impact&part=body"
+    assert "“sleepy” is not a mechanic" in saves(table.gm.tries, page, pasted="1 Ouch | sleepy").text
+
+    saves(table.gm, page, pasted="1 Ouch\n2+ Flattened | dies")
+    table.gm.adjusts("Bram", "wound", 16)
+
+    assert table["Bram"].dead
