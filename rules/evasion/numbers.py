@@ -78,7 +78,7 @@ def _on_the_chart(terms: tuple[Term, ...], stand_in: int, needs: int, chance: Fr
     return Sum.of(
         Term("Stand-in chart", EVEN_ODDS, CHARTS),
         *terms,
-        Term(f"at best {BEST_ROLL}+" if limit > 0 else f"{NO_SAVE} is no save", limit, CHARTS),
+        Term(f"at best {BEST_ROLL}+" if limit > 0 else f"at worst {NO_SAVE}", limit, CHARTS),
         Term("the GM's chart", needs - stand_in, CHARTS),
     ).but(chance=round(100 * chance))
 

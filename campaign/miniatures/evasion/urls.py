@@ -1,4 +1,14 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from campaign.miniatures.evasion import design_views, views
 
 app_name = "evasion"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("charts/", design_views.charts, name="charts"),
+    path("report/", design_views.designers_report, name="report"),
+    path("<int:encounter_id>/", views.screen, name="screen"),
+    path("<int:encounter_id>/next/", views.next_phase, name="next_phase"),
+    path("<int:encounter_id>/units/<slug:unit>/shoot/", views.shoot, name="shoot"),
+    path("<int:encounter_id>/units/<slug:unit>/stance/", views.stance, name="stance"),
+    path("<int:encounter_id>/units/<slug:unit>/marker/", views.remove_marker, name="remove_marker"),
+]

@@ -1,0 +1,117 @@
+"""Aiming a volley, a unit's stance, and what a report compares."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from campaign.campaigns.models import Campaign
+from campaign.characters.editor.fields import Number
+from campaign.miniatures.evasion.state import Field
+from campaign.miniatures.evasion.wizards import Orders, aimed
+from campaign.play.planning import PlanForm, Preview
+from rules.evasion.numbers import hit_words, save_words
+from rules.evasion.units import Stance, Terrain, Unit, Weapon
+from rules.evasion.volley import SEES_THROUGH_TERRAIN, Sight
+from rules.story import counted
+
+TERRAINS = [(each.value, each.capitalize()) for each in Terrain]
+SIGHTS = [
+    (Sight.CLEAR.value, "None"),
+    (Sight.NEAR.value, f"Yes, leader within {SEES_THROUGH_TERRAIN}″"),
+    (Sight.BLOCKED.value, "Yes, further off"),
+]
+
+
+class VolleyForm(PlanForm):
+    sight = forms.ChoiceField(label="Area terrain in the way", choices=SIGHTS, widget=forms.RadioSelect)
+
+    def __init__(
+        self, sent: QueryDict, campaign: Campaign, field: Field, key: str, last: Orders | None
+    ) -> None:
+        self.campaign, self.field, self.key = campaign, field, key
+        place = field.place(key)
+        self.shooters, enemies = place.fielded, field.standing(1 - place.side)
+        open_to_fire = [each for each in enemies if not field.escort_of(each)] or [""]
+        target = place.last_target if place.last_target in open_to_fire else open_to_fire[0]
+        usual = _as_typed(last) if last else {"target": target, "sight": Sight.CLEAR.value}
+        super().__init__(sent.dict() if "filled" in sent else usual | sent.dict())
+        self.fields["target"] = forms.ChoiceField(
+            label="Target",
+            choices=[(at, str(each)) for at, each in enemies.items()],
+            widget=forms.RadioSelect,
+        )
+        for at, weapon in enumerate(self.shooters.unit.weapons):
+            most = self.shooters.carrying(weapon)
+            self.fields[f"firing{at}"] = Number(f"Models firing, of {most}", 0, most, blank=most)
+            self.fields[f"far{at}"] = forms.BooleanField(label="Long range", required=False)
+
+    def weapons(self) -> list[tuple[Weapon, forms.BoundField, forms.BoundField]]:
+        return [
+            (weapon, self[f"firing{at}"], self[f"far{at}"])
+            for at, weapon in enumerate(self.shooters.unit.weapons)
+            if self.shooters.carrying(weapon) or self[f"firing{at}"].errors
+        ]
+
+    def stance(self) -> str:
+        place = self.field.places.get(self.data.get("target", ""))
+        return f"{place.fielded}: {place.fielded.stance}." if place else ""
+
+    def plan(self) -> Orders:
+        given, weapons = self.cleaned_data, range(len(self.shooters.unit.weapons))
+        firing, far = (tuple(given[f"{name}{at}"] for at in weapons) for name in ("firing", "far"))
+        return Orders(self.key, given["target"], Sight(given["sight"]), firing, far)
+
+    def previews(self, plan: Orders) -> list[Preview]:
+        volley, previews = aimed(self.campaign, self.field, plan), []
+        for fire in volley.fire:
+            name, hit, save = fire.weapon.name, volley.to_hit(fire), volley.to_save(fire)
+            previews += [
+                Preview(f"{name}: {counted(fire.shots, 'shot')}, hitting {hit_words(hit.total)}", hit),
+                Preview(save_words(save.total).capitalize(), save),
+            ]
+        return previews
+
+
+def _as_typed(plan: Orders) -> dict[str, Any]:
+    return (
+        {"target": plan.target, "sight": plan.sight.value}
+        | {f"firing{at}": models for at, models in enumerate(plan.firing)}
+        | {f"far{at}": far for at, far in enumerate(plan.long_range)}
+    )
+
+
+class StanceForm(forms.Form):
+    concealed = forms.BooleanField(required=False)
+    moved = forms.BooleanField(required=False)
+    gone_to_ground = forms.BooleanField(required=False)
+    terrain = forms.TypedChoiceField(choices=TERRAINS, coerce=Terrain)
+    near = forms.CharField(label="Within command range of", required=False)
+
+    def stance(self) -> Stance:
+        return Stance(**{name: value for name, value in self.cleaned_data.items() if name != "near"})
+
+
+class ReportForm(forms.Form):
+    """Everything is ticked at first."""
+
+    def __init__(self, sent: QueryDict, units: dict[str, Unit]) -> None:
+        keys = {each: f"{key}-{at}" for key, unit in units.items() for at, each in enumerate(unit.weapons)}
+        self.units, self.weapons = units, {key: weapon for weapon, key in keys.items()}
+        everything = {"units": list(units), "weapons": list(self.weapons), "cover": Terrain.WOODS.value}
+        super().__init__(sent if "cover" in sent else everything)
+        for name, choices in {
+            "units": [(key, unit.name) for key, unit in units.items()],
+            "weapons": [(key, str(weapon)) for key, weapon in self.weapons.items()],
+        }.items():
+            self.fields[name] = forms.MultipleChoiceField(
+                choices=choices, required=False, widget=forms.CheckboxSelectMultiple
+            )
+        self.fields["cover"] = forms.TypedChoiceField(
+            label="Terrain to dig into", choices=TERRAINS, coerce=Terrain, widget=forms.RadioSelect
+        )
+
+    def chosen(self) -> tuple[list[Unit], list[Weapon], Terrain]:
+        given = self.cleaned_data
+        units = [unit for key, unit in self.units.items() if key in given["units"]]
+        return units, [each for key, each in self.weapons.items() if key in given["weapons"]], given["cover"]

@@ -1,0 +1,108 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+
+from campaign.encounters.finding import find_encounter
+from campaign.miniatures.battles import remember, render_battle, state_of, under_way
+from campaign.miniatures.evasion.forms import TERRAINS, StanceForm, VolleyForm
+from campaign.miniatures.evasion.projection import board_of
+from campaign.miniatures.evasion.state import KIND, Field, Place
+from campaign.miniatures.evasion.wizards import Shoot
+from campaign.play import driver
+from campaign.play.gate import Gate, writing
+from campaign.play.models import Action
+from campaign.play.pages import done, page, tap, token_of, valid
+from campaign.play.planning import plan_page, run_again, sent
+from campaign.play.viewer import Viewer
+from rules.record import Refused
+from rules.story import Line, Tone
+
+
+@page
+def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+    battle = find_encounter(viewer, KIND, encounter_id)
+    field = state_of(battle, Field)
+    context = {
+        "armies": board_of(viewer, field),
+        "terrains": TERRAINS,
+        "phase": field.phase,
+        "status": f"Shooting phase {field.phase}",
+        "buttons": "evasion/buttons.html" if _commands(viewer, field) else "",
+    }
+    return render_battle(request, viewer, battle, "evasion/board.html", context)
+
+
+@page
+def shoot(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) -> HttpResponse:
+    battle = find_encounter(viewer, KIND, encounter_id)
+    field = under_way(battle, Field)
+    shooters, again = _own(viewer, field, unit).fielded, run_again(request, viewer, Shoot)
+    last = driver.plan_of(again) if again else None
+    if again and last and (again.encounter_id, last.shooters) != (battle.pk, unit):
+        raise Refused("That action cannot be run again from here.")
+    form, back = VolleyForm(sent(request), viewer.campaign, field, unit, last), battle.get_absolute_url()
+    context = {"name": str(shooters)}
+    return plan_page(
+        request, viewer, Shoot, form, "evasion/volley.html", context, encounter=battle, again=again, then=back
+    )
+
+
+@tap
+def stance(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) -> HttpResponse:
+    with _changing(request, viewer, encounter_id, "A unit takes its place") as (gate, field):
+        place = _own(viewer, field, unit)
+        near = valid(form := StanceForm(request.POST))["near"]
+        if near and near not in field.escorts_for(unit):
+            raise Refused("Only a force leader can stand with a unit, and it must be a friendly one.")
+        after = field.changing(unit, fielded=place.fielded.but(stance=form.stance()), near=near)
+        if after != field:
+            remember(gate, after)
+            escort = f", within command range of {after.escort_of(unit)}" if near else ""
+            gate.tell(Line(f"{place.fielded}: {form.stance()}{escort}."))
+    return done(request, viewer)
+
+
+@tap
+def remove_marker(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) -> HttpResponse:
+    with _changing(request, viewer, encounter_id, "A suppression marker is removed") as (gate, field):
+        rallied = _own(viewer, field, unit).fielded.less_a_marker()
+        remember(gate, field.changing(unit, fielded=rallied))
+        gate.tell(Line(f"{rallied} has {rallied.markers} left.", Tone.GOOD))
+    return done(request, viewer)
+
+
+@tap
+def next_phase(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+    with _changing(request, viewer, encounter_id, "The phase ends") as (gate, field):
+        if not _commands(viewer, field):
+            raise PermissionDenied("Only a commander or a GM ends the phase.")
+        if request.POST.get("phase") != str(field.phase):
+            raise driver.Stale("That phase has already ended.")
+        if Action.objects.filter(encounter_id=encounter_id, status=Action.Status.OPEN).exists():
+            raise Refused("A volley is unfinished. Confirm or cancel it first.")
+        remember(gate, after := field.in_the_next_phase())
+        gate.tell(Line(f"Shooting phase {after.phase} begins.", Tone.NOTE))
+    return done(request, viewer)
+
+
+def _commands(viewer: Viewer, field: Field) -> bool:
+    return any(viewer.acts_for(side.seat) for side in field.sides)
+
+
+def _own(viewer: Viewer, field: Field, unit: str) -> Place:
+    if unit not in field.places:
+        raise Http404
+    if not viewer.acts_for(field.sides[field.places[unit].side].seat):
+        raise PermissionDenied("You do not command that unit.")
+    return field.places[unit]
+
+
+@contextmanager
+def _changing(
+    request: HttpRequest, viewer: Viewer, encounter_id: int, title: str
+) -> Iterator[tuple[Gate, Field]]:
+    with writing(viewer, title, token=token_of(request)) as gate:
+        gate.action.encounter = battle = find_encounter(viewer, KIND, encounter_id)
+        yield gate, under_way(battle, Field)
