@@ -45,7 +45,7 @@ def begin_demo(gate: Gate, game: Game[Any]) -> Encounter:
     for unit in {
         unit.name: unit for army in game.demo for unit in army.units if unit.name not in kept
     }.values():
-        gate.add(Unit(**game.columns(unit)))
+        gate.add(Unit(gm_only=game.is_secret(unit), **game.columns(unit)))
     return begin(gate, game, game.demo_name, game.demo)
 
 
@@ -92,6 +92,7 @@ def render_battle(
         "url": battle.get_absolute_url(),
         "battle_url": reverse("miniatures:end", args=[battle.campaign_id, battle.pk]).removesuffix("end/"),
         "running": battle.running,
+        "open_sides": GAMES[battle.kind].open_sides,
         "board": board,
         "commands": [
             {

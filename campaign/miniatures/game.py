@@ -35,6 +35,7 @@ class Game(ABC, Generic[Stats]):
     name: ClassVar[str]
     summary: ClassVar[str]
     noun: ClassVar[str] = "unit"
+    open_sides: ClassVar[bool] = True  # false if a side has secrets, so that only a GM gives one out
     pages: ClassVar[Mapping[str, str]] = {}  # more routes to link from its units, by label
 
     unit_type: type[Stats]  # it has a `name`
@@ -53,6 +54,10 @@ class Game(ABC, Generic[Stats]):
     @abstractmethod
     def deploy(self, sides: tuple[Side, Side], armies: tuple[Army[Stats], Army[Stats]]) -> Battle:
         """A battle's first state."""
+
+    def is_secret(self, unit: Stats) -> bool:
+        """Whether a GM's new unit of this sort is kept from the players."""
+        return False
 
     def stats_of(self, unit: Unit) -> Stats:
         return msgspec.convert(unit.stats | {"name": unit.name}, self.unit_type)

@@ -71,6 +71,7 @@ def _edit(request: HttpRequest, viewer: Viewer, game: Game[Any], unit: Unit | No
     )
     if data is not None and not more and (stats := editor.stats()):
         gm_only = editor.name.cleaned_data.get("gm_only", False)
+        gm_only = gm_only or (unit is None and viewer.is_gm and game.is_secret(stats))
         with writing(viewer, f"{stats.name} is saved", secret=gm_only, token=token_of(request)) as gate:
             if unit is None or "copy" in data:
                 gate.add(Unit(gm_only=gm_only, **game.columns(stats)))
@@ -132,10 +133,13 @@ def demo(request: HttpRequest, viewer: Viewer, kind: str) -> HttpResponse:
 @tap
 def command(request: HttpRequest, viewer: Viewer, encounter_id: int, side: int) -> HttpResponse:
     with locked(viewer.campaign):
-        sides = sides_of(_battle(viewer, encounter_id))
+        battle, holder = _battle(viewer, encounter_id), holder_sent(request, viewer)
+        if holder and not (viewer.is_gm or GAMES[battle.kind].open_sides):
+            raise Refused("In this game the GM gives out the sides.")
+        sides = sides_of(battle)
         if side >= len(sides):
             raise Http404
-        seat_at(viewer, sides[side].seat, sides[side].label, holder_sent(request, viewer))
+        seat_at(viewer, sides[side].seat, sides[side].label, holder)
     return done(request, viewer)
 
 

@@ -6,8 +6,10 @@ from typing import Any
 
 from django.template.loader import select_template
 
-from campaign.play.driver import Step, is_just_a_roll, is_outdated, may_confirm, may_take_back, may_withdraw
+from campaign.play.driver import Step, is_outdated
 from campaign.play.models import Action
+from campaign.play.replies import is_just_a_roll
+from campaign.play.rights import may_confirm, may_take_back, may_withdraw
 from campaign.play.sitting import Sitting, mark
 from campaign.play.viewer import Viewer
 from rules.dice import Dice

@@ -11,31 +11,18 @@ from django.shortcuts import get_object_or_404
 
 from campaign.play.gate import Gate, end, is_unannounced, locked, new_action
 from campaign.play.models import Action, Encounter, Seat
-from campaign.play.sitting import Given, Sitting, TypedDice, mark, throw
+from campaign.play.replies import Reply as Reply
+from campaign.play.replies import Stale as Stale
+from campaign.play.replies import addressed, roll_for_all, take
+from campaign.play.rights import may_confirm, may_take_back, may_withdraw
+from campaign.play.sitting import Sitting, TypedDice
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import WIZARDS, Plan, Wizard
-from rules.pools import Pool
-from rules.questions import Answer, Checklist, Choice, How, Note, Roll
+from rules.questions import Answer, Roll
 from rules.record import Refused, to_data
-from rules.replay import Asked, Progress
+from rules.replay import Progress
 
 MOST_OPEN = 40
-
-
-class Stale(Refused):
-    """The page that sent this was behind."""
-
-
-@dataclass(frozen=True)
-class Reply:
-    """What a form says to one question."""
-
-    key: str = ""
-    mark: str = ""
-    options: tuple[str, ...] = ()
-    faces: str = ""
-    count: tuple[int, int] | None = None  # successes, and how many of the watched face
-    roll: str = ""  # "on": this and the seat's later dice; "one": only this; "all": everyone's
 
 
 @dataclass(frozen=True)
@@ -79,7 +66,7 @@ def start(
         if (first.options or first.roll == "one") and (waiting := sitting.replay().waiting):
             if first.options and isinstance(waiting[0].question, Roll):
                 first = replace(first, roll="on")  # it was the only option, so its roll comes first
-            typed, _ = _take(viewer, sitting, waiting[0], first)
+            typed, _ = take(viewer, sitting, waiting[0], first)
         progress = sitting.play_on(viewer.name, typed)
         if wizard.instant and progress.finished and not again:
             return _apply(viewer, sitting, progress)
@@ -141,9 +128,9 @@ def answer(viewer: Viewer, action_id: int, reply: Reply) -> Step:
         waiting = sitting.replay().waiting
         typed, closes = None, False
         if reply.roll == "all":
-            _roll_for_all(viewer, sitting, waiting)
+            roll_for_all(viewer, sitting, waiting)
         else:
-            typed, closes = _take(viewer, sitting, _addressed(viewer, sitting, waiting, reply), reply)
+            typed, closes = take(viewer, sitting, addressed(viewer, sitting, waiting, reply), reply)
         progress = sitting.play_on(viewer.name, typed)
         if progress.finished and (sitting.wizard.instant or (closes and may_confirm(viewer, sitting))):
             return _confirm(viewer, sitting, progress)
@@ -208,25 +195,6 @@ def withdraw_locked(action: Action) -> None:
     end(action, Action.Status.WITHDRAWN)
 
 
-def may_confirm(viewer: Viewer, sitting: Sitting) -> bool:
-    kept_for_gm = viewer.campaign.gm_confirms and not sitting.wizard.instant
-    return viewer.is_gm or (viewer.acts_for(sitting.action.seat) and not kept_for_gm)
-
-
-def may_take_back(viewer: Viewer, given: Given) -> bool:
-    return viewer.is_gm or (given.answer.how is How.CHOSEN and viewer.acts_for(given.seat))
-
-
-def may_withdraw(viewer: Viewer, action: Action) -> bool:
-    if viewer.is_gm:
-        return True
-    answers = msgspec.convert(action.answers, list[Given])
-    own = (
-        viewer.acts_for(action.seat) and action.by == viewer.name and not action.prompted
-    )  # not a wound that the GM deals them
-    return own and all(each.answer.how is How.CHOSEN for each in answers)
-
-
 def is_outdated(action: Action) -> bool:
     """Begun under a version of its procedure that is no longer here."""
     return action.wizard not in WIZARDS or WIZARDS[action.wizard].version != action.version
@@ -270,62 +238,6 @@ def _must_be_open(action: Action) -> None:
         raise Stale("That is already settled, and has not been done twice.")
     if action.status != Action.Status.OPEN:
         raise Stale("That was withdrawn, so no answer is needed. Nothing has changed.")
-
-
-def _addressed(viewer: Viewer, sitting: Sitting, waiting: list[Asked], reply: Reply) -> Asked:
-    asked = next((each for each in waiting if each.key == reply.key and mark(each) == reply.mark), None)
-    if asked is None:
-        given = sitting.given.get(reply.key)
-        if given and viewer.acts_for(given.seat):
-            raise Stale(f"That was already answered, by {given.answer.by}. The first answer stands.")
-        raise Stale("That question is no longer being asked. Nothing has changed.")
-    return asked
-
-
-def _take(viewer: Viewer, sitting: Sitting, asked: Asked, reply: Reply) -> tuple[TypedDice | None, bool]:
-    """Store a reply. Gives any dice typed for the next roll, and whether the reply also confirms."""
-    question, faces = asked.question, reply.faces.strip()
-    if not viewer.acts_for(question.seat):
-        raise Refused("That question is for someone else to answer.")
-    if isinstance(question, Roll):
-        if reply.roll and not faces:
-            sitting.give(asked, Answer(throw(question.dice), How.ROLLED, viewer.name))
-        elif reply.count and isinstance(question, Pool):
-            sitting.give(asked, question.counted(*reply.count, viewer.name))
-        else:
-            sitting.give(asked, Answer(question.dice.read(faces), How.TYPED, viewer.name))
-        sitting.let_site_roll(question.seat, allowed=reply.roll == "on")
-        return None, False
-    if isinstance(question, Checklist):
-        sitting.give(asked, Answer(reply.options, by=viewer.name))
-        return None, False
-    if isinstance(question, Note):
-        sitting.give(asked, Answer(faces, by=viewer.name))
-        return None, True
-    assert isinstance(question, Choice)
-    key = sitting.give(asked, Answer(reply.options[0] if reply.options else "", by=viewer.name)).value
-    option = next(option for option in question.options if option.key == key)
-    if option.dice:
-        sitting.let_site_roll(question.seat, allowed=not faces and reply.roll != "one")
-    return TypedDice(faces, viewer.name, asked.key) if option.dice and faces else None, option.closes
-
-
-def _roll_for_all(viewer: Viewer, sitting: Sitting, waiting: list[Asked]) -> None:
-    rolls = [asked for asked in waiting if is_just_a_roll(asked) and viewer.acts_for(asked.question.seat)]
-    if not rolls:
-        raise Stale("There is nothing left for you to roll.")
-    for asked in rolls:
-        sitting.let_site_roll(asked.question.seat)
-        if isinstance(asked.question, Choice) and asked.question.passive:
-            sitting.give(asked, Answer(asked.question.passive, by=viewer.name))
-
-
-def is_just_a_roll(asked: Asked) -> bool:
-    """A roll, or a choice whose passive option is to roll."""
-    question = asked.question
-    if isinstance(question, Choice):
-        return any(option.dice and option.key == question.passive for option in question.options)
-    return isinstance(question, Roll)
 
 
 def _take_over(viewer: Viewer, earlier: Action) -> list[Any]:

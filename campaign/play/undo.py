@@ -15,7 +15,7 @@ from campaign.play.viewer import Viewer
 from rules.record import Refused
 from rules.story import GM_ONLY, Line, Tone
 
-TOTALS = {"damage", "critical", "fatigue", "fate", "fate_threshold", "ammo"}
+TOTALS = {"damage", "critical", "fatigue", "fate", "fate_threshold", "ammo", "taken"}
 LOOK_BACK = 200  # how many later actions are searched for the one that changed a value
 
 

@@ -8,6 +8,9 @@ from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
 from campaign.accounts.resets import reset_tokens
+from campaign.miniatures.game import GAMES
+from campaign.miniatures.models import Unit
+from campaign.play.models import Encounter
 from campaign.tables.models import Table
 from tests.campaign.encounters.chasing import start_chase
 
@@ -47,6 +50,9 @@ ROUTES = [
 # These need a fight. The character in each address is Vex, whom the player plays.
 VEX = {"gm", "player"}
 IN_CHASE = {"encounter_id": "chase_id"}
+IN_ALLOCATION, IN_EVASION, IN_OGRES = (
+    {"encounter_id": f"{kind}_id"} for kind in ("allocation", "evasion", "ogres")
+)
 TABLE_ROUTES = [
     ("website:character", "GET", MEMBERS),
     ("website:settings", "GET", GM),
@@ -100,8 +106,8 @@ TABLE_ROUTES = [
     ("miniatures:remove_unit", "POST", GM),
     ("miniatures:new_battle", "GET", GM),
     ("miniatures:demo", "POST", GM),
-    ("miniatures:command", "POST", MEMBERS, {"encounter_id": "allocation_id"}),
-    ("miniatures:end", "POST", GM, {"encounter_id": "allocation_id"}),
+    ("miniatures:command", "POST", MEMBERS, IN_ALLOCATION),
+    ("miniatures:end", "POST", GM, IN_ALLOCATION),
     ("tables:dice", "GET", MEMBERS),
     ("tables:free_roll", "POST", MEMBERS),
     ("tables:new_table", "GET", GM),
@@ -109,6 +115,25 @@ TABLE_ROUTES = [
     ("tables:roll_table", "POST", GM),
     ("tables:remove_table", "POST", GM),
     ("tables:criticals", "GET", GM),
+    ("allocation:screen", "GET", MEMBERS, IN_ALLOCATION),
+    ("allocation:shoot", "GET", MEMBERS, IN_ALLOCATION),
+    ("allocation:end_phase", "POST", MEMBERS, IN_ALLOCATION),
+    ("evasion:charts", "GET", MEMBERS),
+    ("evasion:charts", "POST", GM),
+    ("evasion:report", "GET", MEMBERS),
+    ("evasion:screen", "GET", MEMBERS, IN_EVASION),
+    ("evasion:shoot", "GET", GM, IN_EVASION),  # and a side's commander
+    *((f"evasion:{name}", "POST", GM, IN_EVASION) for name in ("next_phase", "stance", "remove_marker")),
+    *((f"ogres:{name}", "GET", MEMBERS, IN_OGRES) for name in ("screen", "tools", "attack", "spell")),
+    *(
+        (f"ogres:{name}", "POST", GM, IN_OGRES)
+        for name in ("initiative", "add_horde", "name_ring", "settings")
+    ),
+    # Whose figure or turn it is, the view decides: see the game's own tests.
+    *(
+        (f"ogres:{name}", "POST", MEMBERS, IN_OGRES)
+        for name in ("next_turn", "ask_saves", "adjust", "medical_help", "seat")
+    ),
     ("asking:ask", "GET", GM),
     ("reference:contents", "GET", MEMBERS),
     ("reference:page", "GET", MEMBERS),
@@ -163,6 +188,19 @@ def test_only_the_right_people_get_to_the_table(table, clients):
         "table_id": Table.objects.create(campaign=table.campaign, name="Omens", dice="d5", rows="1+ Rain").pk,
         "runner": table.id("Vex"),
         "chase_id": start_chase(table, pursues=["Vex"], flees=["Boss"]).pk,
+    }
+    for kind in GAMES:
+        table.gm.taps(reverse("miniatures:demo", args=[table.campaign.pk, kind]))
+        arguments[f"{kind}_id"] = Encounter.objects.latest("pk").pk
+    unit = Unit.objects.filter(gm_only=False).first()
+    arguments |= {
+        "kind": unit.game,
+        "unit_id": unit.pk,
+        "side": 0,
+        "figure": 1,
+        "unit": "u01",
+        "shooter": "a0",
+        "target": "b0",
     }
     for row in TABLE_ROUTES:
         assert_who_gets_in(row, clients, arguments)

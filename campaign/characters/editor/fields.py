@@ -43,6 +43,7 @@ class Number(forms.IntegerField):
     ) -> None:
         wrong = f"Type a whole number from {least} to {most}."
         options.setdefault("required", blank is None)
+        options.setdefault("initial", blank)  # or a row that nobody typed in would count as changed
         options["error_messages"] = dict.fromkeys(("required", "invalid", "min_value", "max_value"), wrong)
         super().__init__(label=label, min_value=least, max_value=most, **options)
         self.blank = blank

@@ -32,10 +32,8 @@ class UnitForm(forms.Form):
 
 
 class ModelRow(forms.Form):
-    """A number starts at its blank value, so that a row left empty is ignored."""
-
     name = name_field()
-    count = Number("How many", 1, MOST_MODELS, blank=1, initial=1)
+    count = Number("How many", 1, MOST_MODELS, blank=1)
     carries = Names(
         label="Weapons, with commas", most=10, widget=forms.TextInput({"placeholder": "all of those below"})
     )
@@ -43,11 +41,11 @@ class ModelRow(forms.Form):
 
 class WeaponRow(forms.Form):
     name = name_field()
-    shots = Number("Shots", 1, MOST_SHOTS, blank=1, initial=1)
+    shots = Number("Shots", 1, MOST_SHOTS, blank=1)
     strength = Number("Strength", 1, BEST_STAT)
-    damage = Number("Damage", 1, MOST_WOUNDS, blank=1, initial=1)
-    against_cover = Number("± against cover", -MOST_PIERCING, MOST_PIERCING, blank=0, initial=0)
-    against_armour = Number("± against armour", -MOST_PIERCING, MOST_PIERCING, blank=0, initial=0)
+    damage = Number("Damage", 1, MOST_WOUNDS, blank=1)
+    against_cover = Number("± against cover", -MOST_PIERCING, MOST_PIERCING, blank=0)
+    against_armour = Number("± against armour", -MOST_PIERCING, MOST_PIERCING, blank=0)
 
 
 @register_game

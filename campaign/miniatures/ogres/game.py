@@ -25,9 +25,13 @@ CULTIST = Stats("Cultist", Role.MOOK)
 class Ogres(Game[Stats]):
     kind, name, noun = KIND, "O.G.R.E.S. skirmishes", "figure"
     summary = "No damage rolls: each hit drapes a ring on a figure, and heroes wade through hordes of mooks."
+    open_sides = False
     unit_type, unit_form = Stats, FigureForm
     demo_name = "Midnight at the Tram Depot"
     demo = Army("Hunters", HUNTERS), Army("The Congregation", (VERGER, *[CULTIST] * 8))
+
+    def is_secret(self, unit: Stats) -> bool:
+        return unit.role is not Role.HERO
 
     def describe(self, unit: Stats) -> str:
         return summary(unit)

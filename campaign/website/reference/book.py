@@ -19,6 +19,7 @@ from rules.d100.ruleset import Ruleset
 
 FOLDER: Path = settings.ASSETS_DIR / "docs" / "rules"
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
+FIRST_OF_MINIATURES = 80
 _HEADING = re.compile(r'^## (.+?)(?: <a id="([\w-]+)"></a>)?$', re.MULTILINE)
 _LINK_TO_A_FILE = re.compile(r'href="[0-9]+-([\w-]+)\.md')
 _CREDIT = "Source:"
@@ -67,21 +68,22 @@ class Book:
         )
 
 
-def files() -> list[Path]:
-    return sorted(FOLDER.glob("[0-9]*-*.md"), key=lambda file: int(file.name.partition("-")[0]))
+def files(from_number: int = 0) -> list[Path]:
+    numbered = sorted((int(file.name.partition("-")[0]), file) for file in FOLDER.glob("[0-9]*-*.md"))
+    return [file for number, file in numbered if number >= from_number]
 
 
-def book_for(rules: Ruleset, address: str) -> Book:
+def book_for(rules: Ruleset, address: str, *, d100: bool = True) -> Book:
     """`address` is that of the campaign's contents page, from which links between pages start."""
-    return _book(rules.numbers, LINES[rules.line], address)
+    return _book(rules.numbers, LINES[rules.line], address, 0 if d100 else FIRST_OF_MINIATURES)
 
 
 @lru_cache(maxsize=32)
-def _book(numbers: GameLine, usual: GameLine, address: str) -> Book:
+def _book(numbers: GameLine, usual: GameLine, address: str, from_number: int) -> Book:
     return Book(
         tuple(
             _page(file.stem.partition("-")[2], tailored(file.read_text("utf-8"), numbers, usual), address)
-            for file in files()
+            for file in files(from_number)
         )
     )
 

@@ -72,7 +72,7 @@ def _address(campaign: Campaign) -> str:
 
 
 def _book(campaign: Campaign) -> Book:
-    return book_for(campaign.ruleset, _address(campaign))
+    return book_for(campaign.ruleset, _address(campaign), d100=campaign.plays_d100)
 
 
 def _context(campaign: Campaign) -> dict[str, object]:

@@ -1,0 +1,80 @@
+"""What the three games share, tried through O.G.R.E.S. figures and Evasion's sides."""
+
+import re
+
+from django.urls import reverse
+
+from campaign.campaigns.models import Campaign
+from campaign.miniatures.models import Unit
+from campaign.play.models import Encounter, Seat
+
+KNIGHT = {"name": "Knight", "role": "hero", "level": 3, "con": 10, "ac": 4}
+
+
+def address(table, name, *more):
+    return reverse(f"miniatures:{name}", args=[table.campaign.pk, *more])
+
+
+def demo(table, kind):
+    table.gm.taps(address(table, "demo", kind))
+    return Encounter.objects.latest("pk")
+
+
+def test_a_unit_is_made_once_and_fielded_as_numbered_copies(table):
+    table.player.taps(address(table, "new_unit", "ogres"), **KNIGHT)
+    unit = Unit.objects.get()
+    sides = {"name": "Joust", "first": "Red", "second": "Blue", f"first_{unit.pk}": 1}
+
+    assert "Each side needs" in table.gm.tries.taps(address(table, "new_battle", "ogres"), **sides).refusal
+    table.gm.taps(address(table, "new_battle", "ogres"), **sides, **{f"second_{unit.pk}": 1})
+
+    screen = table.gm.reads(Encounter.objects.latest("pk").get_absolute_url())
+    assert "Knight 1" in screen
+    assert "Knight 2" in screen
+
+
+def test_a_stale_edit_is_refused_and_keeps_what_was_typed(table):
+    table.gm.taps(address(table, "new_unit", "ogres"), **KNIGHT)
+    page = address(table, "edit_unit", Unit.objects.get().pk)
+    opened = re.search(r'name="opened" value="(\d+)"', table.player.opens(page).markup)[1]
+    table.gm.taps(page, **KNIGHT | {"level": 5}, opened=opened)
+
+    refused = table.player.tries.taps(page, **KNIGHT | {"name": "Sir <Ash>"}, opened=opened)
+
+    assert "Someone else changed this" in refused.text
+    assert 'value="Sir &lt;Ash&gt;"' in refused.markup
+    assert (Unit.objects.get().name, Unit.objects.get().stats["level"]) == ("Knight", 5)
+
+
+def test_the_gms_own_figures_and_their_side_are_kept_from_players(table):
+    battle = demo(table, "ogres")
+
+    assert "Verger" not in table.player.reads(address(table, "units"))
+    assert (
+        table.player.opens(address(table, "edit_unit", Unit.objects.get(name="The Verger").pk)).status == 404
+    )
+    assert (
+        "GM gives out the sides" in table.player.tries.taps(address(table, "command", battle.pk, 1)).refusal
+    )
+
+
+def test_a_player_takes_a_free_side_but_not_a_held_one(table):
+    side = address(table, "command", demo(table, "evasion").pk, 0)
+
+    table.player.taps(side)
+
+    assert "Piet plays" in table.other_player.tries.taps(side).refusal
+    assert Seat.objects.get(key__startswith="side").member.user.username == "Piet"
+
+
+def test_a_campaign_of_only_miniatures_is_shown_no_d100(as_owner):
+    as_owner.post(reverse("campaigns:start"), {"name": "Tabletop", "line": "miniatures", "preset": "printed"})
+    campaign = Campaign.objects.get()
+
+    home = as_owner.get(campaign.get_absolute_url()).content.decode()
+    rules = as_owner.get(reverse("reference:contents", args=[campaign.pk])).content.decode()
+
+    assert "Start a battle" in home
+    assert not re.search("Characters|The party|Prepare a fight", home)
+    assert "O.G.R.E.S." in rules
+    assert "Mooks and Wounds" not in rules
