@@ -1,0 +1,158 @@
+"""Where hits come to lie: precision, allocation, cover and Look out Sir."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import cycle
+
+from rules.allocation.charts import COVER, LOOK_OUT
+from rules.allocation.forces import Cover
+from rules.allocation.orders import expendable
+from rules.allocation.picking import Offer, Player, pick
+from rules.allocation.target import Hit, Mark, Target
+from rules.pools import roll_pool
+from rules.questions import Procedure
+from rules.story import Line, Tone, counted
+
+Among = Callable[[str], Sequence[int]]
+OUT_OF_REACH = "is out of range or sight of that weapon"
+
+
+def place_precise(
+    target: Target, hand: dict[str, int], attacker: Player, *, every_hit: bool
+) -> Procedure[None]:
+    """The attacker puts each on any model that its weapon reaches."""
+
+    def reach(weapon: str) -> list[int]:
+        return target.weapons[weapon].reaches
+
+    offer = Offer("place", target, hand, reach, _why_not(target, reach, OUT_OF_REACH), paired=True)
+    while hand:
+        weapon = next(iter(hand))
+        picked: tuple[str, int] | None = weapon, reach(weapon)[0]
+        if every_hit or len(reach(weapon)) > 1:
+            picked = yield from pick(attacker, "Place a precision hit", offer)
+        assert picked
+        _lay(target, hand, *picked, Mark.PRECISE)
+        yield Line(f"A precision hit from the {picked[0]} goes on {target.models[picked[1]]}.")
+
+
+def allocate(
+    target: Target, hand: dict[str, int], players: Sequence[Player], *, every_hit: bool
+) -> Procedure[None]:
+    """In turn, each hit goes on a model with the fewest among those that its weapon type reaches."""
+    yield from _deal(
+        "place",
+        "Place a hit",
+        target,
+        hand,
+        players,
+        lambda weapon: target.weapons[weapon].reaches,
+        every_hit,
+    )
+
+
+def take_cover(target: Target, defender: Player) -> Procedure[None]:
+    """Models of one type and grade of cover roll together, and what is left is spread evenly over them."""
+    groups: dict[object, list[int]] = defaultdict(list)
+    for place, model in enumerate(target.models):
+        if model.cover is not Cover.OPEN and any(not hit.mark for hit in target.hits[place]):
+            groups[model.target_type, model.cover].append(place)
+    for places in groups.values():
+        yield from _roll_cover(target, places, defender)
+
+
+def _roll_cover(target: Target, places: list[int], defender: Player) -> Procedure[None]:
+    model, hits, left = target.models[places[0]], target.loose(places), {}
+    who, needs = f"{model if model.character else model.name} ({model.cover})", COVER[model.cover]
+    for weapon, count in hits.items():
+        what = f"{who}, {counted(count, f'{weapon} hit')}"
+        roll = yield from roll_pool(
+            f"cover.{model.name}.{weapon}", defender.side, f"{what}: roll", count, needs
+        )
+        yield Line(f"{what}: {roll.passed} stopped on {needs}+.", dice=roll.thrown)
+        if roll.failed:
+            left[weapon] = roll.failed
+    if left == hits:
+        return
+    for place in places:
+        for hit in [hit for hit in target.hits[place] if not hit.mark]:
+            target.lift(place, hit)
+    yield from _deal("spread", "Spread the hits left after cover", target, left, [defender], lambda _: places)
+
+
+def look_out(target: Target, defender: Player) -> Procedure[None]:
+    """Each 3+ may move a hit off a character, to a model within 6" that has the fewest."""
+    for place, model in enumerate(target.models):
+        if model.character and (near := [each for each in target.places(model.near) if each != place]):
+            for weapon, count in target.loose([place]).items():
+                what = f"Look out Sir! {model}, {counted(count, f'{weapon} hit')}"
+                roll = yield from roll_pool(
+                    f"look_out.{model.id}.{weapon}", defender.side, what, count, LOOK_OUT
+                )
+                yield Line(f"{what}: {roll.passed} may be moved, on {LOOK_OUT}+.", dice=roll.thrown)
+                for left in range(roll.passed, 0, -1):
+                    yield from _move(target, place, {weapon: left}, near, defender)
+
+
+def _move(
+    target: Target, off: int, hand: dict[str, int], near: list[int], defender: Player
+) -> Procedure[None]:
+    character = target.models[off]
+    why_not = _why_not(target, lambda _: near, f'is not another model within 6" of {character}')
+    offer = Offer("move", target, hand, lambda _: target.fewest(near), why_not, may_stay=True)
+    if picked := (yield from pick(defender, f"Move a hit off {character}", offer, expendable)):
+        weapon, place = picked
+        target.lift(off, Hit(weapon))
+        target.put(place, Hit(weapon, Mark.MOVED))
+        yield Line(f"{target.models[place]} takes the {weapon} hit for {character}.", Tone.NOTE)
+
+
+def _deal(
+    kind: str,
+    prompt: str,
+    target: Target,
+    hand: dict[str, int],
+    players: Sequence[Player],
+    among: Among,
+    every_hit: bool = False,
+) -> Procedure[None]:
+    """Nobody is asked when like hits are enough to go round, or when only one model could take them."""
+    allocating = kind == "place"
+    why_not = _why_not(target, among, OUT_OF_REACH if allocating else "was not part of that cover roll")
+    offer = Offer(kind, target, hand, lambda weapon: target.fewest(among(weapon)), why_not, paired=True)
+    turns = cycle(players)
+    while hand:
+        if not every_hit and (
+            len(hand) == 1 or all(len(among(weapon)) == 1 for weapon in hand) or not allocating
+        ):
+            weapon = next(iter(hand))
+            fewest = offer.legal(weapon)
+            if len(fewest) <= (hand[weapon] if allocating else sum(hand.values())):
+                for place in fewest:
+                    next(turns)
+                    _lay(target, hand, next(iter(hand)), place)
+                continue
+        picked = yield from pick(next(turns), prompt, offer)
+        assert picked
+        _lay(target, hand, *picked)
+
+
+def _lay(target: Target, hand: dict[str, int], weapon: str, place: int, mark: Mark = Mark.PLAIN) -> None:
+    target.put(place, Hit(weapon, mark))
+    hand[weapon] -= 1
+    if not hand[weapon]:
+        del hand[weapon]
+
+
+def _why_not(target: Target, among: Among, outside: str) -> Callable[[str, int], str]:
+    def reason(weapon: str, place: int) -> str:
+        model = target.models[place]
+        if place not in among(weapon):
+            return f"The {weapon} hit cannot go there: {model} {outside}."
+        other = target.fewest(among(weapon))[0]
+        return (
+            f"{model} already has {counted(target.counts[place], 'hit')}, and {target.models[other]} has "
+            f"{target.counts[other]}. A hit goes on a model with the fewest."
+        )
+
+    return reason
