@@ -67,7 +67,7 @@ def _roll_cover(target: Target, places: list[int], defender: Player) -> Procedur
     for weapon, count in hits.items():
         what = f"{who}, {counted(count, f'{weapon} hit')}"
         roll = yield from roll_pool(
-            f"cover.{model.name}.{weapon}", defender.side, f"{what}: roll", count, needs
+            f"cover.{model.name}.{weapon}", defender.side, f"{what}: roll for cover", count, needs
         )
         yield Line(f"{what}: {roll.passed} stopped on {needs}+.", dice=roll.thrown)
         if roll.failed:
@@ -119,22 +119,34 @@ def _deal(
     """Nobody is asked when like hits are enough to go round, or when only one model could take them."""
     allocating = kind == "place"
     why_not = _why_not(target, among, OUT_OF_REACH if allocating else "was not part of that cover roll")
-    offer = Offer(kind, target, hand, lambda weapon: target.fewest(among(weapon)), why_not, paired=True)
+    least_hit: dict[str, list[int]] = {}  # by weapon; worked out afresh only when a pass is complete
+
+    def legal(weapon: str) -> list[int]:
+        if not least_hit.get(weapon):
+            least_hit[weapon] = target.fewest(among(weapon))
+        return least_hit[weapon]
+
+    def lay(weapon: str, place: int) -> None:
+        _lay(target, hand, weapon, place)
+        for places in least_hit.values():
+            if place in places:
+                places.remove(place)
+
+    offer = Offer(kind, target, hand, legal, why_not, paired=True)
     turns = cycle(players)
     while hand:
-        if not every_hit and (
-            len(hand) == 1 or all(len(among(weapon)) == 1 for weapon in hand) or not allocating
-        ):
+        alike = len(hand) == 1 or not allocating
+        if not every_hit and (alike or max(map(len, map(among, hand))) == 1):
             weapon = next(iter(hand))
-            fewest = offer.legal(weapon)
+            fewest = list(legal(weapon))
             if len(fewest) <= (hand[weapon] if allocating else sum(hand.values())):
                 for place in fewest:
                     next(turns)
-                    _lay(target, hand, next(iter(hand)), place)
+                    lay(next(iter(hand)), place)
                 continue
         picked = yield from pick(next(turns), prompt, offer)
         assert picked
-        _lay(target, hand, *picked)
+        lay(*picked)
 
 
 def _lay(target: Target, hand: dict[str, int], weapon: str, place: int, mark: Mark = Mark.PLAIN) -> None:

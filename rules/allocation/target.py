@@ -30,6 +30,10 @@ class Hit(Record, frozen=True):
     mark: Mark = Mark.PLAIN
 
 
+Piles = tuple[tuple[Die, Mark, int], ...]
+Picks = tuple[tuple[str, Die], ...]  # what a tap on a model answers, for each die that may go there
+
+
 class Figure(Record, frozen=True, omit_defaults=True):
     """A model as it is drawn."""
 
@@ -39,12 +43,12 @@ class Figure(Record, frozen=True, omit_defaults=True):
     cover: Cover = Cover.OPEN
     character: bool = False
     special: bool = False
-    hits: tuple[tuple[Die, Mark, int], ...] = ()
-    picks: tuple[tuple[str, Die], ...] = ()  # what a tap on it answers, for each die that may go there
+    hits: Piles = ()
+    picks: Picks = ()
 
     @classmethod
-    def of(cls, model: Model) -> "Figure":
-        return cls(str(model), model.left, model.w, model.cover, model.character, model.special)
+    def of(cls, model: Model, hits: Piles = (), picks: Picks = ()) -> "Figure":
+        return cls(str(model), model.left, model.w, model.cover, model.character, model.special, hits, picks)
 
 
 @dataclass(frozen=True)
@@ -105,10 +109,10 @@ class Target:
     def tally(self) -> dict[str, int]:
         return dict(zip(self.place_of, self.counts, strict=True))
 
-    def figure(self, place: int, picks: tuple[tuple[str, Die], ...] = ()) -> Figure:
+    def figure(self, place: int, picks: Picks = ()) -> Figure:
         hits = self.hits[place]
         piles = [(self.weapons[hit.weapon].die, hit.mark, hits.count(hit)) for hit in dict.fromkeys(hits)]
-        return Figure.of(self.models[place]).but(hits=tuple(piles), picks=picks)
+        return Figure.of(self.models[place], tuple(piles), picks)
 
     def picture(self) -> Picture:
         figures = [self.figure(place) for place in range(len(self.models))]
@@ -118,7 +122,7 @@ class Target:
 
     def _die(self, weapon: str) -> Die:
         words, colour = weapon.split(), len(self.weapons)
-        letters = (words[0][0] + words[1][0] if len(words) > 1 else weapon[:2]).capitalize()
+        letters = (words[0][0] + words[1][0]).upper() if len(words) > 1 else weapon[:2].capitalize()
         if any(each.die.letters == letters for each in self.weapons.values()):
             letters = f"{letters[:1]}{colour}"
         return Die(weapon, colour, letters)

@@ -1,0 +1,146 @@
+"""The page before a volley: who fires, and each target model's range, sight and cover."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from campaign.characters.editor.fields import Number
+from campaign.miniatures.allocation.state import Shooting
+from campaign.play.planning import PlanForm, Preview
+from rules.allocation.aiming import Blast, Declaration
+from rules.allocation.charts import to_hit
+from rules.allocation.forces import Cover
+from rules.allocation.units import BLAST, Aim, Squad, Ticks
+from rules.pools import MOST_DICE
+from rules.story import Sum, Term, counted
+
+ONLY = "only"
+MODES = [("but", "All but those ticked"), (ONLY, "Only those ticked")]
+GRADES = {Cover.COVER: "In cover, 5+", Cover.FORTIFIED: "Fortified, 4+"}
+
+
+def as_last_time(shooter: Squad, target: Squad) -> Declaration:
+    standing, near = target.standing, {}
+    for model in standing:
+        if model.near is not None:
+            near[model.id] = Ticks(tuple(each.id for each in standing if each.id not in model.near))
+    cover = {model.id: model.cover for model in standing}
+    return Declaration(shooter.id, target.id, shooter.aims.get(target.id, Aim()), cover, near)
+
+
+class AimForm(PlanForm):
+    blast_hits = Number("Hits", 0, MOST_DICE, blank=0)
+    blast_s = Number("S", 1, 10, required=False)
+    blast_ap = Number("AP", 1, 6, required=False)
+
+    def __init__(self, sent: QueryDict, state: Shooting, last: Declaration) -> None:
+        super().__init__(sent)
+        self.state = state
+        self.shooter, self.target = state.facing(last.shooter, last.target)
+        self.models, self.armed = self.target.standing, self.shooter.armed()
+        self.characters = [model for model in self.models if model.character]
+        self.weapons = [*dict.fromkeys(weapon.name for _, _, weapon, _ in self.armed), BLAST]
+        self.ticked: list[str] = []
+        self.before: dict[str, Any] = {}
+        if last.blast:
+            self.before = {"blast_hits": last.blast.hits, "blast_s": last.blast.s, "blast_ap": last.blast.ap}
+        self._add_firers(last.aim)
+        for grade, label in GRADES.items():
+            self._add_models(grade.value, label, [key for key, each in last.cover.items() if each is grade])
+        self._add_ticks("sight", "In sight", last.aim.sight)
+        for number, weapon in enumerate(self.weapons):
+            label = "Under the blast" if weapon == BLAST else f"In range: {weapon}"
+            self._add_ticks(f"range_{number}", label, last.aim.ranges.get(weapon, Ticks()))
+        for model in self.characters:
+            self._add_ticks(f"near_{model.id}", f'Within 6" of {model}', last.near.get(model.id, Ticks()))
+        if "filled" not in sent:
+            self.data = self.before | {name: sent[name] for name in sent if name in self.fields}
+
+    def _add_firers(self, aim: Aim) -> None:
+        for row, _, weapon, models in self.armed:
+            self.fields[f"holding_{row}"] = Number("Hold fire", 0, len(models), blank=0)
+            if weapon.rapid_fire:
+                self.fields[f"close_{row}"] = Number("In half range", 0, len(models), blank=0)
+            self.fields[f"snap_{row}"] = forms.BooleanField(label="Snap shots", required=False)
+            self.before |= {
+                f"holding_{row}": min(len(models), aim.holding.get(row, 0)),
+                f"close_{row}": min(len(models), aim.close.get(row, 0)),
+                f"snap_{row}": row in aim.snap,
+            }
+
+    def _add_models(self, name: str, label: str, ids: list[str]) -> None:
+        choices = {model.id: str(model) for model in self.models}
+        self.fields[name] = forms.MultipleChoiceField(label=label, choices=choices, required=False)
+        self.before[name] = [each for each in ids if each in choices]
+        self.ticked.append(name)
+
+    def _add_ticks(self, name: str, label: str, ticks: Ticks) -> None:
+        self._add_models(name, label, list(ticks.ids))
+        self.fields[f"{name}_mode"] = forms.ChoiceField(choices=MODES, required=False)
+        self.before[f"{name}_mode"] = MODES[ticks.only][0]
+
+    def firers(self) -> list[tuple[str, list[forms.BoundField]]]:
+        return [
+            (
+                f"{len(models)} × {troops.name}, {weapon.name}",
+                [
+                    self[name]
+                    for part in ("holding", "close", "snap")
+                    if (name := f"{part}_{row}") in self.fields
+                ],
+            )
+            for row, troops, weapon, models in self.armed
+        ]
+
+    def folds(self) -> list[dict[str, Any]]:
+        """Each list of models to tick, with a few words on how it stands."""
+        folds = []
+        for name in self.ticked:
+            ids, moded = set(self[name].value() or ()), f"{name}_mode" in self.fields
+            only = not moded or self[f"{name}_mode"].value() == ONLY
+            names = [str(model) for model in self.models if model.id in ids]
+            listed = ", ".join(names) if len(names) <= 4 else counted(len(names), "model")
+            folds.append(
+                {
+                    "field": self[name],
+                    "summary": (listed or "none") if only else f"all but {listed}" if listed else "all",
+                    "modes": [(key, label, (key == ONLY) == only) for key, label in MODES if moded],
+                    "models": [(model.id, str(model), model.id in ids) for model in self.models],
+                }
+            )
+        return folds
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("blast_hits") and self.cleaned_data.get("blast_s", 0) is None:
+            self.add_error("blast_s", "Give the Strength of these hits.")
+
+    def plan(self) -> Declaration:
+        data, rows = self.cleaned_data, [row for row, *_ in self.armed]
+
+        def ticks(name: str) -> Ticks:
+            return Ticks(tuple(data[name]), data[f"{name}_mode"] == ONLY)
+
+        def counts(part: str) -> dict[str, int]:
+            return {row: data[f"{part}_{row}"] for row in rows if data.get(f"{part}_{row}")}
+
+        ranges = {weapon: ticks(f"range_{number}") for number, weapon in enumerate(self.weapons)}
+        return Declaration(
+            self.shooter.id,
+            self.target.id,
+            Aim(ticks("sight"), ranges, counts("holding"), counts("close"), tuple(counts("snap"))),
+            {model: grade for grade in GRADES for model in data[grade.value]},
+            {model.id: ticks(f"near_{model.id}") for model in self.characters},
+            Blast(data["blast_hits"], data["blast_s"], data["blast_ap"]) if data["blast_hits"] else None,
+        )
+
+    def previews(self, plan: Declaration) -> list[Preview]:
+        return [
+            Preview(
+                f"{fire.weapon}: {counted(fire.shots, 'shot')} on {to_hit(fire)}+"
+                if fire.shots
+                else f"{fire.weapon}: {counted(fire.hits, 'hit')}",
+                Sum.of(Term("dice", fire.shots + fire.hits)),
+            )
+            for fire in self.state.volley(plan).shooters
+        ]
