@@ -48,6 +48,8 @@ INSTALLED_APPS = [
     "campaign.characters",
     "campaign.tables",
     "campaign.encounters",
+    "campaign.advancement",
+    "campaign.library",
     "campaign.miniatures",
     "campaign.website",
 ]

@@ -12,6 +12,8 @@ urlpatterns = [
     path("c/<int:campaign_id>/", include("campaign.encounters.urls")),
     path("c/<int:campaign_id>/", include("campaign.miniatures.urls")),
     path("c/<int:campaign_id>/", include("campaign.tables.urls")),
+    path("c/<int:campaign_id>/", include("campaign.advancement.urls")),
+    path("c/<int:campaign_id>/", include("campaign.library.urls")),
     path("c/<int:campaign_id>/rules/", include("campaign.website.reference.urls")),
     path("admin/login/", admin_sign_in),
     path("admin/", admin.site.urls),

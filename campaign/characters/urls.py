@@ -7,6 +7,7 @@ urlpatterns = [
     path("characters/", roster.roster, name="roster"),
     path("characters/new/", editing.create, name="create"),
     path("characters/<int:character_id>/edit/", editing.edit, name="edit"),
+    path("characters/<int:character_id>/sheet/", editing.edit, name="full_sheet"),
     path("characters/<int:character_id>/remove/", editing.remove, name="remove"),
     path("characters/<int:character_id>/take/", roster.take, name="take"),
     path("characters/<int:character_id>/test/", playing.test, name="test"),

@@ -5,6 +5,7 @@ from django.urls import include, path
 urlpatterns = [
     path("firefights/", include("campaign.encounters.firefight.urls")),
     path("chases/", include("campaign.encounters.chase.urls")),
+    path("powers/", include("campaign.encounters.psychic.urls")),
     path("ask/", include("campaign.encounters.asking.urls")),
     path("actions/", include("campaign.encounters.at_the_table.urls")),
 ]

@@ -4,4 +4,5 @@ import campaign.encounters.asking.wizards
 import campaign.encounters.at_the_table.wizards
 import campaign.encounters.chase.wizards
 import campaign.encounters.firefight.attack_wizard
-import campaign.encounters.firefight.turn_wizards  # noqa: F401
+import campaign.encounters.firefight.turn_wizards
+import campaign.encounters.psychic.wizards  # noqa: F401

@@ -86,13 +86,15 @@ def render_battle(
     """`board` is the game's own template. `context` may hold a `status`, and a template of `buttons`."""
     names = dict(viewer.campaign.memberships.values_list("pk", "user__username"))
     holders = [viewer.taken.get(side.seat) for side in sides_of(battle)]
+    open_sides = GAMES[battle.kind].open_sides and battle.running
     shared = {
         "name": battle.name,
         "game": GAMES[battle.kind].name,
         "url": battle.get_absolute_url(),
         "battle_url": reverse("miniatures:end", args=[battle.campaign_id, battle.pk]).removesuffix("end/"),
         "running": battle.running,
-        "open_sides": GAMES[battle.kind].open_sides,
+        "open_sides": open_sides,
+        "unseated": open_sides and not viewer.is_gm and None in holders and viewer.member.pk not in holders,
         "board": board,
         "commands": [
             {

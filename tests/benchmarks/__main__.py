@@ -12,7 +12,7 @@ import django
 
 from tests.server import Server
 
-SCENES = ["firefight", "chase"]
+SCENES = ["firefight", "chase", "allocation"]
 WARM_UP, ROUNDS = 5, 150
 MOST_MEGABYTES = 100
 

@@ -134,6 +134,7 @@ TABLE_ROUTES = [
         (f"ogres:{name}", "POST", MEMBERS, IN_OGRES)
         for name in ("next_turn", "ask_saves", "adjust", "medical_help", "seat")
     ),
+    ("characters:full_sheet", "GET", VEX),
     ("asking:ask", "GET", GM),
     ("reference:contents", "GET", MEMBERS),
     ("reference:page", "GET", MEMBERS),
@@ -199,8 +200,8 @@ def test_only_the_right_people_get_to_the_table(table, clients):
         "side": 0,
         "figure": 1,
         "unit": "u01",
-        "shooter": "a0",
-        "target": "b0",
+        "shooter": "u1",
+        "target": "u2",
     }
     for row in TABLE_ROUTES:
         assert_who_gets_in(row, clients, arguments)

@@ -67,7 +67,8 @@ def test_the_same_attack_again_moves_on_to_the_next_mook(depot):
 def test_a_figure_goes_to_its_own_seat_then_its_commander(depot):
     assert "not yours" in depot.other_player.tries.taps(at(depot, 2, "attack"), roll="on").refusal
     assert "Only a GM" in depot.other_player.tries.taps(at(depot, 4, "seat")).refusal
-    depot.other_player.taps(reverse("miniatures:command", args=[depot.campaign.pk, depot.fight.pk, 0]))
+    side = reverse("miniatures:command", args=[depot.campaign.pk, depot.fight.pk, 0])
+    depot.gm.taps(side, member=depot.campaign.memberships.get(user__username="Oona").pk)
     depot.other_player.taps(at(depot, 2, "attack"), roll="on")
     assert "not yours" in depot.other_player.tries.taps(at(depot, 1, "attack"), roll="on").refusal
     assert "not yours" in depot.other_player.tries.taps(depot.screen + "next/", turn="1.1").refusal
