@@ -14,6 +14,12 @@ class Degrees(StrEnum):
     TENS_DIGITS = "one, plus the difference of the tens digits"
 
 
+class PsychicStyle(StrEnum):
+    HELD_OR_PUSHED = "held back or pushed"
+    FETTERED = "fettered, unfettered or pushed"
+    THRESHOLD = "dice against a threshold"
+
+
 def _modifier(group: str, title: str) -> Meta:
     return Meta(title=title, ge=-100, le=100, extra={"group": group})
 
@@ -33,6 +39,7 @@ class GameLine(Record, frozen=True):
     fate_name: str = "Fate"
     fury_name: str = "Righteous Fury"
     nurgle_advances: bool = False
+    psychic_style: PsychicStyle = PsychicStyle.HELD_OR_PUSHED
 
     degrees: Annotated[Degrees, _setting("Tests", "Degrees are")] = Degrees.TENS_DIGITS
     modifier_cap: Annotated[int, _amount("Tests", "Modifiers total at most", 200)] = 60
@@ -49,6 +56,8 @@ class GameLine(Record, frozen=True):
     )
     fatigued: Annotated[int, _modifier("Tests", "Otherwise, any Fatigue")] = -10
     fate_bonus: Annotated[int, _modifier("Tests", "Fate spent before a roll")] = 10
+    pinning_recovery: Annotated[int, _modifier("Tests", "Willpower, to shake off Pinning")] = 0
+    psy_per_point: Annotated[int, _amount("Tests", "A psychic test, for each point of psy rating")] = 10
 
     single: Annotated[int, _modifier("Attacks", "Single shot or blow")] = 10
     semi: Annotated[int, _modifier("Attacks", "Semi-auto")] = 0
@@ -88,6 +97,7 @@ class GameLine(Record, frozen=True):
     razor_sharp_from: Annotated[int, _amount("Damage", "Razor Sharp needs this many degrees", 10)] = 3
     blood_loss: Annotated[int, _amount("Damage", "Fatigue a round from blood loss", 10)] = 1
     on_fire: Annotated[int, _amount("Damage", "Fatigue a round from being on fire", 10)] = 1
+    first_aid_per_degree: Annotated[int, _amount("Damage", "First aid heals, for each degree", 10)] = 1
 
     mook_to_hit: Annotated[int, _modifier("House rules", "To hit, for each helping mook")] = 5
     mook_damage: Annotated[int, _amount("House rules", "Damage, for each helping mook", 10)] = 1
@@ -109,12 +119,16 @@ class GameLine(Record, frozen=True):
         return 0 if self.degrees is Degrees.WHOLE_TENS else 1
 
 
-_OLD: dict[str, Any] = {
+_BEFORE_DH2: dict[str, Any] = {
+    "fatigue_halves": False,
+    "psychic_style": PsychicStyle.FETTERED,
+    "psy_per_point": 5,
+}
+_OLD: dict[str, Any] = _BEFORE_DH2 | {
     "degrees": Degrees.WHOLE_TENS,
     "best_training": 20,
     "untrained_halves": True,
     "unnatural_multiplies": True,
-    "fatigue_halves": False,
     "single": 0,
     "semi": 10,
     "full": 20,
@@ -124,14 +138,14 @@ _OLD: dict[str, Any] = {
     "primitive_doubles": True,
     "razor_sharp_from": 2,
 }
-_MIDDLE: dict[str, Any] = {"degrees": Degrees.WHOLE_TENS_PLUS_ONE, "fatigue_halves": False}
+_MIDDLE: dict[str, Any] = _BEFORE_DH2 | {"degrees": Degrees.WHOLE_TENS_PLUS_ONE}
 
 DEFAULT_LINE = "dh2"
 LINES = {
     "dh2": GameLine(),
     "ow": GameLine("Only War", **_MIDDLE),
     "bc": GameLine("Black Crusade", "Infamy", "Zealous Hatred", nurgle_advances=True, **_MIDDLE),
-    "dh1": GameLine("Dark Heresy", swap_die=False, **_OLD),
+    "dh1": GameLine("Dark Heresy", swap_die=False, **_OLD | {"psychic_style": PsychicStyle.THRESHOLD}),
     "rt": GameLine("Rogue Trader", **_OLD),
     "dw": GameLine("Deathwatch", **_OLD),
 }

@@ -18,7 +18,7 @@ from rules.d100.testing import Result, Trial, take_test
 from rules.d100.weapon import Weapon
 from rules.questions import Procedure, overrule
 from rules.record import Record
-from rules.story import GM_ONLY, Line, Term, Tone, counted, first_allowed
+from rules.story import GM_ONLY, Line, Sum, Term, Tone, counted, first_allowed
 
 _LOCATIONS = tuple(Location)
 _LOCATION_LABELS = tuple(location.label for location in Location)
@@ -51,10 +51,7 @@ def attack(declared: Attack, *, alone: bool = True) -> Procedure[AttackOutcome]:
     if result.success:
         scored = yield from overrule("hits", f"Hits on {target}", hits_scored(shot), most=40)
         yield Line(f"{counted(scored, 'hit')}.", audience=declared.witnesses)
-        if scored:
-            scored, target = yield from react(declared, scored)
-        if scored:
-            hits, target = yield from _strike(shot, trial, target, scored)
+        hits, target = yield from harm_with(declared, result, scored, trial)
     else:
         miss = Line("A miss.", audience=declared.witnesses)
         jam = Line(f"The {declared.weapon.name} jams, and must be cleared.", audience=attacker.witnesses)
@@ -69,6 +66,22 @@ def attack(declared: Attack, *, alone: bool = True) -> Procedure[AttackOutcome]:
         target,
         tuple(helper.but(attacked_in=declared.round) for helper in declared.helpers),
     )
+
+
+def harm_with(
+    attack: Attack, result: Result, hits: int, trial: Trial | None = None
+) -> Procedure[tuple[list[Hit], Profile]]:
+    """The reaction, the damage and its end, for hits that any test has scored.
+
+    `trial` is repeated to confirm Fury. Without one, that is a roll against the result's target number.
+    """
+    target = attack.target
+    if hits:
+        hits, target = yield from react(attack, hits)
+    if not hits:
+        return [], target
+    trial = trial or Trial("", attack.characteristic, Sum.of(Term("the same test", result.target_number)))
+    return (yield from _strike(Shot(attack, result), trial, target, hits))
 
 
 def _earned(shot: Shot) -> tuple[int, int, int]:
