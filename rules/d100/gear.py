@@ -1,11 +1,12 @@
 """What a character carries beside weapons: kit, armour, cybernetics, force fields and special ammunition."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import Annotated
 
 from msgspec import Meta
 
-from rules.d100.weapon import Kilograms, PerkText, Qualities
+from rules.d100.weapon import Kilograms, PerkText, Qualities, Weapon
 from rules.record import Record
 
 Points = Annotated[int, Meta(ge=0, le=99)]
@@ -24,6 +25,10 @@ class ItemKind(StrEnum):
     CYBERNETIC = "cybernetic"
     AMMUNITION = "ammunition"
     FORCE_FIELD = "force_field"
+
+    @property
+    def label(self) -> str:
+        return "Special ammunition" if self is ItemKind.AMMUNITION else self.replace("_", " ").capitalize()
 
 
 class Item(Record, frozen=True):
@@ -44,3 +49,21 @@ class Item(Record, frozen=True):
     @property
     def active(self) -> bool:
         return self.in_use and self.count > 0
+
+    @property
+    def total_weight(self) -> float:
+        return round(self.weight * self.count, 3)
+
+    def true_to_kind(self) -> "Item":
+        """Only pieces and cybernetics armour, only fields have a rating, and only ammunition arms a weapon."""
+        item = self
+        if self.kind not in {ItemKind.ARMOUR, ItemKind.CYBERNETIC}:
+            item = item.but(armour=None, adds=False)
+        if self.kind is not ItemKind.FORCE_FIELD:
+            item = item.but(rating=0)
+        return item if self.kind is ItemKind.AMMUNITION else item.but(qualities=(), ignores_cover=False)
+
+
+def weight_of(weapons: Iterable[Weapon], gear: Iterable[Item]) -> float:
+    """All that is carried, in kilograms, whether in use or not."""
+    return round(sum(weapon.weight for weapon in weapons) + sum(item.total_weight for item in gear), 3)

@@ -1,5 +1,6 @@
-"""What follows from Wounds being set on a sheet, rather than in play."""
+"""What follows from Wounds or gear being set on a sheet, rather than in play."""
 
+from rules.d100.gear import Item, ItemKind
 from rules.d100.house_rules import Switch
 from rules.d100.profile import Profile
 from rules.d100.ruleset import Ruleset
@@ -32,3 +33,10 @@ def starting_span(rules: Ruleset, who: Profile, background: int) -> tuple[int, i
     """The fewest and the most Wounds that the die could give."""
     fewest, most = (starting_sum(rules, who, background, face)[0].total for face in (1, D5.sides))
     return fewest, most
+
+
+def with_gear(who: Profile, gear: tuple[Item, ...]) -> Profile:
+    """A weapon whose special ammunition has left the sheet goes back to ordinary rounds."""
+    kept = {item.name for item in gear if item.kind is ItemKind.AMMUNITION}
+    weapons = tuple(each if each.ammunition in kept else each.but(ammunition="") for each in who.weapons)
+    return who.but(gear=gear, weapons=weapons)

@@ -7,9 +7,12 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from rules.d100.perks import read_perks
 from rules.dice import D5
 from rules.record import Refused
 from rules.story import VEIL_MARKS
+
+HEAVIEST = 100_000
 
 
 def no_veil_marks(text: str) -> None:
@@ -60,6 +63,41 @@ class Number(forms.IntegerField):
         return None if value == self.blank else value
 
 
+class Kilograms(forms.FloatField):
+    """A weight, to the gram. Blank is nothing."""
+
+    def __init__(self, label: str = "Weight (kg)") -> None:
+        wrong = f"Type a weight from 0 to {HEAVIEST} kg, such as 1.5."
+        super().__init__(
+            label=label,
+            min_value=0,
+            max_value=HEAVIEST,
+            required=False,
+            initial=0,
+            error_messages=dict.fromkeys(("invalid", "min_value", "max_value"), wrong),
+            widget=forms.NumberInput({"placeholder": 0, "inputmode": "decimal"}),
+        )
+
+    def to_python(self, value: Any) -> float:
+        return round(super().to_python(value) or 0.0, 3)
+
+    def prepare_value(self, value: Any) -> Any:
+        return (f"{value:.10g}" if value else None) if isinstance(value, int | float) else value
+
+
+def text_field(label: str, longest: int, example: str = "") -> forms.CharField:
+    widget = forms.TextInput({"placeholder": example} if example else {})
+    return forms.CharField(
+        label=label, max_length=longest, required=False, validators=[no_veil_marks], widget=widget
+    )
+
+
+def perk_field(example: str, label: str = "Perk") -> forms.CharField:
+    field = text_field(label, 200, example)
+    field.validators.append(read_by(read_perks))
+    return field
+
+
 def background_field() -> Number:
     return Number("Background", -20, 20, blank=0)
 
@@ -104,6 +142,10 @@ class Names(forms.CharField):
 
     def has_changed(self, initial: Any, data: Any) -> bool:
         return super().has_changed(self.prepare_value(initial), data)
+
+
+def qualities_field() -> Names:
+    return Names(most=20, longest=60, widget=forms.TextInput({"placeholder": "such as Tearing, Proven (3)"}))
 
 
 class Lines(Names):

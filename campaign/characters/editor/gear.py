@@ -1,0 +1,90 @@
+"""Gear, armour pieces, force fields, cybernetics and special ammunition: one form serves them all."""
+
+from typing import ClassVar
+
+import msgspec
+from django import forms
+
+from campaign.characters.editor.fields import (
+    Kilograms,
+    Number,
+    name_field,
+    perk_field,
+    qualities_field,
+    text_field,
+)
+from campaign.characters.editor.rows import RowForm, Rows
+from campaign.play.merging import Values
+from rules.d100.gear import Armour, Item, ItemKind
+from rules.d100.profile import Profile
+from rules.d100.sheet_edits import with_gear
+from rules.record import to_data
+
+BLANK = Item(name="")
+PLACES = Armour.__struct_fields__
+
+
+class ItemForm(RowForm[Item]):
+    name = name_field()
+    kind = forms.ChoiceField(choices=[(each.value, each.label) for each in ItemKind])
+    count = Number("How many", 0, 9999, blank=1)
+    weight = Kilograms("Kg each")
+    head = Number("Head", 0, 99, blank=0)
+    body = Number("Body", 0, 99, blank=0)
+    arms = Number("Arms", 0, 99, blank=0)
+    legs = Number("Legs", 0, 99, blank=0)
+    rating = Number("Rating", 0, 100, blank=0)
+    qualities = qualities_field()
+    perk = perk_field("such as +10 to Awareness")
+    note = text_field("Note", 200)
+    in_use = forms.BooleanField(label="Worn or in use", required=False)
+    adds = forms.BooleanField(label="Adds to other armour", required=False)
+    ignores_cover = forms.BooleanField(label="Ignores cover", required=False)
+
+    def written(self, thing: Item, values: Values) -> Item:
+        """What does not suit its kind is dropped, so that nothing unseen has an effect."""
+        stats = to_data(thing) | values
+        points = {place: stats.pop(place) for place in PLACES}
+        item = msgspec.convert(stats | {"armour": points if any(points.values()) else None}, Item)
+        if item.kind is ItemKind.FORCE_FIELD and not item.rating:
+            self.add_error("rating", "A force field needs a rating from 1 to 100.")
+        return item.true_to_kind()
+
+
+def read(item: Item) -> Values:
+    stats = to_data(item) | to_data(item.armour or Armour())
+    return {name: stats[name] for name in ItemForm.base_fields}
+
+
+class Items(Rows[Item]):
+    """Those of some kinds. Changing an item's kind moves it to another list."""
+
+    noun, most, form = "item", 60, ItemForm
+    kinds: ClassVar[set[ItemKind]]
+
+    def read(self, thing: Item) -> Values:
+        return read(thing)
+
+    def listed(self, who: Profile) -> tuple[Item, ...]:
+        return tuple(item for item in who.gear if item.kind in self.kinds)
+
+    def unlisted(self, who: Profile) -> tuple[Item, ...]:
+        return tuple(item for item in who.gear if item.kind not in self.kinds)
+
+    def write(self, who: Profile, things: tuple[Item, ...]) -> Profile:
+        return with_gear(who, (*self.unlisted(who), *things))
+
+
+class Gear(Items):
+    title, prefix, blank = "Gear", "gear", BLANK
+    kinds = {ItemKind.GEAR, ItemKind.AMMUNITION}
+
+
+class Pieces(Items):
+    title, prefix, blank = "Armour pieces", "pieces", BLANK.but(kind=ItemKind.ARMOUR)
+    kinds = {ItemKind.ARMOUR, ItemKind.FORCE_FIELD}
+
+
+class Cybernetics(Items):
+    title, prefix, blank = "Cybernetics", "cybernetics", BLANK.but(kind=ItemKind.CYBERNETIC)
+    kinds = {ItemKind.CYBERNETIC}
