@@ -40,8 +40,8 @@ class Pool(Roll, frozen=True):
         watched = watched if self.asks_for_watched else 0
         sixes, ones = (watched, 0) if self.watch == SIDES else (0, watched)
         if watched < 0 or sixes > successes or ones > failures:
-            among = f"{successes} successes" if self.watch == SIDES else f"{failures} failures"
-            raise Refused(f"There cannot be {watched} {self.watch}s among {among}.")
+            most, noun = (successes, "successes") if self.watch == SIDES else (failures, "failures")
+            raise Refused(f"The {self.watch}s are among the {noun}: give 0 to {most}, not {watched}.")
         passed = (SIDES,) * sixes + (self.needs,) * (successes - sixes)
         return passed + (self.needs - 1,) * (failures - ones) + (1,) * ones
 

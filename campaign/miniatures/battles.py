@@ -31,7 +31,7 @@ def begin(gate: Gate, game: Game[Any], name: str, armies: tuple[Army[Any], Army[
     first, second = _told_apart(armies)
     sides = Side(first.label, f"side{battle.pk}a"), Side(second.label, f"side{battle.pk}b")
     gate.change(battle, state=to_data(game.deploy(sides, (first, second))))
-    gate.tell(Line(f"{name} begins: {first.label} against {second.label}.", Tone.GRAVE))
+    gate.tell(Line(f"{name}: {first.label} against {second.label}.", Tone.NOTE))
     return battle
 
 

@@ -40,6 +40,11 @@ class UnitEditor:
             data[key] = str(min(MOST_ROWS, int(shown) + ROWS_ADDED))
         return data
 
+    def hold_judgement(self) -> None:
+        """Asking for more rows is no time to point out what is still blank."""
+        for form in (self.name, self.head, *(row for rows in self.lists.values() for row in rows)):
+            form.errors.clear()
+
     def stats(self) -> Any:
         """The unit, or None with the faults left on the forms and in `error`."""
         if not all(

@@ -69,7 +69,9 @@ def _edit(request: HttpRequest, viewer: Viewer, game: Game[Any], unit: Unit | No
         request.POST.get("opened", _version(unit)),
         reverse("miniatures:units", args=[viewer.campaign.pk]),
     )
-    if data is not None and not more and (stats := editor.stats()):
+    if more:
+        editor.hold_judgement()
+    elif data is not None and (stats := editor.stats()):
         gm_only = editor.name.cleaned_data.get("gm_only", False)
         gm_only = gm_only or (unit is None and viewer.is_gm and game.is_secret(stats))
         with writing(viewer, f"{stats.name} is saved", secret=gm_only, token=token_of(request)) as gate:

@@ -34,7 +34,7 @@ def shoot(fire: Fire, attacker: Side) -> Procedure[Shots]:
 
 
 def _roll(fire: Fire, attacker: Side, dice: int, needs: int, noun: str) -> Procedure[Successes]:
-    what = f"{fire.weapon}, {counted(dice, noun)}"
+    what = f"{fire.weapon}{' with Precision' if fire.precision else ''}, {counted(dice, noun)}"
     watch = SIDES if fire.precision else int(fire.gets_hot)
     roll = yield from roll_pool(
         f"hit.{fire.weapon}", attacker, f"{what}: roll to hit", dice, needs, watch=watch

@@ -51,6 +51,9 @@ class Unit(Record, frozen=True):
                 raise Refused(
                     f"{troops.name} carries “{troops.weapon}”. Add it under Weapons, or mend the name."
                 )
+        carried = {self.weapon_of(troops) for troops in self.models}
+        if spare := next((each for each in self.weapons if each not in carried), None):
+            raise Refused(f"Nobody carries “{spare.name}”. Name it in a row of models, or delete it.")
 
     @property
     def size(self) -> int:

@@ -31,8 +31,8 @@ def test_a_count_of_seven_in_ten_stands_for_faces(needs, watch, watched, showing
     ("successes", "watch", "watched", "why"),
     [
         (11, 0, 0, "cannot give 11 successes"),
-        (3, 6, 4, "4 6s among 3 successes"),
-        (8, 1, 3, "3 1s among 2 failures"),
+        (3, 6, 4, "6s are among the successes: give 0 to 3, not 4"),
+        (8, 1, 3, "1s are among the failures: give 0 to 2, not 3"),
     ],
 )
 def test_an_impossible_count_is_refused(successes, watch, watched, why):

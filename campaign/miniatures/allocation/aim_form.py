@@ -47,7 +47,8 @@ class AimForm(PlanForm):
             self.before = {"blast_hits": last.blast.hits, "blast_s": last.blast.s, "blast_ap": last.blast.ap}
         self._add_firers(last.aim)
         for grade, label in GRADES.items():
-            self._add_models(grade.value, label, [key for key, each in last.cover.items() if each is grade])
+            ids = tuple(key for key, each in last.cover.items() if each is grade)
+            self._add_ticks(grade.value, label, Ticks(ids, only=True))
         self._add_ticks("sight", "In sight", last.aim.sight)
         for number, weapon in enumerate(self.weapons):
             label = "Under the blast" if weapon == BLAST else f"In range: {weapon}"
@@ -69,14 +70,11 @@ class AimForm(PlanForm):
                 f"snap_{row}": row in aim.snap,
             }
 
-    def _add_models(self, name: str, label: str, ids: list[str]) -> None:
+    def _add_ticks(self, name: str, label: str, ticks: Ticks) -> None:
         choices = {model.id: str(model) for model in self.models}
         self.fields[name] = forms.MultipleChoiceField(label=label, choices=choices, required=False)
-        self.before[name] = [each for each in ids if each in choices]
+        self.before[name] = [each for each in ticks.ids if each in choices]
         self.ticked.append(name)
-
-    def _add_ticks(self, name: str, label: str, ticks: Ticks) -> None:
-        self._add_models(name, label, list(ticks.ids))
         self.fields[f"{name}_mode"] = forms.ChoiceField(choices=MODES, required=False)
         self.before[f"{name}_mode"] = MODES[ticks.only][0]
 
@@ -93,19 +91,23 @@ class AimForm(PlanForm):
             for row, troops, weapon, models in self.armed
         ]
 
+    def _only(self, name: str) -> bool:
+        """Unless told otherwise, ticks give cover, and take away sight and range."""
+        mode = self[f"{name}_mode"].value()
+        return bool(mode == ONLY) if mode else name in GRADES
+
     def folds(self) -> list[dict[str, Any]]:
         """Each list of models to tick, with a few words on how it stands."""
         folds = []
         for name in self.ticked:
-            ids, moded = set(self[name].value() or ()), f"{name}_mode" in self.fields
-            only = not moded or self[f"{name}_mode"].value() == ONLY
+            ids, only = set(self[name].value() or ()), self._only(name)
             names = [str(model) for model in self.models if model.id in ids]
             listed = ", ".join(names) if len(names) <= 4 else counted(len(names), "model")
             folds.append(
                 {
                     "field": self[name],
                     "summary": (listed or "none") if only else f"all but {listed}" if listed else "all",
-                    "modes": [(key, label, (key == ONLY) == only) for key, label in MODES if moded],
+                    "modes": [(key, label, (key == ONLY) == only) for key, label in MODES],
                     "models": [(model.id, str(model), model.id in ids) for model in self.models],
                 }
             )
@@ -119,7 +121,7 @@ class AimForm(PlanForm):
         data, rows = self.cleaned_data, [row for row, *_ in self.armed]
 
         def ticks(name: str) -> Ticks:
-            return Ticks(tuple(data[name]), data[f"{name}_mode"] == ONLY)
+            return Ticks(tuple(data[name]), self._only(name))
 
         def counts(part: str) -> dict[str, int]:
             return {row: data[f"{part}_{row}"] for row in rows if data.get(f"{part}_{row}")}
@@ -129,7 +131,7 @@ class AimForm(PlanForm):
             self.shooter.id,
             self.target.id,
             Aim(ticks("sight"), ranges, counts("holding"), counts("close"), tuple(counts("snap"))),
-            {model: grade for grade in GRADES for model in data[grade.value]},
+            {model: grade for grade in GRADES for model in ticks(grade.value).among(self.models)},
             {model.id: ticks(f"near_{model.id}") for model in self.characters},
             Blast(data["blast_hits"], data["blast_s"], data["blast_ap"]) if data["blast_hits"] else None,
         )

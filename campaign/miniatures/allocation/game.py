@@ -31,7 +31,9 @@ class TroopsForm(forms.Form):
     w = _optional("W", 1, 10, "1")
     save = _optional("Save", 2, 6, "-")
     invulnerable = _optional("Invuln.", 2, 6, "-")
-    weapon = forms.CharField(max_length=80, required=False)
+    weapon = forms.CharField(
+        max_length=80, required=False, widget=forms.TextInput({"placeholder": "none, or one named below"})
+    )
     character = forms.BooleanField(required=False)
     precision = forms.BooleanField(label="Precision Shot", required=False)
     special = forms.BooleanField(label="Special weapon", required=False)

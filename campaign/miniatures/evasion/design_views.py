@@ -59,12 +59,10 @@ def _version(charts: Charts) -> str:
 
 
 def _summary(charts: Charts) -> str:
-    cells, terrains = (
-        counted(len(charts.hit) + len(charts.save), "cell"),
-        counted(len(charts.terrain), "terrain"),
-    )
+    changes = {"cell": len(charts.hit) + len(charts.save), "terrain": len(charts.terrain)}
+    changed = " and ".join(counted(number, noun) for noun, number in changes.items() if number)
     digging = "adds a fixed value" if charts.fixed_values else "doubles Evasion"
-    return f"Changed from the stand-ins: {cells} and {terrains}. Digging in {digging}."
+    return f"Changed from the stand-ins: {changed or 'nothing'}. Digging in {digging}."
 
 
 @page

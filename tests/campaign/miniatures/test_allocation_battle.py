@@ -172,3 +172,29 @@ def test_the_editor_saves_a_unit_and_names_an_unknown_weapon(table):
     )
     table.gm.taps(url, **fields, **{"models-0-weapon": "bow"})
     assert "5 models, Ld 8: Bow" in table.gm.reads(reverse("miniatures:units", args=[table.campaign.pk]))
+
+
+def test_cover_can_be_given_to_all_but_a_few(battle):
+    fields = {"filled": 1, "cover_mode": "but", "cover": "m1", "fortified": "m2"}
+    shoots(battle, battle.player, **fields)
+    counts(battle.player, 0, 0, 0, 0)
+    battle.player.confirms()
+
+    battle.fight.refresh_from_db()
+    grades = [model.get("cover", "open") for model in battle.fight.state["squads"]["u2"]["models"]]
+    assert grades == ["open", "fortified", *["cover"] * 8]
+
+
+def test_a_weapon_that_nobody_carries_is_refused(table):
+    unit = {"name": "Cult", "leadership": 6, "weapons-0-name": "Gun", "weapons-0-s": 3}
+    unit |= {"models-0-name": "Cultist", "models-0-bs": 3, "models-0-t": 3}
+    for rows in ("models", "weapons"):
+        unit |= {f"{rows}-TOTAL_FORMS": 1, f"{rows}-INITIAL_FORMS": 0}
+    editor = reverse("miniatures:new_unit", args=[table.campaign.pk, "allocation"])
+
+    longer = table.gm.taps(editor, **unit | {"leadership": ""}, more="models").markup
+    assert "models-2-name" in longer
+    assert "field-error" not in longer
+    assert "Nobody carries “Gun”" in table.gm.tries.taps(editor, **unit).refusal
+    table.gm.taps(editor, **unit, **{"models-0-weapon": "gun"})
+    assert Unit.objects.get().name == "Cult"

@@ -21,7 +21,7 @@ def unit(table, key):
 
 
 def shoots(who, key, target, **orders):
-    orders = {"filled": 1, "target": target, "sight": "clear", "roll": "ask"} | orders
+    orders = {"filled": 1, "target": target, "sight": "clear", "roll": "own"} | orders
     return who.taps(f"{who.table.screen}units/{key}/shoot/", **orders)
 
 

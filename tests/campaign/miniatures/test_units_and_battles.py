@@ -78,3 +78,9 @@ def test_a_campaign_of_only_miniatures_is_shown_no_d100(as_owner):
     assert not re.search("Characters|The party|Prepare a fight", home)
     assert "O.G.R.E.S." in rules
     assert "Mooks and Wounds" not in rules
+
+    settings = as_owner.get(reverse("website:settings", args=[campaign.pk])).content.decode()
+    shown, folded = settings.split('<details class="fold" id="d100-rules">')
+    assert "We only play miniatures" in shown
+    assert "Switches" not in shown
+    assert "Switches" in folded

@@ -17,7 +17,7 @@ def test_two_commanders_place_hits_in_turn(table, gm, player, laptop, phone, ass
     expect(button(raiders, "Give up The Raiders")).to_be_visible()
 
     garrison.get_by_role("link", name="Shoot at Raider mob").click()
-    expect(garrison.locator("#previews")).to_contain_text("Rifle: 32 shots on 4+")
+    expect(garrison.locator("#needs")).to_contain_text("Rifle: 32 shots on 4+")
     assert_usable(garrison)
     table.next_faces = [4] * 18 + [3] * 17
     button(garrison, "Roll").click()
