@@ -13,7 +13,7 @@ from rules.d100.ruleset import Ruleset
 from rules.d100.soak import hazard_wounds
 from rules.d100.weapon import DamageType
 from rules.dice import D10
-from rules.questions import Procedure, roll
+from rules.questions import Procedure, overrule, roll
 from rules.record import Record, Refused
 from rules.story import Line, Term, Tone, counted, first_allowed
 
@@ -82,7 +82,8 @@ def fall(rules: Ruleset, who: Profile, metres: int, location: Location = Locatio
         Line(text, Tone.BAD, thrown, damage, audience=who.confidants),
         Line(text, Tone.BAD, audience=who.witnesses),
     )
-    after = yield from wound(rules, who, damage.total, DamageType.IMPACT, location, who)
+    wounds = yield from overrule("fall", f"Wounds to {who} from the fall", damage.total)
+    after = yield from wound(rules, who, wounds, DamageType.IMPACT, location, who)
     yield toll(who, after)
     return after
 

@@ -2,8 +2,10 @@
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character
-from campaign.characters.roster import everyone
+from campaign.characters.roster import everyone, profiles, store
+from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND as FIREFIGHT
+from campaign.play.gate import Gate
 from campaign.play.models import Encounter
 from rules.d100.profile import Exposure, Profile
 
@@ -13,15 +15,21 @@ def fight_of(character: Character) -> Encounter | None:
     return fight if fight and fight.running and not fight.removed else None
 
 
-def in_combat(character: Character) -> bool:
+def firefight_of(character: Character) -> Fight | None:
     fight = fight_of(character)
-    return fight is not None and fight.kind == FIREFIGHT
+    return Fight(fight) if fight and fight.kind == FIREFIGHT else None
 
 
 def as_known(character: Character) -> Profile:
     """An NPC who is in no running fight is unknown to the players."""
     who = character.profile
     return who if who.is_pc or fight_of(character) else who.but(exposure=Exposure.HIDDEN)
+
+
+def store_as_found(gate: Gate, changed: list[Profile]) -> None:
+    """An NPC who is in no fight was hidden for the action only."""
+    stored = profiles(gate.campaign, (who.id for who in changed))
+    store(gate, (who.but(exposure=stored[who.id].exposure) for who in changed))
 
 
 def in_play(campaign: Campaign) -> dict[str, Character]:

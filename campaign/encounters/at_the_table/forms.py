@@ -7,15 +7,19 @@ from typing import Any
 from django import forms
 from django.core.exceptions import PermissionDenied
 
-from campaign.characters.editor.fields import Number
+from campaign.characters.editor.fields import Number, read_by
 from campaign.characters.roll_form import DIFFICULTIES, AdjustedForm, chip
 from campaign.encounters.at_the_table.cast import company, in_play
-from campaign.encounters.at_the_table.wizards import DeedPlan, scene_of
+from campaign.encounters.at_the_table.wizards import TABLES, DeedPlan, scene_of
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
+from campaign.tables.models import table_called
 from rules.d100.at_the_table.scene import Ask, Deed, Particulars
+from rules.d100.at_the_table.taints import read_points
 from rules.d100.attack.declaration import Aim, Band, Mode, modes_of
 from rules.d100.body import Location
+from rules.d100.harm import Health, health
+from rules.d100.profile import Profile
 from rules.record import Refused
 
 Choices = Iterable[tuple[Any, str]]
@@ -24,7 +28,7 @@ LISTS = {Ask.HELPERS: "Helped by", Ask.GROUP: "Together with", Ask.ALONE: "Rolli
 MOST_CHIPS = 6
 
 
-def _one(label: str, choices: Choices, coerce: Any = str, *, required: bool = True) -> forms.Field:
+def one_of(label: str, choices: Choices, coerce: Any = str, *, required: bool = True) -> forms.Field:
     errors = {"required": "Pick one.", "invalid_choice": "That is not on offer now. Pick one of these."}
     return forms.TypedChoiceField(
         label=label,
@@ -57,13 +61,15 @@ class DeedForm(AdjustedForm):
         self.actor = mine[data["actor"]]
         self.who = self.actor.profile
         near = company(self.actor, cast).items()
-        self.others = [(key, who.name) for key, who in near if viewer.is_gm or not who.hidden]
+        self.near = {key: who for key, who in near if viewer.is_gm or not who.hidden}
+        self.others = [(key, who.name) for key, who in self.near.items()]
+        self.warnings: list[str] = []
         self.may_pick_actor = len(mine) > 1
 
         places = {key: "" if each.is_pc else each.encounter or "no fight" for key, each in mine.items()}
         names = [(key, f"{each} ({places[key]})" if places[key] else each.name) for key, each in mine.items()]
         few = len(mine) <= MOST_CHIPS
-        self.fields["actor"] = _one("Who", names) if few else forms.ChoiceField(label="Who", choices=names)
+        self.fields["actor"] = one_of("Who", names) if few else forms.ChoiceField(label="Who", choices=names)
         self.offer_fate(viewer.campaign.ruleset, self.who)
         if not self.has_test:
             for name in ("modifier", "reason", "fate_bonus"):
@@ -88,7 +94,9 @@ class DeedForm(AdjustedForm):
         return DeedPlan(deed=self.deed.key, actor=self.who.id, **given, **adjusted)
 
     def previews(self, plan: DeedPlan) -> list[Preview]:
-        trial = self.deed.method.trial(scene_of(self.viewer.campaign, plan))
+        scene = scene_of(self.viewer.campaign, plan)
+        trial = self.deed.method.trial(scene)
+        self.warnings = [self.viewer.reads(line.text) for line in self.deed.warnings(scene)]
         return [Preview(trial.label, trial.sum)] if trial else []
 
     def _is_offered(self, ask: Ask) -> bool:
@@ -100,11 +108,27 @@ class DeedForm(AdjustedForm):
                 return bool(held) and not held[0].melee
             case Ask.LEADS:
                 return not self.who.is_pc
+            case Ask.WHOLE_PARTY:
+                return self.who.is_pc
+            case Ask.ON_TABLE:
+                return table_called(self.viewer.campaign, TABLES[self.deed.key]) is not None
         return self.viewer.is_gm or ask not in GM_SAYS
+
+    def _needs_it(self, who: Profile) -> bool:
+        if self.deed.answers:
+            return self.deed.answers in who.conditions and not who.dead
+        return health(who) not in {Health.UNHURT, Health.DEAD}
+
+    def _usual(self, ask: Ask) -> Any:
+        """A grapple's other half is whoever else is grappled, unless there are several."""
+        if ask is Ask.TARGET and self.deed.answers:
+            likely = [key for key, who in self.near.items() if self._needs_it(who)]
+            return likely[0] if len(likely) == 1 else ""
+        return getattr(Particulars(), ask, "")
 
     def _start(self, ask: Ask, *, choosing: bool) -> None:
         """Fill in a field that was not sent."""
-        data, field, usual = self.given, self.fields[ask], getattr(Particulars(), ask, "")
+        data, field, usual = self.given, self.fields[ask], self._usual(ask)
         if isinstance(field, forms.BooleanField):
             if "filled" not in data:
                 data.setdefault(ask, usual)
@@ -132,26 +156,29 @@ class DeedForm(AdjustedForm):
                 )
             case Ask.TARGET:
                 oneself = [(self.who.id, self.who.name)] if self.deed.harms else []
-                return _one("Done to", [*self.others, *oneself], required=False)
+                return one_of("Done to", [*self.others, *oneself], required=False)
+            case Ask.PATIENT:
+                needy = [who for who in (self.who, *self.near.values()) if self._needs_it(who)]
+                return one_of("Who needs it", [(who.id, who.name) for who in needy or [self.who]])
             case Ask.WEAPON:
-                field = _one("Weapon", weapons)
+                field = one_of("Weapon", weapons)
                 field.error_messages["required"] = f"{self.who.name} has no weapon. Add one to the sheet."
                 return field
             case Ask.RUNNING_WEAPON:
-                return _one("Is it a running weapon?", [("", "No"), *weapons], required=False)
+                return one_of("Is it a running weapon?", [("", "No"), *weapons], required=False)
             case Ask.MODE:
                 modes = modes_of(self.who.weapon(self.given["weapon"]))
-                return _one(
+                return one_of(
                     "Attack", [(m, m.label.capitalize()) for m in modes if m is not Mode.CALLED], Mode
                 )
             case Ask.AIM:
-                return _one("Aim", _labelled(Aim), Aim)
+                return one_of("Aim", _labelled(Aim), Aim)
             case Ask.BAND:
-                return _one("Range", _labelled(Band), Band)
+                return one_of("Range", _labelled(Band), Band)
             case Ask.LANDS_ON | Ask.LOCATION:
-                return _one("Where it hits", _labelled(Location), Location)
+                return one_of("Where it hits", _labelled(Location), Location)
             case Ask.DIFFICULTY:
-                return _one("Difficulty", [(step, f"{step:+}") for step in DIFFICULTIES], int)
+                return one_of("Difficulty", [(step, f"{step:+}") for step in DIFFICULTIES], int)
             case Ask.METRES:
                 return Number("Height (m)", 0, 999)
             case Ask.KG:
@@ -160,6 +187,20 @@ class DeedForm(AdjustedForm):
                 return Number("Levels", 1, 99)
             case Ask.DOOR_ARMOUR:
                 return Number("The door’s armour (AP)", 0, 99)
+            case Ask.HEALED:
+                return Number("Wounds healed", 0, 999)
+            case Ask.RESTED:
+                return Number("Fatigue removed", 0, 99)
+            case Ask.POINTS:
+                hint = "A number, or dice such as 1d10+2."
+                return forms.CharField(
+                    label="Points", max_length=20, help_text=hint, validators=[read_by(read_points)]
+                )
+            case Ask.WHOLE_PARTY:
+                return forms.BooleanField(label="The whole party", required=False)
+            case Ask.ON_TABLE:
+                label = f"Then roll on the GM’s {TABLES[self.deed.key]} table"
+                return forms.BooleanField(label=label, required=False)
             case Ask.HINGED:
                 return forms.BooleanField(label="The door is on hinges", required=False)
             case Ask.DANGEROUS:

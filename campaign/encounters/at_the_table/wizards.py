@@ -3,22 +3,26 @@
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
-from campaign.characters.roster import profiles, store
-from campaign.encounters.at_the_table.cast import as_known, company, in_combat, in_play
+from campaign.encounters.at_the_table.cast import as_known, company, firefight_of, in_play, store_as_found
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter
 from campaign.play.wizard import Heading, Wizard, register
+from campaign.tables.models import CORRUPTION, INSANITY, table_called
 from rules.d100.at_the_table.deeds import DEEDS
 from rules.d100.at_the_table.locks import BreakLock
 from rules.d100.at_the_table.scene import Changed, Deed, Particulars, Scene
 from rules.d100.profile import Profile
 from rules.record import Refused
 
+TABLES = {"insanity": INSANITY, "corruption": CORRUPTION}
+"""The GM's table that an action may end on."""
+
 
 class DeedPlan(Particulars, frozen=True, kw_only=True):
     deed: str
     actor: str
     target: str = ""
+    patient: str = ""
     helpers: tuple[str, ...] = ()
     group: tuple[str, ...] = ()
     alone: tuple[str, ...] = ()
@@ -26,9 +30,13 @@ class DeedPlan(Particulars, frozen=True, kw_only=True):
 
 def scene_of(campaign: Campaign, plan: DeedPlan) -> Scene:
     cast = in_play(campaign)
-    if not {plan.actor, plan.target or plan.actor, *plan.helpers, *plan.group, *plan.alone} <= set(cast):
+    target = plan.target or plan.patient
+    if not {plan.actor, target or plan.actor, *plan.helpers, *plan.group, *plan.alone} <= set(cast):
         raise Refused("Someone in this action has left play. Cancel it, and start again.")
     actor = cast[plan.actor]
+    fight, group = firefight_of(actor), plan.group
+    if plan.whole_party:
+        group = tuple(key for key, each in cast.items() if each.is_pc and each != actor)
 
     def people(keys: tuple[str, ...]) -> tuple[Profile, ...]:
         return tuple(as_known(cast[key]) for key in keys)
@@ -37,13 +45,15 @@ def scene_of(campaign: Campaign, plan: DeedPlan) -> Scene:
     return Scene(
         rules=campaign.ruleset,
         actor=as_known(actor),
-        target=as_known(cast[plan.target]) if plan.target else None,
+        target=as_known(cast[target]) if target else None,
         helpers=people(plan.helpers),
-        group=people(plan.group),
+        group=people(group),
         alone=people(plan.alone),
         bystanders=tuple(company(actor, cast).values()) if may_ricochet else (),
-        in_combat=in_combat(actor),
-        **plan.besides("actor", "target", "helpers", "group", "alone"),
+        in_combat=fight is not None,
+        round=fight.turn.round if fight else 0,
+        table=table_called(campaign, TABLES[plan.deed]) if plan.on_table else None,
+        **plan.besides("actor", "target", "patient", "helpers", "group", "alone"),
     )
 
 
@@ -58,7 +68,7 @@ class DoDeed(Wizard[DeedPlan, Scene, list[Profile]]):
 
     def heading(self, setup: Scene) -> Heading:
         involved = (setup.actor, setup.target or setup.actor, *setup.alone)
-        title = f"{setup.actor}: {DEEDS[setup.deed].name}"
+        title = f"{'The party' if setup.whole_party else setup.actor}: {DEEDS[setup.deed].name}"
         return Heading(title, setup.actor.seat, secret=all(who.hidden for who in involved))
 
     def procedure(self, setup: Scene) -> Changed:
@@ -67,9 +77,7 @@ class DoDeed(Wizard[DeedPlan, Scene, list[Profile]]):
     def apply(self, gate: Gate, plan: DeedPlan, outcome: list[Profile]) -> None:
         if any(who.is_pc for who in outcome):  # a ricochet from someone unseen is still felt
             gate.action.secret = False
-        # An NPC who is in no fight was hidden for this action only.
-        stored = profiles(gate.campaign, (who.id for who in outcome))
-        store(gate, (who.but(exposure=stored[who.id].exposure) for who in outcome))
+        store_as_found(gate, outcome)
 
     def plan_page(self, campaign_id: int, encounter_id: int | None, plan: DeedPlan) -> str:
         return reverse("at_the_table:plan", args=[campaign_id, plan.deed])

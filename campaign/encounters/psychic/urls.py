@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from campaign.encounters.psychic import views
 
 app_name = "psychic"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("<int:character_id>/", views.plan, name="plan")]

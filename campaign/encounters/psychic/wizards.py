@@ -1,0 +1,77 @@
+"""The wizard for a psychic power."""
+
+from django.urls import reverse
+
+from campaign.campaigns.models import Campaign
+from campaign.characters.roster import everyone
+from campaign.encounters.at_the_table.cast import as_known, firefight_of, store_as_found
+from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.units import store_with_comrades
+from campaign.play.gate import Gate
+from campaign.play.models import Encounter
+from campaign.play.wizard import Heading, Wizard, register
+from campaign.tables.models import PHENOMENA, table_called
+from rules.d100.plain_test import Adjusted
+from rules.d100.profile import Profile
+from rules.d100.psychic import Focus, focus_trial, use_power
+from rules.d100.psychic_strength import strengths
+from rules.questions import Procedure
+from rules.record import Refused
+
+
+class PowerPlan(Adjusted, frozen=True, kw_only=True):
+    psyker: str
+    power: str
+    strength: str
+    target: str = ""
+
+
+def focus_of(campaign: Campaign, plan: PowerPlan) -> Focus:
+    psyker = everyone(campaign).filter(pk=plan.psyker).first()
+    if psyker is None:
+        raise Refused("The psyker has left play. Cancel this.")
+    rules, who, fight = campaign.ruleset, as_known(psyker), firefight_of(psyker)
+    power = next((each for each in who.powers if each.name == plan.power), None)
+    strength = next((each for each in strengths(rules, who) if each.key == plan.strength), None)
+    if power is None or strength is None:
+        raise Refused(f"The powers or psy rating of {who} have changed. Cancel this, and start again.")
+    if plan.target and fight is None:
+        raise Refused(f"{who} is no longer in a fight. Cancel this, and start again.")
+    return Focus(
+        rules=rules,
+        psyker=who,
+        power=power,
+        strength=strength,
+        target=fight.combatant(plan.target) if fight and plan.target else None,
+        phenomena=table_called(campaign, PHENOMENA),
+        round=fight.turn.round if fight else 0,
+        **plan.besides("psyker", "power", "strength", "target"),
+    )
+
+
+@register
+class UsePower(Wizard[PowerPlan, Focus, list[Profile]]):
+    name, plan_type, setup_type = "power", PowerPlan, Focus
+
+    def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: PowerPlan) -> Focus:
+        focus = focus_of(campaign, plan)
+        focus_trial(focus)
+        return focus
+
+    def heading(self, setup: Focus) -> Heading:
+        who, target = setup.psyker, setup.target
+        title = f"{who} uses {'a power' if who.hidden else setup.power.name}"
+        secret = who.hidden and (target is None or target.hidden)
+        return Heading(f"{title} on {target}" if target else title, who.seat, secret=secret)
+
+    def procedure(self, setup: Focus) -> Procedure[list[Profile]]:
+        return use_power(setup)
+
+    def apply(self, gate: Gate, plan: PowerPlan, outcome: list[Profile]) -> None:
+        if plan.target:
+            store_with_comrades(gate, Fight.under_way(gate.action.encounter), outcome)
+        else:
+            store_as_found(gate, outcome)
+
+    def plan_page(self, campaign_id: int, encounter_id: int | None, plan: PowerPlan) -> str:
+        return reverse("psychic:plan", args=[campaign_id, plan.psyker])

@@ -1,12 +1,13 @@
 """Every ready-made action, by topic. To add one, add a row."""
 
-from rules.d100.at_the_table import gifts
+from rules.d100.at_the_table import core, gifts
 from rules.d100.at_the_table.attempts import Attempt, Declared, Lift, check_door, fall_on_100, wear_disguise
 from rules.d100.at_the_table.groups import GroupRoll
 from rules.d100.at_the_table.hurts import Drop, SelfHarm, Tire
 from rules.d100.at_the_table.locks import BreakLock
 from rules.d100.at_the_table.presentation import FINE_DISGUISE_FROM
 from rules.d100.at_the_table.scene import Ask, Deed
+from rules.d100.profile import Profile
 
 CLIMBING, HEAVING = ("Athletics", "Acrobatics"), ("Strength", "Athletics")
 SLOWLY = "at half speed; {slow_half:g} m on a half move, {slow_full:g} m on a full one"
@@ -24,6 +25,8 @@ def _carrying(key: str, name: str, difficulty: int, passed: str) -> Deed:
 
 
 TOPICS = {
+    "In a fight": core.IN_A_FIGHT,
+    "Healing": core.HEALING,
     "Grapnel and line": (
         Deed(
             "grapnel-fire",
@@ -85,6 +88,8 @@ TOPICS = {
         ),
     ),
     "Harm": (
+        core.FALL,
+        *core.TAINTS,
         Deed(
             "drop",
             "Drop something on someone",
@@ -180,6 +185,11 @@ TOPICS = {
     ),
 }
 DEEDS = {deed.key: deed for deeds in TOPICS.values() for deed in deeds}
+
+
+def remedies(who: Profile) -> list[Deed]:
+    """What someone could do about the conditions that they have."""
+    return [deed for deed in DEEDS.values() if deed.answers in who.conditions] if who.can_act else []
 
 
 def search(query: str, *, by_gm: bool) -> dict[str, list[Deed]]:

@@ -1,4 +1,4 @@
-"""Harm that no attack deals: a dropped object, a character's own weapon, and Fatigue."""
+"""Harm that no attack deals: a fall, a dropped object, a character's own weapon, and Fatigue."""
 
 from rules.d100.at_the_table.scene import RULE, Changed, Method, Scene
 from rules.d100.attack.damage_dice import damage_pool
@@ -7,6 +7,7 @@ from rules.d100.attack.hit import Hit, added_damage, protection
 from rules.d100.attack.to_hit import attack_trial, rounds_fired
 from rules.d100.body import Location, armour_at
 from rules.d100.burning_fate import face_death
+from rules.d100.by_hand import fall
 from rules.d100.fatigue import tire
 from rules.d100.harm import toll, wound
 from rules.d100.profile import Profile
@@ -79,8 +80,20 @@ def dropped_object(scene: Scene) -> Procedure[tuple[Hit, Profile]]:
     return (yield from suffer(scene, who, at, DamageType.IMPACT, dealt, stopped, thrown))
 
 
+class Fall(Method):
+    has_test, throws = False, True
+
+    def trial(self, scene: Scene) -> None:
+        if scene.actor.dead:
+            raise Refused(f"{scene.actor} is dead.")
+
+    def play(self, scene: Scene) -> Changed:
+        fallen = yield from fall(scene.rules, scene.actor, scene.metres, scene.location)
+        return [(yield from face_death(scene.rules, fallen))]
+
+
 class Drop(Method):
-    has_test = False
+    has_test, throws = False, True
 
     def trial(self, scene: Scene) -> None:
         if not scene.other.targetable:

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar
 
+from rules.d100.at_the_table.turns import turn_warnings
 from rules.d100.attack.declaration import Aim, Band, Mode
 from rules.d100.body import Location
+from rules.d100.conditions import Condition
 from rules.d100.plain_test import Adjusted
 from rules.d100.profile import Amount, Name, Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.testing import Trial
 from rules.questions import Procedure
 from rules.record import Refused
+from rules.roll_table import RollTable
 from rules.story import GM_ONLY, Line, Tone, first_allowed
 
 RULE = "at_the_table"
@@ -25,6 +28,7 @@ class Ask(StrEnum):
     """Something that an action needs to be told."""
 
     TARGET = "target"
+    PATIENT = "patient"  # the actor, unless someone else needs it
     HELPERS = "helpers"
     GROUP = "group"
     ALONE = "alone"
@@ -43,6 +47,11 @@ class Ask(StrEnum):
     LEVELS = "levels"
     HINGED = "hinged"
     DOOR_ARMOUR = "door_armour"
+    WHOLE_PARTY = "whole_party"
+    HEALED = "healed"
+    RESTED = "rested"
+    POINTS = "points"
+    ON_TABLE = "on_table"
 
 
 class Particulars(Adjusted, frozen=True, kw_only=True):
@@ -63,6 +72,11 @@ class Particulars(Adjusted, frozen=True, kw_only=True):
     levels: Amount = 1
     hinged: bool = True
     door_armour: Amount = 4
+    whole_party: bool = False
+    healed: Amount = 1
+    rested: Amount = 0
+    points: Name = "1d5"
+    on_table: bool = False
 
 
 class Scene(Particulars, frozen=True, kw_only=True):
@@ -75,10 +89,12 @@ class Scene(Particulars, frozen=True, kw_only=True):
     alone: tuple[Profile, ...] = ()
     bystanders: tuple[Profile, ...] = ()  # whoever a ricochet might find
     in_combat: bool = False
+    round: Amount = 0  # 0 is outside a fight
+    table: RollTable | None = None  # the GM's, if a roll on it was asked for
 
     @property
     def counting(self) -> Ruleset:
-        """The rules to judge a test by: degrees are Dark Heresy 2's in every line."""
+        """The rules to judge a house action by: degrees are Dark Heresy 2's in every line."""
         return self.rules.as_dark_heresy_2
 
     @property
@@ -97,6 +113,7 @@ class Method(ABC):
     """One of the few procedures that the actions share."""
 
     has_test: ClassVar[bool] = True
+    throws: ClassVar[bool] = False  # with no test, it may still start with dice
 
     @abstractmethod
     def trial(self, scene: Scene) -> Trial | None:
@@ -115,9 +132,15 @@ class Deed:
     asks: tuple[Ask, ...] = ()
     harms: bool = False  # so it waits to be confirmed, and the GM can overrule it first
     gm_only: bool = False
+    takes_an_action: bool = False
+    answers: Condition | None = None  # whoever has this condition is offered it
+
+    def warnings(self, scene: Scene) -> list[Line]:
+        return list(turn_warnings(scene.actor, scene.round)) if self.takes_an_action else []
 
     def play(self, scene: Scene) -> Changed:
         self.method.trial(scene)
+        yield from self.warnings(scene)
         return (yield from self.method.play(scene))
 
 

@@ -1,0 +1,73 @@
+"""The chips for a psychic power."""
+
+from typing import Any
+
+from campaign.characters.models import Character
+from campaign.characters.roll_form import AdjustedForm, chip
+from campaign.encounters.at_the_table.cast import firefight_of
+from campaign.encounters.at_the_table.forms import one_of
+from campaign.encounters.psychic.wizards import PowerPlan, focus_of
+from campaign.play.planning import Preview
+from campaign.play.viewer import Viewer
+from rules.d100.at_the_table.turns import turn_warnings
+from rules.d100.lines import PsychicStyle
+from rules.d100.psychic import focus_trial
+from rules.d100.psychic_strength import full_strength, strengths
+from rules.record import Refused
+
+
+class PowerForm(AdjustedForm):
+    """While `choosing`, a pick that is no longer on offer is dropped. Once sent, it is refused."""
+
+    def __init__(self, data: dict[str, Any], viewer: Viewer, psyker: Character, *, choosing: bool) -> None:
+        super().__init__(data, use_required_attribute=False)
+        self.viewer, self.who = viewer, psyker.profile
+        rules, who = viewer.campaign.ruleset, self.who
+        if not (who.powers and who.psy_rating):
+            raise Refused(f"{who.name} needs a psy rating and a power. Add them to the sheet.")
+        self.warnings: list[str] = []
+
+        def offer(name: str, label: str, choices: dict[str, str], usual: str) -> None:
+            self.fields[name] = one_of(label, choices.items(), required="" not in choices)
+            if name not in data or (choosing and data[name] not in choices):
+                data[name] = usual
+
+        powers = {power.name: power for power in who.powers}
+        offer("power", "Power", {name: name for name in powers}, who.powers[0].name)
+        self.power_picked = powers.get(data["power"])
+
+        full, choices = full_strength(rules, who), {each.key: each for each in strengths(rules, who)}
+        self.by_threshold = full.style is PsychicStyle.THRESHOLD
+        chips = {
+            key: chip(each.label, "" if self.by_threshold else f"{each.term(rules, who).value:+}")
+            for key, each in choices.items()
+        }
+        offer("strength", "Dice" if self.by_threshold else "Psy rating used", chips, full.key)
+        self.strength_picked = choices.get(data["strength"])
+
+        if self.power_picked and self.power_picked.weapon and (fight := firefight_of(psyker)):
+            others = [each for each in fight.combatants.values() if each.id != who.id and each.targetable]
+            others.sort(key=lambda each: each.is_pc == who.is_pc)
+            targets = {each.id: each.name for each in others if viewer.is_gm or not each.hidden}
+            foes = (each.id for each in others if each.is_pc != who.is_pc and not each.hidden)
+            offer("target", "Target", targets | {"": "Nobody"}, next(foes, ""))
+
+        self.offer_fate(rules, who)
+        if self.by_threshold:
+            self.fields.pop("fate_bonus", None)
+
+    def plan(self) -> PowerPlan:
+        given = self.cleaned_data
+        return PowerPlan(
+            psyker=self.who.id,
+            power=given["power"],
+            strength=given["strength"],
+            target=given.get("target", ""),
+            **self.adjusted(),
+        )
+
+    def previews(self, plan: PowerPlan) -> list[Preview]:
+        focus = focus_of(self.viewer.campaign, plan)
+        trial = focus_trial(focus)
+        self.warnings = [self.viewer.reads(line.text) for line in turn_warnings(focus.psyker, focus.round)]
+        return [Preview(trial.label, trial.sum)]

@@ -1,0 +1,127 @@
+"""The ready-made actions of the game itself. Unlike the house's, they count degrees as the line does."""
+
+from rules.d100.at_the_table.attempts import Declared
+from rules.d100.at_the_table.grapples import BreakGrapple, KeepGrapple, StartGrapple
+from rules.d100.at_the_table.hurts import Fall
+from rules.d100.at_the_table.recovery import FirstAid, Remedy, Rest, stand
+from rules.d100.at_the_table.scene import Ask, Deed
+from rules.d100.at_the_table.taints import Taint
+from rules.d100.conditions import Condition
+
+TENDING = (Ask.PATIENT, Ask.DIFFICULTY)
+
+IN_A_FIGHT = (
+    Deed(
+        "grapple",
+        "Start a grapple",
+        "Opposed Strength. Win, and both are grappled.",
+        StartGrapple(),
+        (Ask.TARGET,),
+        takes_an_action=True,
+    ),
+    Deed(
+        "grapple-break",
+        "Break a grapple",
+        "Opposed Strength. Win, and both are free.",
+        BreakGrapple(),
+        (Ask.TARGET,),
+        takes_an_action=True,
+        answers=Condition.GRAPPLED,
+    ),
+    Deed(
+        "grapple-keep",
+        "Keep a grapple",
+        "Opposed Strength. Lose, and they get away.",
+        KeepGrapple(),
+        (Ask.TARGET,),
+        takes_an_action=True,
+        answers=Condition.GRAPPLED,
+    ),
+    Deed(
+        "put-out",
+        "Put out a fire",
+        "Agility, for someone who is on fire.",
+        Remedy(Condition.ON_FIRE, ("Agility",), "is no longer on fire", "is still on fire"),
+        TENDING,
+        takes_an_action=True,
+        answers=Condition.ON_FIRE,
+    ),
+    Deed(
+        "unsnare",
+        "Get free of a snare",
+        "Strength or Agility, for someone who is snared.",
+        Remedy(Condition.SNARED, ("Strength", "Agility"), "is free of the snare", "is still snared"),
+        TENDING,
+        takes_an_action=True,
+        answers=Condition.SNARED,
+    ),
+    Deed(
+        "unpin",
+        "Shake off Pinning",
+        "Willpower, to stop being Pinned.",
+        Remedy(
+            Condition.PINNED,
+            ("Willpower",),
+            "is no longer Pinned",
+            "is still Pinned",
+            lambda numbers: numbers.pinning_recovery,
+        ),
+        (Ask.DIFFICULTY,),
+        answers=Condition.PINNED,
+    ),
+    Deed(
+        "stand",
+        "Stand up",
+        "No test. Ends being prone.",
+        Declared("stands up", stand),
+        takes_an_action=True,
+        answers=Condition.PRONE,
+    ),
+)
+HEALING = (
+    Deed(
+        "first-aid",
+        "First aid",
+        "Medicae. Heals Intelligence Bonus plus degrees.",
+        FirstAid(),
+        TENDING,
+        harms=True,
+        takes_an_action=True,
+    ),
+    Deed(
+        "stanch",
+        "Stanch blood loss",
+        "Medicae, to stop the bleeding.",
+        Remedy(Condition.BLOOD_LOSS, ("Medicae",), "stops bleeding", "is still bleeding"),
+        TENDING,
+        takes_an_action=True,
+        answers=Condition.BLOOD_LOSS,
+    ),
+    Deed(
+        "rest",
+        "Rest",
+        "Heals Wounds and removes Fatigue, for one or the whole party.",
+        Rest(),
+        (Ask.WHOLE_PARTY, Ask.HEALED, Ask.RESTED),
+        gm_only=True,
+    ),
+)
+FALL = Deed(
+    "fall",
+    "Fall",
+    "Falling does 1d10 + metres, ignoring armour.",
+    Fall(),
+    (Ask.METRES, Ask.LOCATION),
+    harms=True,
+)
+TAINTS = tuple(
+    Deed(
+        taint.track,
+        f"Gain {taint.track.capitalize()}",
+        "A number or dice, added to the sheet.",
+        taint,
+        (Ask.POINTS, Ask.ON_TABLE),
+        harms=True,
+    )
+    for taint in (Taint("insanity"), Taint("corruption"))
+)

@@ -1,0 +1,76 @@
+"""A grapple is opposed Strength, whether to start it, keep it or break it."""
+
+from abc import abstractmethod
+
+from rules.d100.at_the_table.attempts import check_able
+from rules.d100.at_the_table.scene import Changed, Method, Scene
+from rules.d100.conditions import Condition
+from rules.d100.opposed import contest, winner
+from rules.d100.profile import Profile
+from rules.d100.testing import Trial, prepare
+from rules.record import Refused
+from rules.story import Line, Tone
+
+_Ending = tuple[str, bool | None]
+"""What is said, and whether both are now grappled. `None` leaves them as they were."""
+
+
+class _Grapple(Method):
+    def trial(self, scene: Scene) -> Trial | None:
+        check_able(scene.actor)
+        self.check(scene)
+        if scene.other.id == scene.actor.id:
+            raise Refused("A grapple takes two. Pick someone else.")
+        if not scene.other.can_act:
+            return None
+        return prepare(scene.rules, scene.actor, "Strength", scene.adjustments(scene.rules))
+
+    def play(self, scene: Scene) -> Changed:
+        rules, who, other = scene.rules, scene.actor, scene.other
+        audience = other.witnesses if who.hidden else None
+        if trial := self.trial(scene):
+            who = yield from scene.paid_for(rules, who)
+            mine, theirs = yield from contest(rules, (who, trial), (other, prepare(rules, other, "Strength")))
+            best, who, other = winner(rules, mine, theirs), mine.who, theirs.who
+            won, lost = best is mine, best is theirs
+        else:
+            yield Line(f"{other} cannot resist.", Tone.NOTE, audience=audience)
+            won, lost = True, False
+        said, held = self.ending(who, other, won=won, lost=lost)
+        yield Line(said, Tone.GOOD if won else Tone.BAD, audience=audience)
+        if held is None:
+            return [who, other]
+        grappled = Condition.GRAPPLED
+        return [each.suffering(grappled) if held else each.free_of(grappled) for each in (who, other)]
+
+    def check(self, scene: Scene) -> None:
+        if Condition.GRAPPLED not in scene.actor.conditions:
+            raise Refused(f"{scene.actor} is not in a grapple.")
+
+    @abstractmethod
+    def ending(self, who: Profile, other: Profile, *, won: bool, lost: bool) -> _Ending: ...
+
+
+class StartGrapple(_Grapple):
+    def check(self, scene: Scene) -> None:
+        if not scene.other.targetable:
+            raise Refused(f"{scene.other} is out of the fight, and cannot be targeted.")
+
+    def ending(self, who: Profile, other: Profile, *, won: bool, lost: bool) -> _Ending:
+        if won:
+            return f"{who} takes hold of {other}: both are grappled.", True
+        return f"{who} cannot get hold of {other}.", None
+
+
+class KeepGrapple(_Grapple):
+    def ending(self, who: Profile, other: Profile, *, won: bool, lost: bool) -> _Ending:
+        if lost:
+            return f"{other} breaks free of {who}.", False
+        return f"{who} keeps hold of {other}." if won else "Neither gains, and the grapple goes on.", None
+
+
+class BreakGrapple(_Grapple):
+    def ending(self, who: Profile, other: Profile, *, won: bool, lost: bool) -> _Ending:
+        if won:
+            return f"{who} breaks free of {other}.", False
+        return f"{who} is still held by {other}.", None

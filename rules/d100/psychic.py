@@ -1,0 +1,166 @@
+"""Using a psychic power: its test, any phenomena, and then its effect."""
+
+from collections import Counter
+
+from rules.d100.at_the_table.turns import turn_warnings
+from rules.d100.attack.declaration import Attack, Mode, Shot
+from rules.d100.attack.procedure import harm_with
+from rules.d100.attack.to_hit import hits_scored, why_cannot_act
+from rules.d100.bonuses import bonus
+from rules.d100.lines import PsychicStyle
+from rules.d100.plain_test import Adjusted
+from rules.d100.powers import Power
+from rules.d100.profile import Amount, Characteristic, Profile
+from rules.d100.psychic_strength import RULE, Strength, strengths
+from rules.d100.ruleset import Ruleset
+from rules.d100.testing import Result, Trial, prepare, spend_point, take_test
+from rules.d100.weapon import Weapon
+from rules.dice import D100, Dice
+from rules.questions import NO, YES, Option, Procedure, agree, overrule, roll
+from rules.record import Refused
+from rules.roll_table import RollTable, roll_on
+from rules.story import Line, Sum, Term, Tone, counted, first_allowed
+
+
+class Focus(Adjusted, frozen=True, kw_only=True):
+    """A power as it is declared."""
+
+    rules: Ruleset
+    psyker: Profile
+    power: Power
+    strength: Strength
+    target: Profile | None = None
+    phenomena: RollTable | None = None
+    round: Amount = 0
+
+    @property
+    def by_threshold(self) -> bool:
+        return self.strength.style is PsychicStyle.THRESHOLD
+
+
+def focus_trial(focus: Focus) -> Trial:
+    """The sum to roll under or, with a threshold, to reach. What the rules forbid is refused here."""
+    rules, who, power = focus.rules, focus.psyker, focus.power
+    if reason := why_cannot_act(who):
+        raise Refused(reason)
+    if focus.strength not in strengths(rules, who):
+        raise Refused(f"{who} has a psy rating of {who.psy_rating}, which does not allow that.")
+    if focus.target and not focus.target.targetable:
+        raise Refused(f"{focus.target} is out of the fight, and cannot be targeted.")
+    if focus.by_threshold:
+        return _threshold_trial(focus)
+    terms = [Term("difficulty", power.difficulty, RULE), focus.strength.term(rules, who)]
+    return prepare(rules, who, power.test, [*terms, *focus.adjustments(rules)])
+
+
+def use_power(focus: Focus) -> Procedure[list[Profile]]:
+    """Returns everyone whom it changed."""
+    rules, who, power, trial = focus.rules, focus.psyker, focus.power, focus_trial(focus)
+    yield from turn_warnings(who, focus.round)
+    yield Line(f"{focus.strength.label}: {focus.strength.risk}.", audience=who.onlookers)
+    result = None
+    if focus.by_threshold:
+        works, faces, who = yield from _reach_threshold(focus, trial)
+    else:
+        who = yield from focus.paid_for(rules, who)
+        result, who = yield from take_test(rules, who, trial)
+        works, faces = result.success, (result.roll,)
+    if works:
+        yield first_allowed(
+            Line(f"{power.name} works. {power.effect}".strip(), Tone.GOOD, audience=who.onlookers),
+            Line(f"{power.name} works.", Tone.GOOD, audience=who.witnesses),
+        )
+    else:
+        yield Line(f"{power.name} fails.", Tone.BAD, audience=who.witnesses)
+    yield from _phenomena(focus, faces)
+
+    if not (power.weapon and focus.target):
+        if works and power.weapon:
+            text = f"With no target, its {power.weapon.damage} damage is left to the GM."
+            yield Line(text, Tone.NOTE, audience=who.confidants)
+        return [who]
+    struck = [(yield from _harm(focus.but(psyker=who), power.weapon, focus.target, result))] if works else []
+    return [who.but(attacked_in=focus.round), *struck]
+
+
+def _threshold_trial(focus: Focus) -> Trial:
+    if focus.fate_bonus:
+        raise Refused(f"{focus.rules.numbers.fate_name} can re-roll these dice, but cannot add to them.")
+    dice, willpower = focus.strength.dice, bonus(focus.rules, focus.psyker, Characteristic.WP)
+    needed = Sum.of(
+        Term("threshold", focus.power.threshold, RULE),
+        Term("WPB", -willpower, RULE),
+        Term(focus.reason or "modifier", -focus.modifier),
+    )
+    chance = _chance_to_reach(dice, needed.total)
+    return Trial(f"{dice}, to reach", Characteristic.WP, needed.but(chance=chance))
+
+
+def _chance_to_reach(dice: Dice, needed: int) -> int:
+    ways = Counter({0: 1})
+    for _ in range(dice.count):
+        before, ways = ways, Counter()
+        for total, count in before.items():
+            ways.update({total + face: count for face in range(1, dice.sides + 1)})
+    return 100 * sum(count for total, count in ways.items() if total >= needed) // ways.total()
+
+
+def _reach_threshold(focus: Focus, trial: Trial) -> Procedure[tuple[bool, tuple[int, ...], Profile]]:
+    """Whether it works, the dice that stand, and the psyker after any Fate."""
+    who, fate = focus.psyker, focus.rules.numbers.fate_name
+    works, faces = yield from _throw(focus, trial)
+    if works or not who.fate:
+        return works, faces, who
+    again = Option(YES, "Re-roll", f"{who.fate} {fate} left", focus.strength.dice, fate=True)
+    if (yield from agree("reroll", who, f"Spend {fate} to re-roll?", again, Option(NO, "Let it stand"))):
+        who = yield from spend_point(focus.rules, who, "re-roll")
+        works, faces = yield from _throw(focus, trial)
+    return works, faces, who
+
+
+def _throw(focus: Focus, trial: Trial) -> Procedure[tuple[bool, tuple[int, ...]]]:
+    who = focus.psyker
+    thrown = yield from roll("test", who, trial.label, focus.strength.dice, against=trial.sum)
+    reached = thrown.total >= trial.sum.total
+    works = yield from overrule("test.result", f"{who}, the power", int(reached), labels=("fails", "passes"))
+    text, tone = f"{who} rolls {thrown.total}", Tone.GOOD if works else Tone.BAD
+    yield first_allowed(
+        Line(f"{text}, and needs {trial.sum.total}.", tone, thrown, trial.sum, audience=who.confidants),
+        Line(f"{text}.", tone, thrown, audience=who.onlookers),
+    )
+    return bool(works), thrown.faces
+
+
+def _phenomena(focus: Focus, faces: tuple[int, ...]) -> Procedure[None]:
+    """They follow the dice that stand, pass or fail."""
+    who, due = focus.psyker, focus.strength.risk.comes_true(faces)
+    if not (yield from overrule("phenomena", "Psychic phenomena", int(due), labels=("none", "they happen"))):
+        return
+    if focus.phenomena is None:
+        yield Line("Psychic phenomena! The GM rules on what happens.", Tone.GRAVE, audience=who.witnesses)
+        return
+    yield Line("Psychic phenomena!", Tone.GRAVE, audience=who.witnesses)
+    yield from roll_on(focus.phenomena, who, "phenomena", audience=who.witnesses)
+
+
+def _harm(focus: Focus, weapon: Weapon, target: Profile, result: Result | None) -> Procedure[Profile]:
+    """The test stands in for an attack's. A threshold has no d100, so one is thrown for the location."""
+    rules, who = focus.rules, focus.psyker
+    if result is None:
+        thrown = yield from roll("location", who, "Where it hits", D100)
+        yield Line("Where it hits.", dice=thrown, audience=who.onlookers)
+        willpower = prepare(rules, who, Characteristic.WP).sum.total
+        result = Result(willpower, thrown.total, success=True, degrees=rules.numbers.fewest_degrees)
+    attack = Attack(
+        rules=rules,
+        attacker=who,
+        weapon=weapon.but(ammo=None),
+        target=target,
+        mode=Mode.FULL if weapon.rate.full else Mode.SEMI if weapon.rate.semi else Mode.SINGLE,
+        cover=target.cover,
+        round=focus.round,
+    )
+    hits = yield from overrule("hits", f"Hits on {target}", hits_scored(Shot(attack, result)), most=40)
+    yield Line(f"{counted(hits, 'hit')}.", audience=attack.witnesses)
+    _, target = yield from harm_with(attack, result, hits)
+    return target

@@ -1,0 +1,136 @@
+"""Grapples, remedies, rest, falls and Insanity, through their pages. Untrained skills are at -20."""
+
+from types import SimpleNamespace
+
+import pytest
+from django.template.loader import render_to_string
+
+from campaign.encounters.at_the_table.remedies import remedies_of
+from campaign.tables.models import Table
+from rules.d100.conditions import Condition
+from rules.d100.profile import Exposure
+from tests.campaign.encounters.test_at_the_table import address, does
+
+GRAPPLED = {Condition.GRAPPLED: 0}
+
+
+def wrestle(table, key, mine, theirs):
+    does(table.other_player, "Bram", key, mine, target="Boss")
+    table.gm.types(theirs)
+    return [Condition.GRAPPLED in table[name].conditions for name in ("Bram", "Boss")]
+
+
+def test_a_grapple_is_started_kept_and_broken(table):
+    assert wrestle(table, "grapple", "25", "05") == [False, False]
+    assert wrestle(table, "grapple", "25", "55") == [True, True]
+    assert wrestle(table, "grapple-keep", "80", "90") == [True, True]
+    assert wrestle(table, "grapple-break", "80", "90") == [True, True]
+    assert wrestle(table, "grapple-break", "05", "25") == [False, False]
+    table.gm.undoes()
+    assert wrestle(table, "grapple-keep", "80", "25") == [False, False]
+
+
+def test_breaking_free_finds_the_holder_and_the_stunned_do_not_resist(table):
+    table.give("Bram", conditions=GRAPPLED)
+    table.give("Boss", conditions=GRAPPLED | {Condition.STUNNED: 1})
+    does(table.other_player, "Bram", "grapple-break")
+    assert table["Bram"].conditions == {} and table.thrown == []
+
+
+@pytest.mark.parametrize(
+    ("condition", "key", "needs"),
+    [
+        ("blood_loss", "stanch", 10),
+        ("on_fire", "put-out", 30),
+        ("snared", "unsnare", 30),
+        ("pinned", "unpin", 20),
+    ],
+)
+def test_a_condition_offers_its_remedy_and_a_pass_ends_it(table, condition, key, needs):
+    table.set(rule_changes={"pinning_recovery": -10})
+    assert "does not have that condition" in does(table.other_player.tries, "Bram", key).refusal
+    table.give("Bram", conditions={Condition(condition): 0})
+    assert [deed.key for deed in remedies_of(table["Bram"])["remedies"]] == [key]
+    does(table.other_player, "Bram", key, str(needs + 1))
+    assert condition in table["Bram"].conditions
+    does(table.other_player, "Bram", key, str(needs))
+    assert table["Bram"].conditions == {}
+
+
+def test_remedies_link_to_their_actions(table):
+    who = table["Bram"].suffering(Condition.PINNED)
+    request = SimpleNamespace(member=SimpleNamespace(campaign_id=table.campaign.pk))
+    panel = render_to_string(
+        "at_the_table/remedies.html", remedies_of(who) | {"who": who, "request": request}
+    )
+    assert f"{address(table, 'unpin')}?actor={who.id}" in panel and "only one half action" in panel
+
+
+def test_a_friend_stanches_someone_who_cannot_act(table):
+    table.give("Vex", conditions={Condition.BLOOD_LOSS: 0, Condition.UNCONSCIOUS: 0})
+    assert remedies_of(table["Vex"])["remedies"] == []
+    does(table.other_player, "Bram", "stanch", "05")
+    assert list(table["Vex"].conditions) == [Condition.UNCONSCIOUS]
+
+
+def test_standing_up_after_an_attack_is_warned_of_and_allowed(table):
+    table.give("Bram", conditions={Condition.PRONE: 0, Condition.PINNED: 0}, attacked_in=1)
+    page = table.other_player.reads(address(table, "stand"))
+    assert "has attacked this round" in page and "only one half action" in page
+    does(table.other_player, "Bram", "stand")
+    assert list(table["Bram"].conditions) == [Condition.PINNED]
+
+
+@pytest.mark.parametrize(("line", "healed"), [("dh2", 4 + 2), ("ow", 4 + 1), ("rt", 4 + 0)])
+def test_first_aid_heals_the_bonus_and_the_lines_own_degrees(table, line, healed):
+    table.set(line=line)
+    table.give("Bram", intelligence=45, skills={"medicae": 0})
+    table.give("Vex", damage=10)
+    does(table.other_player, "Bram", "first-aid", "39")
+    table.other_player.confirms()
+    assert table["Vex"].damage == 10 - healed
+
+
+def test_a_medic_who_treats_themselves_keeps_both_the_healing_and_the_cost(table):
+    table.give("Vex", damage=10, fate=1)
+    does(table.player, "Vex", "first-aid", "20", fate_bonus="on")
+    table.player.confirms()
+    assert (table["Vex"].damage, table["Vex"].fate) == (10 - 3 - 1, 0)
+
+
+def test_the_hidden_are_not_offered_as_patients(table):
+    table.give("Boss", damage=3, exposure=Exposure.HIDDEN)
+    assert "Boss" not in table.player.reads(address(table, "first-aid"))
+
+
+def test_the_gm_rests_one_or_the_whole_party(table):
+    for name in ("Vex", "Bram", "Boss"):
+        table.give(name, damage=6, fatigue=3)
+    assert does(table.player.tries, "Vex", "rest", healed=5).status == 403
+    does(table.gm, "Vex", "rest", healed=1)
+    does(table.gm, "Vex", "rest", healed=2, rested=2, whole_party="on")
+    found = [(table[name].damage, table[name].fatigue) for name in ("Vex", "Bram", "Boss")]
+    assert found == [(3, 1), (4, 1), (6, 3)]
+
+
+def test_a_fall_ignores_armour(table):
+    does(table.player, "Vex", "fall", "7", metres=4)
+    table.player.confirms()
+    assert table["Vex"].damage == 7 + 4 - 3
+
+
+def test_insanity_is_rolled_and_then_the_gms_table(table):
+    assert "Then roll" not in table.player.reads(address(table, "insanity"))
+    Table.objects.create(campaign=table.campaign, name="insanity", dice="1d10", rows="1-5 Tics\n6-10 Voices")
+    does(table.player, "Vex", "insanity", "4", points="1d10+2", on_table="on")
+    table.player.types("6")
+    table.player.confirms()
+    assert table["Vex"].insanity == 6 and "Voices" in table.player.reads(table.log)
+
+
+def test_corruption_stops_at_100_and_must_be_readable(table):
+    table.give("Vex", corruption=98)
+    assert "Give a number, or dice" in does(table.player.tries, "Vex", "corruption", points="lots").refusal
+    does(table.player, "Vex", "corruption", points="5")
+    table.player.confirms()
+    assert table["Vex"].corruption == 100
