@@ -4,7 +4,8 @@ from collections import Counter
 
 from rules.d100.at_the_table.turns import turn_warnings
 from rules.d100.attack.declaration import Attack, Mode, Shot
-from rules.d100.attack.procedure import harm_with
+from rules.d100.attack.in_play import hits_several
+from rules.d100.attack.striking import strike
 from rules.d100.attack.to_hit import hits_scored, why_cannot_act
 from rules.d100.bonuses import bonus
 from rules.d100.lines import PsychicStyle
@@ -14,7 +15,6 @@ from rules.d100.profile import Amount, Characteristic, Profile
 from rules.d100.psychic_strength import RULE, Strength, strengths
 from rules.d100.ruleset import Ruleset
 from rules.d100.testing import Result, Trial, prepare, spend_point, take_test
-from rules.d100.weapon import Weapon
 from rules.dice import D100, Dice
 from rules.questions import NO, YES, Option, Procedure, agree, overrule, roll
 from rules.record import Refused
@@ -30,6 +30,7 @@ class Focus(Adjusted, frozen=True, kw_only=True):
     power: Power
     strength: Strength
     target: Profile | None = None
+    caught: tuple[Profile, ...] = ()  # beside the target
     phenomena: RollTable | None = None
     round: Amount = 0
 
@@ -45,8 +46,11 @@ def focus_trial(focus: Focus) -> Trial:
         raise Refused(reason)
     if focus.strength not in strengths(rules, who):
         raise Refused(f"{who} has a psy rating of {who.psy_rating}, which does not allow that.")
-    if focus.target and not focus.target.targetable:
-        raise Refused(f"{focus.target} is out of the fight, and cannot be targeted.")
+    if focus.caught and not focus.target:
+        raise Refused("Pick a target, for the others to be caught beside.")
+    for each in (focus.target, *focus.caught):
+        if each and not each.targetable:
+            raise Refused(f"{each} is out of the fight, and cannot be targeted.")
     if focus.by_threshold:
         return _threshold_trial(focus)
     terms = [Term("difficulty", power.difficulty, RULE), focus.strength.term(rules, who)]
@@ -74,13 +78,36 @@ def use_power(focus: Focus) -> Procedure[list[Profile]]:
         yield Line(f"{power.name} fails.", Tone.BAD, audience=who.witnesses)
     yield from _phenomena(focus, faces)
 
-    if not (power.weapon and focus.target):
+    if (attack := as_attack(focus.but(psyker=who))) is None:
         if works and power.weapon:
             text = f"With no target, its {power.weapon.damage} damage is left to the GM."
             yield Line(text, Tone.NOTE, audience=who.confidants)
         return [who]
-    struck = [(yield from _harm(focus.but(psyker=who), power.weapon, focus.target, result))] if works else []
+    struck = (yield from _harm(attack, trial, result)) if works else []
     return [who.but(attacked_in=focus.round), *struck]
+
+
+def as_attack(focus: Focus) -> Attack | None:
+    """A power that harms, and has a target."""
+    weapon, target = focus.power.weapon, focus.target
+    if weapon is None or target is None:
+        return None
+    return Attack(
+        rules=focus.rules,
+        attacker=focus.psyker,
+        weapon=weapon.but(ammo=None),
+        target=target,
+        caught=focus.caught,
+        mode=Mode.FULL if weapon.rate.full else Mode.SEMI if weapon.rate.semi else Mode.SINGLE,
+        cover=target.cover,
+        round=focus.round,
+    )
+
+
+def catches_several(rules: Ruleset, who: Profile, power: Power) -> bool:
+    """Whether it has a blast or a spray."""
+    weapon = power.weapon
+    return weapon is not None and hits_several(Attack(rules=rules, attacker=who, weapon=weapon, target=who))
 
 
 def _threshold_trial(focus: Focus) -> Trial:
@@ -143,24 +170,15 @@ def _phenomena(focus: Focus, faces: tuple[int, ...]) -> Procedure[None]:
     yield from roll_on(focus.phenomena, who, "phenomena", audience=who.witnesses)
 
 
-def _harm(focus: Focus, weapon: Weapon, target: Profile, result: Result | None) -> Procedure[Profile]:
+def _harm(attack: Attack, trial: Trial, result: Result | None) -> Procedure[list[Profile]]:
     """The test stands in for an attack's. A threshold has no d100, so one is thrown for the location."""
-    rules, who = focus.rules, focus.psyker
+    rules, who = attack.rules, attack.attacker
     if result is None:
         thrown = yield from roll("location", who, "Where it hits", D100)
         yield Line("Where it hits.", dice=thrown, audience=who.onlookers)
-        willpower = prepare(rules, who, Characteristic.WP).sum.total
-        result = Result(willpower, thrown.total, success=True, degrees=rules.numbers.fewest_degrees)
-    attack = Attack(
-        rules=rules,
-        attacker=who,
-        weapon=weapon.but(ammo=None),
-        target=target,
-        mode=Mode.FULL if weapon.rate.full else Mode.SEMI if weapon.rate.semi else Mode.SINGLE,
-        cover=target.cover,
-        round=focus.round,
-    )
-    hits = yield from overrule("hits", f"Hits on {target}", hits_scored(Shot(attack, result)), most=40)
+        trial = prepare(rules, who, Characteristic.WP)
+        result = Result(trial.sum.total, thrown.total, success=True, degrees=rules.numbers.fewest_degrees)
+    hits = yield from overrule("hits", f"Hits on {attack.target}", hits_scored(Shot(attack, result)), most=40)
     yield Line(f"{counted(hits, 'hit')}.", audience=attack.witnesses)
-    _, target = yield from harm_with(attack, result, hits)
-    return target
+    struck = yield from strike(Shot(attack, result), trial, hits, attack.caught)
+    return [each for _, each in struck]

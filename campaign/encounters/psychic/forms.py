@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django import forms
+
 from campaign.characters.models import Character
 from campaign.characters.roll_form import AdjustedForm, chip
 from campaign.encounters.at_the_table.cast import firefight_of
@@ -11,7 +13,7 @@ from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
 from rules.d100.at_the_table.turns import turn_warnings
 from rules.d100.lines import PsychicStyle
-from rules.d100.psychic import focus_trial
+from rules.d100.psychic import catches_several, focus_trial
 from rules.d100.psychic_strength import full_strength, strengths
 from rules.record import Refused
 
@@ -51,6 +53,14 @@ class PowerForm(AdjustedForm):
             targets = {each.id: each.name for each in others if viewer.is_gm or not each.hidden}
             foes = (each.id for each in others if each.is_pc != who.is_pc and not each.hidden)
             offer("target", "Target", targets | {"": "Nobody"}, next(foes, ""))
+            if catches_several(rules, who, self.power_picked):
+                self.fields["caught"] = forms.MultipleChoiceField(
+                    label="Also caught",
+                    choices=list(targets.items()),
+                    required=False,
+                    widget=forms.CheckboxSelectMultiple,
+                    error_messages={"invalid_choice": "One of those is not here. Pick from these."},
+                )
 
         self.offer_fate(rules, who)
         if self.by_threshold:
@@ -63,6 +73,7 @@ class PowerForm(AdjustedForm):
             power=given["power"],
             strength=given["strength"],
             target=given.get("target", ""),
+            caught=tuple(key for key in dict.fromkeys(given.get("caught", ())) if key != given["target"]),
             **self.adjusted(),
         )
 

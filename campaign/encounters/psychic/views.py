@@ -17,7 +17,7 @@ REMEMBERED = 50
 @page
 def plan(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
     psyker, again = played(viewer, character_id), run_again(request, viewer, UsePower)
-    data: dict[str, Any] = dict(sent(request).items())
+    data: dict[str, Any] = dict(sent(request).items()) | {"caught": sent(request).getlist("caught")}
     choosing = request.method != "POST"
     if choosing and "filled" not in data:
         data = dict(again.plan) if again else _as_last_time(viewer, character_id, data.get("power")) | data

@@ -24,6 +24,7 @@ class PowerPlan(Adjusted, frozen=True, kw_only=True):
     power: str
     strength: str
     target: str = ""
+    caught: tuple[str, ...] = ()
 
 
 def focus_of(campaign: Campaign, plan: PowerPlan) -> Focus:
@@ -43,9 +44,10 @@ def focus_of(campaign: Campaign, plan: PowerPlan) -> Focus:
         power=power,
         strength=strength,
         target=fight.combatant(plan.target) if fight and plan.target else None,
+        caught=tuple(map(fight.combatant, plan.caught)) if fight else (),
         phenomena=table_called(campaign, PHENOMENA),
         round=fight.turn.round if fight else 0,
-        **plan.besides("psyker", "power", "strength", "target"),
+        **plan.besides("psyker", "power", "strength", "target", "caught"),
     )
 
 
@@ -61,7 +63,7 @@ class UsePower(Wizard[PowerPlan, Focus, list[Profile]]):
     def heading(self, setup: Focus) -> Heading:
         who, target = setup.psyker, setup.target
         title = f"{who} uses {'a power' if who.hidden else setup.power.name}"
-        secret = who.hidden and (target is None or target.hidden)
+        secret = who.hidden and all(each.hidden for each in (target or who, *setup.caught))
         return Heading(f"{title} on {target}" if target else title, who.seat, secret=secret)
 
     def procedure(self, setup: Focus) -> Procedure[list[Profile]]:

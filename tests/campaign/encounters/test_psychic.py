@@ -67,6 +67,16 @@ def test_phenomena_roll_on_the_gms_table_and_harm_lands_and_is_undone(table):
     assert table.snapshot() == before
 
 
+def test_a_blast_catches_those_who_are_ticked(table):
+    page, bram = awaken(table, "Bram"), table.other_player
+    assert "Also caught" not in bram.reads(page, power="Scorch")
+    table.give("Bram", powers=(SCORCH.but(weapon=SCORCH.weapon.but(qualities=("Blast (3)",))),))
+    bram.taps(page, target=table.id("Boss"), caught=[table.id("Boss"), table.id("Thug 1")], faces="34")
+    bram.types("5")
+    bram.confirms()
+    assert [table[name].damage for name in ("Boss", "Thug 1", "Thug 2")] == [7 - 3, 7, 0]
+
+
 def test_a_threshold_power_throws_for_its_location(table):
     bram = table.other_player
     bram.taps(awaken(table, "Bram", "dh1"), power="Scorch", target=table.id("Boss"), faces="2 2 2")
