@@ -1,0 +1,43 @@
+from typing import Any
+
+import msgspec
+from django.db import models
+from django.urls import reverse
+
+from campaign.play.models import PlayState
+from rules.d100.gear import Item, ItemKind
+from rules.d100.weapon import Weapon
+from rules.record import to_data
+
+WEAPON = "weapon"
+KINDS = {WEAPON: "Weapon"} | {kind.value: kind.label for kind in ItemKind}
+
+
+class Ware(PlayState):
+    """An entry of the armoury. `stats` holds a `Weapon` or an `Item`, less the fields that are columns."""
+
+    name = models.CharField(max_length=80)
+    kind = models.CharField(max_length=20)
+    stats = models.JSONField(default=dict)
+    gm_only = models.BooleanField(default=False, help_text="Players do not know that it exists.")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("library:edit_ware", args=[self.campaign_id, self.pk])
+
+    @classmethod
+    def of(cls, thing: Weapon | Item, **fields: Any) -> "Ware":
+        return cls(**columns(thing), **fields)
+
+    @property
+    def thing(self) -> Weapon | Item:
+        if self.kind == WEAPON:
+            return msgspec.convert(self.stats | {"name": self.name}, Weapon)
+        return msgspec.convert(self.stats | {"name": self.name, "kind": self.kind}, Item)
+
+
+def columns(thing: Weapon | Item) -> dict[str, Any]:
+    stats = to_data(thing)
+    return {"name": stats.pop("name"), "kind": stats.pop("kind", WEAPON), "stats": stats}

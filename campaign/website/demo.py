@@ -9,10 +9,12 @@ from campaign.encounters.firefight import muster
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import Range, pair
 from campaign.encounters.firefight.turn_wizards import set_initiative
+from campaign.library import starter
+from campaign.library.shelves import add_starter_set
 from campaign.play.gate import writing
 from campaign.play.models import Action, Encounter
 from campaign.play.viewer import Viewer
-from campaign.website.demo_cast import FOREMAN, GUNHAND, MARKSMAN, PARTY
+from campaign.website.demo_cast import PARTY
 from rules.d100.attack.declaration import Band
 from rules.d100.house_rules import PRESETS
 
@@ -28,12 +30,12 @@ def make_demo(gm: User) -> Encounter:
     viewer = Viewer(Membership.objects.create(campaign=campaign, user=gm, role=Role.GM))
     with writing(viewer, "The demo") as gate:
         party = [gate.add(Character.of(pc.but(cover=SLAG_CART))) for pc in PARTY]
-        for npc in (GUNHAND, FOREMAN, MARKSMAN):
-            gate.add(Character.of(npc))
+        add_starter_set(gate, viewer)
+        npcs = starter.adversaries()
         encounter = muster.prepare(gate, "Cornered at the Slag Gate")
-        squad = muster.add_npcs(gate, encounter, GUNHAND, 8, grouped=True)
-        foreman = muster.add_npcs(gate, encounter, FOREMAN, 1)
-        marksman = muster.add_npcs(gate, encounter, MARKSMAN, 1, hidden=True)
+        squad = muster.add_npcs(gate, encounter, npcs["Gunhand"], 8, grouped=True)
+        foreman = muster.add_npcs(gate, encounter, npcs["Foreman Krell"], 1)
+        marksman = muster.add_npcs(gate, encounter, npcs["Gantry marksman"], 1, hidden=True)
         muster.start(gate, encounter)
 
         fight = Fight(encounter)

@@ -14,7 +14,7 @@ def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     context = party_cards(viewer) | {"fate_name": viewer.campaign.ruleset.numbers.fate_name}
     context["cards"] = [card for card in open_cards(viewer) if card.asks]
     if viewer.is_gm:
-        context["adversaries"] = [each.profile for each in adversaries(viewer.campaign)]
+        context["adversaries"] = adversaries(viewer.campaign).count()
     return render_live(request, viewer, "characters/roster.html", context)
 
 

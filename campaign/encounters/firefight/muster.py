@@ -49,7 +49,9 @@ def add_rows(
     taken = [who.name for who in fight.combatants.values()]
     copies = _copies(gate, encounter, arrivals, exposure, taken)
     if grouped and count > 1:
-        (name,) = _numbered(f"{original.name} squad", 1, [each.name for each in fight.state.groups.values()])
+        (name,) = numbered(
+            f"{original.name[:NAME_ROOM]} squad", 1, [each.name for each in fight.state.groups.values()]
+        )
         group = Group(name, tuple(str(copy.pk) for copy in copies))
         fight.remember(gate, groups=fight.state.groups | {f"g{copies[0].pk}": group})
     names = ", ".join(copy.name for copy in copies)
@@ -72,7 +74,7 @@ def copies_of(
 def _copies(
     gate: Gate, encounter: Encounter, originals: Sequence[Profile], exposure: Exposure, taken: Sequence[str]
 ) -> list[Character]:
-    names = _numbered(originals[0].name, len(originals), taken)
+    names = numbered(originals[0].name, len(originals), taken)
     copies = (
         who.but(name=name, exposure=exposure, creature=who.creature or who.name)
         for who, name in zip(originals, names, strict=True)
@@ -80,16 +82,17 @@ def _copies(
     return [gate.add(Character.of(who, encounter=encounter)) for who in copies]
 
 
-def _numbered(name: str, count: int, taken: Sequence[str]) -> list[str]:
-    name = name[:NAME_ROOM]
-    numbers = [
-        int(found[1] or 1)
-        for other in taken
-        if (found := re.fullmatch(rf"{re.escape(name)}(?: (\d+))?", other))
-    ]
+def numbered(name: str, count: int, taken: Sequence[str]) -> list[str]:
+    """Names that follow on from those taken. The first and only one needs no number."""
+    numbers = numbers_taken(name, taken)
     if count == 1 and not numbers:
         return [name]
-    return [f"{name} {max(numbers, default=0) + number + 1}" for number in range(count)]
+    return [f"{name[:NAME_ROOM]} {max(numbers, default=0) + number + 1}" for number in range(count)]
+
+
+def numbers_taken(name: str, taken: Sequence[str]) -> list[int]:
+    pattern = re.compile(rf"{re.escape(name)}|{re.escape(name[:NAME_ROOM])} (\d+)", re.IGNORECASE)
+    return [int(found[1] or 1) for other in taken if (found := pattern.fullmatch(other))]
 
 
 def join(gate: Gate, encounter: Encounter, pc: Character) -> None:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -16,6 +17,7 @@ from campaign.encounters.asking.wizards import ask_for_fear
 from campaign.encounters.finding import find_encounter
 from campaign.encounters.firefight import muster, units
 from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.reuse import prepare_again
 from campaign.encounters.firefight.state import KIND
 from campaign.encounters.firefight.turn_wizards import Latecomers, RollInitiative, set_initiative, yet_to_roll
 from campaign.encounters.firefight.unit_forms import UniteForm, UnitForm, arrivals
@@ -27,9 +29,12 @@ from campaign.play.viewer import Viewer
 from rules.d100.by_hand import Adjustment, What
 from rules.d100.comrades import unpooled
 from rules.d100.house_rules import Switch
-from rules.d100.profile import LARGEST_UNIT, Exposure, Kind, Profile
+from rules.d100.profile import LARGEST_UNIT, LONGEST_NAME, Exposure, Kind, Profile
 from rules.record import Refused
 from rules.story import GM_ONLY, Line
+
+FEW = 8  # a longer list of NPCs can be searched
+MOST_OFFERED = 50
 
 
 class NameForm(forms.Form):
@@ -63,6 +68,14 @@ def create(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @gm_tap
+def reuse(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+    name = valid(NameForm(request.POST))["name"]
+    with writing(viewer, f"Preparing {name}", token=token_of(request)) as gate:
+        encounter = prepare_again(gate, find_encounter(viewer, KIND, encounter_id), name)
+    return done(request, viewer, encounter.get_absolute_url())
+
+
+@gm_tap
 def start(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
     with _changing(request, viewer, encounter_id, "The fight begins") as (gate, encounter):
         muster.start(gate, encounter)
@@ -92,15 +105,7 @@ def discard(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResp
 @gm_page
 def add(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
     if request.method != "POST":
-        running = find_encounter(viewer, KIND, encounter_id).running
-        free = party(viewer.campaign).filter(encounter=None).values("pk", "name") if running else []
-        context: dict[str, Any] = {
-            "npcs": adversaries(viewer.campaign).values("pk", "name", "kind"),
-            "pcs": free,
-        }
-        troops = [npc for npc in context["npcs"] if npc["kind"] == Kind.TROOP]
-        context["troops"] = troops if viewer.campaign.ruleset.uses(Switch.COMRADES) else []
-        return _popover(request, viewer, "firefight/add.html", context | {"most": muster.MOST_AT_ONCE})
+        return _offer(request, viewer, find_encounter(viewer, KIND, encounter_id))
 
     given = valid(AddForm(request.POST))
     with _changing(request, viewer, encounter_id, "Reinforcements") as (gate, encounter):
@@ -118,6 +123,27 @@ def add(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse
         driver.start(viewer, RollInitiative, newcomers, encounter=encounter, first=driver.Reply(roll="on"))
         ask_for_fear(viewer, encounter)
     return done(request, viewer)
+
+
+def _offer(request: HttpRequest, viewer: Viewer, encounter: Encounter) -> HttpResponse:
+    """The pop-over, or with `pick`, only the options of that list which match a search."""
+    npcs = adversaries(viewer.campaign)
+    troops = npcs.filter(kind=Kind.TROOP)
+    if field := request.GET.get("pick"):
+        picks = _picks(npcs if field == "who" else troops, request.GET.get("q", ""))
+        context = {"picks": picks, "optional": field != "who" and not request.GET.get("q")}
+        return render(request, "firefight/pick.html#options", context)
+    free = party(viewer.campaign).filter(encounter=None).values("pk", "name") if encounter.running else []
+    units = viewer.campaign.ruleset.uses(Switch.COMRADES)
+    lists = {"npcs": _picks(npcs), "troops": _picks(troops) if units else None, "pcs": free}
+    return _popover(request, viewer, "firefight/add.html", lists | {"most": muster.MOST_AT_ONCE})
+
+
+def _picks(npcs: QuerySet[Character], search: str = "") -> dict[str, Any]:
+    for word in search[:LONGEST_NAME].replace("\0", " ").split():
+        npcs = npcs.filter(name__icontains=word)
+    shown, total = list(npcs.values("pk", "name", "kind")[:MOST_OFFERED]), npcs.count()
+    return {"shown": shown, "more": total - len(shown), "searchable": total > FEW}
 
 
 @gm_page

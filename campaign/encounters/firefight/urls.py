@@ -14,6 +14,7 @@ urlpatterns = [
     path("<int:encounter_id>/start/", muster_views.start, name="start"),
     path("<int:encounter_id>/end/", muster_views.end, name="end"),
     path("<int:encounter_id>/discard/", muster_views.discard, name="discard"),
+    path("<int:encounter_id>/reuse/", muster_views.reuse, name="reuse"),
     path("<int:encounter_id>/add/", muster_views.add, name="add"),
     path("<int:encounter_id>/combatants/<int:character_id>/", muster_views.combatant, name="combatant"),
     path("<int:encounter_id>/combatants/<int:character_id>/place/", muster_views.place, name="place"),

@@ -1,0 +1,70 @@
+"""Preparing a fight again, with its NPCs as they were before any harm."""
+
+import msgspec
+
+from campaign.characters.models import Character
+from campaign.encounters.firefight import muster
+from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.state import Group
+from campaign.play.changes import Change, with_value
+from campaign.play.gate import Gate
+from campaign.play.models import Action, Encounter
+from rules.d100.comrades import unpooled
+from rules.d100.profile import Kind, Profile
+from rules.story import GM_ONLY, Line
+
+
+def prepare_again(gate: Gate, source: Encounter, name: str) -> Encounter:
+    encounter = muster.prepare(gate, name)
+    copies = {
+        str(npc.pk): gate.add(Character.of(_unhurt(npc.profile), gm_notes=npc.gm_notes, encounter=encounter))
+        for npc in _as_they_arrived(source)
+    }
+    groups = {}
+    for group in Fight(source).state.groups.values():
+        if members := tuple(str(copies[key].pk) for key in group.members if key in copies):
+            groups[f"g{members[0]}"] = Group(group.name, members)
+    Fight(encounter).remember(gate, groups=groups)
+    gate.tell(Line(f"{encounter} is prepared, with the NPCs of {source}.", audience=GM_ONLY))
+    return encounter
+
+
+def _as_they_arrived(source: Encounter) -> list[Character]:
+    """Wound back through the log, as undo would, so that no rule's harm needs code here. Never saved."""
+    npcs = Character.objects.filter(encounter=source).exclude(kind=Kind.PC).order_by("pk").in_bulk()
+    for change, stands in _changes_since_the_start(source):
+        if change.model != Character._meta.label_lower or not (npc := npcs.get(change.pk)):
+            continue
+        field, *within = change.path
+        if field in {"name", "kind", "sheet"}:
+            setattr(npc, field, with_value(getattr(npc, field), tuple(within), change.before))
+        elif field == "removed" and change.after and stands:
+            npc.removed = False
+    present = [npc for npc in npcs.values() if not npc.removed]
+    # Comrades who outlived their leader took rows of their own, and are now back in their unit.
+    reunited = {comrade.name for npc in present for comrade in unpooled(npc.profile).values()}
+    return [npc for npc in present if npc.name not in reunited]
+
+
+def _changes_since_the_start(source: Encounter) -> list[tuple[Change, bool]]:
+    """Newest first, each with whether it stands. What was undone still says what came before it."""
+    if source.stage == Encounter.Stage.PREPARED:
+        return []
+    found = []
+    logged = source.actions.filter(status__in=[Action.Status.DONE, Action.Status.UNDONE]).order_by("-number")
+    for recorded, status in logged.values_list("changes", "status"):
+        changes, stands = msgspec.convert(recorded, list[Change]), status == Action.Status.DONE
+        if stands and any(_starts(change, source) for change in changes):
+            break
+        found += [(change, stands) for change in reversed(changes)]
+    return found
+
+
+def _starts(change: Change, source: Encounter) -> bool:
+    return (change.pk, change.path, change.before) == (source.pk, ("stage",), Encounter.Stage.PREPARED)
+
+
+def _unhurt(who: Profile) -> Profile:
+    """For harm that came before the start: a chase hands its runners over as they are."""
+    comrades = tuple(each.but(who=_unhurt(each.who)) for each in who.comrades)
+    return who.but(damage=0, critical=0, fatigue=0, conditions={}, comrades=comrades)

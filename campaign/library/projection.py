@@ -1,0 +1,91 @@
+"""An entry of the armoury or the bestiary, as one row of its list."""
+
+from dataclasses import dataclass
+
+from campaign.characters.models import Character
+from campaign.library.issuing import carried
+from campaign.library.models import KINDS, Ware
+from rules.d100.body import Location, armour_at
+from rules.d100.gear import Armour, Item
+from rules.d100.profile import AVERAGE_SIZE, SIZES, Characteristic, Profile
+from rules.d100.weapon import Weapon
+
+
+@dataclass(frozen=True)
+class WareRow:
+    id: int
+    name: str
+    kind: str
+    gm_only: bool
+    facts: list[str]
+    qualities: tuple[str, ...]
+    carried: int
+
+
+@dataclass(frozen=True)
+class AdversaryRow:
+    id: int
+    name: str
+    kind: str
+    scores: dict[str, int]
+    nature: list[str]
+    arms: list[str]
+    raised: bool
+    fielded: int  # copies in the chosen fight
+
+
+def ware_row(ware: Ware, bearer: Profile | None) -> WareRow:
+    thing = ware.thing
+    facts = _of_weapon(thing) if isinstance(thing, Weapon) else _of_item(thing)
+    facts += [thing.perk, "ignores cover" * thing.ignores_cover, f"{thing.weight:g} kg" * bool(thing.weight)]
+    return WareRow(
+        id=ware.pk,
+        name=ware.name,
+        kind=thing.category.title() if isinstance(thing, Weapon) else KINDS[ware.kind],
+        gm_only=ware.gm_only,
+        facts=[fact for fact in facts if fact],
+        qualities=thing.qualities,
+        carried=carried(bearer, thing) if bearer else 0,
+    )
+
+
+def _of_weapon(weapon: Weapon) -> list[str]:
+    facts = [f"{weapon.damage} {weapon.type.title()}", f"Pen {weapon.pen}"]
+    if weapon.range and not weapon.melee:
+        facts.append(f"{weapon.range} m")
+    if weapon.is_gun:
+        facts += [weapon.rof, f"clip {weapon.clip}" * bool(weapon.clip)]
+    return facts
+
+
+def _of_item(item: Item) -> list[str]:
+    places = (item.armour or Armour()).besides()
+    return [
+        ", ".join(f"{place} {'+' * item.adds}{points}" for place, points in places.items() if points),
+        f"rating {item.rating}" * bool(item.rating),
+        f"{item.count} at a time" * (item.count != 1),
+        item.note,
+    ]
+
+
+def adversary_row(npc: Character, fielded: list[str]) -> AdversaryRow:
+    """`fielded` has the creature of each NPC in the chosen fight."""
+    who = npc.profile
+    nature = [
+        SIZES[who.size - 1] * (who.size != AVERAGE_SIZE),
+        f"Fear {who.fear}" * bool(who.fear),
+        f"Daemonic {who.daemonic}" * bool(who.daemonic),
+        *(f"Unnatural {each.short} {rating}" for each, rating in who.unnatural.items() if rating),
+        f"Psy {who.psy_rating}" * bool(who.psy_rating),
+    ]
+    scores = {each.short: who.score(each) for each in Characteristic}
+    return AdversaryRow(
+        id=npc.pk,
+        name=who.name,
+        kind=who.kind.label,
+        scores=scores | {"Armour": armour_at(who, Location.BODY), "Wounds": who.wounds},
+        nature=[each for each in nature if each],
+        arms=[*(weapon.name for weapon in who.weapons), *who.traits],
+        raised=bool(who.printed_wounds),
+        fielded=fielded.count(who.creature or who.name),
+    )

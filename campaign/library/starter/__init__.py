@@ -1,0 +1,41 @@
+"""The starter set, read from the files in this folder. Every name and number is our own invention."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import msgspec
+
+from rules.d100.gear import Item
+from rules.d100.profile import Characteristic, Profile, Reacts
+from rules.d100.weapon import Weapon
+
+
+@cache
+def weapons() -> dict[str, Weapon]:
+    empty = msgspec.convert(_entries("weapons"), list[Weapon])
+    return {weapon.name: weapon.but(ammo=weapon.clip) for weapon in empty}
+
+
+@cache
+def items() -> dict[str, Item]:
+    return {stats["name"]: msgspec.convert(stats, Item) for stats in _entries("items")}
+
+
+@cache
+def adversaries() -> dict[str, Profile]:
+    return {stats["name"]: person(**stats, reacts=Reacts.ALWAYS) for stats in _entries("adversaries")}
+
+
+def person(scores: str, **stats: Any) -> Profile:
+    """`scores` runs from WS to Fel, as on a stat line. Weapons and gear of the set may be given by name."""
+    stats |= {each.value: int(score) for each, score in zip(Characteristic, scores.split(), strict=True)}
+    for field, stocked in (("weapons", weapons()), ("gear", items())):
+        stats[field] = [stocked[each] if isinstance(each, str) else each for each in stats.get(field, ())]
+    return msgspec.convert(stats | {"swaps_die": True}, Profile)
+
+
+def _entries(file: str) -> list[dict[str, Any]]:
+    written = tomllib.loads((files(__name__) / f"{file}.toml").read_text(encoding="utf-8"))
+    return [{"name": name} | stats for name, stats in written.items()]

@@ -1,0 +1,113 @@
+import html
+import re
+
+from campaign.campaigns.models import Campaign, Membership, Role
+from campaign.library.models import Ware
+from rules.d100.gear import Armour, Item, ItemKind
+from tests.campaign.library.shelf import at, bestiary, listed, stock, wares
+from tests.campaign.table import CARBINE, NONSENSE, SWORD
+
+ROUNDS = Item("Awl rounds", ItemKind.AMMUNITION, count=12)
+AXE = {"name": "Axe", "category": "melee", "damage": "1d10+4", "type": "rending", "rof": "S/-/-"}
+
+
+def opened(table, url):
+    return html.unescape(re.search(r'name="opened" value="([^"]+)"', table.gm.opens(url).markup)[1])
+
+
+def saves(table, url, fields, seal=None):
+    typed = {f"ware-{name}": value for name, value in fields.items()}
+    return table.gm.tries.taps(url, opened=seal or opened(table, url), **typed)
+
+
+def test_a_player_takes_copies_in_one_tap_each(table):
+    carbine, rounds = stock(table, CARBINE), stock(table, ROUNDS)
+    for ware in (carbine, rounds, rounds):
+        table.player.taps(at(table, "issue", ware), **{"for": table.id("Vex")})
+    assert [weapon.name for weapon in table["Vex"].weapons] == ["Carbine", "Sword", "Carbine 2"]
+    assert table["Vex"].gear == (ROUNDS.but(count=24),)
+    assert "Has 24" in table.player.reads(at(table, "armoury"))
+    table.gm.undoes()
+    assert table["Vex"].gear == (ROUNDS,)
+
+
+def test_a_player_equips_nobody_else(table):
+    issue = at(table, "issue", stock(table, ROUNDS))
+    for name, status in (("Bram", 403), ("Boss", 404)):
+        assert table.player.tries.taps(issue, **{"for": table.id(name)}).status == status
+        assert table.player.opens(at(table, "armoury"), **{"for": table.id(name)}).status == status
+    assert {table.player.tries.taps(issue, **{"for": each}).status for each in NONSENSE} == {400}
+
+
+def test_what_is_gm_only_reaches_a_player_only_as_a_gift(table):
+    relic = at(table, "issue", stock(table, SWORD.but(name="Relic"), gm_only=True))
+    assert listed(table.player, at(table, "armoury")) == []
+    assert table.player.tries.taps(relic, **{"for": table.id("Vex")}).status == 404
+    table.gm.taps(relic, **{"for": table.id("Boss")})
+    assert "Relic" not in table.player.reads(table.log)
+    table.gm.taps(relic, **{"for": table.id("Vex")})
+    assert table["Vex"].weapon("Relic").damage == "1d10+2"
+
+
+def test_an_edit_leaves_copies_alone(table):
+    saves(table, at(table, "new_ware"), AXE)
+    axe = wares(table.campaign)["Axe"].pk
+    table.player.taps(at(table, "issue", axe), **{"for": table.id("Vex")})
+    saves(table, at(table, "edit_ware", axe), AXE | {"pen": 3, "gm_only": "on"})
+    assert (wares(table.campaign)["Axe"].thing.pen, table["Vex"].weapon("Axe").pen) == (3, 0)
+    assert listed(table.player, at(table, "armoury")) == []
+    table.gm.taps(at(table, "remove_ware", axe))
+    assert wares(table.campaign) == {}
+
+
+def test_two_gms_editing_one_entry_keep_both_changes(table):
+    saves(table, at(table, "new_ware"), AXE)
+    url = wares(table.campaign)["Axe"].get_absolute_url()
+    seal = opened(table, url)
+    saves(table, url, AXE | {"pen": 3})
+    saves(table, url, AXE | {"damage": "2d10"}, seal)
+    axe = wares(table.campaign)["Axe"].thing
+    assert (axe.pen, axe.damage) == (3, "2d10")
+
+
+def test_an_item_is_written_with_the_sheets_own_form(table):
+    saves(table, at(table, "new_ware") + "?kind=gear", {"name": "Helm", "kind": "armour", "head": 4})
+    assert wares(table.campaign)["Helm"].thing.armour == Armour(head=4)
+
+
+def test_a_mistake_is_shown_at_its_field_and_the_typing_stays(table):
+    stock(table, SWORD)
+    for wrong, why in (({"damage": "lots"}, "not a damage formula"), ({"name": "sword"}, "already has")):
+        page = saves(table, at(table, "new_ware"), AXE | {"pen": 7} | wrong)
+        assert (page.status, why in page.text, 'value="7"' in page.markup) == (422, True, True)
+    assert list(wares(table.campaign)) == ["Sword"]
+
+
+def test_two_thousand_entries_are_searched_and_paged(table, django_assert_max_num_queries):
+    guns = (CARBINE.but(name=f"Gun {number:04}") for number in range(1998))
+    things = [*guns, SWORD.but(qualities=("Tearing",)), ROUNDS]
+    Ware.objects.bulk_create(Ware.of(thing, campaign=table.campaign) for thing in things)
+    url = at(table, "armoury")
+    with django_assert_max_num_queries(8):
+        assert listed(table.player, url, q="gun", page=2) == [f"Gun {number:04}" for number in range(30, 60)]
+    assert listed(table.player, url, q="MELEE tear") == ["Sword"]
+    assert listed(table.player, url, kind="ammunition") == ["Awl rounds"]
+    assert {table.player.opens(url, q=each, page=each, kind=each).status for each in NONSENSE} == {200}
+
+
+def test_entries_are_copied_only_to_where_the_user_is_a_gm(table, gm):
+    mine, played_in, strange = (Campaign.objects.create(name=name) for name in ("Mine", "Guest", "Strange"))
+    Membership.objects.create(campaign=mine, user=gm, role=Role.GM)
+    Membership.objects.create(campaign=played_in, user=gm, role=Role.PLAYER)
+    sword, _ = stock(table, SWORD, gm_only=True), stock(table, ROUNDS)
+    copy = at(table, "copy_wares")
+    table.gm.taps(copy, to=mine.pk, entry=[sword])
+    assert [(ware.thing, ware.gm_only) for ware in wares(mine).values()] == [(SWORD, True)]
+    table.gm.taps(copy, to=mine.pk, all="on")
+    table.gm.taps(at(table, "copy_adversaries"), to=mine.pk, all="on")
+    assert (Ware.objects.filter(campaign=mine).count(), list(bestiary(mine))) == (2, ["Thug"])
+    assert [table.gm.tries.taps(copy, to=each.pk, all="on").status for each in (played_in, strange)] == [
+        404
+    ] * 2
+    assert "Guest" not in table.gm.reads(at(table, "armoury"))
+    assert "Tick the entries" in table.gm.tries.taps(copy, to=mine.pk).refusal

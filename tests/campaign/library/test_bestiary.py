@@ -1,0 +1,42 @@
+from campaign.characters.models import Character
+from tests.campaign.library.shelf import at, bestiary, listed
+from tests.campaign.table import BOSS, THUG
+
+
+def test_it_lists_the_npcs_who_are_in_no_fight(table):
+    table.write_up(BOSS.but(name="Abbot", traits=("Flies",)))
+    url = at(table, "bestiary")
+    assert listed(table.gm, url) == ["Abbot", "Thug"]
+    assert listed(table.gm, url, kind="troop") == ["Thug"]
+    assert listed(table.gm, url, q="flies") == ["Abbot"]
+    assert "4 in the fight" in table.gm.reads(url)
+    assert table.player.opens(url).status == 403
+
+
+def test_a_duplicate_opens_in_the_editor(table):
+    sent_to = table.gm.taps(at(table, "duplicate", table.id("Thug"))).headers["HX-Redirect"]
+    assert sent_to.startswith(table.sheet("Thug 2") + "edit/")
+    assert bestiary(table.campaign)["Thug 2"].but(id="", name="Thug") == THUG
+
+
+def test_wounds_by_size_are_one_tick_applied_once(table):
+    table.give("Thug", wounds=14)
+    tick = at(table, "by_size", table.id("Thug"))
+    table.gm.taps(tick, raised="on")
+    table.gm.taps(tick, raised="on")
+    assert table["Thug"].wounds == 17
+    table.gm.taps(tick)
+    assert table["Thug"].wounds == 14
+    table.set(house_rules=[])
+    assert "Wounds by size" not in table.gm.reads(at(table, "bestiary"))
+    assert "switched off" in table.gm.tries.taps(tick, raised="on").refusal
+
+
+def test_the_pop_over_offers_fifty_of_hundreds_and_finds_the_rest(table):
+    rats = (THUG.but(name=f"Rat {number:03}") for number in range(300))
+    Character.objects.bulk_create(Character.of(who, campaign=table.campaign) for who in rats)
+    add = table.screen + "add/"
+    offered = table.gm.reads(add)
+    assert "Rat 049 (troop) Search for the other 251" in offered
+    assert "Rat 050" not in offered
+    assert table.gm.reads(add, pick="who", q="299 rat") == "Rat 299 (troop)"
