@@ -6,6 +6,7 @@ from campaign.characters.projection import glance
 from campaign.characters.roster import known
 from campaign.characters.sheet import sheet_of
 from campaign.characters.tools import tools_of
+from campaign.encounters.at_the_table.remedies import remedies_of
 from campaign.encounters.chase.projection import tracks_of
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND as FIREFIGHT
@@ -37,6 +38,7 @@ def character(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRe
         "cards": cards,
         "tracks": tracks_of(viewer, who.id),
     }
+    context |= remedies_of(who)
     my_turn = False
     if found.encounter and found.encounter.running and found.encounter.kind == FIREFIGHT:
         fight = Fight(found.encounter)
