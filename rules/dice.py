@@ -30,7 +30,9 @@ class Dice(Record, frozen=True):
         """The faces in "2 8 10", "2,8,10" or "2+8+10". A d100's "00" is 100, and a d10's "0" is 10."""
         if len(typed) > LONGEST_TYPED_ROLL:
             raise Refused(f"A typed roll is at most {LONGEST_TYPED_ROLL} characters long.")
-        faces = tuple(self._face(word) for word in re.findall(r"[^\s,+;]+", typed))
+        # Small dice need no spaces, unless there are only two: then "11" could be their total.
+        word = r"[^\s,+;]" if self.sides < 10 and self.count > 2 else r"[^\s,+;]+"
+        faces = tuple(map(self._face, re.findall(word, typed)))
         self.check(faces)
         return faces
 

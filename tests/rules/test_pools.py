@@ -47,3 +47,9 @@ def test_a_count_is_asked_again_when_the_number_needed_changes():
 def test_too_many_dice_are_refused_with_the_limit():
     with pytest.raises(Refused, match="at most 1000"):
         so_far(roll_pool("hit", THE_GM, "", 1001, 4))
+
+
+def test_a_handful_is_typed_without_spaces_but_two_dice_are_not():
+    assert Dice(5, 6).read("665 41") == (6, 6, 5, 4, 1)
+    with pytest.raises(Refused, match="2 numbers"):
+        Dice(2, 6).read("11")
