@@ -50,6 +50,39 @@ class Character(PlayState):
         gate.change(self, **columns(profile))
 
 
+class Portrait(models.Model):
+    """One that was replaced is kept, so that undo can bring it back."""
+
+    character = models.ForeignKey(Character, on_delete=models.CASCADE, related_name="+")
+    webp = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Portrait {self.pk}"
+
+
+class Dossier(PlayState):
+    """The parts of a sheet that no rule reads. They have a table of their own, so play never loads them."""
+
+    character = models.OneToOneField(Character, on_delete=models.CASCADE, primary_key=True, related_name="+")
+    background = models.TextField(blank=True)
+    private_notes = models.TextField(blank=True)
+    portrait = models.ForeignKey(Portrait, on_delete=models.SET_NULL, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return str(self.character)
+
+    @classmethod
+    def of(cls, character: Character) -> "Dossier":
+        """An empty one stands in until something is written."""
+        found = cls.objects.filter(pk=character.pk).first()
+        return found or cls(character=character, campaign_id=character.campaign_id)
+
+    def store(self, gate: Gate, **values: Any) -> None:
+        if self._state.adding:
+            self.save()
+        gate.change(self, **values)
+
+
 def profile_of(pk: int, name: str, kind: str, sheet: dict[str, Any]) -> Profile:
     return msgspec.convert(sheet | {"id": str(pk), "name": name, "kind": kind}, Profile)
 

@@ -1,13 +1,15 @@
 from django.urls import path
 
-from campaign.characters.views import editing, playing, roster
+from campaign.characters.views import editing, full_sheet, playing, roster
 
 app_name = "characters"
 urlpatterns = [
     path("characters/", roster.roster, name="roster"),
     path("characters/new/", editing.create, name="create"),
     path("characters/<int:character_id>/edit/", editing.edit, name="edit"),
-    path("characters/<int:character_id>/sheet/", editing.edit, name="full_sheet"),
+    path("characters/<int:character_id>/sheet/", full_sheet.full_sheet, name="full_sheet"),
+    path("characters/<int:character_id>/history/", full_sheet.sheet_history, name="history"),
+    path("characters/<int:character_id>/portrait/", full_sheet.portrait, name="portrait"),
     path("characters/<int:character_id>/remove/", editing.remove, name="remove"),
     path("characters/<int:character_id>/take/", roster.take, name="take"),
     path("characters/<int:character_id>/test/", playing.test, name="test"),

@@ -55,7 +55,7 @@ class Item(Record, frozen=True):
         return round(self.weight * self.count, 3)
 
     def true_to_kind(self) -> "Item":
-        """Only pieces and cybernetics armour, only fields have a rating, and only ammunition arms a weapon."""
+        """Only pieces and cybernetics give armour, only fields a rating, and only ammunition qualities."""
         item = self
         if self.kind not in {ItemKind.ARMOUR, ItemKind.CYBERNETIC}:
             item = item.but(armour=None, adds=False)

@@ -9,6 +9,10 @@ from rules.dice import D5, Thrown
 from rules.story import Line, Tone
 
 
+def influence_name(rules: Ruleset) -> str:
+    return "Infamy" if rules.line == "bc" else "Influence"
+
+
 def with_wounds(who: Profile, wounds: int, *, capped: bool = False) -> Profile:
     return who.but(wounds=wounds, wounds_capped=capped, printed_wounds=None, damage=min(who.damage, wounds))
 

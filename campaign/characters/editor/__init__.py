@@ -1,1 +1,4 @@
-"""The character editor. To add a part of the sheet, write a `Section` and list it in `sheet.SECTIONS`."""
+"""The character editor. To add to the sheet, write a `Section` and list it in `parts.PARTS`.
+
+The one-page editor shows those in `sheet.SECTIONS`, and leaves the rest of a sheet as it is.
+"""

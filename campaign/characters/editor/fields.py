@@ -78,7 +78,7 @@ class Kilograms(forms.FloatField):
             widget=forms.NumberInput({"placeholder": 0, "inputmode": "decimal"}),
         )
 
-    def to_python(self, value: Any) -> float:
+    def to_python(self, value: Any) -> Any:
         return round(super().to_python(value) or 0.0, 3)
 
     def prepare_value(self, value: Any) -> Any:

@@ -14,10 +14,12 @@ from campaign.characters.editor.fields import (
     text_field,
 )
 from campaign.characters.editor.rows import RowForm, Rows
+from campaign.characters.editor.section import Section
 from campaign.play.merging import Values
 from rules.d100.gear import Armour, Item, ItemKind
 from rules.d100.profile import Profile
 from rules.d100.sheet_edits import with_gear
+from rules.d100.weapon import Weapon
 from rules.record import to_data
 
 BLANK = Item(name="")
@@ -88,3 +90,30 @@ class Pieces(Items):
 class Cybernetics(Items):
     title, prefix, blank = "Cybernetics", "cybernetics", BLANK.but(kind=ItemKind.CYBERNETIC)
     kinds = {ItemKind.CYBERNETIC}
+
+
+class Loads(Section):
+    """Which special ammunition is in each gun."""
+
+    title, prefix = "Loaded", "load"
+
+    def fit(self) -> None:
+        who = self.desk.who
+        kinds = [(item.name, item.name) for item in who.gear if item.kind is ItemKind.AMMUNITION]
+        for gun in who.weapons:
+            if kinds and gun.is_gun:
+                self.fields[_key(gun)] = forms.ChoiceField(
+                    label=gun.name, choices=[("", "Ordinary rounds"), *kinds], required=False
+                )
+
+    def read(self, who: Profile) -> Values:
+        return {_key(gun): gun.ammunition for gun in who.weapons if _key(gun) in self.fields}
+
+    def write(self, who: Profile, values: Values) -> Profile:
+        loaded = (gun.but(ammunition=values.get(_key(gun), gun.ammunition)) for gun in who.weapons)
+        return who.but(weapons=tuple(loaded))
+
+
+def _key(gun: Weapon) -> str:
+    """By name rather than place, since the list may change while the form is open."""
+    return gun.name.encode().hex()

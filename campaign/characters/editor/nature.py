@@ -1,4 +1,4 @@
-"""Traits, Fear and Corruption. A new NPC's Corruption can come from the table."""
+"""Traits, Fear, Corruption, Insanity and Influence. A new NPC's Corruption can come from the table."""
 
 from django import forms
 
@@ -9,6 +9,7 @@ from campaign.play.merging import Values
 from campaign.play.sitting import throw
 from rules.d100.corruption import ROWS, Span, span_of
 from rules.d100.profile import Profile
+from rules.d100.sheet_edits import influence_name
 from rules.record import Refused
 from rules.story import Line
 
@@ -37,13 +38,15 @@ class Nature(Section):
 
     def read(self, who: Profile) -> Values:
         corruption = None if self.desk.new else who.corruption
-        return {"traits": list(who.traits), "corruption": corruption} | (
-            {"fear": who.fear} if "fear" in self.fields else {}
-        )
+        values: Values = {"traits": list(who.traits), "corruption": corruption, "fear": who.fear}
+        return {name: value for name, value in values.items() if name in self.fields}
 
     def write(self, who: Profile, values: Values) -> Profile:
-        fear = 0 if who.is_pc else values.get("fear", who.fear)
-        return who.but(traits=tuple(values["traits"]), corruption=values["corruption"] or 0, fear=fear)
+        return who.but(
+            traits=tuple(values.get("traits", who.traits)),
+            corruption=values.get("corruption", who.corruption) or 0,
+            fear=0 if who.is_pc else values.get("fear", who.fear),
+        )
 
     def applied(self, who: Profile, opened: Values) -> Profile:
         who = super().applied(who, opened)
@@ -69,3 +72,26 @@ class Nature(Section):
             return who.but(corruption=span.most), [Line(f"Corruption {span}.")]
         points = span.at(*throw(span.die))
         return who.but(corruption=points), [Line(f"Corruption {points}, rolled within {span}.")]
+
+
+class Traits(Nature):
+    """The full sheet keeps traits beside talents, and Corruption in `Standing`."""
+
+    title = "Traits"
+
+    def fit(self) -> None:
+        super().fit()
+        del self.fields["corruption"]
+        if self.desk.who.is_pc:
+            self.fields.pop("fear", None)
+
+
+class Standing(Section):
+    title, prefix = "Mind and standing", "standing"
+
+    insanity = Number("Insanity", 0, 100, blank=0)
+    corruption = Number("Corruption", 0, 100, blank=0)
+    influence = Number("Influence", 0, 200, blank=0)
+
+    def fit(self) -> None:
+        self.fields["influence"].label = influence_name(self.desk.rules)

@@ -12,7 +12,7 @@ from rules.d100.profile import Profile
 from rules.d100.weapon import Weapon
 from rules.record import Refused
 
-Thing = TypeVar("Thing", Weapon, Item, Power)
+Thing = TypeVar("Thing", bound=Weapon | Item | Power)
 MOST_ROWS = 300  # counting those that were added and dropped again before saving
 
 
@@ -78,7 +78,7 @@ class Rows(Generic[Thing]):
     def applied(self, who: Profile) -> Profile:
         began_as = {values["name"]: row for row, values in self.opened.items()}
         shown = {form.prefix for form in self.rows}
-        gained_meanwhile = [thing for name, thing in self.held.items() if name not in began_as]
+        gained_meanwhile: list[Thing] = [each for name, each in self.held.items() if name not in began_as]
         self.told = [
             f"loses {name}" for name, row in began_as.items() if row not in shown and name in self.held
         ]
@@ -92,8 +92,8 @@ class Rows(Generic[Thing]):
                     )
                 taken.add(thing.name.casefold())
                 things.append(thing)
-        after = (*things, *gained_meanwhile)
-        return who if after == self.listed(who) else self.write(who, after)
+        things += gained_meanwhile
+        return who if tuple(things) == self.listed(who) else self.write(who, tuple(things))
 
     def _thing(self, form: RowForm[Thing]) -> Thing | None:
         row = form.prefix or ""

@@ -1,21 +1,27 @@
 """The whole editor: its sections, the profile that they add up to, and saving it."""
 
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
 from django.forms import BoundField, Form
 from django.http import QueryDict
 
 from campaign.characters.editor import basics
-from campaign.characters.editor.fields import Prose
 from campaign.characters.editor.nature import Nature
+from campaign.characters.editor.rows import Rows
 from campaign.characters.editor.section import Desk, Section
 from campaign.characters.editor.skills import Skills
+from campaign.characters.editor.texts import GMNotes, Text
 from campaign.characters.editor.weapons import Weapons
 from campaign.characters.editor.wounds import Wounds
-from campaign.characters.models import Character, columns
+from campaign.characters.models import Character
 from campaign.play.gate import Gate
-from campaign.play.merging import MergingForm, Values, seal, unseal
+from campaign.play.merging import Values, seal, unseal
 from campaign.play.models import Seat
 from campaign.play.viewer import Viewer
 from rules.d100.profile import Profile, Reacts
+from rules.d100.weapon import Weapon
 from rules.story import GM_ONLY, Line
 
 SECTIONS: tuple[type[Section], ...] = (
@@ -32,43 +38,60 @@ SECTIONS: tuple[type[Section], ...] = (
 )
 
 
-class Notes(MergingForm):
-    title, prefix = "GM notes", "notes"
+@dataclass(frozen=True)
+class Part:
+    """What one form edits: most of a sheet in the editor, or one panel of the full sheet."""
 
-    gm_notes = Prose(label="Notes", required=False, max_length=10_000, help_text="Players never see these.")
+    sections: tuple[type[Section], ...] = ()
+    lists: tuple[type[Rows[Any]], ...] = ()
+    texts: tuple[type[Text], ...] = ()
 
-    def worded(self, name: str, value: str) -> str:
-        return f"“{value[:300]}”"
+
+ONE_PAGE = Part(SECTIONS, (Weapons,), (GMNotes,))
 
 
 class Editor:
     """`after` is the live sheet with what was typed. To save it, build the editor inside the gate."""
 
-    def __init__(self, viewer: Viewer, character: Character, data: QueryDict | None) -> None:
+    def __init__(
+        self, viewer: Viewer, character: Character, data: QueryDict | None, part: Part = ONE_PAGE
+    ) -> None:
         self.character, who = character, character.profile
         fighting = bool(character.encounter and character.encounter.stage != "ended")
         self.desk = Desk(viewer.campaign.ruleset, who, viewer.is_gm, character.pk is None, fighting)
         self._as_sent = "" if data is None else data.get("opened", "")
         self.opened: Values = {} if data is None else unseal(self._as_sent)
 
-        self.sections = {each.prefix: each(self.desk, data) for each in SECTIONS}
-        self.weapons = Weapons(who, data, self.opened.setdefault("weapons", {}))
-        who = self.weapons.applied(who)
-        for prefix, section in self.sections.items():
-            opened = self.opened.setdefault(prefix or "", dict(section.initial) if data is None else {})
-            who = section.applied(who, opened)
+        def opened(form: Section | Text) -> Values:
+            first = {} if form.is_bound else dict(form.initial)
+            values: Values = self.opened.setdefault(form.prefix or "", first)
+            return values
+
+        self.sections = {each.prefix: each(self.desk, data) for each in part.sections}
+        if Wounds.prefix not in self.sections:  # they follow size and Toughness, even when not shown
+            self.sections[Wounds.prefix] = Wounds(self.desk, None)
+        self.lists = {
+            each.prefix: each(who, data, self.opened.setdefault(each.prefix, {})) for each in part.lists
+        }
+        for section in self.sections.values():
+            who = section.applied(who, opened(section))
+        for rows in self.lists.values():
+            who = rows.applied(who)
         self.after = who
 
-        self.notes, self.gm_notes = None, character.gm_notes
-        if viewer.is_gm:
-            now = {"gm_notes": character.gm_notes}
-            self.notes = Notes(data, initial=now)
-            opened = self.opened.setdefault("notes", dict(now) if data is None else {})
-            self.gm_notes = self.notes.merged(opened, now)["gm_notes"]
+        self.texts = {
+            each.prefix: each(character, data) for each in part.texts if viewer.is_gm or not each.gm_only
+        }
+        for text in self.texts.values():
+            text.merge(opened(text))
+
+    @property
+    def weapons(self) -> Rows[Weapon]:
+        return self.lists[Weapons.prefix]
 
     @property
     def forms(self) -> list[Form]:
-        return [*self.sections.values(), *self.weapons, *([] if self.notes is None else [self.notes])]
+        return [*self.sections.values(), *chain(*self.lists.values()), *self.texts.values()]
 
     @property
     def mistakes(self) -> list[BoundField]:
@@ -91,25 +114,23 @@ class Editor:
             assert isinstance(nature, Nature)
             after, corruption = nature.settled(after)
             orders = after.but(swaps_die=True, reacts=Reacts.ASK if after.is_pc else Reacts.ALWAYS)
-            character = gate.add(Character.of(orders, gm_notes=self.gm_notes))
+            character = gate.add(Character.of(orders))
             if not viewer.is_gm:
                 Seat.objects.create(campaign=viewer.campaign, key=str(character.pk), member=viewer.member)
             lines = [Line(f"{after.name} has {after.wounds} Wounds and {self._fate(after)}."), *corruption]
         else:
-            if self.gm_notes != character.gm_notes:
-                gate.tell(Line("The GM notes changed.", audience=GM_ONLY))
             lines = self._changes()
-            if after != before or self.gm_notes != character.gm_notes:
-                gate.change(character, gm_notes=self.gm_notes, **columns(after))
+            if after != before:
+                character.store(gate, after)
 
         wounds = self.sections["wounds"]
         assert isinstance(wounds, Wounds)
         if wounds.working is not None and (self.desk.new or after.is_pc or after.wounds != before.wounds):
             lines.append(wounds.working)
-        audience = character.profile.confidants if after.is_pc else GM_ONLY
-        gate.tell(*(line.but(audience=audience) for line in lines))
-        gate.action.title = f"New character: {after.name}" if self.desk.new else f"{after.name}: sheet edited"
-        gate.action.secret = not after.is_pc
+        for text in self.texts.values():
+            lines += text.save(gate, character)
+        title = f"New character: {after.name}" if self.desk.new else f"{after.name}: sheet edited"
+        log_edit(gate, character, title, lines)
         return character
 
     def _fate(self, who: Profile) -> str:
@@ -117,5 +138,13 @@ class Editor:
 
     def _changes(self) -> list[Line]:
         told = [(section.title, section.told(self.after)) for section in self.sections.values()]
-        told.append(("Weapons", self.weapons.told))
-        return [Line(f"{title}: {'; '.join(changes)}.") for title, changes in told if changes]
+        told += [(rows.title, rows.told) for rows in self.lists.values()]
+        said = [(title, "; ".join(changes)) for title, changes in told if changes]
+        return [Line(f"{title}: {changes.removeprefix(title + ' ')}.") for title, changes in said]
+
+
+def log_edit(gate: Gate, character: Character, title: str, lines: list[Line]) -> None:
+    """A PC's changes are told to their player, and an NPC's only to the GM."""
+    audience = character.profile.confidants if character.is_pc else GM_ONLY
+    gate.tell(*(line if line.audience == GM_ONLY else line.but(audience=audience) for line in lines))
+    gate.action.title, gate.action.secret = title, not character.is_pc

@@ -56,4 +56,62 @@ class Migration(migrations.Migration):
                 "indexes": [models.Index(fields=["campaign", "kind"], name="characters__campaig_9413eb_idx")],
             },
         ),
+        migrations.CreateModel(
+            name="Portrait",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("webp", models.BinaryField()),
+                (
+                    "character",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="characters.character",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Dossier",
+            fields=[
+                ("removed", models.BooleanField(default=False)),
+                (
+                    "character",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="characters.character",
+                    ),
+                ),
+                ("background", models.TextField(blank=True)),
+                ("private_notes", models.TextField(blank=True)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="%(class)ss",
+                        to="campaigns.campaign",
+                    ),
+                ),
+                (
+                    "portrait",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="characters.portrait",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
     ]

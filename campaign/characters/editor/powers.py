@@ -1,0 +1,84 @@
+"""A psy rating, and psychic powers. One with damage has a weapon's profile."""
+
+from django import forms
+from django.http import QueryDict
+
+from campaign.characters.editor import weapons
+from campaign.characters.editor.fields import (
+    Number,
+    Prose,
+    name_field,
+    no_veil_marks,
+    qualities_field,
+    read_by,
+)
+from campaign.characters.editor.rows import RowForm, Rows
+from campaign.characters.editor.section import Section
+from campaign.play.merging import Values
+from rules.d100.powers import Power
+from rules.d100.profile import Characteristic, Profile
+from rules.d100.skills import SKILLS, skill_name
+from rules.d100.weapon import DamageType, read_rate
+from rules.dice import Formula
+
+BLANK = Power(name="")
+TESTS = {each.value: each.label for each in Characteristic} | {name.lower(): name for name in SKILLS}
+_OWN = ("name", "test", "difficulty", "threshold", "effect")
+_HARM = ("damage", "type", "pen", "range", "rof", "qualities")
+
+
+def label_of(test: str) -> str:
+    return TESTS.get(test) or skill_name(test)
+
+
+class Psyker(Section):
+    title, prefix = "Psyker", "psyker"
+
+    psy_rating = Number("Psy rating", 0, 20, blank=0)
+
+
+class PowerForm(RowForm[Power]):
+    name = name_field()
+    test = forms.ChoiceField()
+    difficulty = Number("Difficulty", -60, 60, blank=0)
+    threshold = Number("Threshold", 0, 99, blank=0)
+    effect = Prose(required=False, max_length=500, validators=[no_veil_marks])
+    damage = forms.CharField(
+        max_length=20,
+        required=False,
+        validators=[read_by(Formula.read)],
+        widget=forms.TextInput({"placeholder": "none"}),
+    )
+    type = forms.ChoiceField(choices=[(each.value, each.title()) for each in DamageType])
+    pen = Number("Pen", 0, 99, blank=0)
+    range = Number("Range (m)", 0, 99999, blank=0)
+    rof = forms.CharField(label="Rate of fire", max_length=20, validators=[read_by(read_rate)])
+    qualities = qualities_field()
+
+    def __init__(self, row: str, data: QueryDict | None, initial: Values, *, new: bool) -> None:
+        super().__init__(row, data, initial, new=new)
+        tests = TESTS | {initial["test"]: label_of(initial["test"])}
+        self.fields["test"] = forms.ChoiceField(choices=list(tests.items()))
+
+    def written(self, thing: Power, values: Values) -> Power:
+        power = thing.but(**{name: values[name] for name in _OWN})
+        if not values["damage"]:
+            return power.but(weapon=None)
+        harm = {name: values[name] for name in _HARM}
+        harm |= {"type": DamageType(harm["type"]), "qualities": tuple(harm["qualities"])}
+        return power.but(weapon=(thing.weapon or weapons.BLANK).but(name=power.name, **harm))
+
+
+class Powers(Rows[Power]):
+    title, prefix, noun, most = "Psychic powers", "powers", "power", 40
+    form, blank = PowerForm, BLANK
+
+    def read(self, thing: Power) -> Values:
+        stats = weapons.read(thing.weapon or weapons.BLANK) | ({} if thing.weapon else {"damage": ""})
+        return {name: getattr(thing, name) for name in _OWN} | {name: stats[name] for name in _HARM}
+
+    def listed(self, who: Profile) -> tuple[Power, ...]:
+        return who.powers
+
+    def write(self, who: Profile, things: tuple[Power, ...]) -> Profile:
+        return who.but(powers=things)

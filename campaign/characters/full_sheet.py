@@ -1,0 +1,84 @@
+"""Everything on a character's sheet, as they are when rested: it is printed, and outlasts a fight."""
+
+from dataclasses import dataclass
+
+from campaign.characters.editor.powers import label_of
+from campaign.characters.models import Character, Dossier
+from campaign.characters.sheet import Sheet, sheet_of
+from campaign.play.viewer import Viewer
+from rules.d100.fatigue import fatigue_limit
+from rules.d100.gear import Item, ItemKind, weight_of
+from rules.d100.lines import PsychicStyle
+from rules.d100.powers import Power
+from rules.d100.profile import Profile, plain
+from rules.d100.sheet_edits import influence_name
+from rules.record import to_data
+
+
+@dataclass(frozen=True)
+class Kit:
+    item: Item
+    detail: str
+
+
+@dataclass(frozen=True)
+class FullSheet:
+    who: Profile
+    rested: Sheet
+    line: str
+    influence_name: str
+    fatigue_limit: int
+    unnatural: list[str]
+    talents: list[tuple[str, str]]  # each with its perk
+    traits: list[tuple[str, str]]
+    kit: dict[str, list[Kit]]  # by kind
+    weight: float
+    by_threshold: bool
+    powers: list[tuple[Power, str]]  # each with how it is cast
+    portrait: int | None
+    background: str
+    private_notes: str
+    gm_notes: str
+
+
+def full_sheet_of(viewer: Viewer, character: Character) -> FullSheet:
+    rules, who, dossier = viewer.campaign.ruleset, character.profile, Dossier.of(character)
+    perks = {plain(name): perk for name, perk in who.perks.items()}
+    sign = "×" if rules.numbers.unnatural_multiplies else "+"
+    unnatural = [f"Unnatural {each.label} ({sign}{much})" for each, much in who.unnatural.items()]
+    by_threshold = rules.numbers.psychic_style is PsychicStyle.THRESHOLD
+    return FullSheet(
+        who=who,
+        rested=sheet_of(rules, who.but(fatigue=0, conditions={})),
+        line=rules.numbers.name,
+        influence_name=influence_name(rules),
+        fatigue_limit=fatigue_limit(rules, who),
+        unnatural=unnatural + ([f"Daemonic ({who.daemonic})"] if who.daemonic else []),
+        talents=[(name, perks.get(plain(name), "")) for name in who.talents],
+        traits=[(name, perks.get(plain(name), "")) for name in who.traits],
+        kit={kind.value: [_kit(item) for item in who.gear if item.kind is kind] for kind in ItemKind},
+        weight=weight_of(who.weapons, who.gear),
+        by_threshold=by_threshold,
+        powers=[(power, _cast(power, by_threshold=by_threshold)) for power in who.powers],
+        portrait=dossier.portrait_id,
+        background=dossier.background,
+        private_notes=dossier.private_notes,
+        gm_notes=character.gm_notes if viewer.is_gm else "",
+    )
+
+
+def _kit(item: Item) -> Kit:
+    covered = to_data(item.armour).items() if item.armour else ()
+    parts = [
+        ", ".join(f"{place} {'+' if item.adds else ''}{points}" for place, points in covered if points),
+        f"force field, rating {item.rating}" if item.rating else "",
+        ", ".join(item.qualities),
+        "ignores cover" if item.ignores_cover else "",
+        item.perk,
+        item.note,
+    ]
+    return Kit(item, " · ".join(filter(None, parts)))
+
+
+def _cast(power: Power, *, by_threshold: bool) -> str:
+    return f"Threshold {power.threshold}" if by_threshold else f"{label_of(power.test)} {power.difficulty:+}"
