@@ -6,7 +6,7 @@ from campaign.play.viewer import Viewer
 from rules.d100.comrades import characteristic_term, damage_term, orphans
 from rules.d100.conditions import OUT_OF_THE_FIGHT, Condition
 from rules.d100.harm import Health, health
-from rules.d100.profile import Profile
+from rules.d100.profile import Part, Profile
 
 _FIFTHS = {Health.DEAD: 0, Health.NEAR_DEATH: 1, Health.BADLY_HURT: 2, Health.HURT: 4, Health.UNHURT: 5}
 
@@ -75,7 +75,8 @@ def glance(viewer: Viewer, who: Profile) -> Glance:
     if exact and who.fatigue:
         tags.append(Tag(f"Fatigue {who.fatigue}", "warn"))
     if who.cover:
-        tags.append(Tag(f"cover {who.cover}"))
+        showing = ", ".join(part for part in Part if part in who.uncovered)
+        tags.append(Tag(f"cover {who.cover}" + (f", not {showing}" if showing else "")))
     if viewer.is_in(who.confidants):
         tags += [
             Tag("jammed" if each.jammed else "empty", "warn")

@@ -103,6 +103,8 @@ def _attack(setup: Data) -> Procedure[Data]:
     declared = read_setup({"attacker": {}, "target": {}} | setup, Attack)
     if setup.get("cover") is None:
         declared = declared.but(cover=declared.target.cover)
+    if setup.get("uncovered") is None:
+        declared = declared.but(uncovered=declared.target.uncovered)
     outcome = yield from attack(declared)
     return {
         **to_data(outcome.result),
@@ -114,6 +116,7 @@ def _attack(setup: Data) -> Procedure[Data]:
         "wounds": sum(hit.wounds for hit in outcome.hits),
         "attacker": report(outcome.attacker),
         "target": report(outcome.target),
+        "caught": [report(who) for who in outcome.caught],
     }
 
 

@@ -8,6 +8,8 @@ class Condition(StrEnum):
     STUNNED = "stunned"
     PINNED = "pinned"
     GRAPPLED = "grappled"
+    SNARED = "snared"
+    CRIPPLED = "crippled"
     BLINDED = "blinded"
     BLOOD_LOSS = "blood_loss"
     ON_FIRE = "on_fire"
@@ -27,4 +29,13 @@ OUT_OF_THE_FIGHT = frozenset({Condition.DEAD, Condition.LEFT_FOR_DEAD, Condition
 SENSELESS = frozenset({Condition.UNCONSCIOUS, Condition.COLLAPSED, Condition.LEFT_FOR_DEAD})
 BY_HAND = tuple(each for each in Condition if each not in OUT_OF_THE_FIGHT | {Condition.COLLAPSED})
 """Those that can simply be put on someone. The rest follow from a rule."""
-ENDS_WITH_THE_FIGHT = frozenset({Condition.PRONE, Condition.STUNNED, Condition.PINNED, Condition.GRAPPLED})
+ENDS_WITH_THE_FIGHT = frozenset(
+    {
+        Condition.PRONE,
+        Condition.STUNNED,
+        Condition.PINNED,
+        Condition.GRAPPLED,
+        Condition.SNARED,
+        Condition.CRIPPLED,
+    }
+)

@@ -65,6 +65,13 @@ class GameLine(Record, frozen=True):
     charge: Annotated[int, _modifier("Attacks", "Charge")] = 20
     all_out: Annotated[int, _modifier("Attacks", "All-out attack")] = 30
     called: Annotated[int, _modifier("Attacks", "Called shot")] = -20
+    swift: Annotated[int, _modifier("Attacks", "Swift Attack")] = 0
+    lightning: Annotated[int, _modifier("Attacks", "Lightning Attack")] = -10
+    separate_blows: Annotated[bool, _setting("Attacks", "Swift and Lightning are separate attacks")] = False
+    two_weapons: Annotated[int, _modifier("Attacks", "Each of two weapons")] = -20
+    suppressing: Annotated[int, _modifier("Attacks", "Suppressing fire")] = -20
+    pinning_semi: Annotated[int, _modifier("Attacks", "Willpower against Pinning, semi-auto")] = -10
+    pinning_full: Annotated[int, _modifier("Attacks", "Willpower against Pinning, full auto")] = -20
     half_aim: Annotated[int, _modifier("Attacks", "Half aim")] = 10
     full_aim: Annotated[int, _modifier("Attacks", "Full aim")] = 20
     shot_jams: Annotated[int, _amount("Attacks", "A shot jams from", 101)] = 96
@@ -87,12 +94,28 @@ class GameLine(Record, frozen=True):
     three_to_one: Annotated[int, _modifier("Circumstances", "Ganging Up, three to one")] = 20
     double_team: Annotated[int, _modifier("Circumstances", "Double Team")] = 10
     pinned: Annotated[int, _modifier("Circumstances", "Shooting while Pinned")] = -20
+    blinded_ws: Annotated[int, _modifier("Circumstances", "Weapon Skill while blinded")] = -30
+    blinded_bs: Annotated[int, _modifier("Circumstances", "Ballistic Skill while blinded")] = -60
+    fighting_grappled: Annotated[
+        int, _modifier("Circumstances", "Attacking or reacting while grappled")
+    ] = -20
+    fighting_snared: Annotated[int, _modifier("Circumstances", "Attacking or reacting while snared")] = -20
+    target_blinded: Annotated[int, _modifier("Circumstances", "Target blinded, in melee")] = 30
+    target_grappled: Annotated[int, _modifier("Circumstances", "Target grappled, in melee")] = 20
+    target_snared: Annotated[int, _modifier("Circumstances", "Target snared")] = 20
+
+    storm_capped: Annotated[bool, _setting("Qualities", "The rate of fire caps Storm's hits")] = False
+    twin_linked: Annotated[int, _modifier("Qualities", "Twin-Linked")] = 20
+    scatter_adds_hits: Annotated[bool, _setting("Qualities", "Scatter adds hits, not damage")] = False
+    overheats_from: Annotated[int, _amount("Qualities", "A weapon Overheats from", 101)] = 91
+    per_rating: Annotated[int, _modifier("Qualities", "Resisting Toxic, Concussive or Snare, a point")] = -10
 
     swap_die: Annotated[bool, _setting("Damage", "A damage die may be swapped for the degrees")] = True
     fury_is_confirmed: Annotated[bool, _setting("Damage", "Righteous Fury is confirmed, and adds dice")] = (
         False
     )
     primitive_doubles: Annotated[bool, _setting("Damage", "Armour doubles against unrated Primitive")] = False
+    grenades_add_sb: Annotated[bool, _setting("Damage", "A thrown Blast weapon adds SB")] = True
     own_book: Annotated[bool, _setting("Damage", "Use my book for critical effects")] = False
     razor_sharp_from: Annotated[int, _amount("Damage", "Razor Sharp needs this many degrees", 10)] = 3
     blood_loss: Annotated[int, _amount("Damage", "Fatigue a round from blood loss", 10)] = 1
@@ -123,6 +146,7 @@ _BEFORE_DH2: dict[str, Any] = {
     "fatigue_halves": False,
     "psychic_style": PsychicStyle.FETTERED,
     "psy_per_point": 5,
+    "scatter_adds_hits": True,
 }
 _OLD: dict[str, Any] = _BEFORE_DH2 | {
     "degrees": Degrees.WHOLE_TENS,
@@ -134,6 +158,8 @@ _OLD: dict[str, Any] = _BEFORE_DH2 | {
     "full": 20,
     "charge": 10,
     "all_out": 20,
+    "lightning": 0,
+    "separate_blows": True,
     "fury_is_confirmed": True,
     "primitive_doubles": True,
     "razor_sharp_from": 2,
@@ -145,7 +171,7 @@ LINES = {
     "dh2": GameLine(),
     "ow": GameLine("Only War", **_MIDDLE),
     "bc": GameLine("Black Crusade", "Infamy", "Zealous Hatred", nurgle_advances=True, **_MIDDLE),
-    "dh1": GameLine("Dark Heresy", swap_die=False, **_OLD | {"psychic_style": PsychicStyle.THRESHOLD}),
+    "dh1": GameLine("Dark Heresy", swap_die=False, **_OLD).but(psychic_style=PsychicStyle.THRESHOLD),
     "rt": GameLine("Rogue Trader", **_OLD),
     "dw": GameLine("Deathwatch", **_OLD),
 }

@@ -10,7 +10,7 @@ from rules.d100.conditions import OUT_OF_THE_FIGHT, SENSELESS, UNTIL_REMOVED, Co
 from rules.d100.gear import Armour as Armour
 from rules.d100.gear import Item
 from rules.d100.powers import Power
-from rules.d100.weapon import PerkText, Weapon
+from rules.d100.weapon import BARE_HANDS, PerkText, Weapon
 from rules.record import Record, Refused
 from rules.story import GM, GM_ONLY, Audience, veil
 
@@ -96,6 +96,15 @@ class Reacts(StrEnum):
     NEVER = "never"
 
 
+class Part(StrEnum):
+    """What can stick out of cover."""
+
+    HEAD = "head"
+    BODY = "body"
+    ARM = "arm"
+    LEG = "leg"
+
+
 class Comrade(Record, frozen=True):
     """A member of a unit, other than the one whose profile the unit uses."""
 
@@ -159,6 +168,7 @@ class Profile(Record, frozen=True):
     disguise: Small = 0  # the bonus that it gives
     fears_faced: tuple[Name, ...] = ()  # in this encounter
     cover: Small = 0
+    uncovered: frozenset[Part] = frozenset()
     reacted_in: Amount = 0  # the round; 0 is not yet
     attacked_in: Amount = 0
 
@@ -249,8 +259,13 @@ class Profile(Record, frozen=True):
             conditions={name: left for name, left in self.conditions.items() if name not in ended}
         )
 
+    @property
+    def arms(self) -> tuple[Weapon, ...]:
+        """What they can attack with: their weapons, and bare hands if none is for melee."""
+        return self.weapons if any(each.melee for each in self.weapons) else (*self.weapons, BARE_HANDS)
+
     def weapon(self, name: str) -> Weapon:
-        for weapon in self.weapons:
+        for weapon in self.arms:
             if weapon.name == name:
                 return weapon
         raise Refused(f"{self} does not carry that weapon now.")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from rules.d100.bonuses import bonus
 from rules.d100.comrades import characteristic_term
+from rules.d100.conditions import Condition
 from rules.d100.lines import Degrees, GameLine
 from rules.d100.perks import Boosts, perk_terms
 from rules.d100.profile import Characteristic, Profile, plain
@@ -63,6 +64,8 @@ def prepare(
 
     subjects = (Boosts.ALL_TESTS, characteristic, plain(test), plain(test.partition("(")[0]))
     modifiers = [*modifiers, *perk_terms(who, *subjects)]
+    if Condition.BLINDED in who.conditions and characteristic in {Characteristic.WS, Characteristic.BS}:
+        modifiers.append(Term("blinded", getattr(numbers, f"blinded_{characteristic}"), "conditions_in_sums"))
     if who.fatigue and not numbers.fatigue_halves:
         modifiers.append(Term("Fatigue", numbers.fatigued, "fatigue"))
     together, cap = sum(term.value for term in modifiers), numbers.modifier_cap
@@ -170,6 +173,15 @@ def take_test(
         return result, who
     who = yield from spend_point(rules, who, "add a degree")
     return result.but(degrees=result.degrees + 1), who
+
+
+def resist(
+    rules: Ruleset, who: Profile, characteristic: Characteristic, threat: Term, kind: str
+) -> Procedure[tuple[Result, Profile]]:
+    """A test against something that is done to them. `threat` names it, and gives its modifier."""
+    trial = prepare(rules, who, characteristic, [threat])
+    trial = trial.but(label=f"{trial.label} against {threat.label}")
+    return take_test(rules, who, trial, kind, fate_kind=f"{kind}_", degree_matters=lambda _: False)
 
 
 def offer_reroll(

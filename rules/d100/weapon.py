@@ -65,6 +65,7 @@ class Weapon(Record, frozen=True):
     weight: Kilograms = 0
     perk: PerkText = ""
     ammunition: Annotated[str, Meta(max_length=80)] = ""  # the name of the special ammunition that is loaded
+    recharges_in: Rounds = 0  # the round of the fight that it must sit out
 
     def __post_init__(self) -> None:
         Formula.read(self.damage)

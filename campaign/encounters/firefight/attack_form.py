@@ -1,44 +1,34 @@
-"""The chips for an attack, by one combatant or by a squad. They start as they were last time."""
+"""The form for an attack, by one combatant or by a squad: who takes part, and the plan that it makes."""
 
 from collections.abc import Iterable
 from itertools import cycle
 from typing import Any
 
-from django import forms
 from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 
 from campaign.characters.roll_form import AdjustedForm, chip
+from campaign.encounters.firefight import attack_manner as manner
+from campaign.encounters.firefight.attack_chips import Chips
+from campaign.encounters.firefight.attack_memory import Ticks, as_last_time, as_run_before
 from campaign.encounters.firefight.attack_wizard import declared
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import AttackPlan, Strike
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
-from rules.d100.attack.declaration import Aim, Band, Circumstance, Mode, modes_of
+from rules.d100.attack.blows import blows_of
+from rules.d100.attack.declaration import Attack
+from rules.d100.attack.in_play import as_loaded, catches_several, needs_test
 from rules.d100.attack.squad import form_teams, may_help, most_helpers
-from rules.d100.attack.to_hit import attack_trial
-from rules.d100.body import Location
+from rules.d100.attack.to_hit import attack_trial, modifiers_to_hit
 from rules.d100.comrades import leader_id
 from rules.d100.harm import Health, health
 from rules.d100.profile import Profile
-from rules.d100.weapon import Weapon
+from rules.d100.qualities import left_to_the_gm
+from rules.d100.weapon import BARE_HANDS, Weapon
 from rules.record import Refused
 
-
-def _one(label: str, choices: Iterable[tuple[Any, str]], coerce: Any = str) -> forms.Field:
-    return forms.TypedChoiceField(label=label, choices=list(choices), coerce=coerce, widget=forms.RadioSelect)
-
-
-def _some(
-    label: str, choices: Iterable[tuple[Any, str]], coerce: Any = str, *, required: bool = False
-) -> forms.Field:
-    return forms.TypedMultipleChoiceField(
-        label=label,
-        choices=list(choices),
-        coerce=coerce,
-        required=required,
-        widget=forms.CheckboxSelectMultiple,
-    )
+_AS_TICKED = ("mode", "aim", "called_at", "ganging_up", "maximal", "off_hand", "ammunition")
 
 
 class AttackForm(AdjustedForm):
@@ -50,10 +40,9 @@ class AttackForm(AdjustedForm):
         self.is_squad = by in fight.state.groups
         self.attackers = fight.slots[by].members if self.is_squad else [fight.combatants[by]]
         self.leader = self.attackers[0]
-        self.weapons = {weapon.name: weapon for who in reversed(self.attackers) for weapon in who.weapons}
+        arms = (weapon for who in reversed(self.attackers) for weapon in who.arms)
+        self.weapons = {each.name: each for each in sorted(arms, key=lambda each: each is BARE_HANDS)}
         self.targets = self._targets(viewer)
-        if not self.weapons:
-            raise Refused(f"{self.leader} has no weapon. Edit the sheet to add one.")
         if not self.targets:
             raise Refused("There is nobody left to attack.")
 
@@ -68,28 +57,34 @@ class AttackForm(AdjustedForm):
         )
         self.own_side = {key for key, who in self.targets.items() if who.is_pc == self.leader.is_pc}
         self.friendly_fire = not self.own_side.isdisjoint(self.chosen.getlist("target"))
-        self._add_people(viewer)
-        self._add_manner()
-        self.places = [
-            self._add_place(self.targets[key]) for key in self.chosen.getlist("target") if key in self.targets
-        ]
-        self.offer_fate(self.rules, self.leader.but(fate=0) if self.is_squad else self.leader)
+        chips = Chips(self.fields, self.chosen)
+        self._add_people(chips)
+        self._add_manner(chips)
+        self.offer_fate(self.rules, self.leader.but(fate=0) if self.is_squad or self.sprays else self.leader)
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        if given.get("override_to") is not None and not given.get("override"):
+            self.add_error("override", "Pick the modifier that this number replaces.")
 
     def plan(self) -> AttackPlan:
         given = self.cleaned_data
         targets = given["target"] if self.is_squad else [given["target"]]
-        manner = {key: given[key] for key in ("mode", "aim", "called_at", "ganging_up") if key in given}
+        overrides = {} if given.get("override_to") is None else {given["override"]: given["override_to"]}
         strikes = (
             Strike(
                 attacker=attacker,
                 helpers=tuple(helpers),
                 weapon=given["weapon"],
                 target=target,
+                caught=tuple(dict.fromkeys(given.get("caught", ()))),
                 circumstances=frozenset(given["circumstances"]),
                 cover=given[f"cover_{target}"] or 0,
+                uncovered=frozenset(given.get(f"uncovered_{target}", ())),
                 band=given.get(f"band_{target}", self.fight.range_between(attacker, target).band),
                 distance=given.get(f"metres_{target}"),
-                **manner,
+                overrides=overrides,
+                **{key: given[key] for key in _AS_TICKED if key in given},
                 **self.adjusted(),
             )
             for (attacker, *helpers), target in zip(self._teams(), cycle(targets))
@@ -98,10 +93,28 @@ class AttackForm(AdjustedForm):
 
     def previews(self, plan: AttackPlan) -> list[Preview]:
         attacks = [declared(self.rules, self.fight, strike) for strike in plan.strikes]
-        return [
-            Preview(f"{each.attacker} at {each.target}" if self.is_squad else "", attack_trial(each).sum)
-            for each in attacks
-        ]
+        if self.is_squad:
+            shown = [(f"{each.attacker} at {each.target}", each) for each in attacks]
+        else:
+            first, *later = blows_of(attacks[0])
+            shown = (
+                [(each.weapon.name, each) for each in (first, *later[-1:])]
+                if first.off_hand
+                else [("", first)]
+            )
+        previews = [Preview(label, attack_trial(each).sum) for label, each in shown]
+        if "override" in self.fields:
+            self._list_modifiers([each for _, each in shown])
+        return previews
+
+    def _list_modifiers(self, attacks: list[Attack]) -> None:
+        terms = (term for each in attacks for term in modifiers_to_hit(each))
+        menu = {
+            term.label: f"{term.label} {term.value:+}"
+            for term in terms
+            if term.value or term.rule == "attacks"
+        }
+        self.fields["override"].widget.choices = [("", "Nothing"), *menu.items()]
 
     def _teams(self) -> list[list[str]]:
         given = self.cleaned_data
@@ -117,8 +130,7 @@ class AttackForm(AdjustedForm):
 
     def _ready(self, who: Profile) -> bool:
         return any(
-            each.name == self.weapon_in_hand.name and not each.jammed and each.ammo != 0
-            for each in who.weapons
+            each.name == self.weapon_in_hand.name and not each.jammed and each.ammo != 0 for each in who.arms
         )
 
     def _targets(self, viewer: Viewer) -> dict[str, Profile]:
@@ -130,36 +142,17 @@ class AttackForm(AdjustedForm):
         seen = (who for who in others if viewer.is_in(who.witnesses))
         return {who.id: who for who in sorted(seen, key=lambda who: who.is_pc == self.leader.is_pc)}
 
-    def _as_before(self, earlier: AttackPlan | None) -> dict[str, list[Any]]:
-        last = earlier or self.fight.state.last_attack.get(self.by)
+    def _as_before(self, earlier: AttackPlan | None) -> Ticks:
         able = [who for who in self.attackers if who.can_act]
-        before: dict[str, list[Any]] = {
+        before: Ticks = {
             "members": [who.id for who in able if not self._has_attacked(who)] or [who.id for who in able],
-            "helping": [last is None or any(strike.helpers for strike in last.strikes)],
+            "helping": [True],
             "target": list(self.targets)[:1],
         }
-        if last is None:
-            return before
-        strike = last.strikes[0]
-        before |= {
-            key: [getattr(strike, key)] for key in ("mode", "aim", "called_at", "ganging_up", "reason")
-        }
-        before |= {
-            "weapon": [strike.weapon if strike.weapon in self.weapons else next(iter(self.weapons))],
-            "target": [each.target for each in last.strikes if each.target in self.targets]
-            or before["target"],
-            "helpers": [who.id for who in self._could_help() if who.id in strike.helpers],
-            "circumstances": sorted(strike.circumstances),
-            "modifier": [strike.modifier or ""],
-        }
-        before["target"] = list(dict.fromkeys(before["target"]))
-        if earlier:
-            before["members"] = [key for each in earlier.strikes for key in (each.attacker, *each.helpers)]
-            before["fate_bonus"] = [strike.fate_bonus]
-            for each in earlier.strikes:
-                place = {"cover": each.cover, "band": each.band, "metres": each.distance}
-                before |= {f"{name}_{each.target}": [value] for name, value in place.items()}
-        return before
+        if last := earlier or self.fight.state.last_attack.get(self.by):
+            before |= as_last_time(last, self.weapons, self.targets)
+            before["helpers"] = [who.id for who in self._could_help() if who.id in before["helpers"]]
+        return before | as_run_before(earlier) if earlier else before
 
     def _has_attacked(self, who: Profile) -> bool:
         return 0 < who.attacked_in == self.fight.turn.round
@@ -170,7 +163,7 @@ class AttackForm(AdjustedForm):
         others = (who for who in self.fight.combatants.values() if may_help(self.rules, who, self.leader))
         return [who for who in others if who.can_act and who.id != self.leader.id]
 
-    def _add_people(self, viewer: Viewer) -> None:
+    def _add_people(self, chips: Chips) -> None:
         def ready(people: Iterable[Profile]) -> list[tuple[str, str]]:
             return [
                 (who.id, chip(who.name, "has attacked" if self._has_attacked(who) else "")) for who in people
@@ -180,72 +173,43 @@ class AttackForm(AdjustedForm):
             (key, chip(who.name, "" if health(who) is Health.UNHURT else health(who)))
             for key, who in self.targets.items()
         ]
-        self.fields["weapon"] = _one(
-            "Weapon", ((name, chip(name, each.damage)) for name, each in self.weapons.items())
+        chips.one(
+            "weapon", "Weapon", ((name, chip(name, each.damage)) for name, each in self.weapons.items())
         )
         if self.is_squad:
-            self.fields["target"] = _some("Targets, shared out among the attacks", targets, required=True)
-            self.fields["members"] = _some(
-                "Who attacks", ready(who for who in self.attackers if who.can_act), required=True
-            )
+            chips.some("target", "Targets, shared out among the attacks", targets, required=True)
+            able = ready(who for who in self.attackers if who.can_act)
+            chips.some("members", "Who attacks", able, required=True)
             if any(most_helpers(self.rules, who) for who in self.attackers[:-1]):
-                self.fields["helping"] = forms.BooleanField(
-                    label="Form teams, with as many helpers as each can lead", required=False
-                )
+                chips.flag("helping", "Form teams, with as many helpers as each can lead")
         else:
-            self.fields["target"] = _one("Target", targets)
+            chips.one("target", "Target", targets)
             if helpers := self._could_help():
-                self.fields["helpers"] = _some(
-                    f"Helpers, up to {most_helpers(self.rules, self.leader)}", ready(helpers)
+                chips.some(
+                    "helpers", f"Helpers, up to {most_helpers(self.rules, self.leader)}", ready(helpers)
                 )
         self.fields["target"].error_messages["invalid_choice"] = (
             "That target is no longer there. Pick another."
         )
 
-    def _add_manner(self) -> None:
-        numbers, melee, modes = self.rules.numbers, self.weapon_in_hand.melee, modes_of(self.weapon_in_hand)
-
-        def priced(choice: str, label: str) -> tuple[str, str]:
-            return choice, chip(label.capitalize(), f"{getattr(numbers, choice):+}")
-
-        if self.chosen.get("mode") not in modes:
-            self.chosen["mode"] = modes[0]
-        self.fields["mode"] = _one("Attack", (priced(mode, mode.label) for mode in modes), Mode)
-        if self.chosen["mode"] == Mode.CALLED:
-            self.chosen.setdefault("called_at", Location.HEAD)
-            self.fields["called_at"] = _one("At the", ((at, at.label) for at in Location), Location)
-        self.chosen.setdefault("aim", Aim.NONE)
-        aims = [(aim, chip(aim.capitalize(), f"{getattr(numbers, f'{aim}_aim', 0):+}")) for aim in Aim]
-        self.fields["aim"] = _one("Aim", aims, Aim)
-        possible = [Circumstance.UNAWARE] if melee else list(Circumstance)
-        self.chosen.setlist(
-            "circumstances", [each for each in self.chosen.getlist("circumstances") if each in possible]
-        )
-        self.fields["circumstances"] = _some(
-            "Circumstances", (priced(each, each.label) for each in possible), Circumstance
-        )
-        if melee:
-            self.chosen.setdefault("ganging_up", 1)
-            self.fields["ganging_up"] = _one(
-                "Ganging Up", [(1, "No"), (2, "Two to one"), (3, "Three or more")], int
-            )
-
-    def _add_place(self, target: Profile) -> dict[str, Any]:
-        """Cover stays with a combatant, and range with a pair."""
-        cover, band, metres = (f"{name}_{target.id}" for name in ("cover", "band", "metres"))
-        remembered = self.fight.range_between(self.leader.id, target.id)
-        self.chosen.setdefault(cover, target.cover)
-        self.fields[cover] = forms.IntegerField(label="Cover, AP", required=False, min_value=0, max_value=99)
-        if self.weapon_in_hand.melee:
-            return {"id": target.id, "cover": self[cover]}
-        self.chosen.setdefault(band, remembered.band)
-        self.chosen.setdefault(metres, remembered.distance)
-        bands = [
-            (each, chip(each.replace("_", " ").capitalize(), f"{getattr(self.rules.numbers, each, 0):+}"))
-            for each in Band
-        ]
-        self.fields[band] = _one(f"Range to {target.name}", bands, Band)
-        self.fields[metres] = forms.FloatField(
-            label="Or metres", required=False, min_value=0, max_value=100_000
-        )
-        return {"id": target.id, "cover": self[cover], "band": self[band], "metres": self[metres]}
+    def _add_manner(self, chips: Chips) -> None:
+        rules, leader, aimed_at = self.rules, self.leader, self.chosen.getlist("target")
+        weapon = manner.add_ammunition(chips, leader, self.weapon_in_hand)
+        mode = manner.add_mode(chips, rules, leader, weapon)
+        # Enough of the attack to ask the rules which chips it needs.
+        sketch = Attack(rules=rules, attacker=leader, weapon=weapon, target=leader, mode=mode)
+        self.sprays, self.left_to_the_gm = not needs_test(sketch), left_to_the_gm(as_loaded(sketch))
+        manner.add_circumstances(chips, sketch)
+        if not self.sprays:
+            manner.add_override(chips)
+        if not self.is_squad:
+            manner.add_off_hand(chips, sketch)
+            if catches_several(sketch):
+                others = {key: chip(who.name) for key, who in self.targets.items() if key not in aimed_at}
+                chips.keep_only("caught", others)
+                chips.some("caught", "Also under fire" if mode.suppresses else "Also caught", others.items())
+        self.places = []
+        for key in filter(self.targets.__contains__, aimed_at):
+            apart = None if weapon.melee else self.fight.range_between(leader.id, key)
+            names = manner.add_place(chips, sketch, self.targets[key], apart)
+            self.places.append({"id": key, **{part: self[name] for part, name in names.items()}})

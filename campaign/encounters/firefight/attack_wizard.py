@@ -19,14 +19,17 @@ from rules.story import counted
 
 def declared(rules: Ruleset, fight: Fight, strike: Strike) -> Attack:
     attacker = fight.combatant(strike.attacker)
+    weapon = attacker.weapon(strike.weapon)
     return Attack(
         rules=rules,
         attacker=attacker,
-        weapon=attacker.weapon(strike.weapon),
-        target=fight.combatant(strike.target).but(cover=strike.cover),
+        weapon=weapon if strike.ammunition is None else weapon.but(ammunition=strike.ammunition),
+        off_hand=attacker.weapon(strike.off_hand) if strike.off_hand else None,
+        target=fight.combatant(strike.target).but(cover=strike.cover, uncovered=strike.uncovered),
         helpers=tuple(map(fight.combatant, strike.helpers)),
+        caught=tuple(map(fight.combatant, strike.caught)),
         round=fight.turn.round,
-        **strike.besides("attacker", "weapon", "target", "helpers"),
+        **strike.besides("attacker", "weapon", "off_hand", "ammunition", "target", "helpers", "caught"),
     )
 
 
@@ -35,7 +38,7 @@ class MakeAttack(Wizard[AttackPlan, Salvo, list[Profile]]):
     name, plan_type, setup_type = "attack", AttackPlan, Salvo
 
     def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: AttackPlan) -> Salvo:
-        cast = (key for each in plan.strikes for key in (each.attacker, each.target, *each.helpers))
+        cast = (key for each in plan.strikes for key in each.cast)
         fight, rules = Fight.under_way(encounter).just(cast), campaign.ruleset
         return Salvo(tuple(declared(rules, fight, strike) for strike in plan.strikes))
 

@@ -12,6 +12,13 @@ class Strike(Manner, frozen=True, kw_only=True):
     weapon: str
     target: str
     helpers: tuple[str, ...] = ()
+    caught: tuple[str, ...] = ()
+    off_hand: str = ""
+    ammunition: str | None = None  # None leaves the weapon loaded as it is
+
+    @property
+    def cast(self) -> tuple[str, ...]:
+        return self.attacker, self.target, *self.helpers, *self.caught
 
 
 class AttackPlan(Record, frozen=True):

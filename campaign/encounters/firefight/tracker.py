@@ -9,6 +9,7 @@ from campaign.encounters.firefight.state import AttackPlan
 from campaign.encounters.firefight.turn_wizards import turn_name
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
+from rules.d100.attack.in_play import needs_test
 from rules.d100.attack.to_hit import attack_trial
 from rules.d100.profile import Exposure, Profile
 from rules.record import Refused
@@ -81,28 +82,39 @@ _WITHOUT_A_TURN = {
 
 
 def _row(viewer: Viewer, who: Profile, *, running: bool) -> Row:
-    attacks = running and viewer.acts_for(who.seat) and who.can_act and bool(who.weapons)
+    attacks = running and viewer.acts_for(who.seat) and who.can_act
     return Row(glance(viewer, who), who.hidden, not who.is_pc and who.exposure is Exposure.REVEALED, attacks)
 
 
 def repeated_plan(viewer: Viewer, fight: Fight, by: str) -> AttackPlan:
-    """The last attack again, at today's cover and range, and without the Fate that was spent on it."""
+    """The last attack again, at today's cover and range, without what was only for that roll."""
     last = fight.state.last_attack.get(by)
     if last is None or not all(viewer.is_in(fight.combatant(each.target).witnesses) for each in last.strikes):
         raise Refused("There is no attack to repeat.")
     strikes = []
     for strike in last.strikes:
-        apart, cover = (
-            fight.range_between(strike.attacker, strike.target),
-            fight.combatant(strike.target).cover,
+        apart, target = fight.range_between(strike.attacker, strike.target), fight.combatant(strike.target)
+        caught = (fight.bodies[key] for key in strike.caught if key in fight.bodies)
+        strikes.append(
+            strike.but(
+                fate_bonus=False,
+                overrides={},
+                ammunition=None,
+                caught=tuple(who.id for who in caught if who.targetable and viewer.is_in(who.witnesses)),
+                cover=target.cover,
+                uncovered=target.uncovered,
+                band=apart.band,
+                distance=apart.distance,
+            )
         )
-        strikes.append(strike.but(fate_bonus=False, cover=cover, band=apart.band, distance=apart.distance))
     return last.but(strikes=tuple(strikes))
 
 
 def repeat_of(viewer: Viewer, fight: Fight, by: str) -> Preview | None:
     try:
         attack = declared(viewer.campaign.ruleset, fight, repeated_plan(viewer, fight, by).strikes[0])
-        return Preview(f"{attack.weapon.name} at {attack.target}", attack_trial(attack).sum)
+        others = f" and {len(attack.caught)} more" if attack.caught else ""
+        label = f"{attack.weapon.name} at {attack.target}{others}"
+        return Preview(label, attack_trial(attack).sum) if needs_test(attack) else None
     except Refused:
         return None

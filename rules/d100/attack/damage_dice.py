@@ -15,34 +15,39 @@ class HitDice(Record, frozen=True):
     thrown: Thrown
     counts: tuple[int, ...]  # what each kept die is worth, lowest first
     furious: bool  # a kept die is high enough for Righteous Fury
-
-    @property
-    def natural_ten(self) -> bool:
-        return self.furious and max(self.thrown.faces) == self.thrown.sides
+    natural_ten: bool
 
 
 def damage_pool(shot: Shot) -> Pool:
-    pool = Pool(shot.attack.weapon.formula.dice.count)
+    dice = shot.attack.weapon.formula.dice
+    pool = Pool(dice.count)
     for hook in hooks_of(shot.attack):
         pool = hook.pool(shot, pool)
-    return pool
+    return pool.but(kept=pool.kept + pool.d10s, d10s=0) if pool.d10s and dice.sides == 10 else pool
 
 
-def read_dice(pool: Pool, thrown: Thrown) -> HitDice:
-    kept = sorted(thrown.faces)[pool.dropped :]
-    counts = tuple(min(pool.most, max(pool.least, face)) for face in kept)
-    return HitDice(thrown, counts, thrown.sides == 10 and any(face >= pool.fury_from for face in kept))
+def read_dice(pool: Pool, thrown: Thrown, d10s: tuple[int, ...] = ()) -> HitDice:
+    own = sorted(thrown.faces)[pool.dropped :]
+    counts = tuple(min(pool.most, max(pool.least, face)) for face in sorted((*own, *d10s)))
+    best_d10 = max((*(own if thrown.sides == 10 else ()), *d10s), default=0)
+    return HitDice(thrown, counts, best_d10 >= pool.fury_from, best_d10 == 10)
 
 
 def roll_damage(shot: Shot, hits: int) -> Procedure[list[HitDice]]:
-    attack, pool = shot.attack, damage_pool(shot)
-    each = pool.kept + pool.dropped
+    attacker, pool = shot.attack.attacker, damage_pool(shot)
+    each, sides = pool.kept + pool.dropped, shot.attack.weapon.formula.dice.sides
     prompt = f"Damage for {counted(hits, 'hit')}" + (f", {each} dice a hit" if hits > 1 and each > 1 else "")
-    thrown = yield from roll(
-        "damage", attack.attacker, prompt, Dice(hits * each, attack.weapon.formula.dice.sides)
-    )
+    thrown = yield from roll("damage", attacker, prompt, Dice(hits * each, sides))
+    extra = yield from roll("extra_damage", attacker, "Extra damage", Dice(hits * pool.d10s, 10))
+    if extra.faces:
+        yield Line("Extra damage dice.", Tone.PLAIN, extra, audience=attacker.onlookers)
     dice = [
-        read_dice(pool, thrown.but(faces=thrown.faces[hit * each : (hit + 1) * each])) for hit in range(hits)
+        read_dice(
+            pool,
+            thrown.but(faces=thrown.faces[hit * each : (hit + 1) * each]),
+            extra.faces[hit * pool.d10s : (hit + 1) * pool.d10s],
+        )
+        for hit in range(hits)
     ]
     return (yield from _swap_for_degrees(shot, pool, dice))
 

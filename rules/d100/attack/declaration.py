@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from rules.d100.body import Location
 from rules.d100.plain_test import Adjusted
-from rules.d100.profile import Amount, Characteristic, Profile, Small
+from rules.d100.profile import Amount, Characteristic, Name, Part, Profile, Small
 from rules.d100.ruleset import Ruleset
 from rules.d100.testing import Result
 from rules.d100.weapon import Weapon
@@ -24,17 +24,41 @@ class Mode(StrEnum):
     CHARGE = "charge"
     ALL_OUT = "all_out"
     CALLED = "called"
+    SWIFT = "swift"
+    LIGHTNING = "lightning"
+    SUPPRESS_SEMI = "suppress_semi"
+    SUPPRESS_FULL = "suppress_full"
 
     @property
     def label(self) -> str:
-        return {
-            Mode.SINGLE: "single attack",
-            Mode.SEMI: "semi-auto",
-            Mode.FULL: "full auto",
-            Mode.CHARGE: "charge",
-            Mode.ALL_OUT: "all-out attack",
-            Mode.CALLED: "called shot",
-        }[self]
+        return _MODE_LABELS[self]
+
+    @property
+    def suppresses(self) -> bool:
+        return self in {Mode.SUPPRESS_SEMI, Mode.SUPPRESS_FULL}
+
+    @property
+    def burst(self) -> str:
+        """Which rate of fire it spends: "semi", "full", or neither."""
+        return self.removeprefix("suppress_") if self in {Mode.SEMI, Mode.FULL} or self.suppresses else ""
+
+    def modifier(self, rules: Ruleset) -> int:
+        value: int = getattr(rules.numbers, "suppressing" if self.suppresses else self)
+        return value
+
+
+_MODE_LABELS = {
+    Mode.SINGLE: "single attack",
+    Mode.SEMI: "semi-auto",
+    Mode.FULL: "full auto",
+    Mode.CHARGE: "charge",
+    Mode.ALL_OUT: "all-out attack",
+    Mode.CALLED: "called shot",
+    Mode.SWIFT: "Swift Attack",
+    Mode.LIGHTNING: "Lightning Attack",
+    Mode.SUPPRESS_SEMI: "suppressing semi-auto",
+    Mode.SUPPRESS_FULL: "suppressing full auto",
+}
 
 
 class Aim(StrEnum):
@@ -74,8 +98,11 @@ class Manner(Adjusted, frozen=True, kw_only=True):
     distance: Annotated[float, Meta(ge=0, le=1_000_000)] | None = None  # metres; outranks `band`
     band: Band = Band.NORMAL
     cover: Small = 0
+    uncovered: frozenset[Part] = frozenset()
     circumstances: frozenset[Circumstance] = frozenset()
     ganging_up: Small = 1  # how many to one
+    maximal: bool = False
+    overrides: dict[Name, Annotated[int, Meta(ge=-200, le=200)]] = {}  # modifiers to hit, by their labels
 
 
 class Attack(Manner, frozen=True, kw_only=True):
@@ -84,6 +111,8 @@ class Attack(Manner, frozen=True, kw_only=True):
     weapon: Weapon
     target: Profile
     helpers: tuple[Profile, ...] = ()
+    caught: tuple[Profile, ...] = ()  # beside the target, in a blast, a spray or suppressing fire
+    off_hand: Weapon | None = None
     round: Amount = 1  # 0 is before initiative, when nothing is used up
 
     @property
@@ -94,6 +123,15 @@ class Attack(Manner, frozen=True, kw_only=True):
     @property
     def characteristic(self) -> Characteristic:
         return Characteristic.WS if self.weapon.melee else Characteristic.BS
+
+    @property
+    def rate_of_fire(self) -> int:
+        rate: int = getattr(self.weapon.rate, self.mode.burst) if self.mode.burst else 1
+        return rate
+
+    def at(self, other: Profile) -> "Attack":
+        """The same attack, as it meets someone else who is caught in it."""
+        return self.but(target=other, cover=other.cover, uncovered=other.uncovered)
 
     @property
     def range_band(self) -> Band:
@@ -127,9 +165,17 @@ def band_at(weapon: Weapon, metres: float) -> Band:
 
 
 def modes_of(weapon: Weapon) -> list[Mode]:
+    """The everyday ways to attack with it."""
     if weapon.melee:
         return [Mode.SINGLE, Mode.CHARGE, Mode.ALL_OUT, Mode.CALLED]
     rate = weapon.rate
     single = rate.single or not (rate.semi or rate.full)
     offered = ((Mode.SINGLE, single), (Mode.SEMI, rate.semi), (Mode.FULL, rate.full), (Mode.CALLED, single))
+    return [mode for mode, has in offered if has]
+
+
+def rare_modes_of(weapon: Weapon) -> list[Mode]:
+    if weapon.melee:
+        return [Mode.SWIFT, Mode.LIGHTNING]
+    offered = ((Mode.SUPPRESS_SEMI, weapon.rate.semi), (Mode.SUPPRESS_FULL, weapon.rate.full))
     return [mode for mode, has in offered if has]

@@ -48,7 +48,8 @@ def protection(shot: Shot, target: Profile, location: Location) -> list[Term]:
     for hook in hooks_of(attack):
         armour, target = hook.armour(shot, armour), hook.soaker(shot, target)
     loaded = ammunition_of(attack)
-    cover = 0 if attack.weapon.ignores_cover or (loaded and loaded.ignores_cover) else attack.cover
+    ignored = attack.weapon.ignores_cover or (loaded and loaded.ignores_cover)
+    cover = 0 if ignored or location.part in attack.uncovered else attack.cover
     return [
         Term("armour", -armour, "damage"),
         Term("cover", -cover, "damage"),
@@ -80,7 +81,8 @@ def land(
 
     was_dead, struck = target.dead, shield(target)
     got_through = through.total if wounds == by_the_rules else wounds
-    target = yield from wound(rules, target, wounds, attack.weapon.type, location, attack.attacker)
+    roller = target if target.hidden else attack.attacker  # being asked would give the hidden away
+    target = yield from wound(rules, target, wounds, attack.weapon.type, location, roller)
     if not fury or was_dead:
         return hit, target
     name = rules.numbers.fury_name
@@ -116,6 +118,6 @@ def _told(shot: Shot, hit: Hit, dice: HitDice, damage: Sum, stopped: list[Term],
     return first_allowed(
         Line(done, tone, dice.thrown, whole, audience=both(attacker.confidants, target.confidants)),
         Line(done, tone, thrown, taken, audience=target.confidants),
-        Line(public, Tone.PLAIN, thrown, damage, audience=attacker.confidants),
+        Line(public, Tone.PLAIN, thrown, damage, audience=both(attacker.confidants, target.witnesses)),
         Line(public, Tone.PLAIN, thrown, audience=target.witnesses),
     )

@@ -1,9 +1,12 @@
 """The places where a weapon quality or a house rule can change an attack."""
 
 from collections.abc import Iterable
+from typing import ClassVar
 
 from rules.d100.attack.declaration import Attack, Shot
 from rules.d100.profile import Profile
+from rules.d100.weapon import Weapon
+from rules.questions import Procedure, settled
 from rules.record import Record
 from rules.story import Term
 
@@ -13,6 +16,7 @@ class Pool(Record, frozen=True):
 
     kept: int
     dropped: int = 0
+    d10s: int = 0  # more dice, which are d10s whatever the weapon's own are
     least: int = 1  # each die counts at least this
     most: int = 100
     fury_from: int = 10
@@ -21,12 +25,19 @@ class Pool(Record, frozen=True):
 class Hook:
     """Override the steps that your rule changes. They are listed in the order that an attack meets them."""
 
+    catches_several: ClassVar[bool] = False  # others beside the target can be caught
+    needs_test: ClassVar[bool] = True  # if not, those who are caught test Agility in place of a reaction
+    can_be_parried: ClassVar[bool] = True
+
     def to_hit(self, attack: Attack) -> Iterable[Term]:
         """Modifiers to the attack test. Raise `Refused` here to forbid the attack."""
         return ()
 
     def jams_from(self, attack: Attack, roll: int) -> int:
         return roll
+
+    def rounds_a_shot(self, attack: Attack, rounds: int) -> int:
+        return rounds
 
     def hits(self, shot: Shot, hits: int) -> int:
         return hits
@@ -47,3 +58,15 @@ class Hook:
     def soaker(self, shot: Shot, target: Profile) -> Profile:
         """The target, as far as its Toughness counts against this attack."""
         return target
+
+    def afflict(self, shot: Shot, target: Profile, wounds: int) -> Procedure[Profile]:
+        """What else befalls a living target who was hit. `wounds` is what all the hits did."""
+        return settled(target)
+
+    def backfire(self, shot: Shot, attacker: Profile) -> Procedure[Profile]:
+        """What befalls the attacker, hit or miss."""
+        return settled(attacker)
+
+    def spent(self, attack: Attack, weapon: Weapon) -> Weapon:
+        """The weapon after an attack that did not jam it."""
+        return weapon

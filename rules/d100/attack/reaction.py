@@ -1,11 +1,15 @@
-"""Dodging and parrying, once a round."""
+"""Stopping hits before they land: a Dodge or Parry once a round, a leap from a spray, and force fields."""
 
 from rules.d100.attack.declaration import Attack, Circumstance
-from rules.d100.profile import Profile, Reacts
-from rules.d100.testing import Result, Trial, prepare, take_test
-from rules.dice import D100
-from rules.questions import Option, Procedure, choose
-from rules.story import Line, Tone, counted
+from rules.d100.attack.in_play import hooks_of, needs_test
+from rules.d100.attack.to_hit import hindrances
+from rules.d100.gear import ItemKind
+from rules.d100.profile import Characteristic, Profile, Reacts
+from rules.d100.qualities import qualities_of
+from rules.d100.testing import Result, Trial, prepare, resist, take_test
+from rules.dice import D100, Dice
+from rules.questions import Option, Procedure, choose, roll
+from rules.story import Line, Term, Tone, counted, first_allowed
 
 NO_REACTION = "none"
 
@@ -16,8 +20,63 @@ def reactions(attack: Attack) -> dict[str, Trial]:
     spent = 0 < attack.round == target.reacted_in
     if spent or not target.can_act or Circumstance.UNAWARE in attack.circumstances:
         return {}
-    skills = ("dodge", "parry") if attack.weapon.melee else ("dodge",)
-    return {skill: prepare(attack.rules, target, skill) for skill in skills}
+    held = hindrances(attack.rules, target)
+    trials = {"dodge": prepare(attack.rules, target, "dodge", held)}
+    parryable = attack.weapon.melee and all(hook.can_be_parried for hook in hooks_of(attack))
+    if parryable and (guard := _best_guard(target)):
+        trials["parry"] = prepare(attack.rules, target, "parry", [guard, *held])
+    return trials
+
+
+def _best_guard(who: Profile) -> Term | None:
+    """What their best weapon for it adds to a Parry, if any of them can parry at all."""
+    guards = []
+    for weapon in who.arms:
+        qualities = qualities_of(weapon)
+        if weapon.melee and all(each.can_parry for each in qualities):
+            guards.append(Term(weapon.name, sum(each.to_parry for each in qualities), "qualities"))
+    return max(guards, key=lambda guard: guard.value, default=None)
+
+
+def defend(attack: Attack, hits: int) -> Procedure[tuple[int, Profile]]:
+    """The hits that get past the target's own efforts, and then past any force field."""
+    hits, target = yield from (react if needs_test(attack) else _leap_clear)(attack, hits)
+    if hits and target.gear:
+        hits -= yield from _force_field(target, hits)
+    return hits, target
+
+
+def _leap_clear(attack: Attack, hits: int) -> Procedure[tuple[int, Profile]]:
+    """Against a spray. It does not use up the round's reaction."""
+    target = attack.target
+    if not target.can_act or Circumstance.UNAWARE in attack.circumstances:
+        return hits, target
+    threat = Term("Spray", 0, "qualities")
+    result, target = yield from resist(attack.rules, target, Characteristic.AG, threat, "spray")
+    if result.success:
+        yield Line(f"{target} gets clear.", Tone.GOOD, audience=target.witnesses)
+    return 0 if result.success else hits, target
+
+
+def _force_field(target: Profile, hits: int) -> Procedure[int]:
+    """How many hits the best field cancels: a d100 for each, at most its rating."""
+    fields = (
+        item for item in target.gear if item.kind is ItemKind.FORCE_FIELD and item.active and item.rating
+    )
+    field = max(fields, key=lambda item: item.rating, default=None)
+    if field is None:
+        return 0
+    prompt = f"{field.name}: {field.rating} or less cancels a hit"
+    thrown = yield from roll(
+        "field", target, prompt, Dice(hits, 100), automatic=target.reacts is Reacts.ALWAYS
+    )
+    cancelled = sum(face <= field.rating for face in thrown.faces)
+    did, tone = (f"cancels {counted(cancelled, 'hit')}", Tone.GOOD) if cancelled else ("fails", Tone.BAD)
+    yield first_allowed(
+        Line(f"{target}, {field.name} ({field.rating}): {did}.", tone, thrown, audience=target.confidants),
+        Line(f"The field around {target} {did}.", tone, audience=target.witnesses),
+    )
+    return cancelled
 
 
 def react(attack: Attack, hits: int) -> Procedure[tuple[int, Profile]]:

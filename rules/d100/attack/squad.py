@@ -42,12 +42,14 @@ def _in_turn(attacks: list[Attack], *, alone: bool) -> Procedure[list[Profile]]:
             continue
         outcome = yield from under(f"by{each.attacker.id}", attack(each.but(target=target), alone=alone))
         target = outcome.target
-        changed += [outcome.attacker, *outcome.helpers]
+        changed += [outcome.attacker, *outcome.helpers, *outcome.caught]
     return [*changed, target]
 
 
 def _check(attacks: Sequence[Attack]) -> None:
-    targets = {each.target.id for each in attacks}
+    if len(attacks) > 1 and any(each.caught for each in attacks):
+        raise Refused("An attack that catches several is made on its own, not in a squad's salvo.")
+    targets = {who.id for each in attacks for who in (each.target, *each.caught)}
     busy: set[str] = set()
     for who in (who for each in attacks for who in (each.attacker, *each.helpers)):
         if who.id in targets:

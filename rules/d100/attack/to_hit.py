@@ -1,49 +1,94 @@
 """The attack test: whether it may be made, its sum, and the hits that it scores."""
 
+import math
 from collections.abc import Iterator
 
-from rules.d100.attack.declaration import Aim, Attack, Band, Circumstance, Mode, Shot, modes_of
-from rules.d100.attack.in_play import hooks_of
+from rules.d100.attack.declaration import Aim, Attack, Band, Circumstance, Mode, Shot, modes_of, rare_modes_of
+from rules.d100.attack.in_play import catches_several, hooks_of
+from rules.d100.bonuses import bonus
 from rules.d100.conditions import Condition
 from rules.d100.house_rules import HOUSE_RULES, Switch
-from rules.d100.profile import AVERAGE_SIZE, SIZES, Kind, Profile
+from rules.d100.profile import AVERAGE_SIZE, SIZES, Characteristic, Kind, Profile
+from rules.d100.ruleset import Ruleset
 from rules.d100.testing import NEVER_JAMS, Trial, prepare
 from rules.record import Refused
 from rules.story import Term
 
 ASSIST_RULES = {Kind.TROOP: Switch.MOOK_ASSIST, Kind.PC: Switch.PC_ASSIST}
+DEGREES_A_HIT = {
+    Mode.SEMI: 2,
+    Mode.FULL: 1,
+    Mode.SWIFT: 2,
+    Mode.LIGHTNING: 1,
+    Mode.SUPPRESS_SEMI: 2,
+    Mode.SUPPRESS_FULL: 2,
+}
 
 
 def attack_trial(attack: Attack) -> Trial:
     """The sum to hit. An attack that the rules forbid is refused here."""
     _check(attack)
-    numbers, hooks = attack.rules.numbers, hooks_of(attack)
-    terms = [*_manner(attack), *_circumstances(attack)]
-    terms += [term for hook in hooks for term in hook.to_hit(attack)]
+    numbers, terms = attack.rules.numbers, modifiers_to_hit(attack)
+    if changed := attack.overrides:
+        terms = [
+            term.but(label=f"{term.label}, this once", value=changed[term.label])
+            if term.label in changed
+            else term
+            for term in terms
+        ]
     jams_from = NEVER_JAMS
     if attack.weapon.is_gun:
-        jams_from = numbers.burst_jams if attack.mode in {Mode.SEMI, Mode.FULL} else numbers.shot_jams
-        for hook in hooks:
+        jams_from = numbers.burst_jams if attack.mode.burst else numbers.shot_jams
+        for hook in hooks_of(attack):
             jams_from = hook.jams_from(attack, jams_from)
     terms += attack.adjustments(attack.rules)
     return prepare(attack.rules, attack.attacker, attack.characteristic, terms, jams_from=jams_from)
 
 
+def modifiers_to_hit(attack: Attack) -> list[Term]:
+    """As the campaign has them. One attack may override any."""
+    hooked = (term for hook in hooks_of(attack) for term in hook.to_hit(attack))
+    return [*_manner(attack), *_circumstances(attack), *hindrances(attack.rules, attack.attacker), *hooked]
+
+
+def hindrances(rules: Ruleset, who: Profile) -> list[Term]:
+    """What being held does to an attack or a reaction."""
+    return [
+        Term(each.label, getattr(rules.numbers, f"fighting_{each}"), "conditions_in_sums")
+        for each in (Condition.GRAPPLED, Condition.SNARED)
+        if each in who.conditions
+    ]
+
+
 def rounds_fired(attack: Attack) -> int:
     """A burst spends its whole rate of fire, or what is left."""
-    weapon = attack.weapon
-    rate = {Mode.SEMI: weapon.rate.semi, Mode.FULL: weapon.rate.full}.get(attack.mode, 1)
-    return rate if weapon.ammo is None else min(rate, weapon.ammo)
+    rounds, left = attack.rate_of_fire * _rounds_a_shot(attack), attack.weapon.ammo
+    return rounds if left is None else min(rounds, left)
+
+
+def _rounds_a_shot(attack: Attack) -> int:
+    rounds = 1
+    for hook in hooks_of(attack):
+        rounds = hook.rounds_a_shot(attack, rounds)
+    return rounds
 
 
 def hits_scored(shot: Shot) -> int:
     if not shot.result.success:
         return 0
-    further = {Mode.SEMI: shot.further_degrees // 2, Mode.FULL: shot.further_degrees}.get(shot.attack.mode, 0)
-    hits = min(1 + further, rounds_fired(shot.attack))
-    for hook in hooks_of(shot.attack):
+    attack, apart = shot.attack, DEGREES_A_HIT.get(shot.attack.mode)
+    hits = min(1 + shot.further_degrees // apart, _most_hits(attack)) if apart else 1
+    for hook in hooks_of(attack):
         hits = hook.hits(shot, hits)
     return hits
+
+
+def _most_hits(attack: Attack) -> int:
+    if attack.mode.burst:
+        return math.ceil(rounds_fired(attack) / _rounds_a_shot(attack))
+    if attack.rules.numbers.separate_blows:
+        return 1
+    return max(1, bonus(attack.rules, attack.attacker, Characteristic.WS))
 
 
 def why_cannot_act(who: Profile) -> str:
@@ -62,13 +107,20 @@ def _check(attack: Attack) -> None:
     for who in (attacker, *attack.helpers):
         if reason := why_cannot_act(who):
             raise Refused(reason)
-    if not target.targetable:
-        raise Refused(f"{target} is out of the fight, and cannot be targeted.")
+    for who in (target, *attack.caught):
+        if not who.targetable:
+            raise Refused(f"{who} is out of the fight, and cannot be targeted.")
+    if attack.caught and not catches_several(attack):
+        raise Refused(
+            f"The {weapon.name} hits one target. Blast, Spray, Flame and suppressing fire catch more."
+        )
+    if 0 < attack.round <= weapon.recharges_in:
+        raise Refused(f"The {weapon.name} is recharging: it can fire in round {weapon.recharges_in + 1}.")
     if weapon.jammed:
         raise Refused(f"The {weapon.name} is jammed: clear it first.")
     if weapon.ammo == 0:
         raise Refused(f"The {weapon.name} is empty: reload it first.")
-    if attack.mode not in modes_of(weapon):
+    if attack.mode not in modes_of(weapon) and attack.mode not in rare_modes_of(weapon):
         offered = ", ".join(mode.label for mode in modes_of(weapon))
         raise Refused(f"The {weapon.name} has no {attack.mode.label}. It allows: {offered}.")
     if attack.helpers:
@@ -81,7 +133,9 @@ def _check(attack: Attack) -> None:
 
 def _manner(attack: Attack) -> Iterator[Term]:
     numbers, band = attack.rules.numbers, attack.range_band
-    yield Term(attack.mode.label, getattr(numbers, attack.mode), "attacks")
+    yield Term(attack.mode.label, attack.mode.modifier(attack.rules), "attacks")
+    if attack.off_hand:
+        yield Term("two weapons", numbers.two_weapons, "two_weapons")
     if attack.aim is not Aim.NONE:
         yield Term("aim", getattr(numbers, f"{attack.aim}_aim"), "circumstances")
     if band is not Band.NORMAL:
@@ -98,6 +152,9 @@ def _circumstances(attack: Attack) -> Iterator[Term]:
         found.append(("target stunned", numbers.stunned))
     if Condition.PRONE in target.conditions:
         found.append(("target prone", numbers.prone_in_melee if melee else numbers.prone_at_range))
+    for held in (Condition.SNARED, Condition.GRAPPLED, Condition.BLINDED):
+        if held in target.conditions and (melee or held is Condition.SNARED):
+            found.append((f"target {held}", getattr(numbers, f"target_{held}")))
     if Condition.PINNED in attack.attacker.conditions and not melee:
         found.append(("Pinned", numbers.pinned))
     if melee:

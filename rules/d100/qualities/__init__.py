@@ -4,7 +4,16 @@ import re
 from functools import lru_cache
 
 from rules.d100.profile import plain
-from rules.d100.qualities import accuracy, damage, penetration  # noqa: F401 (they define the qualities)
+from rules.d100.qualities import (  # noqa: F401 (they define the qualities)
+    accuracy,
+    afflictions,
+    area,
+    damage,
+    heat,
+    parrying,
+    penetration,
+    volume,
+)
 from rules.d100.qualities.quality import Quality
 from rules.d100.weapon import Weapon
 
@@ -21,7 +30,10 @@ def read_quality(written: str) -> Quality | None:
 
 
 def qualities_of(weapon: Weapon) -> tuple[Quality, ...]:
-    return tuple(quality for written in weapon.qualities if (quality := read_quality(written)))
+    """One that is written twice counts once, at its higher rating."""
+    read = [quality for written in weapon.qualities if (quality := read_quality(written))]
+    best = {type(each): each for each in sorted(read, key=lambda each: each.rating or 0)}
+    return tuple(sorted(best.values(), key=lambda each: each.multiplies))
 
 
 def left_to_the_gm(weapon: Weapon) -> list[str]:

@@ -10,7 +10,7 @@ from rules.story import Term
 
 
 class Accurate(Quality):
-    """Better aim, and an aimed single shot from a Basic weapon adds a die for every two further degrees."""
+    """Better aim, and an aimed single shot from a Basic weapon adds a d10 for every two further degrees."""
 
     TO_HIT, MOST_DICE = 10, 2
 
@@ -23,7 +23,7 @@ class Accurate(Quality):
         single = attack.mode in {Mode.SINGLE, Mode.CALLED}
         if attack.aim is Aim.NONE or not single or attack.weapon.category is not WeaponClass.BASIC:
             return pool
-        return pool.but(kept=pool.kept + min(self.MOST_DICE, shot.further_degrees // 2))
+        return pool.but(d10s=pool.d10s + min(self.MOST_DICE, shot.further_degrees // 2))
 
 
 class Inaccurate(Quality):

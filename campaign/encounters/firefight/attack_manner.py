@@ -1,0 +1,106 @@
+"""The attack form's chips for how an attack is made, and where the target stands."""
+
+from django import forms
+
+from campaign.characters.roll_form import chip
+from campaign.encounters.firefight.attack_chips import Chips
+from campaign.encounters.firefight.state import Range
+from rules.d100.attack.declaration import Aim, Attack, Band, Circumstance, Mode, modes_of, rare_modes_of
+from rules.d100.attack.in_play import hooks_of
+from rules.d100.body import Location
+from rules.d100.gear import ItemKind
+from rules.d100.profile import Part, Profile
+from rules.d100.qualities.heat import Maximal
+from rules.d100.ruleset import Ruleset
+from rules.d100.weapon import Weapon
+
+
+def _priced(choice: str, label: str, modifier: int) -> tuple[str, str]:
+    return choice, chip(label[0].upper() + label[1:], f"{modifier:+}")
+
+
+def add_ammunition(chips: Chips, who: Profile, weapon: Weapon) -> Weapon:
+    """The weapon as the chips load it. Each weapon starts with what is in it."""
+    stock = {item.name: item.count for item in who.gear if item.kind is ItemKind.AMMUNITION and item.count}
+    if not (weapon.is_gun and stock):
+        return weapon
+    if chips.chosen.get("loading", weapon.name) != weapon.name or "ammunition" not in chips.chosen:
+        chips.chosen["ammunition"] = weapon.ammunition if weapon.ammunition in stock else ""
+    loads = [("", "Ordinary"), *((name, chip(name, count)) for name, count in stock.items())]
+    chips.one("ammunition", "Ammunition", loads, default="")
+    chips.fields["ammunition"].error_messages["invalid_choice"] = "None of that is left. Pick another."
+    return weapon.but(ammunition=chips.chosen["ammunition"])
+
+
+def add_mode(chips: Chips, rules: Ruleset, who: Profile, weapon: Weapon) -> Mode:
+    """A rare mode is folded away, unless it is picked or a talent has its name."""
+    modes = modes_of(weapon) + [
+        mode
+        for mode in rare_modes_of(weapon)
+        if chips.chosen.get("more") or chips.chosen.get("mode") == mode or who.has_talent(mode.label)
+    ]
+    if chips.chosen.get("mode") not in modes:
+        chips.chosen["mode"] = modes[0]
+    chips.one("mode", "Attack", (_priced(mode, mode.label, mode.modifier(rules)) for mode in modes), Mode)
+    if chips.chosen["mode"] == Mode.CALLED:
+        chips.one("called_at", "At the", ((at, at.label) for at in Location), Location, default=Location.HEAD)
+    return Mode(str(chips.chosen["mode"]))
+
+
+def add_circumstances(chips: Chips, attack: Attack) -> None:
+    numbers, melee = attack.rules.numbers, attack.weapon.melee
+    aims = (_priced(aim, aim, getattr(numbers, f"{aim}_aim", 0)) for aim in Aim)
+    chips.one("aim", "Aim", aims, Aim, default=Aim.NONE)
+    possible = [Circumstance.UNAWARE] if melee else list(Circumstance)
+    chips.keep_only("circumstances", possible)
+    priced = (_priced(each, each.label, getattr(numbers, each)) for each in possible)
+    chips.some("circumstances", "Circumstances", priced, Circumstance)
+    if melee:
+        odds = [(1, "No"), (2, "Two to one"), (3, "Three or more")]
+        chips.one("ganging_up", "Ganging Up", odds, int, default=1)
+    if any(isinstance(hook, Maximal) for hook in hooks_of(attack)):
+        chips.flag("maximal", "Fire on Maximal")
+
+
+def add_off_hand(chips: Chips, attack: Attack) -> None:
+    others = [each for each in attack.attacker.weapons if each.name != attack.weapon.name]
+    chips.keep_only("off_hand", (each.name for each in others))
+    if others and chips.unfolded("off_hand"):
+        chips.chosen["off_hand"] = chips.chosen.get("off_hand") or ""
+        hands = [("", "None"), *((each.name, chip(each.name, each.damage)) for each in others)]
+        label = f"Second weapon, {attack.rules.numbers.two_weapons:+} to each"
+        chips.one("off_hand", label, hands, default="")
+
+
+def add_override(chips: Chips) -> None:
+    """Its choices are the modifiers of the sum, which the form lists once it has one."""
+    if chips.unfolded("override"):
+        picked = str(chips.chosen.get("override", ""))
+        menu = forms.Select(choices=[(picked, picked)])
+        chips.fields["override"] = forms.CharField(
+            label="This once, count", required=False, max_length=80, widget=menu
+        )
+        chips.fields["override_to"] = forms.IntegerField(
+            label="As", required=False, min_value=-200, max_value=200
+        )
+
+
+def add_place(chips: Chips, attack: Attack, target: Profile, remembered: Range | None) -> dict[str, str]:
+    """The names of one target's fields. Cover stays with a combatant, and range with a pair."""
+    names = {name: f"{name}_{target.id}" for name in ("cover", "uncovered", "band", "metres")}
+    cover, uncovered, band, metres = names.values()
+    if cover not in chips.chosen:
+        chips.chosen[cover] = target.cover
+        chips.chosen.setlistdefault(uncovered, sorted(target.uncovered))
+    chips.fields[cover] = forms.IntegerField(label="Cover, AP", required=False, min_value=0, max_value=99)
+    if chips.chosen[cover] not in (0, "0", ""):
+        chips.some(uncovered, "Out of that cover", ((part, part.capitalize()) for part in Part), Part)
+    if remembered:
+        numbers = attack.rules.numbers
+        bands = (_priced(each, each.replace("_", " "), getattr(numbers, each, 0)) for each in Band)
+        chips.one(band, f"Range to {target.name}", bands, Band, default=remembered.band)
+        chips.chosen.setdefault(metres, remembered.distance)
+        chips.fields[metres] = forms.FloatField(
+            label="Or metres", required=False, min_value=0, max_value=100_000
+        )
+    return {part: name for part, name in names.items() if name in chips.fields}

@@ -1,0 +1,19 @@
+"""Suppressing fire keeps heads down, whether or not it hits."""
+
+from rules.d100.attack.declaration import Attack
+from rules.d100.conditions import Condition
+from rules.d100.profile import Characteristic, Profile
+from rules.d100.testing import resist
+from rules.questions import Procedure
+from rules.story import Line, Term, Tone
+
+
+def face_pinning(attack: Attack, who: Profile) -> Procedure[Profile]:
+    if not who.targetable or who.unconscious or Condition.PINNED in who.conditions:
+        return who
+    threat = Term("Pinning", getattr(attack.rules.numbers, f"pinning_{attack.mode.burst}"), "suppressing")
+    result, who = yield from resist(attack.rules, who, Characteristic.WP, threat, "pinning")
+    if result.success:
+        return who
+    yield Line(f"{who} is Pinned.", Tone.BAD, audience=who.witnesses)
+    return who.suffering(Condition.PINNED)

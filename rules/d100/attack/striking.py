@@ -1,0 +1,113 @@
+"""Hits that have been scored, on one target or on everyone caught."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from rules.d100.attack.damage_dice import HitDice, roll_damage
+from rules.d100.attack.declaration import Attack, Mode, Shot
+from rules.d100.attack.fury import Fury, confirm_fury, pick_fury, weapon_modifier
+from rules.d100.attack.hit import Hit, added_damage, land
+from rules.d100.attack.in_play import as_loaded, hooks_of, needs_test
+from rules.d100.attack.reaction import defend
+from rules.d100.body import Location, body_picture, first_location, locations
+from rules.d100.burning_fate import face_death
+from rules.d100.harm import toll
+from rules.d100.profile import Profile
+from rules.d100.qualities import left_to_the_gm
+from rules.d100.testing import Trial
+from rules.questions import Procedure, overrule, settled, together
+from rules.record import Record
+from rules.story import Line, Term, Tone, first_allowed
+
+T = TypeVar("T")
+Struck = tuple[list[Hit], Profile]
+_LOCATIONS = tuple(Location)
+_LOCATION_LABELS = tuple(location.label for location in Location)
+
+
+class _Damage(Record, frozen=True):
+    """It is rolled once, for everyone who is caught."""
+
+    dice: list[HitDice]
+    added: list[Term]
+    fury: Fury | None
+
+
+def side_by_side(people: Iterable[Profile], each: Iterable[Procedure[T]]) -> Procedure[list[T]]:
+    """The first is the target. The others' questions go under their ids, or in a case their numbers."""
+    names = [f"caught.{who.id or number}" if number else "" for number, who in enumerate(people)]
+    return together(zip(names, each, strict=True))
+
+
+def strike(shot: Shot, trial: Trial, hits: int, others: Iterable[Profile] = ()) -> Procedure[list[Struck]]:
+    """Everyone defends, the damage is rolled, and it lands. The target comes first in the outcome."""
+    attacks = [shot.attack, *map(shot.attack.at, others)]
+    people = [each.target for each in attacks]
+    if not hits:
+        return [([], who) for who in people]
+    defended = yield from side_by_side(people, (defend(each, hits) for each in attacks))
+    most = max(left for left, _ in defended)
+    if not most:
+        return [([], who) for _, who in defended]
+
+    damage = yield from _roll(shot, most)
+    first = min((who for left, who in defended if left), key=lambda who: who.hidden)
+    landings: list[Procedure[Struck]] = []
+    for each, (left, who) in zip(attacks, defended, strict=True):
+        share = damage.but(dice=damage.dice[:left], fury=damage.fury if who is first else None)
+        landing = _land_all(Shot(each, shot.result), trial, who, share, named=len(people) > 1)
+        landings.append(landing if left else settled(([], who)))
+    return (yield from side_by_side(people, landings))
+
+
+def _roll(shot: Shot, hits: int) -> Procedure[_Damage]:
+    all_dice, fury = (yield from roll_damage(shot, hits)), None
+    if any(dice.furious for dice in all_dice):
+        fury = yield from pick_fury(shot, natural_ten=any(dice.natural_ten for dice in all_dice))
+    added = [(yield from weapon_modifier(shot, fury)), *added_damage(shot)]
+    if unhandled := ", ".join(left_to_the_gm(as_loaded(shot.attack))):
+        yield Line(f"Left to the GM: {unhandled}.", Tone.NOTE, audience=shot.attack.attacker.confidants)
+    return _Damage(all_dice, added, fury)
+
+
+def _land_all(
+    shot: Shot, trial: Trial, before: Profile, damage: _Damage, *, named: bool
+) -> Procedure[Struck]:
+    attack, numbers = shot.attack, shot.attack.rules.numbers
+    if named:
+        yield Line(f"{before} is hit.", audience=before.witnesses)
+    by_the_rules = _LOCATIONS.index(_first_place(attack, shot.result.roll))
+    first = yield from overrule("location", f"First hit on {before}", by_the_rules, labels=_LOCATION_LABELS)
+    places = locations(_LOCATIONS[first], len(damage.dice))
+
+    hits, target = [], before
+    for place, dice in zip(places, damage.dice, strict=True):
+        righteous, extra = dice.furious and damage.fury is Fury.RIGHTEOUS, 0
+        if righteous and numbers.fury_is_confirmed:
+            extra = yield from confirm_fury(attack, trial)
+            righteous = extra > 0
+        terms = [Term(numbers.fury_name, extra, "righteous_fury"), *damage.added]
+        hit, target = yield from land(shot, target, place, dice, terms, fury=righteous)
+        hits.append(hit)
+    yield _drawn(toll(before, target), target, places)
+
+    wounds = sum(hit.wounds for hit in hits)
+    for hook in hooks_of(attack):
+        if not target.dead:
+            target = yield from hook.afflict(shot, target, wounds)
+    return hits, (yield from face_death(attack.rules, target))
+
+
+def _first_place(attack: Attack, roll: int) -> Location:
+    if not needs_test(attack):
+        return Location.BODY
+    return attack.called_at if attack.mode is Mode.CALLED else first_location(roll)
+
+
+def _drawn(line: Line, target: Profile, places: list[Location]) -> Line:
+    """Put a picture of the hits beside a line. Only the target's confidants see armour on it."""
+    bare = body_picture(target, places, armour=False)
+    return first_allowed(
+        line.but(picture=body_picture(target, places), audience=target.confidants),
+        line.but(picture=bare, otherwise=line.otherwise and line.otherwise.but(picture=bare)),
+    )

@@ -1,0 +1,79 @@
+"""Qualities of weapons that run hot."""
+
+from collections.abc import Iterable
+
+from rules.d100.attack.declaration import Attack, Shot
+from rules.d100.attack.hooks import Pool
+from rules.d100.body import Location, armour_at
+from rules.d100.harm import toll, wound
+from rules.d100.profile import Profile
+from rules.d100.qualities.quality import Quality
+from rules.d100.soak import toughness_terms
+from rules.d100.weapon import DamageType, Weapon
+from rules.questions import Procedure, overrule, roll
+from rules.record import Refused
+from rules.story import Line, Sum, Term, Tone, first_allowed
+
+
+def _recharging(attack: Attack, weapon: Weapon) -> Weapon:
+    return weapon.but(recharges_in=attack.round + 1) if attack.round else weapon
+
+
+class Overheats(Quality):
+    """A high roll burns the firer's arm for the weapon's damage, with no Pen."""
+
+    def backfire(self, shot: Shot, attacker: Profile) -> Procedure[Profile]:
+        rules, weapon, arm = shot.attack.rules, shot.attack.weapon, Location.RIGHT_ARM
+        if shot.result.roll < rules.numbers.overheats_from:
+            return attacker
+        thrown = yield from roll("overheat", attacker, f"The {weapon.name} overheats", weapon.formula.dice)
+        burn = Sum.of(
+            Term("rolled", thrown.total),
+            Term("weapon", weapon.formula.modifier, "damage"),
+            Term("armour", -armour_at(attacker, arm), "damage"),
+            *toughness_terms(rules, attacker),
+        )
+        wounds = yield from overrule("overheat", f"Wounds to {attacker} from overheating", burn.total)
+        text = f"The {weapon.name} overheats, and burns {attacker}."
+        yield first_allowed(
+            Line(text, Tone.GRAVE, thrown, burn, audience=attacker.confidants),
+            Line(text, Tone.GRAVE, audience=attacker.witnesses),
+        )
+        burned = yield from wound(rules, attacker, wounds, DamageType.ENERGY, arm, attacker)
+        yield toll(attacker, burned)
+        return burned
+
+
+class Recharge(Quality):
+    """It fires every other round."""
+
+    def spent(self, attack: Attack, weapon: Weapon) -> Weapon:
+        return _recharging(attack, weapon)
+
+
+class Maximal(Quality):
+    """When the firer chooses: another d10 and more Pen, for triple the ammunition and a round to recharge."""
+
+    PEN, ROUNDS = 2, 3
+
+    def to_hit(self, attack: Attack) -> Iterable[Term]:
+        weapon = attack.weapon
+        if attack.maximal and weapon.ammo is not None and weapon.ammo < self.ROUNDS:
+            raise Refused(f"Maximal takes {self.ROUNDS} rounds, and the {weapon.name} has {weapon.ammo}.")
+        return ()
+
+    def rounds_a_shot(self, attack: Attack, rounds: int) -> int:
+        return rounds * self.ROUNDS if attack.maximal else rounds
+
+    def hits(self, shot: Shot, hits: int) -> int:
+        ammo = shot.attack.weapon.ammo
+        return min(hits, ammo // self.ROUNDS) if shot.attack.maximal and ammo is not None else hits
+
+    def pool(self, shot: Shot, pool: Pool) -> Pool:
+        return pool.but(d10s=pool.d10s + 1) if shot.attack.maximal else pool
+
+    def pen(self, shot: Shot, pen: int) -> int:
+        return pen + self.PEN if shot.attack.maximal else pen
+
+    def spent(self, attack: Attack, weapon: Weapon) -> Weapon:
+        return _recharging(attack, weapon) if attack.maximal else weapon

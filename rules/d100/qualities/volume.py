@@ -1,0 +1,60 @@
+"""Qualities that put more in the air."""
+
+from collections.abc import Iterator
+
+from rules.d100.attack.declaration import Attack, Band, Shot
+from rules.d100.qualities.quality import Quality
+from rules.story import Term
+
+
+def _raised(hits: int, to: int, *limits: int | None) -> int:
+    """More hits, as far as each limit allows, and never fewer."""
+    return max(hits, min([to, *(limit for limit in limits if limit is not None)]))
+
+
+class Storm(Quality):
+    """Each hit counts twice, and so does the ammunition."""
+
+    multiplies = True
+
+    def rounds_a_shot(self, attack: Attack, rounds: int) -> int:
+        return rounds * 2
+
+    def hits(self, shot: Shot, hits: int) -> int:
+        attack = shot.attack
+        rate = attack.rate_of_fire if attack.rules.numbers.storm_capped else None
+        return _raised(hits, hits * 2, attack.weapon.ammo, rate)
+
+
+class TwinLinked(Quality):
+    """Easier to hit with, for double the ammunition, and one more hit from two degrees."""
+
+    SECOND_HIT_FROM = 2
+
+    def to_hit(self, attack: Attack) -> Iterator[Term]:
+        yield Term("Twin-Linked", attack.rules.numbers.twin_linked, "qualities")
+
+    def rounds_a_shot(self, attack: Attack, rounds: int) -> int:
+        return rounds * 2
+
+    def hits(self, shot: Shot, hits: int) -> int:
+        return _raised(hits, hits + (shot.result.degrees >= self.SECOND_HIT_FROM), shot.attack.weapon.ammo)
+
+
+class Scatter(Quality):
+    """Deadly up close: by more hits, or in Dark Heresy 2 by a surer and harder one."""
+
+    TO_HIT, DAMAGE = 10, 3
+
+    def to_hit(self, attack: Attack) -> Iterator[Term]:
+        if not attack.rules.numbers.scatter_adds_hits and attack.range_band in {Band.POINT_BLANK, Band.SHORT}:
+            yield Term("Scatter", self.TO_HIT, "qualities")
+
+    def hits(self, shot: Shot, hits: int) -> int:
+        spreads = shot.attack.rules.numbers.scatter_adds_hits and shot.attack.range_band is Band.POINT_BLANK
+        return hits + shot.result.degrees // 2 if spreads else hits
+
+    def damage(self, shot: Shot) -> Iterator[Term]:
+        band = shot.attack.range_band
+        if not shot.attack.rules.numbers.scatter_adds_hits and band is not Band.SHORT:
+            yield Term("Scatter", self.DAMAGE if band is Band.POINT_BLANK else -self.DAMAGE, "qualities")
