@@ -1,0 +1,58 @@
+import msgspec
+from django.db import models
+
+from campaign.campaigns.models import Membership
+from campaign.characters.models import Character
+from campaign.play.models import PlayState
+from rules.d100.advancement import Advance
+from rules.d100.creation import Recruit
+
+
+class LedgerEntry(PlayState):
+    """XP that a PC was awarded, or asked to spend."""
+
+    class Status(models.TextChoices):
+        AWARDED = "awarded"
+        WAITING = "waiting"
+        BOUGHT = "bought"
+        DECLINED = "declined"
+        WITHDRAWN = "withdrawn"
+
+    character = models.ForeignKey(Character, on_delete=models.CASCADE, related_name="ledger")
+    status = models.CharField(max_length=10, choices=Status.choices)
+    xp = models.PositiveIntegerField()
+    text = models.CharField(max_length=120, help_text="An award's reason, or what is bought.")
+    purchase = models.JSONField(default=dict, help_text="The rules' `Advance`. An award has none.")
+    working = models.JSONField(default=dict, help_text="The `Sum` of a purchase's price.")
+    made = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def advance(self) -> Advance:
+        return msgspec.convert(self.purchase, Advance)
+
+
+class Draft(models.Model):
+    """A PC that a member is making. It is not play state until it becomes a character."""
+
+    member = models.ForeignKey(Membership, on_delete=models.CASCADE, related_name="drafts")
+    choices = models.JSONField(default=dict, help_text="The rules' `Recruit`.")
+    reached = models.PositiveSmallIntegerField(default=0, help_text="The furthest step, counted from 0.")
+    throws = models.PositiveIntegerField(default=0, help_text="A form drawn before the last throw is stale.")
+    character = models.ForeignKey(Character, on_delete=models.CASCADE, null=True, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["member"], condition=models.Q(character=None), name="one_open_draft_per_member"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.recruit.who.name
+
+    @property
+    def recruit(self) -> Recruit:
+        return msgspec.convert(self.choices, Recruit)

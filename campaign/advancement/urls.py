@@ -1,10 +1,13 @@
 from django.urls import path
 
-from campaign.play.views import log
+from campaign.advancement.views import awards, guided, spending
 
 app_name = "advancement"
 urlpatterns = [
-    path("xp/", log, name="awards"),
-    path("characters/<int:character_id>/xp/", log, name="ledger"),
-    path("characters/guided/", log, name="guided"),
+    path("xp/", awards.awards, name="awards"),
+    path("xp/<int:entry_id>/decide/", awards.decide, name="decide"),
+    path("characters/<int:character_id>/xp/", spending.show, name="ledger"),
+    path("characters/<int:character_id>/xp/buy/", spending.buy, name="buy"),
+    path("characters/<int:character_id>/xp/<int:entry_id>/withdraw/", spending.withdraw, name="withdraw"),
+    path("characters/guided/", guided.guided, name="guided"),
 ]

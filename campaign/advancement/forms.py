@@ -1,0 +1,178 @@
+"""The forms that award XP, spend it, and set the GM's policy."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+
+from campaign.advancement import ledger
+from campaign.advancement.policy import Policy
+from campaign.campaigns.models import Campaign
+from campaign.characters.editor.fields import Number, no_veil_marks
+from campaign.characters.models import Character
+from campaign.characters.roster import party
+from rules.d100 import advancement
+from rules.d100.advancement import STEPS, TIERS, Advance, Buys, Match
+from rules.d100.creation import Allowance
+from rules.d100.profile import Characteristic, plain
+from rules.d100.skills import skill_name
+from rules.record import Refused
+from rules.story import Line, Sum
+
+MOST_XP = 99_999
+_NAMING = {
+    Buys.SKILL: ("Skill", "such as Trade (Armourer)"),
+    Buys.TALENT: ("Talent", "such as Quick Draw"),
+    Buys.OTHER: ("What is it?", "such as a psychic power"),
+}
+
+
+def _text(label: str, longest: int, example: str, missing: str) -> forms.CharField:
+    return forms.CharField(
+        label=label,
+        max_length=longest,
+        validators=[no_veil_marks],
+        error_messages={"required": missing},
+        widget=forms.TextInput({"placeholder": example}),
+    )
+
+
+class AwardForm(forms.Form):
+    to = forms.ModelMultipleChoiceField(
+        Character.objects.none(),
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": "Pick at least one PC."},
+    )
+    xp = Number("XP each", 1, MOST_XP)
+    reason = _text("Reason", 120, "such as Session 4: the mill", "Say what it is for.")
+
+    def __init__(self, campaign: Campaign, data: QueryDict | None) -> None:
+        pcs = party(campaign)
+        super().__init__(data, initial={"to": [pc.pk for pc in pcs if not pc.profile.dead]})
+        to = self.fields["to"]
+        assert isinstance(to, forms.ModelMultipleChoiceField)
+        to.queryset = pcs
+
+
+class PolicyForm(forms.Form):
+    gm_approves = forms.BooleanField(label="Players’ purchases wait for my approval", required=False)
+    base = Number("Base", 0, 60)
+    points = Number("Points", 0, 500)
+    cap = Number("Cap", 1, 60)
+
+    def __init__(self, policy: Policy, data: QueryDict | None) -> None:
+        super().__init__(data, initial={"gm_approves": policy.gm_approves} | policy.allowance.besides())
+
+    @property
+    def policy(self) -> Policy:
+        typed = self.cleaned_data
+        return Policy(typed["gm_approves"], Allowance(typed["base"], typed["points"], typed["cap"]))
+
+
+class PurchaseForm(forms.Form):
+    """With no `name`, it asks for one. Cleaning finds the advance, its price and its effects."""
+
+    advance: Advance | None = None
+    price: Sum | None = None
+
+    def __init__(
+        self, campaign: Campaign, character: Character, buys: Buys, name: str, data: QueryDict | None
+    ) -> None:
+        super().__init__(data, use_required_attribute=False)
+        self.campaign, self.character, self.buys, self.name = campaign, character, buys, name
+        self.effects: list[Line] = []
+        rules = campaign.ruleset
+        columns = {} if buys is Buys.OTHER else advancement.matches(rules)
+        if not name:
+            label, example = _NAMING[buys]
+            self.fields["name"] = _text(label, 70, example, "Give it a name.")
+        self._ask_level(priced=bool(columns))
+        if columns:
+            aptitudes = ", ".join(character.profile.aptitudes)
+            by_alignment = advancement.goes_by_alignment(rules)
+            self.aptitudes = "" if by_alignment else aptitudes
+            self.fields["match"] = forms.TypedChoiceField(
+                label="Its alignment is" if by_alignment else "It matches",
+                choices=list(columns.items()),
+                coerce=Match,
+                empty_value=None,
+                required=False,
+                initial=ledger.last_match(character, buys, name),
+                widget=forms.RadioSelect,
+            )
+        self.fields["xp"] = Number(
+            "Or type a price" if columns else "Price in XP", 0, MOST_XP, required=False
+        )
+
+    def _ask_level(self, *, priced: bool) -> None:
+        """A form carries the level that it was drawn for, so that an old one never buys the next."""
+        if self.buys is Buys.CHARACTERISTIC:
+            first = ledger.next_step(self.character, self.name)
+            # Steps that were bought on paper can be skipped.
+            label, levels = "Step", range(first, max(first, STEPS if priced else 0) + 1)
+        elif self.buys is Buys.TALENT and priced:
+            label, levels = "Tier", range(1, TIERS + 1)
+        elif self.buys is Buys.SKILL and self.name:
+            rank = self._rank(self.name)
+            label, levels = "Rank", range(rank, rank + 1)
+        else:
+            return
+        self.fields["level"] = forms.TypedChoiceField(
+            label=label,
+            choices=[(level, level) for level in levels],
+            coerce=int,
+            initial=levels[0],
+            widget=forms.RadioSelect if len(levels) > 1 else forms.HiddenInput,
+            error_messages={
+                "invalid_choice": f"That {label.lower()} is not the next. Go back to the ledger."
+            },
+        )
+
+    def _rank(self, skill: str) -> int:
+        """At the highest rank, the rules refuse whichever is asked for."""
+        return advancement.next_rank(self.campaign.ruleset, self.character.profile, skill) or 1
+
+    @property
+    def title(self) -> str:
+        if self.buys is Buys.CHARACTERISTIC:
+            return Characteristic(self.name).label
+        return skill_name(self.name) or {Buys.SKILL: "A skill", Buys.TALENT: "A talent"}.get(
+            self.buys, "Something else"
+        )
+
+    def clean_name(self) -> str:
+        name: str = " ".join(self.cleaned_data["name"].split())
+        if not plain(name):
+            raise ValidationError("A name needs a letter or a digit.")
+        if self.buys is Buys.SKILL and "+" in name:
+            raise ValidationError("Leave the rank out: this buys the next one.")
+        return name
+
+    def clean(self) -> dict[str, Any]:
+        typed = self.cleaned_data
+        if self.has_error("level") or self.has_error("xp"):
+            return typed
+        name = self.name or typed.get("name", "")
+        level = typed.get("level") or (self._rank(name) if self.buys is Buys.SKILL else 1)
+        self.advance = Advance(self.buys, name, level, typed.get("match"))
+        self.price = advancement.price_of(self.campaign.ruleset, self.advance, typed["xp"])
+        if self.price is None:
+            untapped = "match" in self.fields and not self.advance.match
+            self.add_error(
+                "xp", "Tap how well it matches, or type a price." if untapped else "Type its price."
+            )
+        try:
+            if name:
+                self.effects = ledger.check_purchase(self.campaign, self.character, self.advance)
+            if self.price is not None:
+                ledger.experience_of(self.character).check_affords(self.price.total)
+        except Refused as refusal:
+            self.add_error(None, str(refusal))
+        return typed
+
+    def as_it_opens(self) -> "PurchaseForm":
+        """The same form as if it were sent untouched, to show its price before anything is tapped."""
+        data = QueryDict(mutable=True)
+        data.update({name: str(field.initial) for name, field in self.fields.items() if field.initial})
+        return PurchaseForm(self.campaign, self.character, self.buys, self.name, data)

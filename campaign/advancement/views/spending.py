@@ -1,0 +1,103 @@
+"""A PC's ledger, and buying from it."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+
+from campaign.advancement import ledger
+from campaign.advancement.forms import PurchaseForm
+from campaign.advancement.policy import policy_of
+from campaign.characters.models import Character
+from campaign.characters.roster import played
+from campaign.play.gate import Repeated, writing
+from campaign.play.pages import done, page, render_live, tap, token_of
+from campaign.play.viewer import Viewer
+from rules.d100.advancement import Buys, next_rank, rank_name
+from rules.d100.profile import Characteristic, Profile
+from rules.d100.skills import SKILLS, skill_name
+
+
+def _pc(viewer: Viewer, character_id: int) -> Character:
+    character = played(viewer, character_id)
+    if not character.is_pc:
+        raise Http404("Only a PC has XP.")
+    return character
+
+
+def _skills(who: Profile) -> list[str]:
+    return sorted({*SKILLS, *map(skill_name, who.skills)})
+
+
+def _waits(viewer: Viewer) -> bool:
+    return policy_of(viewer.campaign).gm_approves and not viewer.is_gm
+
+
+@page
+def show(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+    character, rules = _pc(viewer, character_id), viewer.campaign.ruleset
+    who = character.profile
+    ranks = {skill: next_rank(rules, who, skill) for skill in _skills(who)}
+    context = {
+        "name": who.name,
+        "character_id": character.pk,
+        "xp": ledger.experience_of(character),
+        "waits": _waits(viewer),
+        "scores": [(each, who.score(each)) for each in Characteristic],
+        "known": [(skill, rank_name(rank)) for skill, rank in ranks.items() if rank and rank > 1],
+        "unknown": [skill for skill, rank in ranks.items() if rank == 1],
+        "rows": ledger.rows(ledger.entries(viewer.campaign).filter(character=character).order_by("-pk")),
+    }
+    return render_live(request, viewer, "advancement/ledger.html", context)
+
+
+def _form(request: HttpRequest, viewer: Viewer, character_id: int) -> PurchaseForm:
+    character = _pc(viewer, character_id)
+    buys, name = request.GET.get("buys", Buys.OTHER), request.GET.get("name", "")
+    names: dict[Buys, list[str]] = {
+        Buys.CHARACTERISTIC: list(Characteristic),
+        Buys.SKILL: ["", *_skills(character.profile)],
+    }
+    if buys not in list(Buys) or name not in names.get(Buys(buys), [""]):
+        raise Http404("There is no such advance.")
+    sent = request.POST if request.method == "POST" else None
+    return PurchaseForm(viewer.campaign, character, Buys(buys), name, sent)
+
+
+@page
+def buy(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+    form, looking = _form(request, viewer, character_id), "look" in request.POST
+    back = reverse("advancement:ledger", args=[viewer.campaign.pk, character_id])
+    if form.is_bound and not looking:
+        try:
+            with writing(viewer, f"{form.character} spends XP", token=token_of(request)) as gate:
+                form = _form(request, viewer, character_id)  # afresh, now that nobody else can spend
+                if form.is_valid() and form.advance is not None and form.price is not None:
+                    ledger.buy(gate, form.character, form.advance, form.price, waits=_waits(viewer))
+        except Repeated:
+            return done(request, viewer, back)
+        if gate.lines:
+            messages.success(request, " ".join(line.text for line in gate.lines))
+            return done(request, viewer, back)
+    quote = form if form.is_bound else form.as_it_opens()
+    quote.is_valid()
+    context = {
+        "form": form,
+        "quote": quote,
+        "xp": ledger.experience_of(form.character),
+        "waits": _waits(viewer),
+        "at": viewer.campaign.sequence,
+        "back": back,
+    }
+    if looking:
+        return render(request, "advancement/buy.html#quote", context)
+    return render(request, "advancement/buy.html", context, status=422 if form.is_bound else 200)
+
+
+@tap
+def withdraw(request: HttpRequest, viewer: Viewer, character_id: int, entry_id: int) -> HttpResponse:
+    character = _pc(viewer, character_id)
+    with writing(viewer, f"{character} withdraws a purchase", token=token_of(request)) as gate:
+        entry = get_object_or_404(ledger.entries(viewer.campaign), character=character, pk=entry_id)
+        ledger.drop(gate, entry, ledger.Status.WITHDRAWN)
+    return done(request, viewer)

@@ -1,0 +1,167 @@
+"""What XP buys, the price that is suggested, and what follows on the sheet."""
+
+from enum import StrEnum
+
+from rules.d100.profile import Characteristic, Profile, plain
+from rules.d100.ruleset import Ruleset
+from rules.d100.skills import skill_name, training
+from rules.d100.starting_wounds import check_talents, grow_wounds
+from rules.record import Record, Refused
+from rules.story import Line, Sum, Term, Tone
+
+PER_STEP, HIGHEST_SCORE = 5, 200
+PER_RANK = 10
+STEPS, TIERS = 5, 3
+_RULE = "xp_prices"
+
+
+class Buys(StrEnum):
+    CHARACTERISTIC = "characteristic"
+    SKILL = "skill"
+    TALENT = "talent"
+    OTHER = "other"
+
+
+class Match(StrEnum):
+    """How well an advance suits its buyer."""
+
+    TWO = "two"
+    ONE = "one"
+    NONE = "none"
+
+
+_BY_APTITUDE = {Match.TWO: "Two aptitudes", Match.ONE: "One aptitude", Match.NONE: "No aptitude"}
+_BY_ALIGNMENT = {Match.TWO: "True", Match.ONE: "Allied", Match.NONE: "Opposed"}
+_MATCHES = {"dh2": _BY_APTITUDE, "ow": _BY_APTITUDE, "bc": _BY_ALIGNMENT}
+
+_BY_STEP = {
+    Match.TWO: (100, 250, 500, 750, 1250),
+    Match.ONE: (250, 500, 750, 1000, 1500),
+    Match.NONE: (500, 750, 1000, 1500, 2500),
+}
+_FOR_EACH_RANK = {Match.TWO: 100, Match.ONE: 200, Match.NONE: 300}
+_BY_TIER = {Match.TWO: (200, 300, 400), Match.ONE: (300, 450, 600), Match.NONE: (600, 900, 1200)}
+
+
+class Advance(Record, frozen=True):
+    buys: Buys
+    name: str  # for a characteristic, its key
+    level: int = 1  # a characteristic's step, a skill's rank or a talent's tier
+    match: Match | None = None
+
+    def __str__(self) -> str:
+        if self.buys is Buys.CHARACTERISTIC:
+            return f"{Characteristic(self.name).label} +{PER_STEP}"
+        if self.buys is Buys.SKILL:
+            return f"{skill_name(self.name)} {rank_name(self.level)}"
+        return self.name
+
+    def is_of(self, buys: Buys, name: str) -> bool:
+        return self.buys is buys and plain(self.name) == plain(name)
+
+
+class Experience(Record, frozen=True):
+    earned: int = 0
+    spent: int = 0
+    waiting: int = 0  # set aside for purchases that the GM has yet to approve
+
+    @property
+    def left(self) -> int:
+        return self.earned - self.spent - self.waiting
+
+    def check_affords(self, price: int) -> None:
+        if price > max(0, self.left):
+            aside = f", with {self.waiting} set aside for the GM to approve" if self.waiting else ""
+            raise Refused(f"That costs {price} XP, and only {self.left} is left{aside}.")
+
+
+def matches(rules: Ruleset) -> dict[Match, str]:
+    """The line's words for each column of prices. The old lines have none."""
+    return _MATCHES.get(rules.line, {})
+
+
+def goes_by_alignment(rules: Ruleset) -> bool:
+    return matches(rules) is _BY_ALIGNMENT
+
+
+def rank_name(rank: int) -> str:
+    return "trained" if rank == 1 else f"+{(rank - 1) * PER_RANK}"
+
+
+def next_rank(rules: Ruleset, who: Profile, skill: str) -> int | None:
+    """Rank 1 is trained, and rank 2 is +10. None if the line has no higher rank."""
+    held = training(who, skill)
+    rank = 1 if held is None else held // PER_RANK + 2
+    return rank if (rank - 1) * PER_RANK <= rules.numbers.best_training else None
+
+
+def suggested(rules: Ruleset, advance: Advance) -> Term | None:
+    match, level = advance.match, advance.level
+    if match is None or not matches(rules):
+        return None
+    column = matches(rules)[match]
+    if advance.buys is Buys.CHARACTERISTIC and level <= STEPS:
+        return Term(f"{column}, step {level}", _BY_STEP[match][level - 1], _RULE)
+    if advance.buys is Buys.SKILL:
+        each = _FOR_EACH_RANK[match]
+        return Term(f"{column}, {each} \N{MULTIPLICATION SIGN} rank {level}", each * level, _RULE)
+    if advance.buys is Buys.TALENT:
+        return Term(f"{column}, tier {level}", _BY_TIER[match][level - 1], _RULE)
+    return None
+
+
+def price_of(rules: Ruleset, advance: Advance, typed: int | None) -> Sum | None:
+    """A typed price outranks the suggestion. With neither, there is no price."""
+    suggestion = suggested(rules, advance)
+    if suggestion is None:
+        return None if typed is None else Sum.of(Term("Typed price", typed, _RULE))
+    return Sum.of(suggestion, Term("typed over", 0 if typed is None else typed - suggestion.value, _RULE))
+
+
+def advanced(rules: Ruleset, who: Profile, advance: Advance) -> tuple[Profile, list[Line]]:
+    """The sheet once the advance is bought, and what changed on it."""
+    if advance.buys is Buys.CHARACTERISTIC:
+        return _raised(rules, who, Characteristic(advance.name))
+    if advance.buys is Buys.SKILL:
+        return _trained(rules, who, advance), [Line(f"{who} now has {advance}.")]
+    # A second purchase is written with a bracket, and is banned like the first.
+    check_talents(rules, who.but(talents=(advance.name.partition("(")[0],)))
+    if advance.buys is Buys.OTHER:
+        return who, []
+    if who.has_talent(advance.name):
+        raise Refused(f"{who} already has {advance}. To take it again, add a bracket, such as (2).")
+    return who.but(talents=(*who.talents, advance.name)), [Line(f"{who} gains the talent {advance}.")]
+
+
+def _raised(rules: Ruleset, who: Profile, characteristic: Characteristic) -> tuple[Profile, list[Line]]:
+    score = who.score(characteristic) + PER_STEP
+    if score > HIGHEST_SCORE:
+        raise Refused(f"{characteristic.label} cannot go above {HIGHEST_SCORE}.")
+    after = grow_wounds(rules, who, with_scores(who, {characteristic: score}))
+    lines = [Line(f"{characteristic.label} rises from {who.score(characteristic)} to {score}.")]
+    if after.wounds > who.wounds:
+        held = ", held at the ceiling" if after.wounds_capped else ""
+        lines.append(
+            Line(f"Wounds grow with Toughness, from {who.wounds} to {after.wounds}{held}.", Tone.GOOD)
+        )
+    elif after.wounds_capped and not who.wounds_capped:
+        lines.append(Line(f"Wounds are held at the ceiling, and stay at {who.wounds}.", Tone.NOTE))
+    if after.nurgle_advances > who.nurgle_advances:
+        lines.append(Line("That counts as one more Nurgle advance.", Tone.NOTE))
+    return after, lines
+
+
+def _trained(rules: Ruleset, who: Profile, advance: Advance) -> Profile:
+    rank = next_rank(rules, who, advance.name)
+    if rank is None:
+        raise Refused(f"{who} already has the highest rank of {skill_name(advance.name)}.")
+    if rank != advance.level:
+        raise Refused(f"{who}’s {skill_name(advance.name)} has changed, so {advance} is not the next rank.")
+    key = next((held for held in who.skills if plain(held) == plain(advance.name)), advance.name.lower())
+    return who.but(skills=who.skills | {key: (rank - 1) * PER_RANK})
+
+
+def with_scores(who: Profile, scores: dict[Characteristic, int]) -> Profile:
+    return who.but(
+        **{"intelligence" if each is Characteristic.INT else each.value: n for each, n in scores.items()}
+    )
