@@ -38,6 +38,8 @@ def ware_row(ware: Ware, bearer: Profile | None) -> WareRow:
     thing = ware.thing
     facts = _of_weapon(thing) if isinstance(thing, Weapon) else _of_item(thing)
     facts += [thing.perk, "ignores cover" * thing.ignores_cover, f"{thing.weight:g} kg" * bool(thing.weight)]
+    if isinstance(thing, Item):
+        facts.append(thing.note)
     return WareRow(
         id=ware.pk,
         name=ware.name,
@@ -64,7 +66,6 @@ def _of_item(item: Item) -> list[str]:
         ", ".join(f"{place} {'+' * item.adds}{points}" for place, points in places.items() if points),
         f"rating {item.rating}" * bool(item.rating),
         f"{item.count} at a time" * (item.count != 1),
-        item.note,
     ]
 
 

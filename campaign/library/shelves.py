@@ -10,7 +10,7 @@ from django.db.models.functions import Lower
 from django.http import QueryDict
 
 from campaign.campaigns.models import Membership, Role
-from campaign.characters.models import Character
+from campaign.characters.models import Character, Dossier, Portrait
 from campaign.characters.roster import adversaries
 from campaign.library import starter
 from campaign.library.models import KINDS, Ware
@@ -38,8 +38,7 @@ class Shelf(ABC, Generic[Row]):
     def rows(self) -> QuerySet[Row]: ...
 
     @abstractmethod
-    def copy_of(self, row: Row) -> Row:
-        """Unsaved, and in no campaign."""
+    def add_copy(self, gate: Gate, row: Row) -> Row: ...
 
     @abstractmethod
     def starter_set(self) -> list[Row]: ...
@@ -72,7 +71,7 @@ class Shelf(ABC, Generic[Row]):
     def take_in(self, gate: Gate, offered: Iterable[Row]) -> int:
         """Add a copy of each whose name is not here already, and say how many that was."""
         here = self.names()
-        added = [gate.add(self.copy_of(row)).name for row in offered if row.name.casefold() not in here]
+        added = [self.add_copy(gate, row).name for row in offered if row.name.casefold() not in here]
         if added:
             more = f" and {len(added) - MOST_NAMED} more" if len(added) > MOST_NAMED else ""
             gate.tell(Line(f"The {self.name} gains {', '.join(added[:MOST_NAMED])}{more}.", audience=GM_ONLY))
@@ -87,8 +86,8 @@ class Armoury(Shelf[Ware]):
         wares = Ware.objects.filter(campaign_id=self.viewer.campaign.pk, removed=False)
         return wares if self.viewer.is_gm else wares.filter(gm_only=False)
 
-    def copy_of(self, row: Ware) -> Ware:
-        return Ware.of(row.thing, gm_only=row.gm_only)
+    def add_copy(self, gate: Gate, row: Ware) -> Ware:
+        return gate.add(Ware.of(row.thing, gm_only=row.gm_only))
 
     def starter_set(self) -> list[Ware]:
         return [*map(Ware.of, starter.weapons().values()), *map(Ware.of, starter.items().values())]
@@ -102,8 +101,17 @@ class Bestiary(Shelf[Character]):
     def rows(self) -> QuerySet[Character]:
         return adversaries(self.viewer.campaign)
 
-    def copy_of(self, row: Character) -> Character:
-        return Character.of(row.profile, gm_notes=row.gm_notes)
+    def add_copy(self, gate: Gate, row: Character) -> Character:
+        twin = gate.add(Character.of(row.profile, gm_notes=row.gm_notes))
+        if dossier := Dossier.objects.filter(pk=row.pk).first():
+            face = dossier.portrait and Portrait.objects.create(character=twin, webp=dossier.portrait.webp)
+            Dossier.of(twin).store(
+                gate,
+                background=dossier.background,
+                private_notes=dossier.private_notes,
+                portrait_id=face.pk if face else None,
+            )
+        return twin
 
     def starter_set(self) -> list[Character]:
         return [Character.of(who) for who in starter.adversaries().values()]

@@ -46,9 +46,9 @@ def duplicate(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRe
     with writing(viewer, "The bestiary changes", token=token_of(request)) as gate:
         npcs = adversaries(viewer.campaign)
         original = get_object_or_404(npcs, pk=character_id)
-        twin = Bestiary(viewer).copy_of(original)
-        (twin.name,) = muster.numbered(original.name, 1, list(npcs.values_list("name", flat=True)))
-        gate.add(twin)
+        (name,) = muster.numbered(original.name, 1, list(npcs.values_list("name", flat=True)))
+        twin = Bestiary(viewer).add_copy(gate, original)
+        gate.change(twin, name=name)
         gate.tell(Line(f"{original} is duplicated as {twin}.", audience=GM_ONLY))
     back = came_from(request) or reverse("library:bestiary", args=[viewer.campaign.pk])
     editor = reverse("characters:edit", args=[viewer.campaign.pk, twin.pk])

@@ -1,4 +1,4 @@
-from campaign.characters.models import Character
+from campaign.characters.models import Character, Dossier, Portrait
 from tests.campaign.library.shelf import at, bestiary, listed
 from tests.campaign.table import BOSS, THUG
 
@@ -14,9 +14,16 @@ def test_it_lists_the_npcs_who_are_in_no_fight(table):
 
 
 def test_a_duplicate_opens_in_the_editor(table):
+    face = Portrait.objects.create(character_id=table.id("Thug"), webp=b"scowl")
+    Dossier.objects.create(
+        character=face.character, campaign=table.campaign, background="Owes.", portrait=face
+    )
     sent_to = table.gm.taps(at(table, "duplicate", table.id("Thug"))).headers["HX-Redirect"]
     assert sent_to.startswith(table.sheet("Thug 2") + "edit/")
     assert bestiary(table.campaign)["Thug 2"].but(id="", name="Thug") == THUG
+    copied = Dossier.objects.get(pk=table.id("Thug 2"))
+    assert (copied.background, bytes(copied.portrait.webp)) == ("Owes.", b"scowl")
+    assert copied.portrait != face
 
 
 def test_wounds_by_size_are_one_tick_applied_once(table):
