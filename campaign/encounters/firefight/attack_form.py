@@ -195,9 +195,9 @@ class AttackForm(AdjustedForm):
     def _add_manner(self, chips: Chips) -> None:
         rules, leader, aimed_at = self.rules, self.leader, self.chosen.getlist("target")
         weapon = manner.add_ammunition(chips, leader, self.weapon_in_hand)
-        mode = manner.add_mode(chips, rules, leader, weapon)
         # Enough of the attack to ask the rules which chips it needs.
-        sketch = Attack(rules=rules, attacker=leader, weapon=weapon, target=leader, mode=mode)
+        sketch = Attack(rules=rules, attacker=leader, weapon=weapon, target=leader)
+        sketch = sketch.but(mode=manner.add_mode(chips, sketch))
         self.sprays, self.left_to_the_gm = not needs_test(sketch), left_to_the_gm(as_loaded(sketch))
         manner.add_circumstances(chips, sketch)
         if not self.sprays:
@@ -207,7 +207,9 @@ class AttackForm(AdjustedForm):
             if catches_several(sketch):
                 others = {key: chip(who.name) for key, who in self.targets.items() if key not in aimed_at}
                 chips.keep_only("caught", others)
-                chips.some("caught", "Also under fire" if mode.suppresses else "Also caught", others.items())
+                chips.some(
+                    "caught", "Also under fire" if sketch.mode.suppresses else "Also caught", others.items()
+                )
         self.places = []
         for key in filter(self.targets.__contains__, aimed_at):
             apart = None if weapon.melee else self.fight.range_between(leader.id, key)

@@ -6,12 +6,11 @@ from campaign.characters.roll_form import chip
 from campaign.encounters.firefight.attack_chips import Chips
 from campaign.encounters.firefight.state import Range
 from rules.d100.attack.declaration import Aim, Attack, Band, Circumstance, Mode, modes_of, rare_modes_of
-from rules.d100.attack.in_play import hooks_of
+from rules.d100.attack.in_play import hooks_of, needs_test
 from rules.d100.body import Location
 from rules.d100.gear import ItemKind
 from rules.d100.profile import Part, Profile
 from rules.d100.qualities.heat import Maximal
-from rules.d100.ruleset import Ruleset
 from rules.d100.weapon import Weapon
 
 
@@ -32,13 +31,16 @@ def add_ammunition(chips: Chips, who: Profile, weapon: Weapon) -> Weapon:
     return weapon.but(ammunition=chips.chosen["ammunition"])
 
 
-def add_mode(chips: Chips, rules: Ruleset, who: Profile, weapon: Weapon) -> Mode:
-    """A rare mode is folded away, unless it is picked or a talent has its name."""
-    modes = modes_of(weapon) + [
+def add_mode(chips: Chips, attack: Attack) -> Mode:
+    """A rare mode is folded away, unless it is picked or a talent has its name. A spray has no choice."""
+    rules, who = attack.rules, attack.attacker
+    modes = modes_of(attack.weapon) + [
         mode
-        for mode in rare_modes_of(weapon)
+        for mode in rare_modes_of(attack.weapon)
         if chips.chosen.get("more") or chips.chosen.get("mode") == mode or who.has_talent(mode.label)
     ]
+    if not needs_test(attack):
+        modes = modes[:1]
     if chips.chosen.get("mode") not in modes:
         chips.chosen["mode"] = modes[0]
     chips.one("mode", "Attack", (_priced(mode, mode.label, mode.modifier(rules)) for mode in modes), Mode)
@@ -51,7 +53,7 @@ def add_circumstances(chips: Chips, attack: Attack) -> None:
     numbers, melee = attack.rules.numbers, attack.weapon.melee
     aims = (_priced(aim, aim, getattr(numbers, f"{aim}_aim", 0)) for aim in Aim)
     chips.one("aim", "Aim", aims, Aim, default=Aim.NONE)
-    possible = [Circumstance.UNAWARE] if melee else list(Circumstance)
+    possible = [Circumstance.UNAWARE] if melee or not needs_test(attack) else list(Circumstance)
     chips.keep_only("circumstances", possible)
     priced = (_priced(each, each.label, getattr(numbers, each)) for each in possible)
     chips.some("circumstances", "Circumstances", priced, Circumstance)

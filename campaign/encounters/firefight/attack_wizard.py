@@ -50,7 +50,7 @@ class MakeAttack(Wizard[AttackPlan, Salvo, list[Profile]]):
             if len(attacks) == 1
             else f"{counted(len(attacks), 'attack')} on {targets}"
         )
-        unseen = all(each.attacker.hidden and each.target.hidden for each in attacks)
+        unseen = all(who.hidden for each in attacks for who in (each.attacker, each.target, *each.caught))
         return Heading(title, first.attacker.seat, secret=unseen)
 
     def procedure(self, setup: Salvo) -> Procedure[list[Profile]]:

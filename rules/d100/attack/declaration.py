@@ -1,6 +1,7 @@
 """An attack as it is declared, before any die is thrown."""
 
 from enum import StrEnum
+from functools import cached_property
 from typing import Annotated
 
 from msgspec import Meta
@@ -33,14 +34,14 @@ class Mode(StrEnum):
     def label(self) -> str:
         return _MODE_LABELS[self]
 
-    @property
+    @cached_property
     def suppresses(self) -> bool:
-        return self in {Mode.SUPPRESS_SEMI, Mode.SUPPRESS_FULL}
+        return self.startswith("suppress_")
 
-    @property
+    @cached_property
     def burst(self) -> str:
         """Which rate of fire it spends: "semi", "full", or neither."""
-        return self.removeprefix("suppress_") if self in {Mode.SEMI, Mode.FULL} or self.suppresses else ""
+        return self.removeprefix("suppress_") if self.endswith(("semi", "full")) else ""
 
     def modifier(self, rules: Ruleset) -> int:
         value: int = getattr(rules.numbers, "suppressing" if self.suppresses else self)

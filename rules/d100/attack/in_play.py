@@ -19,7 +19,8 @@ def as_loaded(attack: Attack) -> Weapon:
 
 def hooks_of(attack: Attack) -> tuple[Hook, ...]:
     """Perks, then the qualities of the weapon and its ammunition. House rules have the last word."""
-    return _hooks(as_loaded(attack).qualities, attack.rules.house_rules)
+    weapon = as_loaded(attack) if attack.weapon.ammunition else attack.weapon
+    return _hooks(weapon.qualities, attack.rules.house_rules)
 
 
 @lru_cache(maxsize=1024)

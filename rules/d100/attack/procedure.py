@@ -69,7 +69,7 @@ def _blow(declared: Attack, trial: Trial, *, last_step: bool) -> Procedure[Attac
         jam = Line(f"The {declared.weapon.name} jams, and must be cleared.", audience=attacker.witnesses)
         yield first_allowed(jam, miss) if result.jammed else miss
 
-    in_the_blast = declared.caught if hits_several(declared) else ()
+    in_the_blast = declared.caught if declared.caught and hits_several(declared) else ()
     (hits, target), *others = yield from strike(shot, trial, scored, in_the_blast)
     people = [target, *([who for _, who in others] or declared.caught)]
     if declared.mode.suppresses and not result.jammed:

@@ -33,10 +33,12 @@ class _Damage(Record, frozen=True):
     fury: Fury | None
 
 
-def side_by_side(people: Iterable[Profile], each: Iterable[Procedure[T]]) -> Procedure[list[T]]:
+def side_by_side(people: list[Profile], each: Iterable[Procedure[T]]) -> Procedure[list[T]]:
     """The first is the target. The others' questions go under their ids, or in a case their numbers."""
+    if len(people) == 1:
+        return [(yield from next(iter(each)))]
     names = [f"caught.{who.id or number}" if number else "" for number, who in enumerate(people)]
-    return together(zip(names, each, strict=True))
+    return (yield from together(zip(names, each, strict=True)))
 
 
 def strike(shot: Shot, trial: Trial, hits: int, others: Iterable[Profile] = ()) -> Procedure[list[Struck]]:

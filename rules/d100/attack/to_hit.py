@@ -55,8 +55,8 @@ def hindrances(rules: Ruleset, who: Profile) -> list[Term]:
     """What being held does to an attack or a reaction."""
     return [
         Term(each.label, getattr(rules.numbers, f"fighting_{each}"), "conditions_in_sums")
-        for each in (Condition.GRAPPLED, Condition.SNARED)
-        if each in who.conditions
+        for each in who.conditions
+        if each in {Condition.GRAPPLED, Condition.SNARED}
     ]
 
 
@@ -152,8 +152,8 @@ def _circumstances(attack: Attack) -> Iterator[Term]:
         found.append(("target stunned", numbers.stunned))
     if Condition.PRONE in target.conditions:
         found.append(("target prone", numbers.prone_in_melee if melee else numbers.prone_at_range))
-    for held in (Condition.SNARED, Condition.GRAPPLED, Condition.BLINDED):
-        if held in target.conditions and (melee or held is Condition.SNARED):
+    for held in target.conditions:
+        if held is Condition.SNARED or (melee and held in {Condition.GRAPPLED, Condition.BLINDED}):
             found.append((f"target {held}", getattr(numbers, f"target_{held}")))
     if Condition.PINNED in attack.attacker.conditions and not melee:
         found.append(("Pinned", numbers.pinned))

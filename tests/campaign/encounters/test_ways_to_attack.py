@@ -1,4 +1,5 @@
 from rules.d100.gear import Item, ItemKind
+from rules.d100.profile import Exposure
 from rules.d100.weapon import Weapon, WeaponClass
 from tests.campaign.table import CARBINE, SWORD
 
@@ -17,10 +18,8 @@ def test_a_built_in_modifier_is_a_campaign_setting_and_one_roll_can_override_it(
     assert "5 aim, this once = 45" in table.other_player.reads(table.log)
     assert table["Boss"].damage == 0
     assert "15 aim = 55" in table.other_player.reads(form)
-    assert (
-        "this once"
-        not in table.other_player.opens(table.sheet("Bram")).markup.partition('id="repeat"')[2][:900]
-    )
+    table.other_player.taps(form + "repeat/", faces="54")
+    assert "1 hit" in table.other_player.reads(table.last.get_absolute_url())
 
 
 def test_an_override_needs_its_modifier(table):
@@ -103,3 +102,11 @@ def test_someone_unarmed_has_bare_hands(table):
     table.other_player.types("5")
     table.other_player.confirms()
     assert (table["Thug 1"].damage, table["Bram"].weapons) == (4, ())
+
+
+def test_a_blast_between_the_hidden_still_asks_a_player_who_is_caught(table):
+    table.give("Boss", weapons=(GRENADE,), exposure=Exposure.HIDDEN)
+    table.give("Thug 1", exposure=Exposure.HIDDEN)
+    table.gm.attacks("Boss", "Thug 1", "34", weapon="Grenade", caught=[table.id("Vex")])
+    asked = table.player.reads(table.sheet("Vex"))
+    assert "scores 1 hit on Vex" in asked and "Boss" not in asked and "Thug 1" not in asked
