@@ -5,9 +5,9 @@ from enum import StrEnum
 from rules.d100.profile import Characteristic, Profile, plain
 from rules.d100.ruleset import Ruleset
 from rules.d100.skills import skill_name, training
-from rules.d100.starting_wounds import check_talents, grow_wounds
+from rules.d100.starting_wounds import check_talents, grow_wounds, growth_told
 from rules.record import Record, Refused
-from rules.story import Line, Sum, Term, Tone
+from rules.story import Line, Sum, Term
 
 PER_STEP, HIGHEST_SCORE = 5, 200
 PER_RANK = 10
@@ -139,16 +139,7 @@ def _raised(rules: Ruleset, who: Profile, characteristic: Characteristic) -> tup
         raise Refused(f"{characteristic.label} cannot go above {HIGHEST_SCORE}.")
     after = grow_wounds(rules, who, with_scores(who, {characteristic: score}))
     lines = [Line(f"{characteristic.label} rises from {who.score(characteristic)} to {score}.")]
-    if after.wounds > who.wounds:
-        held = ", held at the ceiling" if after.wounds_capped else ""
-        lines.append(
-            Line(f"Wounds grow with Toughness, from {who.wounds} to {after.wounds}{held}.", Tone.GOOD)
-        )
-    elif after.wounds_capped and not who.wounds_capped:
-        lines.append(Line(f"Wounds are held at the ceiling, and stay at {who.wounds}.", Tone.NOTE))
-    if after.nurgle_advances > who.nurgle_advances:
-        lines.append(Line("That counts as one more Nurgle advance.", Tone.NOTE))
-    return after, lines
+    return after, [*lines, *filter(None, [growth_told(who, after)])]
 
 
 def _trained(rules: Ruleset, who: Profile, advance: Advance) -> Profile:

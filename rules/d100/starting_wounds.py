@@ -79,6 +79,19 @@ def grow_wounds(rules: Ruleset, before: Profile, after: Profile) -> Profile:
     )
 
 
+def growth_told(before: Profile, after: Profile) -> Line | None:
+    if after.wounds == before.wounds:
+        newly_held = after.wounds_capped and not before.wounds_capped
+        return Line(f"Wounds stay at {after.wounds}, held at the ceiling.", Tone.NOTE) if newly_held else None
+    held = ", held at the ceiling" if after.wounds_capped else ""
+    nurgle = (
+        " That counts as one more Nurgle advance." if after.nurgle_advances > before.nurgle_advances else ""
+    )
+    return Line(
+        f"Wounds grow with Toughness, from {before.wounds} to {after.wounds}{held}.{nurgle}", Tone.GOOD
+    )
+
+
 def check_talents(rules: Ruleset, who: Profile) -> None:
     if rules.uses(Switch.STARTING_WOUNDS) and who.is_pc and who.has_talent("Sound Constitution"):
         raise Refused(

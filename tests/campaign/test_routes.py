@@ -8,6 +8,10 @@ from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
 from campaign.accounts.resets import reset_tokens
+from campaign.advancement.models import LedgerEntry
+from campaign.campaigns.models import Campaign
+from campaign.characters.models import Dossier, Portrait
+from campaign.library.models import Ware
 from campaign.miniatures.game import GAMES
 from campaign.miniatures.models import Unit
 from campaign.play.models import Encounter
@@ -135,6 +139,27 @@ TABLE_ROUTES = [
         for name in ("next_turn", "ask_saves", "adjust", "medical_help", "seat")
     ),
     ("characters:full_sheet", "GET", VEX),
+    ("characters:history", "GET", VEX),
+    ("characters:portrait", "GET", MEMBERS),
+    ("psychic:plan", "GET", VEX),
+    ("advancement:awards", "GET", GM),
+    ("advancement:decide", "POST", GM),
+    ("advancement:ledger", "GET", VEX),
+    ("advancement:buy", "GET", VEX),
+    ("advancement:withdraw", "POST", VEX),
+    ("advancement:guided", "GET", MEMBERS),
+    ("library:armoury", "GET", MEMBERS),
+    ("library:issue", "POST", MEMBERS),  # to a character whom they play
+    ("library:new_ware", "GET", GM),
+    ("library:edit_ware", "GET", GM),
+    ("library:remove_ware", "POST", GM),
+    ("library:bestiary", "GET", GM),
+    ("library:duplicate", "POST", GM, {"character_id": "adversary_id"}),
+    ("library:by_size", "POST", GM, {"character_id": "adversary_id"}),
+    ("library:starter_set", "POST", GM),
+    ("library:copy_wares", "POST", GM),
+    ("library:copy_adversaries", "POST", GM),
+    ("firefight:reuse", "POST", GM),
     ("asking:ask", "GET", GM),
     ("reference:contents", "GET", MEMBERS),
     ("reference:page", "GET", MEMBERS),
@@ -177,7 +202,7 @@ def test_only_the_right_people_get_in(row, clients, arguments):
     assert_who_gets_in(row, clients, arguments)
 
 
-def test_only_the_right_people_get_to_the_table(table, clients):
+def test_only_the_right_people_get_to_the_table(table, clients, gm):
     table.gm.attacks("Thug 1", "Vex", "34")
     arguments = {
         "campaign_id": table.campaign.pk,
@@ -190,6 +215,17 @@ def test_only_the_right_people_get_to_the_table(table, clients):
         "runner": table.id("Vex"),
         "chase_id": start_chase(table, pursues=["Vex"], flees=["Boss"]).pk,
     }
+    table.gm.taps(reverse("library:starter_set", args=[table.campaign.pk]))
+    waiting = {"character_id": table.id("Vex"), "status": "waiting", "xp": 0, "text": "A talent"}
+    arguments |= {
+        "ware_id": Ware.objects.first().pk,
+        "adversary_id": table.id("Thug"),
+        "entry_id": LedgerEntry.objects.create(campaign=table.campaign, **waiting).pk,
+    }
+    portrait = Portrait.objects.create(character_id=table.id("Vex"), webp=b"RIFF")
+    Dossier.objects.create(campaign=table.campaign, character_id=table.id("Vex"), portrait=portrait)
+    elsewhere = Campaign.objects.create(name="The GM's other campaign")
+    elsewhere.memberships.create(user=gm, role="gm")
     for kind in GAMES:
         table.gm.taps(reverse("miniatures:demo", args=[table.campaign.pk, kind]))
         arguments[f"{kind}_id"] = Encounter.objects.latest("pk").pk
@@ -204,15 +240,15 @@ def test_only_the_right_people_get_to_the_table(table, clients):
         "target": "u2",
     }
     for row in TABLE_ROUTES:
-        assert_who_gets_in(row, clients, arguments)
+        assert_who_gets_in(row, clients, arguments, sent={"to": elsewhere.pk})
 
 
-def assert_who_gets_in(row, clients, arguments):
+def assert_who_gets_in(row, clients, arguments, sent=None):
     name, method, allowed, *renamed = row
     keys = {argument: argument for argument in named_routes()[name]} | dict(*renamed)
     url = reverse(name, kwargs={argument: arguments[key] for argument, key in keys.items()})
 
-    responses = {who: visit(client, method, url) for who, client in clients.items()}
+    responses = {who: visit(client, method, url, sent) for who, client in clients.items()}
 
     assert {who for who, response in responses.items() if got_in(response)} == allowed, name
     if "campaign_id" in keys:
@@ -223,10 +259,10 @@ def test_every_route_is_in_the_table():
     assert set(named_routes()) == {name for name, *_ in ROUTES + TABLE_ROUTES}
 
 
-def visit(client, method, url):
+def visit(client, method, url, sent):
     """Each visitor finds the site as it was, whatever the one before them did."""
     with transaction.atomic():
-        response = client.get(url) if method == "GET" else client.post(url)
+        response = client.get(url) if method == "GET" else client.post(url, sent)
         transaction.set_rollback(True)
     assert response.status_code != 405, f"{url} does not take {method}"
     return response

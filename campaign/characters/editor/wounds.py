@@ -8,10 +8,10 @@ from campaign.play.merging import Values
 from rules.d100.house_rules import Switch
 from rules.d100.profile import Profile
 from rules.d100.sheet_edits import raised_by_size, starting_afresh, starting_span, with_wounds
-from rules.d100.starting_wounds import grow_wounds
+from rules.d100.starting_wounds import grow_wounds, growth_told
 from rules.dice import D5, Thrown
 from rules.record import Refused
-from rules.story import Line, Tone
+from rules.story import Line
 
 
 class Wounds(Section):
@@ -76,12 +76,7 @@ class Wounds(Section):
 
     def _grown(self, who: Profile) -> Profile:
         grown = grow_wounds(self.desk.rules, self.desk.who, who)
-        if (grown.wounds, grown.wounds_capped) == (who.wounds, who.wounds_capped):
-            return grown
-        held = ", held at the ceiling" if grown.wounds_capped else ""
-        nurgle = " That counts as a Nurgle advance." if grown.nurgle_advances > who.nurgle_advances else ""
-        text = f"Wounds grow with Toughness, from {who.wounds} to {grown.wounds}{held}.{nurgle}"
-        self.working = Line(text, Tone.GOOD)
+        self.working = growth_told(who, grown) or self.working
         return grown
 
     def told(self, after: Profile) -> list[str]:

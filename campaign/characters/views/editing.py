@@ -45,7 +45,7 @@ def remove(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRespo
         gate.change(character, removed=True)
         gate.tell(Line(f"{character} leaves the campaign."))
     messages.success(request, f"{character} is removed. Undo, in the log, brings them back.")
-    return done(request, viewer, _roster(viewer))
+    return done(request, viewer, _list_of(viewer, character))
 
 
 def _editing(request: HttpRequest, viewer: Viewer, fetch: Callable[[], Character]) -> HttpResponse:
@@ -88,9 +88,13 @@ def _save(request: HttpRequest, viewer: Viewer, fetch: Callable[[], Character]) 
             gate.action.encounter = editor.character.encounter
             character = editor.save(gate, viewer)
     except Repeated:
-        return done(request, viewer, _roster(viewer))
+        return done(request, viewer, _list_of(viewer, fetch()))
     messages.success(request, f"{character} is saved.")
-    then = character.get_absolute_url() if character.is_pc or character.encounter else _roster(viewer)
+    then = (
+        character.get_absolute_url()
+        if character.is_pc or character.encounter
+        else _list_of(viewer, character)
+    )
     return done(request, viewer, own_address(request, request.GET.get("next", "")) or then)
 
 
@@ -99,10 +103,10 @@ def _draw(request: HttpRequest, viewer: Viewer, editor: Editor, status: int = 20
     context = {
         "editor": editor,
         "at": viewer.campaign.sequence,
-        "back": character.get_absolute_url() if character.pk else _roster(viewer),
+        "back": character.get_absolute_url() if character.pk else _list_of(viewer, character),
     }
     return render(request, f"{TEMPLATE}#form" if is_htmx(request) else TEMPLATE, context, status=status)
 
 
-def _roster(viewer: Viewer) -> str:
-    return reverse("characters:roster", args=[viewer.campaign.pk])
+def _list_of(viewer: Viewer, character: Character) -> str:
+    return reverse("characters:roster" if character.is_pc else "library:bestiary", args=[viewer.campaign.pk])
