@@ -79,7 +79,7 @@ def sheet_of(rules: Ruleset, who: Profile) -> Sheet:
             Stat(each, each.short, each.label, score_in_play(rules, who, each), bonus(rules, who, each))
             for each in Characteristic
         ],
-        [_arm(rules, who, weapon) for weapon in who.weapons],
+        [_arm(rules, who, weapon) for weapon in who.arms],
         [_skill(rules, who, name) for name in sorted(who.skills)],
         [_skill(rules, who, name) for name in SKILLS if training(who, name) is None],
         body_picture(who).parts,

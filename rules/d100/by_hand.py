@@ -120,7 +120,7 @@ def _adjust(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profi
                 raise Refused(f"Cover gives at most {MOST_COVER} points of armour.")
             where = f"is behind {amount} points of cover" if amount else "is in the open"
             yield Line(f"{who} {where}.", audience=who.witnesses)
-            return who.but(cover=amount)
+            return who.but(cover=amount, uncovered=frozenset())
         case What.KILL:
             return who.suffering(Condition.DEAD)
         case What.BRING_BACK:
