@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character, columns, profile_of
 from campaign.play.gate import Gate
+from campaign.play.rows import by_id
 from campaign.play.viewer import Viewer
 from rules.d100.profile import Kind, Profile
 from rules.record import Refused
@@ -45,15 +46,18 @@ def read(characters: QuerySet[Character]) -> dict[str, Profile]:
     return {str(row[0]): profile_of(*row) for row in characters.values_list("pk", "name", "kind", "sheet")}
 
 
+def present(campaign_id: int, ids: Iterable[int | str]) -> list[Character]:
+    return [character for character in by_id(Character, campaign_id, ids) if not character.removed]
+
+
 def profiles(campaign: Campaign, ids: Iterable[str]) -> dict[str, Profile]:
     wanted = set(ids)
-    found = read(everyone(campaign).filter(pk__in=wanted))
+    found = {str(each.pk): each.profile for each in present(campaign.pk, wanted)}
     if len(found) < len(wanted):
         raise Refused("Someone in this action has been removed. Cancel it, and start again.")
     return found
 
 
 def store(gate: Gate, changed: Iterable[Profile]) -> None:
-    by_id = {int(profile.id): profile for profile in changed}
-    found = everyone(gate.campaign).filter(pk__in=by_id) if by_id else ()
-    gate.change_all({character: columns(by_id[character.pk]) for character in found})
+    after = {int(profile.id): profile for profile in changed}
+    gate.change_all({each: columns(after[each.pk]) for each in present(gate.campaign.pk, after)})

@@ -1,9 +1,11 @@
 """The encounters that a viewer knows of."""
 
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
+from django.http import Http404
 
+from campaign.play.gate import is_unannounced
 from campaign.play.models import Encounter
+from campaign.play.rows import by_id
 from campaign.play.viewer import Viewer
 
 
@@ -13,4 +15,11 @@ def known_encounters(viewer: Viewer) -> QuerySet[Encounter]:
 
 
 def find_encounter(viewer: Viewer, kind: str, encounter_id: int) -> Encounter:
-    return get_object_or_404(known_encounters(viewer), kind=kind, pk=encounter_id)
+    for encounter in by_id(Encounter, viewer.campaign.pk, [encounter_id]):
+        if (
+            encounter.kind == kind
+            and not encounter.removed
+            and (viewer.is_gm or not is_unannounced(encounter))
+        ):
+            return encounter
+    raise Http404

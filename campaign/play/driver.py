@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 from django.db import transaction
-from django.shortcuts import get_object_or_404
+from django.http import Http404
 
 from campaign.play.gate import Gate, end, is_unannounced, locked, new_action
 from campaign.play.models import Action, Encounter, Seat
@@ -15,6 +15,7 @@ from campaign.play.replies import Reply as Reply
 from campaign.play.replies import Stale as Stale
 from campaign.play.replies import addressed, roll_for_all, take
 from campaign.play.rights import may_confirm, may_take_back, may_withdraw
+from campaign.play.rows import by_id
 from campaign.play.sitting import Sitting, TypedDice
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import WIZARDS, Plan, Wizard
@@ -51,7 +52,7 @@ def start(
     """Open an action. `first` answers its first question; `again` lends it an earlier action's dice."""
     wizard, first = WIZARDS[wizard_type.name], first or Reply()
     with locked(viewer.campaign):
-        encounter = encounter and Encounter.objects.get(pk=encounter.pk)
+        encounter = _afresh(viewer, encounter.pk if encounter else None)
         action, setup = _draft(viewer, wizard, plan, encounter, token)
         if not viewer.acts_for(action.seat):
             raise Refused("That is not yours to do. Ask the GM, who can act for anyone.")
@@ -87,7 +88,7 @@ def prompt(
 
 def refresh_open(viewer: Viewer, encounter: Encounter, *, play_on: bool = True) -> None:
     """Inside the lock, after a change: set prompted actions up again, and withdraw any that cannot be."""
-    live = Encounter.objects.get(pk=encounter.pk)
+    live = _afresh(viewer, encounter.pk)
     for action in Action.objects.filter(encounter=encounter, status=Action.Status.OPEN).order_by("pk"):
         if is_outdated(action):
             continue
@@ -209,8 +210,14 @@ def plan_of(action: Action) -> Any:
 
 
 def find(viewer: Viewer, action_id: int) -> Action:
-    secrecy = {} if viewer.is_gm else {"secret": False}
-    return get_object_or_404(Action, campaign_id=viewer.campaign.pk, pk=action_id, **secrecy)
+    for action in by_id(Action, viewer.campaign.pk, [action_id]):
+        if viewer.is_gm or not action.secret:
+            return action
+    raise Http404
+
+
+def _afresh(viewer: Viewer, encounter_id: int | None) -> Encounter | None:
+    return by_id(Encounter, viewer.campaign.pk, [encounter_id])[0] if encounter_id else None
 
 
 @contextmanager
@@ -255,6 +262,7 @@ def _take_over(viewer: Viewer, earlier: Action) -> list[Any]:
 def _confirm(viewer: Viewer, sitting: Sitting, shown: Progress[Any]) -> Step:
     """Rebuild the setup from live data. If the story then differs, show it rather than apply it."""
     action, wizard = sitting.action, sitting.wizard
+    action.encounter = _afresh(viewer, action.encounter_id)
     live = wizard.set_up(viewer.campaign, action.encounter, plan_of(action))
     if live == sitting.setup:
         return _apply(viewer, sitting, shown)

@@ -6,10 +6,9 @@ from functools import cached_property
 from typing import Any
 
 import msgspec
-from django.db.models import QuerySet
 
 from campaign.characters.models import Character
-from campaign.characters.roster import read
+from campaign.characters.roster import present, read
 from campaign.encounters.firefight.state import Firefight, Range, pair
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter
@@ -59,11 +58,7 @@ class Fight:
 
     @cached_property
     def combatants(self) -> dict[str, Profile]:
-        return read(self._present.order_by("pk"))
-
-    @property
-    def _present(self) -> QuerySet[Character]:
-        return Character.objects.filter(encounter_id=self.encounter.pk, removed=False)
+        return read(Character.objects.filter(encounter_id=self.encounter.pk, removed=False).order_by("pk"))
 
     def just(self, keys: Iterable[str]) -> "Fight":
         """Read only these combatants and the round, so that a step costs the same in any crowd."""
@@ -71,7 +66,10 @@ class Fight:
         group = self.state.groups.get(acting or "")
         turn_takers = group.members if group else (acting,) if acting else ()
         few = Fight(self.encounter, self.state)
-        few.combatants = read(self._present.filter(pk__in={*map(leader_id, keys), *turn_takers}))
+        found = present(self.encounter.campaign_id, {*map(leader_id, keys), *turn_takers})
+        few.combatants = {
+            str(each.pk): each.profile for each in found if each.encounter_id == self.encounter.pk
+        }
         if not any(key in few.combatants and few.combatants[key].targetable for key in turn_takers):
             return self  # the turn has passed on, and only the whole order says to whom
         return few

@@ -4,7 +4,8 @@ from rules.d100.at_the_table.scene import RULE, Changed, Method, Scene
 from rules.d100.attack.damage_dice import damage_pool
 from rules.d100.attack.declaration import Attack, Shot, modes_of
 from rules.d100.attack.hit import Hit, added_damage, protection
-from rules.d100.attack.to_hit import attack_trial, rounds_fired
+from rules.d100.attack.spending import spend
+from rules.d100.attack.to_hit import attack_trial
 from rules.d100.body import Location, armour_at
 from rules.d100.burning_fate import face_death
 from rules.d100.by_hand import fall
@@ -23,11 +24,6 @@ DROPPED = "dropped_objects"
 LEAST_METRES, METRES_A_POINT = 10, 2
 LEAST_KG, KG_A_POINT = 25, 10
 BARE_HIT = Result(target_number=1, roll=1, success=True, degrees=1)
-
-
-def fired(attack: Attack, who: Profile) -> Profile:
-    weapon = attack.weapon
-    return who if weapon.ammo is None else who.holding(weapon.but(ammo=weapon.ammo - rounds_fired(attack)))
 
 
 def suffer(
@@ -129,7 +125,8 @@ class SelfHarm(Method):
         most = pool.kept * min(pool.most, weapon.formula.dice.sides) + weapon.formula.modifier
         dealt = [Term("maximum damage", most, RULE), *added_damage(shot)]
         stopped = protection(shot, who, scene.location) if defended else []
-        _, who = yield from suffer(scene, fired(attack, who), scene.location, weapon.type, dealt, stopped)
+        _, who = yield from spend(shot, who)
+        _, who = yield from suffer(scene, who, scene.location, weapon.type, dealt, stopped)
         return [who]
 
     def _attack(self, scene: Scene) -> Attack:

@@ -18,7 +18,7 @@ from rules.d100.testing import Result, Trial, take_test
 from rules.d100.weapon import Weapon
 from rules.questions import Procedure, overrule
 from rules.record import Record
-from rules.story import GM_ONLY, Line, Sum, Term, Tone, counted, first_allowed
+from rules.story import GM_ONLY, Line, Tone, counted, first_allowed
 
 
 class AttackOutcome(Record, frozen=True):
@@ -98,18 +98,6 @@ def _test(declared: Attack, trial: Trial, *, last_step: bool) -> Procedure[tuple
             rules, attacker, trial, "attack", degree_matters=degree_matters, last_step=last_step
         )
     )
-
-
-def harm_with(
-    attack: Attack, result: Result, hits: int, trial: Trial | None = None
-) -> Procedure[tuple[list[Hit], Profile]]:
-    """The reaction, the damage and its end, for hits that some other test has scored.
-
-    `trial` is repeated to confirm Fury. Without one, that is a roll against the result's target number.
-    """
-    trial = trial or Trial("", attack.characteristic, Sum.of(Term("the same test", result.target_number)))
-    (struck,) = yield from strike(Shot(attack, result), trial, hits)
-    return struck
 
 
 def _earned(shot: Shot) -> tuple[object, ...]:

@@ -1,8 +1,7 @@
 import pytest
 
-from rules.d100.attack.procedure import attack, harm_with
+from rules.d100.attack.procedure import attack
 from rules.d100.attack.reaction import reactions
-from rules.d100.testing import Result
 from rules.d100.upkeep import end_fight
 from rules.record import Refused
 from tests.rules.scenes import (
@@ -148,8 +147,3 @@ def test_a_defender_parries_with_their_best_weapon():
     arms = [blade("1d10", "Unwieldy", "Defensive", name="maul"), blade("1d10", "Balanced")]
     victim = brute(weapons=arms, skills={"parry": 0})
     assert reactions(strikes(VEX, at=victim).attack)["parry"].sum.total == 40
-
-
-def test_hits_from_another_test_do_harm():
-    hits, target = play(harm_with(fires(VEX).attack, Result(50, 44, True, 2), 2), damage=[4, 5]).outcome
-    assert ([hit.wounds for hit in hits], target.damage) == ([4, 5], 9)
