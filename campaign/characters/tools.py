@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from campaign.characters.models import Character
 from campaign.characters.projection import Tag, glance
 from campaign.play.viewer import Viewer
+from rules.d100.at_the_table.deeds import remedies
+from rules.d100.at_the_table.scene import Deed
 from rules.d100.body import Location
 from rules.d100.conditions import BY_HAND
+from rules.d100.powers import Power
 from rules.d100.weapon import DamageType, Weapon
 
 
 @dataclass(frozen=True)
 class Tools:
+    id: str
     name: str
     url: str
     gm: bool
@@ -19,6 +23,8 @@ class Tools:
     cover: int
     ending: list[Tag]
     needy_weapons: list[Weapon]
+    powers: tuple[Power, ...]
+    remedies: list[Deed]
 
     conditions = tuple((each.value, each.label) for each in BY_HAND)
     types = tuple(DamageType)
@@ -34,6 +40,7 @@ def needs_care(weapon: Weapon) -> bool:
 def tools_of(viewer: Viewer, character: Character) -> Tools:
     who = character.profile
     return Tools(
+        who.id,
         who.name,
         character.get_absolute_url(),
         viewer.is_gm,
@@ -41,4 +48,6 @@ def tools_of(viewer: Viewer, character: Character) -> Tools:
         cover=who.cover,
         ending=[tag for tag in glance(viewer, who).tags if tag.ends],
         needy_weapons=[weapon for weapon in who.weapons if needs_care(weapon)],
+        powers=who.powers if who.psy_rating and who.can_act else (),
+        remedies=remedies(who),
     )

@@ -156,7 +156,8 @@ class DeedForm(AdjustedForm):
                 )
             case Ask.TARGET:
                 oneself = [(self.who.id, self.who.name)] if self.deed.harms else []
-                return one_of("Done to", [*self.others, *oneself], required=False)
+                foes_first = sorted(self.others, key=lambda each: self.near[each[0]].is_pc == self.who.is_pc)
+                return one_of("Done to", [*foes_first, *oneself], required=False)
             case Ask.PATIENT:
                 needy = [who for who in (self.who, *self.near.values()) if self._needs_it(who)]
                 return one_of("Who needs it", [(who.id, who.name) for who in needy or [self.who]])

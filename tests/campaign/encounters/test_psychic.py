@@ -105,3 +105,12 @@ def test_what_is_not_on_offer_is_refused(table):
     for bad in ({"power": "Wish"}, {"strength": "pushed-8"}, {"power": "Scorch", "target": table.id("Boss")}):
         assert "not on offer" in vex.taps(page, roll="on", **bad).refusal
     assert table.other_player.tries.taps(page, roll="on").status == 403
+
+
+def test_the_gm_reaches_a_combatants_powers_and_remedies_from_the_fight(table):
+    page = awaken(table, "Boss")
+    table.give("Boss", conditions={"pinned": 0})
+    menu = table.gm.opens(table.combatant("Boss")).markup
+    assert f'href="{page}?power=Scorch"' in menu and f'unpin/?actor={table.id("Boss")}"' in menu
+    table.give("Boss", conditions={"stunned": 1})
+    assert "Scorch" not in table.gm.reads(table.combatant("Boss"))

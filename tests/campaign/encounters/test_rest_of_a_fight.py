@@ -134,3 +134,8 @@ def test_corruption_stops_at_100_and_must_be_readable(table):
     does(table.player, "Vex", "corruption", points="5")
     table.player.confirms()
     assert table["Vex"].corruption == 100
+
+
+def test_a_grapple_offers_foes_before_friends(table):
+    offered = table.other_player.reads(address(table, "grapple")).split("Done to")[1]
+    assert offered.index("Boss") < offered.index("Vex")
