@@ -81,7 +81,7 @@ def glance(viewer: Viewer, who: Profile) -> Glance:
         tags += [
             Tag("jammed" if each.jammed else "empty", "warn")
             for each in who.weapons
-            if each.jammed or each.ammo == 0
+            if each.jammed or (each.ammo == 0 and each.stock is None)
         ]
     down = who.unconscious or not who.targetable
     return Glance(who.id, who.name, who.is_pc, bar, tags, down, who.id in viewer.seats, _unit(viewer, who))

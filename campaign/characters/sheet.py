@@ -101,7 +101,9 @@ def _skill(rules: Ruleset, who: Profile, name: str) -> Skill:
 
 def _arm(rules: Ruleset, who: Profile, weapon: Weapon) -> Arm:
     parts = [f"{weapon.damage} {weapon.type}", f"Pen {weapon.pen}" if weapon.pen else "", *weapon.qualities]
-    if weapon.ammo is not None:
+    if weapon.stock is not None:
+        parts.append(f"{weapon.stock or 'none'} left")
+    elif weapon.ammo is not None:
         parts.append(f"{weapon.ammo}/{weapon.clip} rounds" if weapon.clip else f"{weapon.ammo} rounds")
     characteristic = Attack(rules=rules, attacker=who, weapon=weapon, target=who).characteristic
     target = prepare(rules, who, characteristic).sum.total

@@ -10,8 +10,11 @@ from rules.record import Refused
 
 
 def issued(who: Profile, thing: Weapon | Item) -> Profile:
-    """More of an item adds to its count. Anything else whose name is taken gets a number."""
+    """More of an item or a grenade adds to its count. Anything else whose name is taken gets a number."""
     if isinstance(thing, Weapon):
+        for same in who.weapons:
+            if thing.stock and same.stock is not None and same == thing.but(ammo=same.ammo):
+                return who.holding(same.but(ammo=same.stock + thing.stock))
         if len(who.weapons) >= MOST_WEAPONS:
             raise Refused(f"{who} already has {MOST_WEAPONS} weapons. Remove one from the sheet first.")
         return who.but(weapons=(*who.weapons, thing.but(name=_free_name(thing, who.weapons))))
@@ -26,7 +29,8 @@ def issued(who: Profile, thing: Weapon | Item) -> Profile:
 
 def carried(who: Profile, thing: Weapon | Item) -> int:
     if isinstance(thing, Weapon):
-        return len(numbers_taken(thing.name, [each.name for each in who.weapons]))
+        held = (each for each in who.weapons if numbers_taken(thing.name, [each.name]))
+        return sum(1 if each.stock is None else each.stock for each in held)
     return sum(each.count for each in who.gear if numbers_taken(thing.name, [each.name]))
 
 

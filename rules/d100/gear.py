@@ -66,4 +66,4 @@ class Item(Record, frozen=True):
 
 def weight_of(weapons: Iterable[Weapon], gear: Iterable[Item]) -> float:
     """All that is carried, in kilograms, whether in use or not."""
-    return round(sum(weapon.weight for weapon in weapons) + sum(item.total_weight for item in gear), 3)
+    return round(sum(each.total_weight for things in (weapons, gear) for each in things), 3)

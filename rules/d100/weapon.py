@@ -87,6 +87,15 @@ class Weapon(Record, frozen=True):
     def is_gun(self) -> bool:
         return self.category not in {WeaponClass.MELEE, WeaponClass.THROWN}
 
+    @property
+    def stock(self) -> int | None:
+        """How many are carried, of a thrown weapon with no clip: it is used up, and never reloaded."""
+        return self.ammo if self.category is WeaponClass.THROWN and self.clip is None else None
+
+    @property
+    def total_weight(self) -> float:
+        return round(self.weight * (1 if self.stock is None else self.stock), 3)
+
     def reloaded(self) -> "Weapon":
         if self.jammed:
             raise Refused(f"The {self.name} is jammed: clear it first.")

@@ -15,7 +15,7 @@ from rules.d100.weapon import Weapon
 @cache
 def weapons() -> dict[str, Weapon]:
     empty = msgspec.convert(_entries("weapons"), list[Weapon])
-    return {weapon.name: weapon.but(ammo=weapon.clip) for weapon in empty}
+    return {weapon.name: weapon.but(ammo=weapon.clip or weapon.ammo) for weapon in empty}
 
 
 @cache

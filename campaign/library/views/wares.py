@@ -17,7 +17,7 @@ from campaign.play.merging import Values, seal, unseal
 from campaign.play.pages import done, gm_page, gm_tap, own_address, token_of
 from campaign.play.viewer import Viewer
 from rules.d100.gear import ItemKind
-from rules.d100.weapon import Weapon
+from rules.d100.weapon import Weapon, WeaponClass
 from rules.story import GM_ONLY, Line
 
 
@@ -76,7 +76,10 @@ def _form(ware: Ware, sent: QueryDict | None) -> RowForm[Any]:
 def _save(gate: Gate, viewer: Viewer, ware: Ware, form: RowForm[Any], values: Values) -> None:
     before, name = _read(ware), values["name"]
     stats = {field: value for field, value in values.items() if field != "gm_only"}
-    thing = form.written(ware.thing, stats | ({"ammo": None} if ware.kind == WEAPON else {}))
+    if ware.kind == WEAPON:
+        one_at_a_time = stats["category"] == WeaponClass.THROWN and stats["clip"] is None
+        stats = stats | {"ammo": 1 if one_at_a_time else None}
+    thing = form.written(ware.thing, stats)
     if name.casefold() in Armoury(viewer).names() - {ware.name.casefold()}:
         form.add_error("name", f"The armoury already has {name}. Give this its own name.")
     if form.errors:

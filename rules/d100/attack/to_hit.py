@@ -118,6 +118,8 @@ def _check(attack: Attack) -> None:
         raise Refused(f"The {weapon.name} is recharging: it can fire in round {weapon.recharges_in + 1}.")
     if weapon.jammed:
         raise Refused(f"The {weapon.name} is jammed: clear it first.")
+    if weapon.stock == 0:
+        raise Refused(f"There is no {weapon.name} left. Pick another weapon.")
     if weapon.ammo == 0:
         raise Refused(f"The {weapon.name} is empty: reload it first.")
     if attack.mode not in modes_of(weapon) and attack.mode not in rare_modes_of(weapon):

@@ -2,6 +2,7 @@ import html
 import re
 
 from campaign.campaigns.models import Campaign, Membership, Role
+from campaign.library import starter
 from campaign.library.models import Ware
 from rules.d100.gear import Armour, Item, ItemKind
 from tests.campaign.library.shelf import at, bestiary, listed, stock, wares
@@ -29,6 +30,28 @@ def test_a_player_takes_copies_in_one_tap_each(table):
     assert "Has 24" in table.player.reads(at(table, "armoury"))
     table.gm.undoes()
     assert table["Vex"].gear == (ROUNDS,)
+
+
+def test_grenades_stack_and_are_used_up_with_no_reloading(table):
+    ware = stock(table, starter.weapons()["Quarry charge"])
+    for _ in range(2):
+        table.player.taps(at(table, "issue", ware), **{"for": table.id("Vex")})
+    assert [(each.stock, each.total_weight) for each in table["Vex"].weapons[2:]] == [(2, 1.6)]
+    assert "Has 2" in table.player.reads(at(table, "armoury"))
+    table.give("Vex", fate=0)
+    for _ in range(2):
+        table.player.attacks("Vex", "Boss", "90", weapon="Quarry charge")
+        table.player.confirms()
+    sheet = table.player.reads(table.sheet("Vex"))
+    assert "none left" in sheet and "Reload Quarry" not in sheet and "empty" not in sheet
+    again = table.player.tries.attacks("Vex", "Boss", "90", weapon="Quarry charge")
+    assert "no Quarry charge left" in again.refusal and "Reload" not in again.text
+
+
+def test_an_edited_grenade_is_still_handed_out_singly(table):
+    url = at(table, "edit_ware", stock(table, starter.weapons()["Quarry charge"]))
+    saves(table, url, AXE | {"category": "thrown"})
+    assert wares(table.campaign)["Axe"].thing.stock == 1
 
 
 def test_a_player_equips_nobody_else(table):
