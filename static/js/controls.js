@@ -67,6 +67,17 @@
   });
   on("pointerdown", () => (failure.hidden = true));
 
+  // A preview of a form (a request that sends `look`) is out of date if a submit overlapped it.
+  const previews = new Map(); // each one in flight, to whether it is spoiled
+  on("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
+    if (submitted(requestConfig)) previews.forEach((_, each) => previews.set(each, true));
+    else if (requestConfig.formData.has("look")) previews.set(xhr, !!document.querySelector("form[data-busy]"));
+    xhr.addEventListener("loadend", () => previews.delete(xhr));
+  });
+  on("htmx:beforeSwap", ({ detail }) => {
+    if (previews.get(detail.xhr)) detail.shouldSwap = false;
+  });
+
   // Reset before the swap, so that the server's new values are taken.
   on("htmx:beforeSwap", ({ detail: { xhr, requestConfig } }) => {
     const form = submitted(requestConfig);

@@ -27,7 +27,7 @@ def test_a_pc_runs_down_a_thug_and_tackles_him(table, gm, player, laptop, phone,
     expect(sheet.locator(".waiting")).to_have_text("Waiting for the GM")
     expect(screen.get_by_text("tries an aid")).to_have_count(0)
     button(screen, "Just run").click()
-    expect(sheet.locator(".lane")).to_contain_text("Vex 1, Thug 0")
+    expect(sheet.locator(".lane")).to_contain_text("Vex has 1, Thug has 0")
     expect(sheet.locator("#latest")).to_contain_text("+20 plan a route")
     assert_usable(screen)
     assert_usable(sheet)
