@@ -29,6 +29,7 @@ from rules.d100.weapon import BARE_HANDS, Weapon
 from rules.record import Refused
 
 _AS_TICKED = ("mode", "aim", "called_at", "ganging_up", "maximal", "off_hand", "ammunition")
+_GOES_WITH_THE_WEAPON = ("mode", "aim", "called_at", "maximal", "off_hand", "caught")
 
 
 class AttackForm(AdjustedForm):
@@ -49,6 +50,9 @@ class AttackForm(AdjustedForm):
         self.chosen: MultiValueDict[str, Any] = MultiValueDict(
             {} if "filled" in sent else self._as_before(earlier)
         )
+        if "filled" not in sent and sent.get("weapon") not in (None, self.chosen.get("weapon")):
+            for key in _GOES_WITH_THE_WEAPON:
+                self.chosen.pop(key, None)
         for key, values in sent.lists():
             self.chosen.setlist(key, values)
         super().__init__(self.chosen)

@@ -155,3 +155,11 @@ def test_the_gm_ticks_a_critical_effect_from_their_own_book(table):
     assert "Impact critical 2, body" in table.gm.reads()
     table.gm.answers(["prone", "fatigue_2"])
     assert (table["Bram"].critical, table["Bram"].fatigue, table["Bram"].conditions) == (2, 2, {"prone": 0})
+
+
+def test_another_weapon_does_not_inherit_the_last_ones_aim(table):
+    table.other_player.attacks("Bram", "Boss", "90", aim="full")
+    table.other_player.confirms()
+
+    assert "+20 aim" in table.other_player.reads(table.attack_page("Bram"), weapon="Carbine")
+    assert "+20 aim" not in table.other_player.reads(table.attack_page("Bram"), weapon="Sword")
