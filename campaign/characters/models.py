@@ -9,6 +9,8 @@ from campaign.play.models import Encounter, PlayState
 from rules.d100.profile import Kind, Profile
 from rules.record import Refused, to_data
 
+PROFILE_COLUMNS = "id, name, kind, sheet"
+
 
 class Character(PlayState):
     """A PC or NPC. `sheet` holds the rules' `Profile`, less the fields that are columns."""

@@ -15,7 +15,7 @@ from campaign.play.replies import Reply as Reply
 from campaign.play.replies import Stale as Stale
 from campaign.play.replies import addressed, roll_for_all, take
 from campaign.play.rights import may_confirm, may_take_back, may_withdraw
-from campaign.play.rows import by_id
+from campaign.play.rows import by_id, where
 from campaign.play.sitting import Sitting, TypedDice
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import WIZARDS, Plan, Wizard
@@ -233,8 +233,9 @@ def _open(viewer: Viewer, action_id: int, revision: int | None = None) -> Iterat
 
 
 def _is_under_way(action: Action) -> bool:
-    unfinished = Action.objects.filter(campaign_id=action.campaign_id, status=Action.Status.OPEN)
-    plans = list(unfinished.values_list("wizard", "encounter_id", "plan"))
+    still_open = "campaign_id = %s AND status = %s", action.campaign_id, Action.Status.OPEN.value
+    unfinished = where(Action, *still_open, columns="id, wizard, encounter_id, plan")
+    plans = [(each.wizard, each.encounter_id, each.plan) for each in unfinished]
     if len(plans) >= MOST_OPEN:
         raise Refused(f"{MOST_OPEN} actions are unfinished. Confirm or cancel some of them first.")
     return (action.wizard, action.encounter_id, action.plan) in plans

@@ -10,6 +10,7 @@ from django.utils import timezone
 from campaign.campaigns.models import Campaign
 from campaign.play.changes import Change, differences
 from campaign.play.models import Action, Encounter, PlayState
+from campaign.play.rows import where
 from campaign.play.viewer import Viewer
 from rules.questions import Procedure
 from rules.record import Refused, to_data
@@ -112,7 +113,9 @@ def writing(
 
 
 def new_action(viewer: Viewer, token: str, **fields: Any) -> Action:
-    if token and Action.objects.filter(campaign=viewer.campaign, token=token).exclude(token="").exists():
+    # The last clause lets the database use the index of tokens, which leaves blank ones out.
+    same = "campaign_id = %s AND token = %s AND NOT (token = '')"
+    if token and where(Action, same, viewer.campaign.pk, token, columns="id"):
         raise Repeated("That was already sent, and has not been done twice.")
     return Action(campaign=viewer.campaign, by=viewer.name, token=token, **fields)
 

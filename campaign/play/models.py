@@ -61,8 +61,11 @@ class Action(models.Model):
         UNDONE = "undone"
         WITHDRAWN = "withdrawn"
 
-    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="actions")
-    encounter = models.ForeignKey(Encounter, on_delete=models.CASCADE, null=True, related_name="actions")
+    # The indexes below begin with these two, so they need none of their own.
+    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="actions", db_index=False)
+    encounter = models.ForeignKey(
+        Encounter, on_delete=models.CASCADE, null=True, related_name="actions", db_index=False
+    )
     status = models.CharField(max_length=10, choices=Status.choices, default=Status.OPEN)
     title = models.TextField()
     by = models.CharField(max_length=150)

@@ -1,4 +1,4 @@
-"""Reading play state by id. A step does little else, and the ORM is slow to build such queries."""
+"""A step's simple reads, in plain SQL: the ORM takes longer to build them than they take to run."""
 
 from collections.abc import Iterable
 from typing import Any, TypeVar
@@ -10,11 +10,14 @@ _LARGEST_ID = 2**63 - 1
 
 
 def by_id(model: type[Row], campaign_id: int, ids: Iterable[int | str]) -> list[Row]:
-    """Those of a campaign's rows that have these ids, in order of id. Removed ones are included."""
+    """Those of a campaign's rows that have these ids. Removed ones are included."""
     wanted = [pk for pk in {int(each) for each in ids} if 0 < pk <= _LARGEST_ID]
-    if not wanted:
-        return []
-    places = ", ".join(["%s"] * len(wanted))
-    query = f"SELECT * FROM {model._meta.db_table} WHERE id IN ({places}) ORDER BY id"
-    rows: Iterable[Any] = model._default_manager.raw(query, wanted)
-    return [row for row in rows if row.campaign_id == campaign_id]
+    found = where(model, f"id IN ({', '.join(['%s'] * len(wanted))})", *wanted) if wanted else []
+    return [row for row in found if row.campaign_id == campaign_id]
+
+
+def where(model: type[Row], condition: str, *values: object, columns: str = "*") -> list[Row]:
+    """In order of id. `condition` is fixed text, with a %s for each value."""
+    query = f"SELECT {columns} FROM {model._meta.db_table} WHERE {condition} ORDER BY id"
+    rows: Iterable[Any] = model._default_manager.raw(query, values)
+    return list(rows)

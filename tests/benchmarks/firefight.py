@@ -28,7 +28,9 @@ def set_the_table(gm, player):
 def play(laptop, phone, table, dice):
     screen, pc, (mook, *helpers) = table
     burst = {"filled": 1, "target": pc.pk, "weapon": "Slug carbine", "mode": "semi", "helpers": helpers}
-    laptop.post(f"{screen}attack/{mook}/", "attack: first roll", faces=dice.randint(1, 19), **burst)
+    laptop.post(
+        f"{screen}attack/{mook}/", "attack: first roll", faces=dice.randint(1, 19), at=dice.random(), **burst
+    )
 
     phone.get(pc.get_absolute_url(), "player's page")
     phone.answer(option="dodge", faces=dice.randint(60, 99), timed="attack: Dodge")

@@ -7,11 +7,12 @@ from typing import Any
 
 import msgspec
 
-from campaign.characters.models import Character
-from campaign.characters.roster import present, read
+from campaign.characters.models import PROFILE_COLUMNS, Character
+from campaign.characters.roster import present
 from campaign.encounters.firefight.state import Firefight, Range, pair
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter
+from campaign.play.rows import where
 from rules.d100.comrades import leader_id, unpooled
 from rules.d100.initiative import precedence
 from rules.d100.profile import Profile
@@ -58,7 +59,10 @@ class Fight:
 
     @cached_property
     def combatants(self) -> dict[str, Profile]:
-        return read(Character.objects.filter(encounter_id=self.encounter.pk, removed=False).order_by("pk"))
+        found = where(
+            Character, "encounter_id = %s AND NOT removed", self.encounter.pk, columns=PROFILE_COLUMNS
+        )
+        return {str(each.pk): each.profile for each in found}
 
     def just(self, keys: Iterable[str]) -> "Fight":
         """Read only these combatants and the round, so that a step costs the same in any crowd."""
@@ -66,13 +70,16 @@ class Fight:
         group = self.state.groups.get(acting or "")
         turn_takers = group.members if group else (acting,) if acting else ()
         few = Fight(self.encounter, self.state)
-        found = present(self.encounter.campaign_id, {*map(leader_id, keys), *turn_takers})
-        few.combatants = {
-            str(each.pk): each.profile for each in found if each.encounter_id == self.encounter.pk
-        }
-        if not any(key in few.combatants and few.combatants[key].targetable for key in turn_takers):
-            return self  # the turn has passed on, and only the whole order says to whom
-        return few
+        few.combatants = {}
+        # Usually it is the turn of someone in the action, and nobody else need be read.
+        for wanted in (set(map(leader_id, keys)), set(turn_takers)):
+            found = present(self.encounter.campaign_id, wanted - few.combatants.keys())
+            few.combatants |= {
+                str(each.pk): each.profile for each in found if each.encounter_id == self.encounter.pk
+            }
+            if any(key in few.combatants and few.combatants[key].targetable for key in turn_takers):
+                return few
+        return self  # the turn has passed on, and only the whole order says to whom
 
     @cached_property
     def slots(self) -> dict[str, Slot]:
