@@ -14,7 +14,6 @@ from rules.record import Record
 from rules.story import Line, Term, Tone, counted
 
 RATINGS = (1, 2, 3, 4)
-PER_RATING_ABOVE_ONE = -10
 Rating = Annotated[int, Meta(ge=0, le=RATINGS[-1])]
 
 
@@ -51,7 +50,7 @@ def frights(rules: Ruleset, creatures: Iterable[Creature], faced: Iterable[str])
 
 
 def fear_trial(rules: Ruleset, who: Profile, rating: int, modifiers: Iterable[Term] = ()) -> Trial:
-    penalty = Term(f"Fear {rating}", (rating - 1) * PER_RATING_ABOVE_ONE, "fear")
+    penalty = Term(f"Fear {rating}", (rating - 1) * rules.numbers.per_fear, "fear")
     return prepare(rules, who, Characteristic.WP, [penalty, *modifiers])
 
 

@@ -55,6 +55,7 @@ class GameLine(Record, frozen=True):
         True
     )
     fatigued: Annotated[int, _modifier("Tests", "Otherwise, any Fatigue")] = -10
+    per_fear: Annotated[int, _modifier("Tests", "Each Fear rating above 1")] = -10
     fate_bonus: Annotated[int, _modifier("Tests", "Fate spent before a roll")] = 10
     pinning_recovery: Annotated[int, _modifier("Tests", "Willpower, to shake off Pinning")] = 0
     psy_per_point: Annotated[int, _amount("Tests", "A psychic test, for each point of psy rating")] = 10
@@ -107,6 +108,14 @@ class GameLine(Record, frozen=True):
     storm_capped: Annotated[bool, _setting("Qualities", "The rate of fire caps Storm's hits")] = False
     twin_linked: Annotated[int, _modifier("Qualities", "Twin-Linked")] = 20
     scatter_adds_hits: Annotated[bool, _setting("Qualities", "Scatter adds hits, not damage")] = False
+    accurate: Annotated[int, _modifier("Qualities", "Accurate, when aimed")] = 10
+    scatter_to_hit: Annotated[int, _modifier("Qualities", "Scatter, up to short range")] = 10
+    scatter_damage: Annotated[int, _amount("Qualities", "Scatter's damage", 20)] = 3
+    maximal_pen: Annotated[int, _amount("Qualities", "Maximal's Pen", 20)] = 2
+    defensive: Annotated[int, _modifier("Qualities", "Attacking with Defensive")] = -10
+    defensive_parry: Annotated[int, _modifier("Qualities", "Parrying with Defensive")] = 15
+    balanced_parry: Annotated[int, _modifier("Qualities", "Parrying with Balanced")] = 10
+    unbalanced_parry: Annotated[int, _modifier("Qualities", "Parrying with Unbalanced")] = -10
     overheats_from: Annotated[int, _amount("Qualities", "A weapon Overheats from", 101)] = 91
     per_rating: Annotated[int, _modifier("Qualities", "Resisting Toxic, Concussive or Snare, a point")] = -10
 
@@ -131,10 +140,48 @@ class GameLine(Record, frozen=True):
     comrades_count_all: Annotated[bool, _setting("House rules", "A unit's bonus counts all its members")] = (
         False
     )
-    weedy_ceiling: Annotated[int, _amount("House rules", "Most Wounds, Weedy", 999)] = 20
-    average_ceiling: Annotated[int, _amount("House rules", "Most Wounds, Average", 999)] = 25
-    hulking_ceiling: Annotated[int, _amount("House rules", "Most Wounds, Hulking", 999)] = 40
-    marine_ceiling: Annotated[int, _amount("House rules", "Most Wounds, Space Marine", 999)] = 50
+    lowest_primitive: Annotated[int, _amount("House rules", "Lowest Primitive rating given", 10)] = 6
+    highest_primitive: Annotated[int, _amount("House rules", "Highest Primitive rating given", 10)] = 8
+
+    wounds_per_tb: Annotated[int, _amount("Wounds", "Wounds for each point of TB", 20)] = 3
+    wounds_for_everyone: Annotated[int, _amount("Wounds", "Starting Wounds for everyone", 100)] = 3
+    weedy_wounds: Annotated[int, _modifier("Wounds", "Starting Wounds, Weedy")] = -3
+    average_wounds: Annotated[int, _modifier("Wounds", "Starting Wounds, Average")] = 3
+    hulking_wounds: Annotated[int, _modifier("Wounds", "Starting Wounds, Hulking or Marine")] = 6
+    weedy_ceiling: Annotated[int, _amount("Wounds", "Most Wounds, Weedy", 999)] = 20
+    average_ceiling: Annotated[int, _amount("Wounds", "Most Wounds, Average", 999)] = 25
+    hulking_ceiling: Annotated[int, _amount("Wounds", "Most Wounds, Hulking", 999)] = 40
+    marine_ceiling: Annotated[int, _amount("Wounds", "Most Wounds, Space Marine", 999)] = 50
+    size_3_wounds: Annotated[int, _modifier("Wounds", "An adversary of size 3")] = -3
+    size_4_wounds: Annotated[int, _amount("Wounds", "An adversary of size 4", 999)] = 3
+    size_5_wounds: Annotated[int, _amount("Wounds", "An adversary of size 5", 999)] = 6
+    size_6_wounds: Annotated[int, _amount("Wounds", "An adversary of size 6", 999)] = 12
+    size_7_wounds: Annotated[int, _amount("Wounds", "An adversary of size 7", 999)] = 24
+    size_8_wounds: Annotated[int, _amount("Wounds", "An adversary of size 8", 999)] = 48
+    size_9_wounds: Annotated[int, _amount("Wounds", "An adversary of size 9", 999)] = 96
+    size_10_wounds: Annotated[int, _amount("Wounds", "An adversary of size 10", 999)] = 192
+
+    chase_speed: Annotated[int, _amount("Chases", "Each metre of half move faster", 100)] = 5
+    chase_swing: Annotated[int, _amount("Chases", "Degrees that make a swing", 10)] = 4
+    route_aid: Annotated[int, _amount("Chases", "Planning a route, a degree", 100)] = 10
+    shortcut_aid: Annotated[int, _amount("Chases", "A shortcut, a degree", 100)] = 5
+    acrobatics_aid: Annotated[int, _amount("Chases", "Vaulting, a degree", 100)] = 5
+    obstacle_aid: Annotated[int, _amount("Chases", "An obstacle, a degree", 100)] = 5
+    stop_them_aid: Annotated[int, _amount("Chases", "“Stop them!”, a degree", 100)] = 10
+    clear_crowd_test: Annotated[int, _modifier("Chases", "Clearing the crowd")] = -10
+    stop_them_test: Annotated[int, _modifier("Chases", "Shouting “Stop them!”")] = -30
+    chase_rush: Annotated[int, _modifier("Chases", "The charge or tackle")] = 20
+
+    first_helper: Annotated[int, _modifier("Actions", "The first to help with Strength")] = 10
+    further_helper: Annotated[int, _modifier("Actions", "Each further helper")] = 5
+    strong_door: Annotated[int, _amount("Actions", "A door cannot be kicked from this AP", 100)] = 12
+    at_a_lock: Annotated[int, _modifier("Actions", "Attacking a lock")] = -20
+    mishap_from: Annotated[int, _amount("Actions", "Degrees that make a mishap", 20)] = 5
+    fine_clothes: Annotated[int, _amount("Actions", "Fine clothes", 99)] = 10
+    fair_disguise: Annotated[int, _amount("Actions", "A fair disguise", 99)] = 10
+    fine_disguise: Annotated[int, _amount("Actions", "A fine disguise", 99)] = 20
+    harmful_metres: Annotated[int, _amount("Actions", "A dropped object harms from, in m", 100)] = 10
+    harmful_kg: Annotated[int, _amount("Actions", "A dropped object harms from, in kg", 999)] = 25
 
     @property
     def fewest_degrees(self) -> int:

@@ -43,7 +43,7 @@ class PlainTest(Adjusted, frozen=True, kw_only=True):
 
     @property
     def trial(self) -> Trial:
-        looks = presentation(self.character, self.test, clothes_count=self.clothes_count)
+        looks = presentation(self.rules.numbers, self.character, self.test, clothes_count=self.clothes_count)
         modifiers = [Term("difficulty", self.difficulty, "tests"), *looks, *self.adjustments(self.rules)]
         return prepare(self.rules, self.character, self.test, modifiers, using=self.using)
 

@@ -9,10 +9,6 @@ from rules.questions import Procedure, roll
 from rules.record import Refused
 from rules.story import Line, Sum, Term, Tone
 
-PER_TOUGHNESS_BONUS = 3
-FOR_EVERYONE = 3
-WEEDY, AVERAGE, HULKING = -3, 3, 6
-ADVERSARY_WOUNDS_BY_SIZE = (0, 0, -3, 3, 6, 12, 24, 48, 96, 192)
 _RULE = Switch.STARTING_WOUNDS.value
 
 
@@ -20,13 +16,13 @@ def _build(rules: Ruleset, who: Profile) -> tuple[Term, int]:
     """What size adds, and the ceiling. Sizes beyond the three named count as the nearest."""
     numbers = rules.numbers
     if who.space_marine:
-        return Term("Space Marine", HULKING, _RULE), numbers.marine_ceiling
+        return Term("Space Marine", numbers.hulking_wounds, _RULE), numbers.marine_ceiling
     size = SIZES[who.size - 1]
     if who.size < AVERAGE_SIZE:
-        return Term(size, WEEDY, _RULE), numbers.weedy_ceiling
+        return Term(size, numbers.weedy_wounds, _RULE), numbers.weedy_ceiling
     if who.size > AVERAGE_SIZE:
-        return Term(size, HULKING, _RULE), numbers.hulking_ceiling
-    return Term(size, AVERAGE, _RULE), numbers.average_ceiling
+        return Term(size, numbers.hulking_wounds, _RULE), numbers.hulking_ceiling
+    return Term(size, numbers.average_wounds, _RULE), numbers.average_ceiling
 
 
 def starting_sum(rules: Ruleset, who: Profile, background: int, die: int) -> tuple[Sum, bool]:
@@ -34,9 +30,13 @@ def starting_sum(rules: Ruleset, who: Profile, background: int, die: int) -> tup
     base = base_bonus(who, Characteristic.T)
     size, ceiling = _build(rules, who)
     terms = (
-        Term(f"{PER_TOUGHNESS_BONUS} \N{MULTIPLICATION SIGN} TB {base}", PER_TOUGHNESS_BONUS * base, _RULE),
+        Term(
+            f"{rules.numbers.wounds_per_tb} \N{MULTIPLICATION SIGN} TB {base}",
+            rules.numbers.wounds_per_tb * base,
+            _RULE,
+        ),
         Term("on 1d5", die, _RULE),
-        Term("for everyone", FOR_EVERYONE, _RULE),
+        Term("for everyone", rules.numbers.wounds_for_everyone, _RULE),
         Term("background", background, _RULE),
         Term("Unnatural Toughness", bonus(rules, who, Characteristic.T) - base, _RULE),
         size,
@@ -62,7 +62,7 @@ def grow_wounds(rules: Ruleset, before: Profile, after: Profile) -> Profile:
     toughness = Characteristic.T
     # A bonus that was damaged and has only recovered earns nothing twice.
     earned_for = max(base_bonus(before, toughness), before.best_toughness_bonus)
-    from_bonus = PER_TOUGHNESS_BONUS * max(0, base_bonus(after, toughness) - earned_for)
+    from_bonus = rules.numbers.wounds_per_tb * max(0, base_bonus(after, toughness) - earned_for)
     from_unnatural = max(0, after.unnatural.get(toughness, 0) - before.unnatural.get(toughness, 0))
     gain = from_bonus + (0 if rules.numbers.unnatural_multiplies else from_unnatural)
     if base_bonus(after, toughness) < earned_for:
@@ -105,7 +105,8 @@ def adversary_wounds(rules: Ruleset, who: Profile) -> Profile:
     if who.is_pc or who.has_talent("Horde"):
         raise Refused(f"{who} is a {'PC' if who.is_pc else 'Horde'}, whose Wounds are never raised by size.")
     printed = who.printed_wounds or who.wounds
-    return who.but(printed_wounds=printed, wounds=max(1, printed + ADVERSARY_WOUNDS_BY_SIZE[who.size - 1]))
+    by_size = getattr(rules.numbers, f"size_{who.size}_wounds", 0)  # the two smallest gain nothing
+    return who.but(printed_wounds=printed, wounds=max(1, printed + by_size))
 
 
 def _needs(rules: Ruleset, switch: Switch, name: str) -> None:

@@ -32,8 +32,8 @@ class CourseForm(forms.Form):
     crowd = _modifier("Crowd", "Its modifier, such as -10. Blank: no crowd.")
     pursuer_terrain = _modifier("Pursuer terrain")
     quarry_terrain = _modifier("Quarry terrain")
-    leaps = forms.BooleanField(label="Winning by 4 degrees scores 2 points", required=False)
-    stumbles = forms.BooleanField(label="Failing by 4 degrees loses a point", required=False)
+    leaps = forms.BooleanField(label="Winning by a wide margin scores 2 points", required=False)
+    stumbles = forms.BooleanField(label="Failing badly loses a point", required=False)
 
     def __init__(self, data: Any = None, course: Course | None = None) -> None:
         super().__init__(data, initial=(course or Course()).besides())

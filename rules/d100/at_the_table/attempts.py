@@ -16,9 +16,6 @@ from rules.questions import Procedure
 from rules.record import Refused
 from rules.story import Line, Term, Tone, first_allowed
 
-FIRST_HELPER, FURTHER_HELPER = 10, 5
-TOO_STRONG_A_DOOR = 12
-
 Sequel = Callable[[Scene, Profile, Result], Procedure[Profile]]
 
 
@@ -28,13 +25,16 @@ def check_able(*people: Profile) -> None:
             raise Refused(reason)
 
 
-def strength_help(helpers: int) -> Term:
-    return Term("helpers", FIRST_HELPER + FURTHER_HELPER * (helpers - 1) if helpers else 0, RULE)
+def strength_help(scene: Scene) -> Term:
+    numbers, helpers = scene.rules.numbers, len(scene.helpers)
+    return Term(
+        "helpers", numbers.first_helper + numbers.further_helper * (helpers - 1) if helpers else 0, RULE
+    )
 
 
 def _trial(scene: Scene, tests: tuple[str, ...], difficulty: int = 0) -> Trial:
     check_able(scene.actor, *scene.helpers)
-    terms = [Term("difficulty", difficulty + scene.difficulty, RULE), strength_help(len(scene.helpers))]
+    terms = [Term("difficulty", difficulty + scene.difficulty, RULE), strength_help(scene)]
     return best_trial(scene.rules, scene.actor, tests, [*terms, *scene.adjustments(scene.rules)])
 
 
@@ -136,10 +136,10 @@ class Lift(Method):
 def check_door(scene: Scene) -> None:
     if not scene.hinged:
         raise Refused("Only a hinged door can be kicked in. Try the lock.")
-    if scene.door_armour >= TOO_STRONG_A_DOOR:
+    if scene.door_armour >= scene.rules.numbers.strong_door:
         raise Refused(
             f"A door of {scene.door_armour} AP is too strong to kick in: "
-            f"it must have under {TOO_STRONG_A_DOOR}. Try the lock."
+            f"it must have under {scene.rules.numbers.strong_door}. Try the lock."
         )
 
 
@@ -150,10 +150,10 @@ def fall_on_100(scene: Scene, who: Profile, result: Result) -> Procedure[Profile
     return (yield from face_death(scene.rules, (yield from fall(scene.rules, who, scene.metres))))
 
 
-def wear_disguise(_: Scene, who: Profile, result: Result) -> Procedure[Profile]:
+def wear_disguise(scene: Scene, who: Profile, result: Result) -> Procedure[Profile]:
     """A new disguise takes the place of the old, even if it fails."""
     if not result.success:
         return who.but(disguise=0)
-    worth = disguise_bonus(result.degrees)
+    worth = disguise_bonus(scene.rules.numbers, result.degrees)
     yield Line(f"{worth:+} to Charm and Deceive, until it is dropped.", Tone.NOTE, audience=who.onlookers)
     return who.but(disguise=worth)

@@ -21,8 +21,7 @@ from rules.record import Refused
 from rules.story import Line, Sum, Term, Tone, both, first_allowed
 
 DROPPED = "dropped_objects"
-LEAST_METRES, METRES_A_POINT = 10, 2
-LEAST_KG, KG_A_POINT = 25, 10
+METRES_A_POINT, KG_A_POINT = 2, 10
 BARE_HIT = Result(target_number=1, roll=1, success=True, degrees=1)
 
 
@@ -55,15 +54,16 @@ def dropped_object(scene: Scene) -> Procedure[tuple[Hit, Profile]]:
     """From 10 m and 25 kg: 1d10, a point for each 2 m and 10 kg more, less armour and Toughness."""
     actor, who, at = scene.actor, scene.other, scene.lands_on
     yield Line(f"{scene.kg} kg falls {scene.metres} m onto {who}.", audience=who.witnesses)
-    if scene.metres < LEAST_METRES or (scene.kg < LEAST_KG and not scene.dangerous):
-        why = f"a drop of under {LEAST_METRES} m" if scene.metres < LEAST_METRES else f"under {LEAST_KG} kg"
+    least_metres, least_kg = scene.rules.numbers.harmful_metres, scene.rules.numbers.harmful_kg
+    if scene.metres < least_metres or (scene.kg < least_kg and not scene.dangerous):
+        why = f"a drop of under {least_metres} m" if scene.metres < least_metres else f"under {least_kg} kg"
         yield Line(f"It is harmless: {why}.", Tone.NOTE, audience=who.witnesses)
         return Hit(at, 0, 0), who
     thrown = yield from roll("damage", actor, "Damage from the drop", D10)
     dealt = [
         Term("rolled", thrown.total),
-        Term("height", (scene.metres - LEAST_METRES) // METRES_A_POINT, DROPPED),
-        Term("weight", max(0, scene.kg - LEAST_KG) // KG_A_POINT, DROPPED),
+        Term("height", (scene.metres - least_metres) // METRES_A_POINT, DROPPED),
+        Term("weight", max(0, scene.kg - least_kg) // KG_A_POINT, DROPPED),
     ]
     if scene.running_weapon:
         formula = actor.weapon(scene.running_weapon).formula

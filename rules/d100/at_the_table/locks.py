@@ -15,12 +15,10 @@ from rules.dice import Dice
 from rules.questions import THE_GM, Option, Procedure, roll, tick
 from rules.story import GM_ONLY, Line, Term, Tone
 
-AT_A_LOCK, MISHAP_FROM = -20, 5
-
 
 class _AtLock(Attack, frozen=True, kw_only=True):
     def adjustments(self, rules: Ruleset) -> list[Term]:
-        return [Term("a lock", AT_A_LOCK, RULE), *super().adjustments(rules)]
+        return [Term("a lock", rules.numbers.at_a_lock, RULE), *super().adjustments(rules)]
 
 
 class BreakLock(Method):
@@ -42,7 +40,7 @@ class BreakLock(Method):
         yield Line("The lock holds.", Tone.BAD, audience=seen)
         if result.jammed:
             yield Line(f"The {weapon.name} jams, and must be cleared.", audience=seen)
-        if result.degrees < MISHAP_FROM:
+        if result.degrees < scene.rules.numbers.mishap_from:
             return [who]
 
         yield Line("The blow rebounds!" if weapon.melee else "A ricochet!", Tone.GRAVE, audience=seen)

@@ -4,6 +4,7 @@ from rules.d100.attack.declaration import Attack, Circumstance
 from rules.d100.attack.in_play import hooks_of, needs_test
 from rules.d100.attack.to_hit import hindrances
 from rules.d100.gear import ItemKind
+from rules.d100.lines import GameLine
 from rules.d100.profile import Characteristic, Profile, Reacts
 from rules.d100.qualities import qualities_of
 from rules.d100.testing import Result, Trial, prepare, resist, take_test
@@ -23,18 +24,18 @@ def reactions(attack: Attack) -> dict[str, Trial]:
     held = hindrances(attack.rules, target)
     trials = {"dodge": prepare(attack.rules, target, "dodge", held)}
     parryable = attack.weapon.melee and all(hook.can_be_parried for hook in hooks_of(attack))
-    if parryable and (guard := _best_guard(target)):
+    if parryable and (guard := _best_guard(attack.rules.numbers, target)):
         trials["parry"] = prepare(attack.rules, target, "parry", [guard, *held])
     return trials
 
 
-def _best_guard(who: Profile) -> Term | None:
+def _best_guard(numbers: GameLine, who: Profile) -> Term | None:
     """What their best weapon for it adds to a Parry, if any of them can parry at all."""
     guards = []
     for weapon in who.arms:
         qualities = qualities_of(weapon)
         if weapon.melee and all(each.can_parry for each in qualities):
-            guards.append(Term(weapon.name, sum(each.to_parry for each in qualities), "qualities"))
+            guards.append(Term(weapon.name, sum(each.to_parry(numbers) for each in qualities), "qualities"))
     return max(guards, key=lambda guard: guard.value, default=None)
 
 

@@ -1,8 +1,10 @@
 """What each side may try before the opposed test. An aid lasts for its round."""
 
 from enum import StrEnum
+from functools import lru_cache
 
 from rules.d100.chase.field import Field, Runner
+from rules.d100.lines import GameLine
 from rules.d100.testing import Result, Trial, roll_test
 from rules.dice import D100
 from rules.questions import Option, Procedure, choose, together
@@ -10,7 +12,6 @@ from rules.record import Record
 from rules.story import Line, Term, Tone
 
 NO_AID = "none"
-PER_DEGREE_OF_COUNTER = 5
 COUNTER_GAINS_FROM = 4
 
 
@@ -25,21 +26,27 @@ class Aid(StrEnum):
 
 class _Way(Record, frozen=True):
     label: str
-    promise: str
     tests: tuple[str, ...]
     difficulty: int = 0
     per_degree: int = 0  # a penalty falls on the other side
+    gain: str = ""  # where it is not so much a degree
+
+    @property
+    def promise(self) -> str:
+        return self.gain or f"{self.per_degree:+} a degree".replace("-", "−")
 
 
-_SHOUT = ("command", "intimidate")
-WAYS = {
-    Aid.ROUTE: _Way("Plan a route", "+10 a degree", ("navigate (surface)", "navigate"), per_degree=10),
-    Aid.SHORTCUT: _Way("Spot a shortcut", "+5 a degree", ("awareness",), per_degree=5),
-    Aid.ACROBATICS: _Way("Vault and weave", "+5 a degree", ("acrobatics",), per_degree=5),
-    Aid.OBSTACLE: _Way("Make an obstacle", "to slow them", ("ag", "s")),
-    Aid.CLEAR_CROWD: _Way("Clear the crowd", "for your side", _SHOUT, -10),
-    Aid.STOP_THEM: _Way("“Stop them!”", "−10 a degree", _SHOUT, -30, per_degree=-10),
-}
+@lru_cache(maxsize=32)
+def ways(numbers: GameLine) -> dict[Aid, _Way]:
+    shout, navigate = ("command", "intimidate"), ("navigate (surface)", "navigate")
+    return {
+        Aid.ROUTE: _Way("Plan a route", navigate, per_degree=numbers.route_aid),
+        Aid.SHORTCUT: _Way("Spot a shortcut", ("awareness",), per_degree=numbers.shortcut_aid),
+        Aid.ACROBATICS: _Way("Vault and weave", ("acrobatics",), per_degree=numbers.acrobatics_aid),
+        Aid.OBSTACLE: _Way("Make an obstacle", ("ag", "s"), gain="to slow them"),
+        Aid.CLEAR_CROWD: _Way("Clear the crowd", shout, numbers.clear_crowd_test, gain="for your side"),
+        Aid.STOP_THEM: _Way("“Stop them!”", shout, numbers.stop_them_test, -numbers.stop_them_aid),
+    }
 
 
 class Help(Record, frozen=True):
@@ -60,7 +67,7 @@ def barred_aids(field: Field, runner: Runner) -> dict[str, str]:
 
 def aid_trial(field: Field, runner: Runner, aid: Aid) -> Trial:
     """Speed, terrain and the crowd never touch an aid."""
-    way = WAYS[aid]
+    way = ways(field.rules.numbers)[aid]
     return runner.trial(field.counting, way.tests, [Term("difficulty", way.difficulty, "chase_aids")])
 
 
@@ -71,7 +78,7 @@ def pick_aid(field: Field, runner: Runner, plain: Trial) -> Procedure[Aid | None
     barred = barred_aids(field, runner)
     aids = (
         Option(aid, way.label, way.promise, D100, aid_trial(field, runner, aid).sum)
-        for aid, way in WAYS.items()
+        for aid, way in ways(field.rules.numbers).items()
         if aid not in barred
     )
     just_run = Option(
@@ -84,13 +91,13 @@ def pick_aid(field: Field, runner: Runner, plain: Trial) -> Procedure[Aid | None
 
 
 def try_aid(field: Field, runner: Runner, aid: Aid) -> Procedure[Result]:
-    yield Line(f"{runner.who} tries an aid ({WAYS[aid].label.lower()}).", Tone.NOTE)
+    yield Line(f"{runner.who} tries an aid ({ways(field.rules.numbers)[aid].label.lower()}).", Tone.NOTE)
     return (yield from roll_test(field.counting, runner.who, aid_trial(field, runner, aid), "aid_test"))
 
 
 def help_from(field: Field, runner: Runner, aid: Aid, result: Result) -> Procedure[Help]:
     """A failed aid does nothing."""
-    way, rivals = WAYS[aid], field.rivals(runner)
+    way, rivals = ways(field.rules.numbers)[aid], field.rivals(runner)
     if not result.success:
         return Help()
     if aid is Aid.CLEAR_CROWD:
@@ -104,11 +111,11 @@ def help_from(field: Field, runner: Runner, aid: Aid, result: Result) -> Procedu
 
 
 def _counter(field: Field, pursuer: Runner) -> Procedure[Term]:
-    """An obstacle costs 5 a degree of failure, and gains 5 a degree from the fourth of success."""
+    """An obstacle costs for each degree of failure, and gains for each from the fourth of success."""
     trial = pursuer.trial(field.counting, ("athletics", "acrobatics"))
     trial = trial.but(label=f"{trial.label} past the obstacle")
     result = yield from roll_test(
         field.counting, pursuer.who, trial, "counter", automatic=pursuer.gait.automatic
     )
     degrees = max(0, result.degrees - COUNTER_GAINS_FROM + 1) if result.success else -result.degrees
-    return Term("obstacle", PER_DEGREE_OF_COUNTER * degrees, "chase_aids")
+    return Term("obstacle", field.rules.numbers.obstacle_aid * degrees, "chase_aids")

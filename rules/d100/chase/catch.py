@@ -16,8 +16,6 @@ from rules.questions import Option, Procedure, choose, write
 from rules.record import Record
 from rules.story import Line, Term, Tone
 
-RUSH = 20  # for a charge or a tackle, in every line
-
 
 class Move(StrEnum):
     CHARGE = "charge"
@@ -47,7 +45,9 @@ class Caught(Record, frozen=True):
 def catch(setup: Catch) -> Procedure[Caught]:
     rules, pursuer, quarry = setup.rules, setup.pursuer, setup.quarry
     blades = [weapon for weapon in pursuer.weapons if weapon.melee] or [BARE_HANDS]
-    tackle = best_trial(rules, pursuer, ("athletics", "ws"), [Term("tackle", RUSH, "chase_endings")])
+    tackle = best_trial(
+        rules, pursuer, ("athletics", "ws"), [Term("tackle", setup.rules.numbers.chase_rush, "chase_endings")]
+    )
     threat = prepare(rules, pursuer, "intimidate")
     options = [
         Option(
@@ -101,7 +101,7 @@ def _charge(setup: Catch, weapon: Weapon) -> Attack:
         weapon=weapon,
         target=setup.quarry,
         mode=Mode.CHARGE,
-        modifier=RUSH - setup.rules.numbers.charge,
+        modifier=setup.rules.numbers.chase_rush - setup.rules.numbers.charge,
         reason="out of a chase",
         round=0,
     )

@@ -14,7 +14,6 @@ from rules.questions import Option, Procedure, choose, overrule, together
 from rules.record import Record
 from rules.story import Line, Term, Tone, counted
 
-PER_POINT_OF_SPEED = 5
 Helps = Sequence[tuple[Runner, Help]]
 
 
@@ -86,7 +85,7 @@ def _trial(field: Field, runner: Runner, helps: Helps = (), against: Runner | No
     faster = max(0, runner.half_move(rules) - rival.half_move(rules))
     cleared = any(help_.clears_crowd and helper.fleeing == runner.fleeing for helper, help_ in helps)
     modifiers = [
-        Term("faster", PER_POINT_OF_SPEED * faster, "chases"),
+        Term("faster", rules.numbers.chase_speed * faster, "chases"),
         Term("terrain", course.quarry_terrain if runner.fleeing else course.pursuer_terrain, "chases"),
         Term("crowd", 0 if cleared else course.crowd or 0, "chases"),
         *(term for _, help_ in helps for key, term in help_.terms if key == runner.id),
@@ -157,5 +156,5 @@ def _swings(field: Field, pursuit: Pursuit, pursuer: Effort, quarry: Effort) -> 
 
 def _why_won(mine: Result, theirs: Result, *, leap: bool) -> str:
     if leap:
-        return ", by four degrees or more"
+        return ", by a wide margin"
     return ", on the tie-break" if theirs.success and theirs.degrees == mine.degrees else ""

@@ -4,15 +4,15 @@ from rules.d100.chase.field import Course, Ending, Pursuit
 from rules.d100.opposed import Effort, winner
 from rules.d100.ruleset import Ruleset
 
-LEAP_DEGREES = STUMBLE_DEGREES = 4
-
 
 def swing(rules: Ruleset, course: Course, mine: Effort, theirs: Effort) -> int:
     """The points that one side gains or loses."""
     if winner(rules, mine, theirs) is mine:
         lead = mine.result.degrees - (theirs.result.degrees if theirs.result.success else 0)
-        return 2 if course.leaps and lead >= LEAP_DEGREES else 1
-    stumbled = course.stumbles and not mine.result.success and mine.result.degrees >= STUMBLE_DEGREES
+        return 2 if course.leaps and lead >= rules.numbers.chase_swing else 1
+    stumbled = (
+        course.stumbles and not mine.result.success and mine.result.degrees >= rules.numbers.chase_swing
+    )
     return -1 if stumbled else 0
 
 

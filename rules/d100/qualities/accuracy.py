@@ -12,11 +12,11 @@ from rules.story import Term
 class Accurate(Quality):
     """Better aim, and an aimed single shot from a Basic weapon adds a d10 for every two further degrees."""
 
-    TO_HIT, MOST_DICE = 10, 2
+    MOST_DICE = 2
 
     def to_hit(self, attack: Attack) -> Iterator[Term]:
         if attack.aim is not Aim.NONE:
-            yield Term("Accurate", self.TO_HIT, "qualities")
+            yield Term("Accurate", attack.rules.numbers.accurate, "qualities")
 
     def pool(self, shot: Shot, pool: Pool) -> Pool:
         attack = shot.attack

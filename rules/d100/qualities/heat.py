@@ -54,7 +54,7 @@ class Recharge(Quality):
 class Maximal(Quality):
     """When the firer chooses: another d10 and more Pen, for triple the ammunition and a round to recharge."""
 
-    PEN, ROUNDS = 2, 3
+    ROUNDS = 3
 
     def to_hit(self, attack: Attack) -> Iterable[Term]:
         weapon = attack.weapon
@@ -73,7 +73,7 @@ class Maximal(Quality):
         return pool.but(d10s=pool.d10s + 1) if shot.attack.maximal else pool
 
     def pen(self, shot: Shot, pen: int) -> int:
-        return pen + self.PEN if shot.attack.maximal else pen
+        return pen + shot.attack.rules.numbers.maximal_pen if shot.attack.maximal else pen
 
     def spent(self, attack: Attack, weapon: Weapon) -> Weapon:
         return _recharging(attack, weapon) if attack.maximal else weapon

@@ -3,24 +3,27 @@
 from collections.abc import Iterator
 
 from rules.d100.attack.declaration import Attack
+from rules.d100.lines import GameLine
 from rules.d100.qualities.quality import Quality
 from rules.story import Term
 
 
 class Defensive(Quality):
-    TO_HIT = -10
-    to_parry = 15
+    def to_parry(self, numbers: GameLine) -> int:
+        return numbers.defensive_parry
 
     def to_hit(self, attack: Attack) -> Iterator[Term]:
-        yield Term("Defensive", self.TO_HIT, "qualities")
+        yield Term("Defensive", attack.rules.numbers.defensive, "qualities")
 
 
 class Balanced(Quality):
-    to_parry = 10
+    def to_parry(self, numbers: GameLine) -> int:
+        return numbers.balanced_parry
 
 
 class Unbalanced(Quality):
-    to_parry = -10
+    def to_parry(self, numbers: GameLine) -> int:
+        return numbers.unbalanced_parry
 
 
 class Unwieldy(Quality):

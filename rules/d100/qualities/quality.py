@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from rules.d100.attack.hooks import Hook
+from rules.d100.lines import GameLine
 
 
 @dataclass(frozen=True)
@@ -12,4 +13,7 @@ class Quality(Hook):
 
     multiplies: ClassVar[bool] = False  # it is applied after those that add, however a sheet lists them
     can_parry: ClassVar[bool] = True
-    to_parry: ClassVar[int] = 0  # for whoever holds the weapon
+
+    def to_parry(self, numbers: GameLine) -> int:
+        """For whoever holds the weapon."""
+        return 0

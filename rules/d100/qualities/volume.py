@@ -44,17 +44,15 @@ class TwinLinked(Quality):
 class Scatter(Quality):
     """Deadly up close: by more hits, or in Dark Heresy 2 by a surer and harder one."""
 
-    TO_HIT, DAMAGE = 10, 3
-
     def to_hit(self, attack: Attack) -> Iterator[Term]:
         if not attack.rules.numbers.scatter_adds_hits and attack.range_band in {Band.POINT_BLANK, Band.SHORT}:
-            yield Term("Scatter", self.TO_HIT, "qualities")
+            yield Term("Scatter", attack.rules.numbers.scatter_to_hit, "qualities")
 
     def hits(self, shot: Shot, hits: int) -> int:
         spreads = shot.attack.rules.numbers.scatter_adds_hits and shot.attack.range_band is Band.POINT_BLANK
         return hits + shot.result.degrees // 2 if spreads else hits
 
     def damage(self, shot: Shot) -> Iterator[Term]:
-        band = shot.attack.range_band
+        band, extra = shot.attack.range_band, shot.attack.rules.numbers.scatter_damage
         if not shot.attack.rules.numbers.scatter_adds_hits and band is not Band.SHORT:
-            yield Term("Scatter", self.DAMAGE if band is Band.POINT_BLANK else -self.DAMAGE, "qualities")
+            yield Term("Scatter", extra if band is Band.POINT_BLANK else -extra, "qualities")

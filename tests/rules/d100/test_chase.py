@@ -194,3 +194,11 @@ def test_a_case_runs_to_the_end_and_one_that_never_ends_is_refused():
     assert (
         "after 200 rounds" in resolve(case | {"answers": {"pursuer.test": 99, "quarry.test": 99}})["refused"]
     )
+
+
+def test_a_campaign_can_change_a_chases_numbers():
+    chase = field(runner("Hound", ag=50), HARE, under=game(chase_speed=10, route_aid=1, chase_swing=2))
+    scene = runs(chase, 45, 40, hound_aid="route", hound_aid_test=25)
+
+    assert targets(scene) == [40 + 20 + 3, 40]
+    assert points(scene) == [(2, 0)]  # 3 degrees against 1
