@@ -10,6 +10,8 @@ usage: fateburn COMMAND
 
   serve [--lan] [--port N]   run the site; --lan lets phones on your network in
   resolve FILE               run a case, or a list of them, through the rules (- is standard input)
+  backup [FILE]              save the whole site in one file, even while it runs
+  restore FILE [--replace]   put a backup in place
   reset_link [NAME]          print a link that sets a new password (the owner's, unless named)
   test [PYTEST ARGUMENTS]    run the tests, from a checkout
   benchmark [SCENE]          measure speed and memory, from a checkout

@@ -35,10 +35,12 @@ def serve(arguments: list[str]) -> None:
 
     # These need the settings, which had to wait for --lan.
     from campaign.accounts.first_account import first_account_path
+    from campaign.backup import back_up_daily
     from campaign.upgrade import upgrade_database
     from campaign.wsgi import application
 
     upgrade_database()
+    back_up_daily()
     server = create_server(application, sockets=[listener], connection_limit=500, **proxy_options())
 
     port = listener.getsockname()[1]

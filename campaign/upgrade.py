@@ -1,15 +1,10 @@
 """Bringing the database up to date with the code, with a way back."""
 
-import sqlite3
-from contextlib import closing
-from datetime import datetime
-from pathlib import Path
-
-from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from campaign.backup import BackupError, Occasion, back_up, can_back_up
 from campaign.hosting import CannotStart
 
 
@@ -29,21 +24,10 @@ def upgrade_database() -> None:
 
 
 def protect_old_data() -> None:
-    if connection.vendor == "sqlite":
-        print(f"Upgrading the database. The old one is saved as {back_up()}")
-    else:
+    if not can_back_up():
         print("Upgrading the database. Only SQLite is backed up automatically: keep your own dumps.")
-
-
-def back_up() -> Path:
-    file = Path(settings.DATA_DIR, "backups", f"fateburn-{datetime.now():%Y-%m-%d-%H%M%S}.sqlite3")
+        return
     try:
-        file.parent.mkdir(exist_ok=True)
-        # Copying the file would miss whatever is still in the write-ahead log.
-        with closing(sqlite3.connect(file)) as copy:
-            connection.connection.backup(copy)
-    except (OSError, sqlite3.Error) as error:
-        raise CannotStart(
-            f"The backup {file} could not be written, so nothing was upgraded: {error}."
-        ) from error
-    return file
+        print(f"Upgrading the database. The old one is saved as {back_up(Occasion.UPGRADE)}")
+    except BackupError as error:
+        raise CannotStart(f"{error} So nothing was upgraded.") from error

@@ -1,10 +1,11 @@
 from django.urls import path
 
-from campaign.website.views import character, home, settings
+from campaign.website.views import backup, character, home, settings
 
 app_name = "website"
 urlpatterns = [
     path("", home.home, name="home"),
+    path("backup/", backup.download, name="backup"),
     path("demo/", home.demo, name="demo"),
     path("c/<int:campaign_id>/", home.campaign, name="campaign"),
     path("c/<int:campaign_id>/settings/", settings.settings, name="settings"),

@@ -67,13 +67,13 @@ def test_the_owner_outlives_a_killed_server_and_an_upgrade_is_backed_up(start_se
     olive.get(server.first_account_link)
     olive.post(server.first_account_link, username="Olive", password=password)
     server.kill()
-    assert not (server.data / "backups").exists()
+    assert not list(server.data.glob("backups/before-upgrade-*"))
     assert fateburn("migrate", "admin", "zero").returncode == 0  # as if the code were newer than the data
 
     server = start_server(port=server.port)
 
     assert server.first_account_link is None
     assert "Owner" in olive.get("/people/")
-    [backup] = (server.data / "backups").glob("*.sqlite3")
+    [backup] = (server.data / "backups").glob("before-upgrade-*.sqlite3")
     with closing(sqlite3.connect(backup)) as old:
         assert old.execute("SELECT username FROM accounts_user").fetchall() == [("Olive",)]

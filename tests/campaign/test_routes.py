@@ -48,6 +48,7 @@ ROUTES = [
     ("campaigns:reset", "GET", ANYONE, {"token": "gm_reset_token"}),
     ("website:home", "GET", SIGNED_IN),
     ("website:campaign", "GET", MEMBERS),
+    ("website:backup", "POST", OWNER),
     ("website:demo", "POST", OWNER),
 ]
 
