@@ -65,7 +65,10 @@ def remember(gate: Gate, encounter: Encounter, chase: Chase) -> None:
 
 
 def field_of(campaign: Campaign, chase: Chase) -> Field:
-    running = [each for each in chase.entrants.values() if chase.is_running(each)]
+    # Stored JSON keeps no order, and dice should fall in the same one every round: pursuers first.
+    running = sorted(
+        filter(chase.is_running, chase.entrants.values()), key=lambda each: (each.fleeing, int(each.id))
+    )
     profiles = {str(each.pk): each.profile for each in present(campaign.pk, (each.id for each in running))}
     for each in running:
         if each.id not in profiles or not profiles[each.id].can_act:

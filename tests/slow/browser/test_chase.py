@@ -34,6 +34,7 @@ def test_a_pc_runs_down_a_thug_and_tackles_him(table, gm, player, laptop, phone,
 
     table.next_faces = [12, 25]
     button(sheet, "Just run").click()
+    expect(screen.locator(".waiting")).to_have_count(0)
     button(screen, "Just run").click()
     expect(sheet.locator(".lane")).to_contain_text("Vex catches Thug")
 
