@@ -11,7 +11,7 @@ from campaign.accounts.access import signed_in
 from campaign.accounts.models import User
 from campaign.campaigns.models import Campaign, Membership
 
-_LARGEST_ID = 2**63 - 1
+LARGEST_ID = 2**63 - 1  # that a database can be asked for
 _FIELDS = ["id", "campaign_id", "user_id", "role"]
 _MEMBERSHIP = (
     f"SELECT c.*, m.id AS member, m.role FROM {Campaign._meta.db_table} c "
@@ -24,7 +24,7 @@ MemberView = Callable[Concatenate[HttpRequest, Membership, Rest], HttpResponse]
 
 def _membership(user: User, campaign_id: Any) -> Membership:
     """Every page starts here, and plain SQL costs half of what `select_related` does."""
-    found: Iterable[Any] = Campaign.objects.raw(_MEMBERSHIP, [min(campaign_id, _LARGEST_ID), user.pk])
+    found: Iterable[Any] = Campaign.objects.raw(_MEMBERSHIP, [min(campaign_id, LARGEST_ID), user.pk])
     for campaign in found:
         member = Membership.from_db(
             campaign._state.db, _FIELDS, [campaign.member, campaign.pk, user.pk, campaign.role]

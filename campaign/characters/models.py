@@ -42,7 +42,9 @@ class Character(PlayState):
 
     @property
     def profile(self) -> Profile:
-        return profile_of(self.pk, self.name, self.kind, self.sheet)
+        return msgspec.convert(
+            self.sheet | {"id": str(self.pk), "name": self.name, "kind": self.kind}, Profile
+        )
 
     @property
     def is_pc(self) -> bool:
@@ -83,10 +85,6 @@ class Dossier(PlayState):
         if self._state.adding:
             self.save()
         gate.change(self, **values)
-
-
-def profile_of(pk: int, name: str, kind: str, sheet: dict[str, Any]) -> Profile:
-    return msgspec.convert(sheet | {"id": str(pk), "name": name, "kind": kind}, Profile)
 
 
 def columns(profile: Profile) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from campaign.campaigns.models import Campaign
-from campaign.characters.models import Character, columns, profile_of
+from campaign.characters.models import Character, columns
 from campaign.play.gate import Gate
 from campaign.play.rows import by_id
 from campaign.play.viewer import Viewer
@@ -41,9 +41,9 @@ def played(viewer: Viewer, character_id: int) -> Character:
     return character
 
 
-def read(characters: QuerySet[Character]) -> dict[str, Profile]:
-    """Profiles by id, without the cost of building models."""
-    return {str(row[0]): profile_of(*row) for row in characters.values_list("pk", "name", "kind", "sheet")}
+def read(characters: Iterable[Character]) -> dict[str, Profile]:
+    """Their profiles, by id."""
+    return {str(each.pk): each.profile for each in characters}
 
 
 def present(campaign_id: int, ids: Iterable[int | str]) -> list[Character]:
@@ -52,7 +52,7 @@ def present(campaign_id: int, ids: Iterable[int | str]) -> list[Character]:
 
 def profiles(campaign: Campaign, ids: Iterable[str]) -> dict[str, Profile]:
     wanted = set(ids)
-    found = {str(each.pk): each.profile for each in present(campaign.pk, wanted)}
+    found = read(present(campaign.pk, wanted))
     if len(found) < len(wanted):
         raise Refused("Someone in this action has been removed. Cancel it, and start again.")
     return found

@@ -1,6 +1,6 @@
 """The steps of any wizard: start, answer, overrule, go back, confirm, withdraw. Each is one transaction."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -138,16 +138,15 @@ def answer(viewer: Viewer, action_id: int, reply: Reply) -> Step:
         return _saved(sitting, progress)
 
 
-def overrule(viewer: Viewer, action_id: int, values: Mapping[str, int]) -> Step:
-    """Set results by their keys. One set back to what the rules say is no longer overruled."""
+def overrule(viewer: Viewer, action_id: int, key: str, value: int) -> Step:
+    """Set a result by its key. One set back to what the rules say is no longer overruled."""
     with _open(viewer, action_id) as sitting:
-        rulings = {asked.key: asked for asked in sitting.replay().rulings}
-        for key, value in values.items():
-            if key not in rulings:
-                raise Stale("That result is no longer part of this action.")
-            sitting.give(rulings[key], Answer(value, by=viewer.name))
-            if value == getattr(rulings[key].question, "value", None):
-                del sitting.given[key]
+        ruling = next((asked for asked in sitting.replay().rulings if asked.key == key), None)
+        if ruling is None:
+            raise Stale("That result is no longer part of this action.")
+        sitting.give(ruling, Answer(value, by=viewer.name))
+        if value == getattr(ruling.question, "value", None):
+            del sitting.given[key]
         return _saved(sitting, sitting.play_on(viewer.name))
 
 

@@ -20,6 +20,7 @@ from campaign.play.gate import Repeated
 from campaign.play.viewer import Viewer
 from rules.record import Refused
 
+LARGEST_SENT = 2**62  # for an id or a place in the log, in a form or a query
 Rest = ParamSpec("Rest")
 PlayView = Callable[Concatenate[HttpRequest, Viewer, Rest], HttpResponse]
 

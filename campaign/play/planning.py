@@ -12,7 +12,7 @@ from campaign.play import driver
 from campaign.play.driver import Reply
 from campaign.play.gate import Repeated
 from campaign.play.models import Action, Encounter
-from campaign.play.pages import done, is_htmx, token_of, whole_number
+from campaign.play.pages import LARGEST_SENT, done, is_htmx, token_of, whole_number
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Wizard
 from rules.record import Refused
@@ -43,7 +43,7 @@ def run_again(request: HttpRequest, viewer: Viewer, wizard: type[Wizard[Any, Any
     """The action whose plan and dice this page starts from, if any."""
     if not sent(request).get("again"):
         return None
-    action = driver.find(viewer, whole_number(sent(request).get("again"), "The action", 1, 2**62))
+    action = driver.find(viewer, whole_number(sent(request).get("again"), "The action", 1, LARGEST_SENT))
     if action.wizard != wizard.name or not viewer.acts_for(action.seat):
         raise Refused("That action cannot be run again from here.")
     return action

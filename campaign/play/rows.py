@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
+from campaign.campaigns.access import LARGEST_ID
 from campaign.play.models import Action, PlayState
 
 Row = TypeVar("Row", bound=PlayState | Action)
-_LARGEST_ID = 2**63 - 1
 
 
 def by_id(model: type[Row], campaign_id: int, ids: Iterable[int | str]) -> list[Row]:
     """Those of a campaign's rows that have these ids. Removed ones are included."""
-    wanted = [pk for pk in {int(each) for each in ids} if 0 < pk <= _LARGEST_ID]
+    wanted = [pk for pk in {int(each) for each in ids} if 0 < pk <= LARGEST_ID]
     found = where(model, f"id IN ({', '.join(['%s'] * len(wanted))})", *wanted) if wanted else []
     return [row for row in found if row.campaign_id == campaign_id]
 

@@ -4,7 +4,7 @@ from django.http import HttpRequest
 
 from campaign.campaigns.models import Membership
 from campaign.play.models import Seat
-from campaign.play.pages import whole_number
+from campaign.play.pages import LARGEST_SENT, whole_number
 from campaign.play.viewer import Viewer
 from rules.record import Refused
 
@@ -12,7 +12,7 @@ from rules.record import Refused
 def holder_sent(request: HttpRequest, viewer: Viewer) -> int | None:
     """A form's `member`: a membership, "nobody", or else whoever sent it."""
     sent = request.POST.get("member", str(viewer.member.pk))
-    return None if sent == "nobody" else whole_number(sent, "The player", 1, 2**62)
+    return None if sent == "nobody" else whole_number(sent, "The player", 1, LARGEST_SENT)
 
 
 def seat_at(viewer: Viewer, key: str, name: str, member_id: int | None) -> None:

@@ -11,6 +11,7 @@ from campaign.play.driver import Stale, Step
 from campaign.play.log import entries, entries_of
 from campaign.play.models import Action
 from campaign.play.pages import (
+    LARGEST_SENT,
     done,
     gm_tap,
     is_htmx,
@@ -26,12 +27,13 @@ from campaign.play.wizard import WIZARDS
 from rules.record import Refused
 
 LOG_PAGE = 30
-LARGEST = 2**62
 
 
 @page
 def log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    before = whole_number(request.GET["before"], "The page", 1, LARGEST) if "before" in request.GET else None
+    before = (
+        whole_number(request.GET["before"], "The page", 1, LARGEST_SENT) if "before" in request.GET else None
+    )
     found = entries(viewer, most=LOG_PAGE + 1, before=before)
     older = found[LOG_PAGE - 1].number if len(found) > LOG_PAGE else None
     context = {"entries": found[:LOG_PAGE], "older": older, "cards": [] if before else open_cards(viewer)}
@@ -94,7 +96,7 @@ def cancel(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse
 @gm_tap
 def overrule(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
     value = whole_number(request.POST.get("value"), "The result", 0, 9999)
-    driver.overrule(viewer, action_id, {request.POST.get("key", ""): value})
+    driver.overrule(viewer, action_id, request.POST.get("key", ""), value)
     return done(request, viewer)
 
 
@@ -161,7 +163,7 @@ def _reversing(
 
 
 def _revision(request: HttpRequest) -> int:
-    return whole_number(request.POST.get("revision"), "The step", 0, LARGEST)
+    return whole_number(request.POST.get("revision"), "The step", 0, LARGEST_SENT)
 
 
 def _plan_page(found: Action) -> str:

@@ -16,7 +16,7 @@ from campaign.characters.models import Character, Dossier, Portrait
 from campaign.characters.portraits import PortraitForm
 from campaign.characters.roster import known, played
 from campaign.play.gate import Repeated, writing
-from campaign.play.pages import is_htmx, page, token_of, whole_number
+from campaign.play.pages import LARGEST_SENT, is_htmx, page, token_of, whole_number
 from campaign.play.viewer import Viewer
 from rules.story import Line
 
@@ -43,7 +43,7 @@ def full_sheet(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpR
 @page
 def sheet_history(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
     character = played(viewer, character_id)
-    before = whole_number(request.GET.get("before", "0"), "A place in the log", 0, 2**62)
+    before = whole_number(request.GET.get("before", "0"), "A place in the log", 0, LARGEST_SENT)
     found = history(viewer, character, most=HISTORY_PAGE + 1, before=before)
     context = {
         "name": character.name,

@@ -3,7 +3,7 @@
 import msgspec
 
 from campaign.campaigns.models import Campaign
-from campaign.characters.roster import present
+from campaign.characters.roster import present, read
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter
 from rules.d100.chase.field import Course, Ending, Field, Gait, Pursuit, Runner
@@ -69,7 +69,7 @@ def field_of(campaign: Campaign, chase: Chase) -> Field:
     running = sorted(
         filter(chase.is_running, chase.entrants.values()), key=lambda each: (each.fleeing, int(each.id))
     )
-    profiles = {str(each.pk): each.profile for each in present(campaign.pk, (each.id for each in running))}
+    profiles = read(present(campaign.pk, (each.id for each in running)))
     for each in running:
         if each.id not in profiles or not profiles[each.id].can_act:
             raise Refused(f"{each.label} is in no state to run. Have them give up, or mend them first.")

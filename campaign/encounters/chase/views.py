@@ -18,7 +18,18 @@ from campaign.play.cards import open_cards
 from campaign.play.gate import Gate, locked, writing
 from campaign.play.log import entries
 from campaign.play.models import Encounter
-from campaign.play.pages import done, gm_page, gm_tap, page, render_live, tap, token_of, valid, whole_number
+from campaign.play.pages import (
+    LARGEST_SENT,
+    done,
+    gm_page,
+    gm_tap,
+    page,
+    render_live,
+    tap,
+    token_of,
+    valid,
+    whole_number,
+)
 from campaign.play.undo import next_to_undo
 from campaign.play.viewer import Viewer
 from rules.d100.chase.field import Ending, Pursuit, decide, stop
@@ -33,7 +44,9 @@ LOG_ON_SCREEN = 8
 def create(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     fight = None
     if "fight" in request.GET:
-        fight = find_encounter(viewer, FIREFIGHT, whole_number(request.GET["fight"], "The fight", 1, 2**62))
+        fight = find_encounter(
+            viewer, FIREFIGHT, whole_number(request.GET["fight"], "The fight", 1, LARGEST_SENT)
+        )
         if not fight.running:
             raise Refused("A chase can only break out of a fight that is under way.")
     data = request.POST if request.method == "POST" else None

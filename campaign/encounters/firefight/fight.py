@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from campaign.characters.models import PROFILE_COLUMNS, Character
-from campaign.characters.roster import present
+from campaign.characters.roster import present, read
 from campaign.encounters.firefight.state import Firefight, Range, pair
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter
@@ -62,7 +62,7 @@ class Fight:
         found = where(
             Character, "encounter_id = %s AND NOT removed", self.encounter.pk, columns=PROFILE_COLUMNS
         )
-        return {str(each.pk): each.profile for each in found}
+        return read(found)
 
     def just(self, keys: Iterable[str]) -> "Fight":
         """Read only these combatants and the round, so that a step costs the same in any crowd."""
@@ -74,9 +74,7 @@ class Fight:
         # Usually it is the turn of someone in the action, and nobody else need be read.
         for wanted in (set(map(leader_id, keys)), set(turn_takers)):
             found = present(self.encounter.campaign_id, wanted - few.combatants.keys())
-            few.combatants |= {
-                str(each.pk): each.profile for each in found if each.encounter_id == self.encounter.pk
-            }
+            few.combatants |= read(each for each in found if each.encounter_id == self.encounter.pk)
             if any(key in few.combatants and few.combatants[key].targetable for key in turn_takers):
                 return few
         return self  # the turn has passed on, and only the whole order says to whom

@@ -1,6 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
+from campaign.campaigns.access import LARGEST_ID
 from campaign.characters.models import Character
 from campaign.characters.roster import party, played
 from campaign.library.issuing import issued
@@ -10,8 +11,6 @@ from campaign.play.gate import writing
 from campaign.play.pages import done, page, render_live, tap, token_of, whole_number
 from campaign.play.viewer import Viewer
 from rules.story import GM_ONLY, Line
-
-LARGEST_ID = 2**63 - 1
 
 
 @page
