@@ -51,6 +51,8 @@ INSTALLED_APPS = [
     "campaign.advancement",
     "campaign.library",
     "campaign.miniatures",
+    "campaign.journal",
+    "campaign.imports",
     "campaign.website",
 ]
 

@@ -15,6 +15,11 @@ urlpatterns = [
     path("c/<int:campaign_id>/", include("campaign.advancement.urls")),
     path("c/<int:campaign_id>/", include("campaign.library.urls")),
     path("c/<int:campaign_id>/rules/", include("campaign.website.reference.urls")),
+    path("c/<int:campaign_id>/", include("campaign.journal.games.urls")),
+    path("c/<int:campaign_id>/import/", include("campaign.imports.urls")),
+    path("c/<int:campaign_id>/panel/", include("campaign.website.panel.urls")),
+    path("", include("campaign.journal.pages.urls")),
+    path("", include("campaign.website.exports.urls")),
     path("admin/login/", admin_sign_in),
     path("admin/", admin.site.urls),
 ]

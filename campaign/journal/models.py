@@ -1,0 +1,79 @@
+from django.db import models
+from django.urls import reverse
+
+from campaign.campaigns.models import Campaign, Membership
+
+
+class Page(models.Model):
+    """A person, place, handout or recap, written in Markdown."""
+
+    class Kind(models.TextChoices):
+        PERSON = "person"
+        PLACE = "place"
+        HANDOUT = "handout"
+        RECAP = "recap"
+
+    class Audience(models.TextChoices):
+        GM = "gm", "Only GMs"
+        CHOSEN = "chosen", "Chosen players"
+        GROUP = "group", "The group"
+        ANYONE = "anyone", "Anyone, if the campaign is published"
+
+    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="pages")
+    kind = models.CharField(max_length=10, choices=Kind.choices, default=Kind.HANDOUT)
+    title = models.CharField(max_length=120)
+    text = models.TextField(blank=True)
+    gm_text = models.TextField("GM-only part", blank=True)
+    audience = models.CharField(max_length=10, choices=Audience.choices, default=Audience.GM)
+    readers = models.ManyToManyField(Membership, blank=True, related_name="+")
+    updated = models.DateTimeField(auto_now=True)
+    removed = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("journal:page", args=[self.campaign_id, self.pk])
+
+
+class Picture(models.Model):
+    """Whoever may read the part of its page that shows it may see it."""
+
+    page = models.ForeignKey(Page, on_delete=models.CASCADE, related_name="pictures")
+    name = models.CharField(max_length=80, help_text="What the page's text calls it.")
+    webp = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class GameSession(models.Model):
+    """An evening of play. Its share of the log runs from its own `began_at` to the next one's."""
+
+    campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="game_sessions")
+    title = models.CharField(max_length=120, blank=True)
+    starts = models.DateTimeField()
+    place = models.CharField(max_length=200, blank=True)
+    began_at = models.BigIntegerField(null=True, help_text="The campaign's sequence number when play began.")
+    recap = models.OneToOneField(Page, on_delete=models.SET_NULL, null=True, related_name="game_session")
+    removed = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.title or "A game"
+
+
+class Attendance(models.Model):
+    class Answer(models.TextChoices):
+        YES = "yes", "Coming"
+        MAYBE = "maybe", "Maybe"
+        NO = "no", "Not coming"
+
+    game_session = models.ForeignKey(GameSession, on_delete=models.CASCADE, related_name="attendances")
+    member = models.ForeignKey(Membership, on_delete=models.CASCADE, related_name="+")
+    answer = models.CharField(max_length=5, choices=Answer.choices)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game_session", "member"], name="one_answer_each")]
+
+    def __str__(self) -> str:
+        return f"{self.member.user}: {self.get_answer_display()}"

@@ -1,0 +1,73 @@
+"""What every reader gives: the things that it found, and what it could not make sense of."""
+
+from enum import StrEnum
+
+from rules.d100.gear import Item
+from rules.d100.profile import Profile
+from rules.d100.weapon import Weapon
+from rules.record import Record, Refused
+
+
+class Cargo(StrEnum):
+    CHARACTERS = "characters"
+    GEAR = "gear"
+    ROSTER = "roster"
+
+
+class RosterWeapon(Record, frozen=True):
+    name: str
+    s: int | None = None
+    ap: int | None = None
+    shots: int = 1
+    rapid_fire: bool = False
+    twin_linked: bool = False
+    gets_hot: bool = False
+
+
+class RosterModels(Record, frozen=True):
+    """Models that are alike. A number that the file lacks is None, for its owner to fill in."""
+
+    name: str
+    count: int = 1
+    bs: int | None = None
+    t: int | None = None
+    w: int | None = None
+    leadership: int | None = None
+    save: int | None = None
+    invulnerable: int | None = None
+    weapon: str = ""
+    character: bool = False
+    vehicle: bool = False  # listed, but outside our rules
+
+
+class RosterUnit(Record, frozen=True):
+    name: str
+    models: tuple[RosterModels, ...]
+    weapons: tuple[RosterWeapon, ...] = ()
+
+
+class Find(Record, frozen=True):
+    """One thing from a file. Exactly one of the first four fields is set."""
+
+    character: Profile | None = None
+    weapon: Weapon | None = None
+    item: Item | None = None
+    unit: RosterUnit | None = None
+    background: str = ""  # a character's story, as plain text
+    notes: tuple[str, ...] = ()  # what was not understood, in the file's words: saved with the thing
+    warnings: tuple[str, ...] = ()  # what to check before saving, such as a number that was missing
+
+
+class Haul(Record, frozen=True):
+    kind: Cargo
+    source: str  # the format, in a GM's words
+    finds: tuple[Find, ...]
+    warnings: tuple[str, ...] = ()  # about the file as a whole
+
+
+class Ambiguous(Refused):
+    """The file can be read in several ways. Read it again with one of these keys as `reading`."""
+
+    def __init__(self, question: str, readings: dict[str, str]) -> None:
+        super().__init__(question)
+        self.readings = readings  # key to label
