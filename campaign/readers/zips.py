@@ -1,0 +1,51 @@
+"""Zip files from strangers: measured before they are unpacked, and never written to disk."""
+
+import zlib
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+from campaign.readers.limits import MEGABYTE, MOST_UNPACKED_MEGABYTES
+from rules.record import Refused
+
+MOST_MEMBERS = 10_000
+DIRECTORY_ENTRY = b"PK\x01\x02"
+ENCRYPTED = 0x1
+# zipfile has no one error for a file that lies about itself.
+DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, OSError, NotImplementedError, OverflowError)
+DAMAGED = "That zip file is damaged or cut short. Save or download it again."
+
+
+def open_zip(data: bytes, most_megabytes: int = MOST_UNPACKED_MEGABYTES) -> ZipFile:
+    # Counted in the bytes, because opening builds the whole list whatever size it claims to be.
+    if data.count(DIRECTORY_ENTRY) > MOST_MEMBERS:
+        raise Refused(f"That zip holds over the limit of {MOST_MEMBERS:,} files. Zip only what is needed.")
+    try:
+        archive = ZipFile(BytesIO(data))
+    except DAMAGE:
+        raise Refused(DAMAGED) from None
+    members = archive.infolist()
+    if any(member.flag_bits & ENCRYPTED for member in members):
+        raise Refused("That zip is locked with a password. Save it again without one.")
+    # Only these two methods can be unpacked a measured piece at a time.
+    if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
+        raise Refused(
+            "That zip is packed in an unusual way. Zip it again with ordinary (deflate) compression."
+        )
+    if sum(member.file_size for member in members) > most_megabytes * MEGABYTE:
+        raise Refused(
+            f"Unpacked, that file is over the limit of {most_megabytes} MB. Split it into smaller files."
+        )
+    return archive
+
+
+def read_member(archive: ZipFile, name: str) -> bytes:
+    """One file of an opened zip. No more is unpacked than the size that `open_zip` allowed it."""
+    try:
+        member = archive.getinfo(name)
+    except KeyError:
+        raise Refused(f"That zip has no {name!r} in it. Save or download it again.") from None
+    try:
+        with archive.open(member) as packed:
+            return packed.read(member.file_size + 1)
+    except DAMAGE:
+        raise Refused(DAMAGED) from None
