@@ -56,6 +56,15 @@ class Find(Record, frozen=True):
     background: str = ""  # a character's story, as plain text
     notes: tuple[str, ...] = ()  # what was not understood, in the file's words: saved with the thing
     warnings: tuple[str, ...] = ()  # what to check before saving, such as a number that was missing
+    private_notes: str = ""  # these three come only in Fateburn's own files
+    gm_notes: str = ""
+    portrait: bytes = b""
+
+    @property
+    def thing(self) -> Profile | Weapon | Item | RosterUnit:
+        thing = self.character or self.weapon or self.item or self.unit
+        assert thing is not None
+        return thing
 
 
 class Haul(Record, frozen=True):

@@ -1,0 +1,106 @@
+"""The way in for every file and paste. The format is found from the content, never from a name."""
+
+import re
+
+from campaign.readers import own_character
+from campaign.readers.haul import Haul
+from campaign.readers.limits import check_rows, check_size
+from rules.record import Refused
+
+_COPY_THE_TEXT = "Open it, copy the stat blocks, and paste them."
+_PICTURE = "That is a picture, and text cannot be read from one. Type or paste the stat block instead."
+_PACKED = "That archive is not a kind that can be read. Unpack it, and import the files one at a time."
+# Files that people try, by their first bytes.
+_UNREADABLE = {
+    rb"%PDF-": f"That is a PDF. {_COPY_THE_TEXT}",
+    rb"\{\\rtf": f"That is a rich text document. {_COPY_THE_TEXT}",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*|....ftyp(hei|avif|mif1)": _PICTURE,
+    rb"\xd0\xcf\x11\xe0": (
+        "That is an old Office file (.xls or .doc), or one with a password. "
+        "Save it as .xlsx or CSV, with no password, and try again."
+    ),
+    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a": _PACKED,
+    rb"SQLite format 3\x00": "That is a database. To put back a whole site, use `fateburn restore`.",
+}
+# Zips that people try, by the name of a file inside.
+_UNREADABLE_ZIPS = {
+    r"campaign\.json|manifest\.json": (
+        "That is a whole campaign. It becomes a campaign of its own: import it from the list of campaigns."
+    ),
+    r".*\.sqlite3": "That is a backup of a whole site. Put it back with `fateburn restore`.",
+    r"word/document\.xml": f"That is a Word document. {_COPY_THE_TEXT}",
+    r"content\.xml|index/document\.iwa|xl/workbook\.bin": (
+        "That is an OpenDocument, Apple or binary Excel file. Save it as .xlsx or CSV, and try again."
+    ),
+    r".*\.(cat|gst)": "That is a BattleScribe catalogue, not an army. Save a roster (.rosz), and import that.",
+}
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
+_XML = re.compile(r"\s*<(\?xml|!DOCTYPE\s+roster|(\w+:)?(roster|catalogue|gameSystem)\b)")
+
+
+def read(data: bytes, reading: str = "") -> Haul:
+    """`reading` answers an `Ambiguous` that the same data raised before."""
+    check_size(len(data))
+    for start, why in _UNREADABLE.items():
+        if re.match(start, data, re.DOTALL):
+            raise Refused(why)
+    haul = _read_zip(data, reading) if re.match(rb"PK[\x03\x05\x07]", data) else _read_text(data, reading)
+    check_rows(len(haul.finds))
+    if not haul.finds:
+        raise Refused(" ".join((f"Nothing to import was found in that ({haul.source}).", *haul.warnings[:3])))
+    return haul
+
+
+def _read_zip(data: bytes, reading: str) -> Haul:
+    from campaign.readers import zips
+
+    packed = zips.open_zip(data)
+    names = {name.lower(): name for name in packed.namelist() if not name.startswith("__MACOSX/")}
+    if "xl/workbook.xml" in names:
+        from campaign.readers import spreadsheets
+
+        return spreadsheets.read_xlsx(data, reading)
+    rosters = [name for lower, name in names.items() if lower.endswith(".ros")]
+    if len(rosters) > 1:
+        raise Refused(f"That zip holds {len(rosters)} rosters. Unpack it, and import them one at a time.")
+    if rosters:
+        from campaign.readers import battlescribe
+
+        return battlescribe.read(zips.read_member(packed, rosters[0]))
+    for member, why in _UNREADABLE_ZIPS.items():
+        if any(re.fullmatch(member, name) for name in names):
+            raise Refused(why)
+    raise Refused("That zip holds no roster or workbook. Unpack it, and import the files one at a time.")
+
+
+def _read_text(data: bytes, reading: str) -> Haul:
+    from campaign.readers import decoding
+
+    text = decoding.decode(data)
+    if not text.strip():
+        raise Refused("That is empty. Paste a stat block, or choose a file with something in it.")
+    if _XML.match(text):
+        from campaign.readers import battlescribe
+
+        return battlescribe.read(data)
+    if _JSON.match(text):
+        return _read_json(text, reading)
+    from campaign.readers import spreadsheets
+
+    if spreadsheets.looks_like_rows(text):
+        return spreadsheets.read_text(text, reading)
+    from campaign.readers import stat_blocks
+
+    return stat_blocks.read(text, reading)
+
+
+def _read_json(text: str, reading: str) -> Haul:
+    from campaign.readers import json_text
+
+    if f'"{own_character.FORMAT}"' in text:
+        document = json_text.parse_json(text)
+        if isinstance(document, dict) and document.get("format") == own_character.FORMAT:
+            return own_character.read(document)
+    from campaign.readers import foundry
+
+    return foundry.read(text, reading)
