@@ -2,6 +2,7 @@ from django.db import models
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign, Membership
+from campaign.characters.models import Character
 
 
 class Page(models.Model):
@@ -26,6 +27,13 @@ class Page(models.Model):
     gm_text = models.TextField("GM-only part", blank=True)
     audience = models.CharField(max_length=10, choices=Audience.choices, default=Audience.GM)
     readers = models.ManyToManyField(Membership, blank=True, related_name="+")
+    author = models.ForeignKey(
+        Membership,
+        on_delete=models.SET_NULL,
+        null=True,
+        related_name="+",
+        help_text="The player who wrote it, and so may edit it. A GM's page has none.",
+    )
     updated = models.DateTimeField(auto_now=True)
     removed = models.BooleanField(default=False)
 
@@ -42,6 +50,19 @@ class Picture(models.Model):
     page = models.ForeignKey(Page, on_delete=models.CASCADE, related_name="pictures")
     name = models.CharField(max_length=80, help_text="What the page's text calls it.")
     webp = models.BinaryField()
+    from_player = models.BooleanField(default=False, help_text="The page's author may use it too.")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Link(models.Model):
+    """What a [[name]] meant when its page was saved, so that it outlasts a renaming."""
+
+    page = models.ForeignKey(Page, on_delete=models.CASCADE, related_name="links")
+    name = models.TextField()
+    to_page = models.ForeignKey(Page, on_delete=models.SET_NULL, null=True, related_name="+")
+    to_character = models.ForeignKey(Character, on_delete=models.SET_NULL, null=True, related_name="+")
 
     def __str__(self) -> str:
         return self.name

@@ -7,6 +7,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("campaigns", "0001_initial"),
+        ("characters", "0001_initial"),
     ]
 
     operations = [
@@ -51,6 +52,16 @@ class Migration(migrations.Migration):
                 ("updated", models.DateTimeField(auto_now=True)),
                 ("removed", models.BooleanField(default=False)),
                 (
+                    "author",
+                    models.ForeignKey(
+                        help_text="The player who wrote it, and so may edit it. A GM's page has none.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="campaigns.membership",
+                    ),
+                ),
+                (
                     "campaign",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -59,6 +70,42 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("readers", models.ManyToManyField(blank=True, related_name="+", to="campaigns.membership")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Link",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                (
+                    "to_character",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="characters.character",
+                    ),
+                ),
+                (
+                    "page",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="links", to="journal.page"
+                    ),
+                ),
+                (
+                    "to_page",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="journal.page",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -110,6 +157,10 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(help_text="What the page's text calls it.", max_length=80)),
                 ("webp", models.BinaryField()),
+                (
+                    "from_player",
+                    models.BooleanField(default=False, help_text="The page's author may use it too."),
+                ),
                 (
                     "page",
                     models.ForeignKey(
