@@ -28,9 +28,7 @@ def parse_json(text: str, first_line: int = 1) -> object:
     except json.JSONDecodeError as error:
         line = first_line + error.lineno - 1
         if not text[error.pos :].strip() or error.msg.startswith("Unterminated"):
-            raise Refused(
-                f"The JSON is cut short at line {line}. Export or copy the whole of it again."
-            ) from None
+            raise Refused(f"The JSON is cut short at line {line}. Export it again, whole.") from None
         cause = f"line {line}, column {error.colno} ({error.msg.removesuffix(' at').lower()})"
         raise Refused(f"The JSON is damaged at {cause}. Mend that, or export it again.") from None
 
