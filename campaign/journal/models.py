@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from campaign.campaigns.models import Campaign, Membership
 from campaign.characters.models import Character
+from campaign.play.models import PlayState
 
 
 class Page(models.Model):
@@ -68,7 +69,7 @@ class Link(models.Model):
         return self.name
 
 
-class GameSession(models.Model):
+class GameSession(PlayState):
     """An evening of play. Its share of the log runs from its own `began_at` to the next one's."""
 
     campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="game_sessions")
@@ -77,7 +78,6 @@ class GameSession(models.Model):
     place = models.CharField(max_length=200, blank=True)
     began_at = models.BigIntegerField(null=True, help_text="The campaign's sequence number when play began.")
     recap = models.OneToOneField(Page, on_delete=models.SET_NULL, null=True, related_name="game_session")
-    removed = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.title or "A game"

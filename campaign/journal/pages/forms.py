@@ -1,0 +1,170 @@
+"""The editor. A GM's has every field; a player's has nothing that they may not know."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.crypto import salted_hmac
+
+from campaign.campaigns.models import Role
+from campaign.characters.pictures import LIMITS, PictureField
+from campaign.journal.models import Page
+from campaign.journal.pages import links
+from campaign.journal.pages.markup import LINK, key_of, linkable, pictures_in
+from campaign.journal.pages.reading import Reader
+
+MOST_LETTERS = 50_000
+FRAME = (2000, 2000)
+
+
+class MarkdownField(forms.CharField):
+    def __init__(self, rows: int, **options: Any) -> None:
+        widget = forms.Textarea({"rows": rows})
+        too_long = {"max_length": f"That is over the limit of {MOST_LETTERS:,} letters. Make it two pages."}
+        super().__init__(
+            required=False, max_length=MOST_LETTERS, widget=widget, error_messages=too_long, **options
+        )
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        return {}  # given a `maxlength`, a browser cuts a long paste short and says nothing
+
+
+def revision_of(reader: Reader, page: Page) -> str:
+    """Changes when anything that this editor could overwrite does."""
+    readers = sorted(page.readers.values_list("pk", flat=True)) if page.pk else []
+    held = (page.title, page.kind, page.audience, readers, reader.parts(page))
+    return salted_hmac("journal page", ascii(held)).hexdigest() if page.pk else ""
+
+
+class PageForm(forms.Form):
+    title = forms.CharField(max_length=120, error_messages={"required": "Give the page a title."})
+    kind = forms.ChoiceField(choices=Page.Kind.choices, widget=forms.RadioSelect)
+    text = MarkdownField(
+        rows=12,
+        help_text="**Bold**, *italic*, ## Heading, - list. "
+        "Link to a page or character with [[Title]] or [[Title|other words]].",
+    )
+    picture = PictureField(FRAME, required=False, help_text=LIMITS)
+    revision = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, reader: Reader, page: Page, *sent: Any) -> None:
+        initial = {"title": page.title, "kind": page.kind, "text": reader.known(page, page.text)}
+        super().__init__(*sent, initial=initial | {"revision": revision_of(reader, page)})
+        self.reader, self.page = reader, page
+
+    def clean_title(self) -> str:
+        title = " ".join(self.cleaned_data["title"].split())
+        if linkable(title) != title:
+            raise ValidationError("A link could not name a title with [, ], | or \\ in it. Leave those out.")
+        others = self.reader.pages.exclude(pk=self.page.pk).values_list("title", flat=True)
+        renamed = not self.page.pk or title != self.page.title
+        if renamed and key_of(title) in map(key_of, others):
+            raise ValidationError(f"There is already a page called {title}. Choose another title.")
+        return title
+
+    def save(self) -> None:
+        page, sent = self.page, self.cleaned_data
+        if page.pk and page.title != sent["title"]:
+            links.settle(self.reader, page)
+        self.write()
+        page.title, page.kind = sent["title"], sent["kind"]
+        page.save()
+        self.share()
+        links.save_meanings(self.reader, page, f"{sent['text']}\n{sent.get('gm_text', '')}")
+        links.claim_title(self.reader, page)
+
+    def write(self) -> None:
+        """Set the page's texts."""
+        raise NotImplementedError
+
+    def share(self) -> None:
+        """Store who may read the page."""
+        raise NotImplementedError
+
+
+class GmPageForm(PageForm):
+    gm_text = MarkdownField(rows=5, label="GM-only part", help_text="No player is ever sent this.")
+    audience = forms.ChoiceField(label="Who may read it", choices=Page.Audience.choices, widget=forms.RadioSelect)
+    readers = forms.TypedMultipleChoiceField(
+        label="Which players", coerce=int, required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    def __init__(self, reader: Reader, page: Page, *sent: Any) -> None:
+        super().__init__(reader, page, *sent)
+        players = reader.campaign.memberships.filter(role=Role.PLAYER).order_by("user__username")
+        self.fields["readers"].choices = list(players.values_list("pk", "user__username"))  # type: ignore[attr-defined]
+        self.initial = {
+            **self.initial,
+            "gm_text": reader.known(page, page.gm_text),
+            "audience": page.audience,
+            "readers": list(page.readers.values_list("pk", flat=True)) if page.pk else [],
+        }
+
+    def clean_readers(self) -> list[int]:
+        if self.cleaned_data.get("audience") != Page.Audience.CHOSEN:
+            return []
+        if not self.cleaned_data["readers"]:
+            raise ValidationError("Tick at least one player, or keep the page for GMs only.")
+        return list(self.cleaned_data["readers"])
+
+    def write(self) -> None:
+        self.page.text, self.page.gm_text = self.cleaned_data["text"], self.cleaned_data["gm_text"]
+
+    def share(self) -> None:
+        _share(self.page, self.cleaned_data["audience"], self.cleaned_data["readers"])
+
+
+class PlayerPageForm(PageForm):
+    private = forms.BooleanField(label="Only for me and the GMs", required=False)
+
+    def __init__(self, reader: Reader, page: Page, *sent: Any) -> None:
+        super().__init__(reader, page, *sent)
+        private = page.audience == Page.Audience.CHOSEN and page.readers.count() == 1
+        self.fields["private"].initial = private
+        if not private and page.audience != Page.Audience.GROUP:  # a GM has chosen its readers
+            del self.fields["private"]
+
+    def clean_text(self) -> str:
+        """A secret is refused in the same words as a name that nothing has, so guessing tells nothing."""
+        text: str = self.cleaned_data["text"]
+        reader, page = self.reader, self.page
+        names = links.nameable(reader, page)
+        for link in LINK.finditer(text):
+            if key_of(link["name"]) not in names:
+                raise ValidationError(
+                    f"Nothing that you can read is called {link['name']}. "
+                    "Check the spelling, or take the brackets off."
+                )
+        unusable = page.pictures.exclude(pk__in=reader.usable_pictures(page)) if page.pk else None
+        if unusable is not None and unusable.filter(name__in=pictures_in(text)).exists():
+            raise ValidationError("One of those pictures is no longer yours to show. Take it out.")
+        return text
+
+    def write(self) -> None:
+        page = self.page
+        page.text, lost = links.with_secret_links(self.reader, page, self.cleaned_data["text"])
+        if lost:
+            page.gm_text = f"{page.gm_text}\n\nThe author’s edit took out: {', '.join(lost)}".strip()
+
+    def share(self) -> None:
+        if self.cleaned_data.get("private"):
+            keep_private(self.page)
+        elif "private" in self.fields:
+            _share(self.page, Page.Audience.GROUP, [])
+
+
+def keep_private(page: Page) -> None:
+    """For the GMs, and the player who wrote it."""
+    if page.author_id:
+        _share(page, Page.Audience.CHOSEN, [page.author_id])
+    else:
+        _share(page, Page.Audience.GM, [])
+
+
+def _share(page: Page, audience: str, readers: list[int]) -> None:
+    page.audience = audience
+    page.save(update_fields=["audience"])
+    page.readers.set(readers)

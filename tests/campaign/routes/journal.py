@@ -1,0 +1,29 @@
+from campaign.journal.models import Page
+from tests.campaign.routes.who import ANYONE, GM, MEMBERS
+
+AUTHOR = {"gm", "player"}
+SECRET = {"page_id": "secret_id"}
+ROUTES = [
+    ("journal:index", "GET", MEMBERS),
+    ("journal:new", "GET", MEMBERS),
+    ("journal:page", "GET", MEMBERS),
+    ("journal:page", "GET", GM, SECRET),
+    ("journal:picture", "GET", MEMBERS),
+    ("journal:edit", "POST", AUTHOR),
+    ("journal:remove", "POST", AUTHOR),
+    ("journal:publish", "POST", GM),
+    ("journal:public_index", "GET", ANYONE),
+    ("journal:public_page", "GET", ANYONE),
+    ("journal:public_page", "GET", set(), SECRET),
+    ("journal:public_picture", "GET", ANYONE),
+]
+
+
+def arguments(table):
+    table.set(published=True)
+    campaign = table.campaign
+    author = campaign.memberships.get(user__username="Piet")
+    page = campaign.pages.create(title="Map", text="![](map)", audience=Page.Audience.ANYONE, author=author)
+    page.pictures.create(name="map", webp=b"pixels")
+    secret = campaign.pages.create(title="The truth")
+    return {"published_id": campaign.pk, "page_id": page.pk, "secret_id": secret.pk, "name": "map"}
