@@ -68,6 +68,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "campaign.middleware.keep_pages_whole",
+    "campaign.time_zones.in_visitors_zone",
     "axes.middleware.AxesMiddleware",
 ]
 

@@ -17,5 +17,4 @@ urlpatterns = [
     path("characters/<int:character_id>/orders/", playing.orders, name="orders"),
     path("characters/<int:character_id>/spend-fate/", playing.spend_fate, name="spend_fate"),
     path("characters/<int:character_id>/burn-fate/", playing.burn_fate, name="burn_fate"),
-    path("refresh-fate/", playing.refresh_fate, name="refresh_fate"),
 ]

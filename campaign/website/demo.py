@@ -15,6 +15,7 @@ from campaign.play.gate import writing
 from campaign.play.models import Action, Encounter
 from campaign.play.viewer import Viewer
 from campaign.website.demo_cast import PARTY
+from campaign.website.demo_journal import write_journal
 from rules.d100.attack.declaration import Band
 from rules.d100.house_rules import PRESETS
 
@@ -45,6 +46,7 @@ def make_demo(gm: User) -> Encounter:
             gate, ranges={pair(squad_place, str(pc.pk)): Range(Band.SHORT) for pc in party}
         )
         set_initiative(gate, fight, dict(zip(places, INITIATIVE, strict=True)))
+    write_journal(campaign)
     # The scene starts here: a curious tap on Undo must not take the whole demo away.
     Action.objects.filter(campaign=campaign).delete()
     return encounter

@@ -8,21 +8,20 @@ from django.http import HttpRequest, HttpResponse
 from campaign.characters import wizards
 from campaign.characters.models import Character
 from campaign.characters.roll_form import PlainTestForm
-from campaign.characters.roster import party, played
+from campaign.characters.roster import played
 from campaign.play import driver
 from campaign.play.gate import writing
-from campaign.play.pages import done, gm_tap, page, reply_of, tap, token_of, valid
+from campaign.play.pages import done, page, reply_of, tap, token_of, valid
 from campaign.play.planning import plan_page, run_again, sent
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Wizard
 from rules.d100.body import Location
 from rules.d100.by_hand import Adjustment, What
 from rules.d100.conditions import BY_HAND, Condition
-from rules.d100.fate import fate_uses, refreshed
+from rules.d100.fate import fate_uses
 from rules.d100.profile import Reacts
 from rules.d100.weapon import DamageType
 from rules.record import Record, Refused
-from rules.story import Line, Tone
 
 
 def _one_of(kind: Any, among: Any = None, *, required: bool = False) -> forms.TypedChoiceField:
@@ -101,16 +100,6 @@ def orders(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRespo
     with writing(viewer, f"{character}: standing orders", secret=not character.is_pc) as gate:
         character.refresh_from_db()
         character.store(gate, character.profile.but(**given))
-    return done(request, viewer)
-
-
-@gm_tap
-def refresh_fate(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    fate = viewer.campaign.ruleset.numbers.fate_name
-    with writing(viewer, "A new game session", token=token_of(request)) as gate:
-        for character in party(viewer.campaign):
-            character.store(gate, refreshed(character.profile))
-        gate.tell(Line(f"Everyone's {fate} returns to its threshold.", Tone.FATE))
     return done(request, viewer)
 
 

@@ -11,7 +11,7 @@ from campaign.play.viewer import Viewer
 
 @page
 def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    context = party_cards(viewer) | {"fate_name": viewer.campaign.ruleset.numbers.fate_name}
+    context = party_cards(viewer)
     context["cards"] = [card for card in open_cards(viewer) if card.asks]
     if viewer.is_gm:
         context["adversaries"] = adversaries(viewer.campaign).count()

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -5,16 +7,23 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaign.accounts.access import signed_in
+from campaign.advancement.ledger import experience_of
 from campaign.campaigns.models import Campaign
+from campaign.characters.fallen import deaths
 from campaign.characters.party import party_cards
 from campaign.encounters.finding import known_encounters
+from campaign.journal.games.projection import next_game_card
+from campaign.journal.models import Page
+from campaign.journal.pages.reading import readable_pages
 from campaign.play.cards import open_cards
+from campaign.play.models import Encounter
 from campaign.play.pages import page, render_live
 from campaign.play.viewer import Viewer
 from campaign.website.demo import make_demo
 from rules.d100.lines import LINES
 
 ENCOUNTERS_LISTED = 30
+PAGES_LISTED = 3
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -26,8 +35,12 @@ def home(request: HttpRequest) -> HttpResponse:
             "detail": f"{_game_of(each.campaign)} · {each.get_role_display()}",
         }
         for each in memberships
+        if not each.campaign.removed
     ]
-    return render(request, "website/home.html", {"campaigns": campaigns})
+    deleted = [
+        (each.campaign_id, each.campaign.name) for each in memberships if each.campaign.removed and each.is_gm
+    ]
+    return render(request, "website/home.html", {"campaigns": campaigns, "deleted": deleted})
 
 
 @require_POST
@@ -40,24 +53,54 @@ def demo(request: HttpRequest) -> HttpResponse:
 
 @page
 def campaign(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    # By stage, backwards through the alphabet: running, prepared, ended.
-    found = known_encounters(viewer).order_by("-stage", "-pk").values_list("pk", "kind", "name", "stage")
     context = {
         "name": viewer.campaign.name,
         "line": _game_of(viewer.campaign),
         "d100": viewer.campaign.plays_d100,
-        "encounters": [
-            {"name": name, "stage": stage, "url": reverse(f"{kind}:screen", args=[viewer.campaign.pk, pk])}
-            for pk, kind, name, stage in found[:ENCOUNTERS_LISTED]
-        ],
         "cards": [card for card in open_cards(viewer) if card.yours],
+        "recaps": _latest(viewer, Page.Kind.RECAP),
+        "handouts": _latest(viewer, Page.Kind.HANDOUT),
+        **_encounters(viewer),
+        **next_game_card(viewer),
+        **(_living_and_fallen(viewer) if viewer.campaign.plays_d100 else {}),
     }
-    return render_live(
-        request,
-        viewer,
-        "website/campaign.html",
-        context | (party_cards(viewer) if viewer.campaign.plays_d100 else {}),
-    )
+    return render_live(request, viewer, "website/campaign.html", context)
+
+
+def _encounters(viewer: Viewer) -> dict[str, Any]:
+    # By stage, backwards through the alphabet: running, prepared, ended.
+    found = known_encounters(viewer).order_by("-stage", "-pk").values_list("pk", "kind", "name", "stage")
+    listed = [
+        {
+            "id": pk,
+            "name": name,
+            "stage": stage,
+            "url": reverse(f"{kind}:screen", args=[viewer.campaign.pk, pk]),
+        }
+        for pk, kind, name, stage in found[:ENCOUNTERS_LISTED]
+    ]
+    running = [each for each in listed if each["stage"] == Encounter.Stage.RUNNING]
+    return {"running": running, "encounters": listed[len(running) :]}
+
+
+def _living_and_fallen(viewer: Viewer) -> dict[str, Any]:
+    context = party_cards(viewer, lambda character: experience_of(character).left)
+    living = [card for card in context["party"] if not card.dead]
+    dead = {int(card.who.id): card for card in context["party"] if card.dead}
+    ends = deaths(viewer, dead)
+    return context | {
+        "party": living,
+        "fallen": [(card, ends.get(pk)) for pk, card in dead.items()],
+        "seated": viewer.is_gm or any(card.who.mine for card in living),
+    }
+
+
+def _latest(viewer: Viewer, kind: Page.Kind) -> list[dict[str, Any]]:
+    found = readable_pages(viewer).filter(kind=kind).defer("text", "gm_text").order_by("-pk")
+    return [
+        {"title": each.title, "url": each.get_absolute_url(), "unshared": each.audience == Page.Audience.GM}
+        for each in found[:PAGES_LISTED]
+    ]
 
 
 def _game_of(campaign: Campaign) -> str:

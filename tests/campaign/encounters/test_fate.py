@@ -41,7 +41,7 @@ def test_a_new_game_refreshes_fate_to_the_threshold(table):
     assert (
         "no Fate left" in table.player.tries.taps(table.sheet("Vex") + "spend-fate/", option="heal").refusal
     )
-    table.gm.taps(reverse("characters:refresh_fate", args=[table.campaign.pk]))
+    table.gm.taps(reverse("games:begin", args=[table.campaign.pk]))
     assert (table["Vex"].fate, table["Bram"].fate) == (2, 0)
 
 

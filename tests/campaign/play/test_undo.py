@@ -45,7 +45,7 @@ def test_a_rewind_that_cannot_finish_undoes_nothing(table):
     table.player.answers("no")
     spending = table.last
     table.gm.adjusts("Boss", "wound", 3)
-    table.gm.taps(reverse("characters:refresh_fate", args=[table.campaign.pk]))  # not part of the fight
+    table.gm.taps(reverse("games:begin", args=[table.campaign.pk]))  # not part of the fight
     before = table.snapshot_with_log()
 
     assert table.gm.rewinds(spending).headers["HX-Redirect"] == spending.get_absolute_url()

@@ -41,7 +41,6 @@ ROUTES = [
     ("characters:orders", "POST", VEX),
     ("characters:spend_fate", "POST", VEX),
     ("characters:burn_fate", "POST", VEX),
-    ("characters:refresh_fate", "POST", GM),
     ("firefight:create", "POST", GM),
     ("firefight:screen", "GET", MEMBERS),
     ("firefight:television", "GET", MEMBERS),

@@ -1,0 +1,63 @@
+"""Game sessions as one viewer may see them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from campaign.journal.games.schedule import begun, guests, next_game
+from campaign.journal.models import Attendance, GameSession
+from campaign.journal.pages.reading import readable_pages
+from campaign.play.viewer import Viewer
+
+
+@dataclass(frozen=True)
+class Planned:
+    id: int
+    title: str
+    starts: datetime
+    place: str
+
+
+@dataclass(frozen=True)
+class Played:
+    id: int
+    number: int
+    title: str
+    starts: datetime
+    recap_url: str
+    unshared: bool
+    ended_at: int | None  # where the next game's share of the log begins
+
+
+def planned(game: GameSession) -> Planned:
+    return Planned(game.pk, game.title, game.starts, game.place)
+
+
+def next_game_card(viewer: Viewer) -> dict[str, Any]:
+    """The context of `games/next.html`, which belongs inside a page's live element."""
+    game = next_game(viewer.campaign)
+    if game is None:
+        return {"game": None}
+    asked = guests(viewer, game)
+    return {
+        "game": planned(game),
+        "guests": asked,
+        "answers": Attendance.Answer.choices,
+        "my_answer": next((guest.answer for guest in asked if guest.me), ""),
+    }
+
+
+def played(viewer: Viewer) -> list[Played]:
+    """The newest first. A recap that the viewer may not read is as good as none."""
+    found = list(begun(viewer.campaign))
+    wanted = readable_pages(viewer).filter(pk__in=[game.recap_id for game in found if game.recap_id])
+    recaps = {recap.pk: recap for recap in wanted.defer("text", "gm_text")}
+    ends = [game.began_at for game in found[1:]]
+    rows = []
+    for number, (game, end) in enumerate(zip(found, [*ends, None], strict=False), 1):
+        recap = recaps.get(game.recap_id or 0)
+        url, unshared = (
+            (recap.get_absolute_url(), recap.audience == recap.Audience.GM) if recap else ("", False)
+        )
+        rows.append(Played(game.pk, number, game.title, game.starts, url, unshared, end))
+    return rows[::-1]

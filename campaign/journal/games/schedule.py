@@ -1,0 +1,92 @@
+"""The next game, who is coming, and beginning to play."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from campaign.campaigns.models import Campaign
+from campaign.characters.roster import party
+from campaign.journal.models import Attendance, GameSession
+from campaign.play.gate import Gate, Repeated
+from campaign.play.models import Action
+from campaign.play.viewer import Viewer
+from rules.d100.fate import refreshed
+from rules.story import Line, Tone
+
+LEEWAY = timedelta(hours=12)  # play that begins this near a scheduled time is that game
+JUST_NOW = timedelta(minutes=10)
+
+
+@dataclass(frozen=True)
+class Guest:
+    id: int  # a membership
+    name: str
+    answer: str
+    label: str
+    me: bool
+
+
+def games(campaign: Campaign) -> QuerySet[GameSession]:
+    return GameSession.objects.filter(campaign_id=campaign.pk, removed=False)
+
+
+def scheduled(campaign: Campaign) -> QuerySet[GameSession]:
+    return games(campaign).filter(began_at=None).order_by("starts", "pk")
+
+
+def begun(campaign: Campaign) -> QuerySet[GameSession]:
+    return games(campaign).exclude(began_at=None).order_by("began_at")
+
+
+def next_game(campaign: Campaign) -> GameSession | None:
+    return scheduled(campaign).filter(starts__gt=timezone.now() - LEEWAY).first()
+
+
+def guests(viewer: Viewer, game: GameSession) -> list[Guest]:
+    answers = dict(game.attendances.values_list("member_id", "answer"))
+    labels = dict(Attendance.Answer.choices)
+    members = viewer.campaign.memberships.order_by("user__folded_name").values_list("pk", "user__username")
+    return [
+        Guest(
+            pk, name, answer := answers.get(pk, ""), labels.get(answer, "No answer"), pk == viewer.member.pk
+        )
+        for pk, name in members
+    ]
+
+
+def begin(gate: Gate) -> None:
+    """Today's scheduled game begins, or else a new one does, and Fate returns."""
+    campaign, now = gate.campaign, timezone.now()
+    if _has_just_begun(campaign):
+        raise Repeated("This game session has already begun.")
+    number = Campaign.objects.values_list("sequence", flat=True).get(pk=campaign.pk)
+    game = next_game(campaign)
+    if game and game.starts < now + LEEWAY:
+        gate.change(game, began_at=number)
+    else:
+        gate.add(GameSession(starts=now, began_at=number))
+    gate.tell(Line(f"Game session {begun(campaign).count()} begins.", Tone.NOTE))
+    if campaign.plays_d100:
+        for character in party(campaign):
+            character.store(gate, refreshed(character.profile))
+        fate = campaign.ruleset.numbers.fate_name
+        gate.tell(Line(f"Everyone's {fate} returns to its threshold.", Tone.FATE))
+
+
+def share_of_log(game: GameSession) -> QuerySet[Action]:
+    """What was done, and not undone, from this game's beginning to the next one's."""
+    done = Action.objects.filter(
+        campaign_id=game.campaign_id, status=Action.Status.DONE, number__gte=game.began_at or 0
+    )
+    following = begun(game.campaign).filter(began_at__gt=game.began_at).first()
+    return done.filter(number__lt=following.began_at or 0) if following else done
+
+
+def _has_just_begun(campaign: Campaign) -> bool:
+    latest = begun(campaign).last()
+    newest = share_of_log(latest).order_by("number").last() if latest else None
+    if not (latest and newest and newest.ended):
+        return False
+    return newest.number == latest.began_at and newest.ended > timezone.now() - JUST_NOW

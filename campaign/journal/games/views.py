@@ -1,0 +1,137 @@
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+
+from campaign.journal.games import schedule
+from campaign.journal.games.calendar_file import calendar_file
+from campaign.journal.games.forms import AnswerForm, GameForm, as_typed
+from campaign.journal.games.projection import next_game_card, planned, played
+from campaign.journal.games.recap import draft
+from campaign.journal.models import GameSession, Page
+from campaign.play.gate import locked, writing
+from campaign.play.pages import (
+    LARGEST_SENT,
+    done,
+    gm_page,
+    gm_tap,
+    page,
+    render_live,
+    tap,
+    token_of,
+    valid,
+    whole_number,
+)
+from campaign.play.viewer import Viewer
+from rules.record import Refused
+from rules.story import Line, Tone
+
+
+@page
+def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    context = next_game_card(viewer)
+    others = [game for game in map(planned, schedule.scheduled(viewer.campaign)) if game != context["game"]]
+    return render_live(
+        request, viewer, "games/index.html", context | {"others": others, "played": played(viewer)}
+    )
+
+
+@gm_page
+def plan(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    last = schedule.games(viewer.campaign).exclude(place="").order_by("starts").last()
+    form = GameForm(request.POST or None, initial=as_typed(last) | {"day": None, "title": ""})
+    if not form.is_valid():
+        return _form_page(request, viewer, form)
+    with writing(viewer, "A game is scheduled", token=token_of(request)) as gate:
+        gate.add(GameSession(**{name: form.cleaned_data[name] for name in ("starts", "place", "title")}))
+        gate.tell(Line("A game is in the calendar.", Tone.NOTE))
+    return redirect(viewer.campaign)
+
+
+@gm_page
+def move(request: HttpRequest, viewer: Viewer, game_id: int) -> HttpResponse:
+    game = _still_to_come(viewer, game_id)
+    form = GameForm(request.POST or None, initial=as_typed(game))
+    if not form.is_valid():
+        return _form_page(request, viewer, form, game_id)
+    given = form.cleaned_data
+    with locked(viewer.campaign):
+        if timezone.localdate(game.starts, given["starts"].tzinfo) != given["day"]:
+            game.attendances.all().delete()
+        game.starts, game.place, game.title = given["starts"], given["place"], given["title"]
+        game.save(update_fields=["starts", "place", "title"])
+    return redirect(viewer.campaign)
+
+
+@gm_tap
+def cancel(request: HttpRequest, viewer: Viewer, game_id: int) -> HttpResponse:
+    with writing(viewer, "A game is cancelled") as gate:
+        gate.change(_still_to_come(viewer, game_id), removed=True)
+        gate.tell(Line("A game is taken out of the calendar.", Tone.NOTE))
+    messages.success(request, "The game is cancelled. You can bring it back from the bin.")
+    return done(request, viewer, viewer.campaign.get_absolute_url())
+
+
+@tap
+def answer(request: HttpRequest, viewer: Viewer, game_id: int) -> HttpResponse:
+    member_id = whole_number(request.POST.get("member", str(viewer.member.pk)), "A member", 1, LARGEST_SENT)
+    if member_id != viewer.member.pk and not viewer.is_gm:
+        raise PermissionDenied("Only a GM can answer for someone else.")
+    given = valid(AnswerForm(request.POST))
+    with locked(viewer.campaign):
+        member = get_object_or_404(viewer.campaign.memberships, pk=member_id)
+        _still_to_come(viewer, game_id).attendances.update_or_create(member=member, defaults=given)
+    return done(request, viewer)
+
+
+@page
+def calendar(request: HttpRequest, viewer: Viewer, game_id: int) -> HttpResponse:
+    game = get_object_or_404(schedule.games(viewer.campaign), pk=game_id)
+    return HttpResponse(
+        calendar_file(game, request.build_absolute_uri(viewer.campaign.get_absolute_url())),
+        content_type="text/calendar; charset=utf-8",
+        headers={"Content-Disposition": 'attachment; filename="game.ics"'},
+    )
+
+
+@gm_tap
+def begin(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    with writing(viewer, "A new game session", token=token_of(request)) as gate:
+        schedule.begin(gate)
+    messages.success(request, " ".join(line.text for line in gate.lines))
+    return done(request, viewer)
+
+
+@gm_tap
+def recap(request: HttpRequest, viewer: Viewer, game_id: int) -> HttpResponse:
+    """Only GMs can read the draft until one shares it. A recap that exists is never written over."""
+    with locked(viewer.campaign):
+        begun = schedule.begun(viewer.campaign)
+        game = get_object_or_404(begun, pk=game_id)
+        if game.recap is None or game.recap.removed:
+            name = f"Session {begun.filter(began_at__lte=game.began_at).count()}"
+            text, gm_text = draft(viewer, game)
+            game.recap = Page.objects.create(
+                campaign=viewer.campaign,
+                kind=Page.Kind.RECAP,
+                title=(f"{name}: {game.title}" if game.title else name)[: Page.title.field.max_length],
+                text=text,
+                gm_text=gm_text,
+            )
+            game.save(update_fields=["recap"])
+    return done(request, viewer, reverse("journal:edit", args=[viewer.campaign.pk, game.recap_id]))
+
+
+def _still_to_come(viewer: Viewer, game_id: int) -> GameSession:
+    game = get_object_or_404(viewer.campaign.game_sessions, pk=game_id)
+    if game.removed or game.began_at is not None:
+        raise Refused(f"That game has {'been cancelled' if game.removed else 'already begun'}.")
+    return game
+
+
+def _form_page(request: HttpRequest, viewer: Viewer, form: GameForm, game_id: int = 0) -> HttpResponse:
+    campaign = viewer.campaign
+    context = {"form": form, "game_id": game_id, "campaign_id": campaign.pk, "seen": campaign.sequence}
+    return render(request, "games/plan.html", context)

@@ -1,0 +1,27 @@
+"""Every time on every page is in the visitor's own zone, which `time_zone.js` puts in a cookie."""
+
+from functools import cache
+from zoneinfo import available_timezones
+
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from campaign.middleware import View
+
+COOKIE = "time_zone"
+
+
+@cache
+def known_zones() -> frozenset[str]:
+    return frozenset(available_timezones() - {"Factory", "localtime"} | {"UTC"})
+
+
+def in_visitors_zone(get_response: View) -> View:
+    """A zone that this server does not know leaves the page in UTC."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        zone = request.COOKIES.get(COOKIE, "")
+        with timezone.override(zone if zone in known_zones() else None):
+            return get_response(request)
+
+    return middleware

@@ -1,0 +1,125 @@
+"""Scheduling a game, saying who is coming, and beginning it. Today is 1 March 2030."""
+
+from datetime import UTC, datetime
+
+import pytest
+from django.urls import reverse
+
+from campaign.journal.models import GameSession
+from tests.campaign.table import NONSENSE
+
+
+@pytest.fixture(autouse=True)
+def today(monkeypatch):
+    monkeypatch.setattr("django.utils.timezone.now", lambda: datetime(2030, 3, 1, 12, tzinfo=UTC))
+
+
+def url(table, name, *rest):
+    return reverse(f"games:{name}", args=[table.campaign.pk, *rest])
+
+
+def schedule(table, day="2030-03-15", time="19:30", zone="Europe/London", **rest):
+    table.gm.taps(url(table, "plan"), day=day, time=time, zone=zone, **rest)
+    return GameSession.objects.last()
+
+
+@pytest.mark.parametrize(
+    ("zone", "shown"),
+    [
+        ("Europe/Berlin", "Friday 15 March, 20:30 Europe/Berlin time"),
+        ("America/New_York", "Friday 15 March, 15:30 America/New_York time"),  # their clocks change first
+        ("Australia/Adelaide", "Saturday 16 March, 06:00 Australia/Adelaide time"),
+        ("Holy/Terra", "Friday 15 March, 19:30 UTC time"),
+    ],
+)
+def test_the_next_game_is_shown_in_each_viewers_own_zone(table, zone, shown):
+    schedule(table)
+    table.player.client.cookies["time_zone"] = zone
+    assert shown in table.player.reads(table.home)
+
+
+def test_the_gm_types_and_edits_in_their_own_zone(table):
+    game = schedule(table, "2030-07-05", "19:00", "America/New_York")
+    assert game.starts == datetime(2030, 7, 5, 23, tzinfo=UTC)
+    table.gm.client.cookies["time_zone"] = "Europe/Berlin"
+    form = table.gm.opens(url(table, "move", game.pk)).markup
+    assert all(each in form for each in ('"2030-07-06"', '"01:00"', '"Europe/Berlin" selected'))
+
+
+@pytest.mark.parametrize(
+    ("day", "why"),
+    [("2030-03-31", "skip 01:30"), ("0001-01-01", "already passed"), ("9999-12-31", "Check the year")],
+)
+def test_a_time_that_cannot_be_is_refused_and_the_typing_kept(table, day, why):
+    form = table.gm.taps(url(table, "plan"), day=day, time="01:30", zone="Europe/London", place="The attic")
+    assert why in form.text
+    assert "The attic" in form.markup
+    assert not GameSession.objects.exists()
+
+
+def test_a_time_that_comes_twice_is_the_first(table):
+    assert schedule(table, "2030-10-27", "01:30").starts == datetime(2030, 10, 27, 0, 30, tzinfo=UTC)
+
+
+def test_nonsense_schedules_nothing(table):
+    for text in NONSENSE:
+        assert schedule(table, text, text, text, place=text) is None
+
+
+def test_players_answer_for_themselves_and_the_gm_for_anyone(table, other_player_member):
+    answer = url(table, "answer", schedule(table).pk)
+    table.player.taps(answer, answer="maybe")
+    table.player.taps(answer, answer="yes")
+    table.gm.taps(answer, answer="no", member=other_player_member.pk)
+    assert table.player.tries.taps(answer, answer="yes", member=other_player_member.pk).status == 403
+    assert "Greta No answer Oona Not coming Piet Coming" in table.player.reads(table.home)
+
+
+def test_only_a_move_to_another_day_asks_everyone_again(table):
+    game = schedule(table)
+    table.player.taps(url(table, "answer", game.pk), answer="yes")
+    for day, answers in (("2030-03-15", 1), ("2030-03-16", 0)):
+        table.gm.taps(url(table, "move", game.pk), day=day, time="20:00", zone="UTC")
+        assert game.attendances.count() == answers
+
+
+def test_a_cancelled_game_refuses_a_late_answer_and_can_come_back(table):
+    game = schedule(table, place="The attic")
+    table.gm.taps(url(table, "cancel", game.pk))
+    assert "The attic" not in table.player.reads(table.home)
+    assert "cancelled" in table.player.tries.taps(url(table, "answer", game.pk), answer="yes").refusal
+    table.gm.undoes(table.last)
+    assert "The attic" in table.player.reads(table.home)
+
+
+def test_the_calendar_file_keeps_text_as_text_and_its_uid_through_a_move(table):
+    game = schedule(table, title="Ash; fire, a\\b\r\nEND:VEVENT", place="é" * 100)
+    file = table.player.opens(url(table, "calendar", game.pk)).markup
+    assert max(len(line.encode()) for line in file.split("\r\n")) == 75
+    lines = file.replace("\r\n ", "").split("\r\n")
+    assert r"SUMMARY:The Ashen Tithe: Ash\; fire\, a\\b\nEND:VEVENT" in lines
+    assert {"LOCATION:" + "é" * 100, "DTSTART:20300315T193000Z"} <= set(lines)
+
+    table.gm.taps(url(table, "move", game.pk), day="2030-03-16", time="20:00", zone="UTC")
+    moved = table.player.opens(url(table, "calendar", game.pk)).markup.split("\r\n")
+    assert {next(line for line in lines if line.startswith("UID:")), "DTSTART:20300316T200000Z"} <= set(moved)
+
+
+def test_beginning_uses_todays_game_once_and_can_be_undone(table):
+    schedule(table, "2030-03-01", title="Embers")
+    table.give("Vex", fate=0)
+    for _ in range(2):
+        table.gm.taps(url(table, "begin"))
+    assert (GameSession.objects.count(), table["Vex"].fate) == (1, 2)
+    assert "Session 1: Embers" in table.player.reads(url(table, "index"))
+
+    table.gm.undoes(table.last)
+    assert (GameSession.objects.get().began_at, table["Vex"].fate) == (None, 0)
+
+
+def test_an_unplanned_game_leaves_a_later_one_in_the_calendar(table):
+    schedule(table)
+    table.gm.taps(url(table, "begin"))
+    page = table.player.reads(url(table, "index"))
+    assert "Session 1 Friday 1 March 2030" in page
+    assert "Friday 15 March, 19:30" in page

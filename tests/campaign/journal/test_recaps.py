@@ -1,0 +1,96 @@
+"""What the log leaves behind: a recap's draft, and the fallen and XP on the home page."""
+
+import pytest
+from django.urls import reverse
+
+from campaign.journal.models import GameSession, Page
+from campaign.play.models import Encounter
+from rules.d100.profile import Exposure
+
+
+def begin(table):
+    table.gm.taps(reverse("games:begin", args=[table.campaign.pk]))
+    return GameSession.objects.latest("pk")
+
+
+def drafted(table, game):
+    table.gm.taps(reverse("games:recap", args=[table.campaign.pk, game.pk]))
+    return Page.objects.get(game_session=game)
+
+
+def kill(table, name):
+    table.gm.adjusts(name, "wound", 99)
+
+
+def award(table):
+    awards = reverse("advancement:awards", args=[table.campaign.pk])
+    table.gm.taps(awards, to=[table.id("Vex"), table.id("Bram")], xp=300, reason="The docks")
+
+
+@pytest.fixture
+def game(table):
+    Encounter.objects.update(name="Ambush")
+    return begin(table)
+
+
+def test_a_recap_sums_up_the_fight_and_keeps_secrets_in_the_gms_part(table, game):
+    table.give("Boss", exposure=Exposure.HIDDEN)
+    for _ in range(4):
+        table.gm.ends_turn()
+    for name in ("Thug 1", "Thug 2", "Boss", "Bram", "Vex"):
+        kill(table, name)
+    table.player.answers("unconscious")
+    award(table)
+    table.prepare_another("The trap")
+
+    recap = drafted(table, game)
+    assert recap.text == (
+        "## Ambush\n\nA fight that ran to round 2.\n\n"
+        "- **Slain:** Thug 1, Thug 2\n- **Fallen:** Bram\n- **Burned Fate to live:** Vex"
+    )
+    assert recap.gm_text == (
+        "## Ambush\n\n- **Slain:** Boss\n\n## Along the way\n\n- **300 XP (The docks):** Bram, Vex"
+    )
+    assert "Session 1" not in table.player.reads(table.home)
+    assert "Read the recap" not in table.player.reads(reverse("games:index", args=[table.campaign.pk]))
+
+
+def test_a_recap_holds_only_its_own_game_and_nothing_undone(table, game):
+    kill(table, "Thug 1")
+    kill(table, "Thug 2")
+    table.gm.undoes(table.last)
+    second = begin(table)
+    kill(table, "Thug 3")
+    assert drafted(table, game).text.endswith("**Slain:** Thug 1")
+    assert drafted(table, second).text.endswith("**Slain:** Thug 3")
+
+
+def test_a_name_is_never_markdown(table, game):
+    table.give("Boss", name="*[[Boss]]* <b>")
+    kill(table, "*[[Boss]]* <b>")
+    assert drafted(table, game).text.endswith(r"\*\[\[Boss\]\]\* \<b\>")
+
+
+def test_drafting_again_never_loses_what_the_gm_wrote(table, game):
+    drafted(table, game)
+    Page.objects.update(text="In my own words.")
+    assert drafted(table, game).text == "In my own words."
+
+
+def test_the_home_says_how_the_fallen_died_without_naming_a_hidden_killer(table, game):
+    table.give(
+        "Boss", exposure=Exposure.HIDDEN, weapons=(table["Boss"].weapon("Carbine").but(damage="1d10+40"),)
+    )
+    table.give("Bram", reacts=table["Boss"].reacts)
+    table.gm.attacks("Boss", "Bram", "34")
+    table.gm.types("9")
+    table.gm.confirms()
+    assert "in “Ambush”: Boss" in table.gm.reads(table.home)
+    home = table.player.reads(table.home)
+    assert "The fallen Bram Died on" in home
+    assert "Boss" not in home
+
+
+def test_xp_to_spend_is_shown_to_its_player_and_the_gm(table):
+    award(table)
+    assert [who.reads(table.home).count("300 XP to spend") for who in (table.player, table.gm)] == [1, 2]
