@@ -5,12 +5,13 @@ from enum import StrEnum
 from typing import Any
 
 from rules.dice import Thrown
+from rules.ids import Key
 from rules.record import Record
 
 GM = "gm"
 """The seat that answers for everyone whom no player plays. A GM may also answer for any other seat."""
 
-Audience = tuple[str, ...] | None
+Audience = tuple[Key, ...] | None
 """The seats that may read something, beside the GM. `None` is everyone."""
 
 GM_ONLY: Audience = ()

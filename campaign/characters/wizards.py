@@ -15,25 +15,21 @@ from rules.d100.by_hand import Adjustment, adjust
 from rules.d100.fate import spend_fate
 from rules.d100.plain_test import Adjusted, PlainTest, plain_test
 from rules.d100.profile import Characteristic, Exposure, Profile
-from rules.d100.ruleset import Ruleset
+from rules.d100.subject import Adjusting, Subject
+from rules.ids import Key
 from rules.questions import Procedure
 from rules.record import Record
 from rules.story import GM
 
 
 class Who(Record, frozen=True):
-    character: str
-
-
-class Subject(Record, frozen=True):
-    rules: Ruleset
-    character: Profile
+    character: Key
 
 
 class TestPlan(Adjusted, frozen=True, kw_only=True):
     __test__ = False  # not for pytest
 
-    character: str
+    character: Key
     test: str
     using: Characteristic | None = None
     difficulty: int = 0
@@ -41,10 +37,6 @@ class TestPlan(Adjusted, frozen=True, kw_only=True):
 
 
 class AdjustPlan(Who, frozen=True):
-    adjustment: Adjustment
-
-
-class Adjusting(Subject, frozen=True):
     adjustment: Adjustment
 
 

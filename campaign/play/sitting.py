@@ -10,6 +10,7 @@ import msgspec
 from campaign.play.models import Action
 from campaign.play.wizard import WIZARDS
 from rules.dice import Dice
+from rules.ids import Key
 from rules.questions import Answer, Checklist, Choice, How, Roll
 from rules.record import Record, to_data
 from rules.replay import Asked, Progress, run, stored
@@ -17,7 +18,7 @@ from rules.replay import Asked, Progress, run, stored
 
 class Given(Record, frozen=True):
     key: str
-    seat: str
+    seat: Key
     answer: Answer
 
 

@@ -33,6 +33,13 @@ class Fright(Record, frozen=True):
     faces: tuple[Name, ...]
 
 
+class Facing(Record, frozen=True):
+    rules: Ruleset
+    character: Profile
+    fright: Fright
+    sight: str  # what the players know the cause as
+
+
 def frights(rules: Ruleset, creatures: Iterable[Creature], faced: Iterable[str]) -> list[Fright]:
     """One test for each kind not yet faced, the worst first. Numbers add nothing.
 

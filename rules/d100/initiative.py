@@ -6,6 +6,7 @@ from rules.d100.profile import Characteristic, Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.testing import spend_point
 from rules.dice import D10
+from rules.ids import Key
 from rules.questions import NO, YES, Option, Procedure, agree, roll, together
 from rules.record import Record
 from rules.story import Line, Sum, Term, Tone
@@ -14,7 +15,7 @@ from rules.story import Line, Sum, Term, Tone
 class Entrant(Record, frozen=True):
     """A combatant, or the one who rolls for a group."""
 
-    place: str
+    place: Key
     who: Profile
 
 

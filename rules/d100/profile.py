@@ -11,6 +11,7 @@ from rules.d100.gear import Armour as Armour
 from rules.d100.gear import Item
 from rules.d100.powers import Power
 from rules.d100.weapon import BARE_HANDS, PerkText, Weapon
+from rules.ids import Key
 from rules.record import Record, Refused
 from rules.story import GM, GM_ONLY, Audience, veil
 
@@ -114,7 +115,7 @@ class Comrade(Record, frozen=True):
 
 
 class Profile(Record, frozen=True):
-    id: str = ""
+    id: Key = ""
     name: Name = "Someone"
     kind: Kind = Kind.PC
 

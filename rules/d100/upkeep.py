@@ -10,8 +10,18 @@ from rules.d100.ruleset import Ruleset
 from rules.d100.soak import hazard_wounds
 from rules.d100.weapon import DamageType
 from rules.dice import D10
+from rules.ids import Key
 from rules.questions import Procedure, overrule, roll
+from rules.record import Record
 from rules.story import Line, Term, Tone, first_allowed
+
+
+class Ending(Record, frozen=True):
+    rules: Ruleset
+    name: str
+    seat: Key
+    hidden: bool
+    afflicted: tuple[Profile, ...]
 
 
 def end_turn(rules: Ruleset, who: Profile) -> Procedure[Profile]:

@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from rules.ids import Key
 from rules.record import Record, Refused
 from rules.story import GM, GM_ONLY, Audience
 
@@ -81,7 +82,7 @@ class Figure(Record, frozen=True):
     stable: bool = False
     failed_saves: int = 0
     next_save: int = 0  # the round in which it is owed
-    seat: str = GM
+    seat: Key = GM
     secret: bool = False  # only the GM knows its numbers
 
     def __str__(self) -> str:

@@ -3,7 +3,12 @@
 from rules.ogres.attack import D20
 from rules.ogres.figure import Figure
 from rules.questions import Procedure, roll, together
+from rules.record import Record
 from rules.story import Line, first_allowed
+
+
+class Rollers(Record, frozen=True):
+    figures: tuple[Figure, ...]
 
 
 def initiative(leaders: tuple[Figure, ...]) -> Procedure[dict[str, int]]:

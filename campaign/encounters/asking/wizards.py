@@ -10,17 +10,17 @@ from campaign.play.models import Action, Encounter
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.asked_test import AskedTest, Terms, asked_test
-from rules.d100.fear import Creature, Fright, face, frights
+from rules.d100.fear import Creature, Facing, Fright, face, frights
 from rules.d100.profile import Exposure, Profile
-from rules.d100.ruleset import Ruleset
+from rules.ids import Key
 from rules.questions import Procedure
 from rules.record import Record, Refused
 from rules.story import GM
 
 
 class AskPlan(Terms, frozen=True, kw_only=True):
-    characters: tuple[str, ...]
-    opponent: str = ""
+    characters: tuple[Key, ...]
+    opponent: Key = ""
 
 
 @register
@@ -61,15 +61,8 @@ def _is_in_play(campaign: Campaign, npc: Profile) -> bool:
 
 
 class FearPlan(Record, frozen=True):
-    character: str
+    character: Key
     fright: Fright
-
-
-class Facing(Record, frozen=True):
-    rules: Ruleset
-    character: Profile
-    fright: Fright
-    sight: str  # what the players know the cause as
 
 
 @register

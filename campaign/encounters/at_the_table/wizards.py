@@ -12,6 +12,7 @@ from rules.d100.at_the_table.deeds import DEEDS
 from rules.d100.at_the_table.locks import BreakLock
 from rules.d100.at_the_table.scene import Changed, Deed, Particulars, Scene
 from rules.d100.profile import Profile
+from rules.ids import Key
 from rules.record import Refused
 
 TABLES = {"insanity": INSANITY, "corruption": CORRUPTION}
@@ -20,12 +21,12 @@ TABLES = {"insanity": INSANITY, "corruption": CORRUPTION}
 
 class DeedPlan(Particulars, frozen=True, kw_only=True):
     deed: str
-    actor: str
-    target: str = ""
-    patient: str = ""
-    helpers: tuple[str, ...] = ()
-    group: tuple[str, ...] = ()
-    alone: tuple[str, ...] = ()
+    actor: Key
+    target: Key = ""
+    patient: Key = ""
+    helpers: tuple[Key, ...] = ()
+    group: tuple[Key, ...] = ()
+    alone: tuple[Key, ...] = ()
 
 
 def scene_of(campaign: Campaign, plan: DeedPlan) -> Scene:

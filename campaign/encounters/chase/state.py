@@ -8,6 +8,7 @@ from campaign.play.gate import Gate
 from campaign.play.models import Encounter
 from rules.d100.chase.field import Course, Ending, Field, Gait, Pursuit, Runner
 from rules.d100.profile import Profile
+from rules.ids import EncounterId, Key
 from rules.record import Record, Refused, to_data
 
 KIND = "chase"
@@ -16,19 +17,19 @@ KIND = "chase"
 class Entrant(Record, frozen=True):
     """A runner: one character, or a group that runs on its best."""
 
-    id: str
+    id: Key
     label: str
     fleeing: bool
     gait: Gait
-    members: tuple[str, ...]
+    members: tuple[Key, ...]
 
 
 class Chase(Record, frozen=True):
     course: Course
-    entrants: dict[str, Entrant]
+    entrants: dict[Key, Entrant]
     pursuits: tuple[Pursuit, ...]
     round: int = 1
-    fight: int | None = None  # the firefight that it came from, or led to
+    fight: EncounterId | None = None  # the firefight that it came from, or led to
 
     def is_running(self, entrant: Entrant) -> bool:
         """Until the pursuers have picked, every quarry is."""

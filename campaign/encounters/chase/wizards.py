@@ -19,6 +19,7 @@ from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.chase.catch import Catch, Caught, Move, catch
 from rules.d100.chase.field import Ending, Field
 from rules.d100.chase.round import RoundOutcome, chase_round
+from rules.ids import Key
 from rules.questions import Procedure
 from rules.record import Record
 from rules.story import GM
@@ -29,7 +30,7 @@ class WhichRound(Record, frozen=True):
 
 
 class WhichCatch(Record, frozen=True):
-    pursuer: str
+    pursuer: Key
 
 
 @register

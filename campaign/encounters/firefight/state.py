@@ -1,6 +1,9 @@
 """What a firefight remembers, beside its combatants' own sheets."""
 
+from typing import Annotated
+
 from rules.d100.attack.declaration import Band, Manner
+from rules.ids import KEYS, Key, KeyPair
 from rules.record import Record
 from rules.turn_order import Turn
 
@@ -8,11 +11,11 @@ KIND = "firefight"
 
 
 class Strike(Manner, frozen=True, kw_only=True):
-    attacker: str
+    attacker: Key
     weapon: str
-    target: str
-    helpers: tuple[str, ...] = ()
-    caught: tuple[str, ...] = ()
+    target: Key
+    helpers: tuple[Key, ...] = ()
+    caught: tuple[Key, ...] = ()
     off_hand: str = ""
     ammunition: str | None = None  # None leaves the weapon loaded as it is
 
@@ -22,7 +25,7 @@ class Strike(Manner, frozen=True, kw_only=True):
 
 
 class AttackPlan(Record, frozen=True):
-    by: str  # a combatant's id, or a group's key
+    by: Key  # a combatant's id, or a group's key
     strikes: tuple[Strike, ...]
 
 
@@ -35,15 +38,15 @@ class Group(Record, frozen=True):
     """NPCs who share one place in the order."""
 
     name: str
-    members: tuple[str, ...]
+    members: tuple[Key, ...]
 
 
 class Firefight(Record, frozen=True):
-    turn: Turn = Turn()
-    groups: dict[str, Group] = {}
-    initiative: dict[str, int] = {}  # by a combatant's id, or a group's key
-    ranges: dict[str, Range] = {}  # by `pair`
-    last_attack: dict[str, AttackPlan] = {}
+    turn: Annotated[Turn, KEYS] = Turn()
+    groups: dict[Key, Group] = {}
+    initiative: dict[Key, int] = {}  # by a combatant's id, or a group's key
+    ranges: dict[KeyPair, Range] = {}  # by `pair`
+    last_attack: dict[Key, AttackPlan] = {}
 
 
 def pair(one: str, other: str) -> str:

@@ -9,8 +9,8 @@ from campaign.play.models import Encounter
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.initiative import Entrant, Initiative, roll_initiative
 from rules.d100.profile import Profile
-from rules.d100.ruleset import Ruleset
-from rules.d100.upkeep import end_turn
+from rules.d100.upkeep import Ending, end_turn
+from rules.ids import Key, RoundAndKey
 from rules.questions import Procedure, together
 from rules.record import Record, Refused
 from rules.story import GM, GM_ONLY, Line
@@ -20,7 +20,7 @@ Rolled = dict[str, tuple[int, Profile]]
 
 
 class Latecomers(Record, frozen=True):
-    places: tuple[str, ...]
+    places: tuple[Key, ...]
 
 
 def yet_to_roll(fight: Fight) -> Latecomers:
@@ -68,19 +68,11 @@ def set_initiative(gate: Gate, fight: Fight, totals: dict[str, int]) -> None:
 class WhichTurn(Record, frozen=True):
     """Named, so that two people who end the same turn do not end two."""
 
-    turn: str
+    turn: RoundAndKey
 
     @property
     def place(self) -> str:
         return self.turn.partition(".")[2]
-
-
-class Ending(Record, frozen=True):
-    rules: Ruleset
-    name: str
-    seat: str
-    hidden: bool
-    afflicted: tuple[Profile, ...]
 
 
 def turn_name(turn: Turn) -> str:

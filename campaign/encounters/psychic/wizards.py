@@ -15,16 +15,17 @@ from rules.d100.plain_test import Adjusted
 from rules.d100.profile import Profile
 from rules.d100.psychic import Focus, focus_trial, use_power
 from rules.d100.psychic_strength import strengths
+from rules.ids import Key
 from rules.questions import Procedure
 from rules.record import Refused
 
 
 class PowerPlan(Adjusted, frozen=True, kw_only=True):
-    psyker: str
+    psyker: Key
     power: str
     strength: str
-    target: str = ""
-    caught: tuple[str, ...] = ()
+    target: Key = ""
+    caught: tuple[Key, ...] = ()
 
 
 def focus_of(campaign: Campaign, plan: PowerPlan) -> Focus:

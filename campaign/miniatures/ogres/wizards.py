@@ -16,7 +16,7 @@ from campaign.play.wizard import Heading, Outcome, Plan, Setup, Wizard, register
 from rules.ogres import attack, spell
 from rules.ogres.dying import stabilise
 from rules.ogres.figure import Figure
-from rules.ogres.initiative import initiative
+from rules.ogres.initiative import Rollers, initiative
 from rules.questions import Procedure
 from rules.record import Record, Refused
 from rules.story import GM
@@ -25,10 +25,6 @@ from rules.turn_order import Turn
 
 class Everyone(Record, frozen=True):
     """Initiative's plan, which has nothing to say."""
-
-
-class Rollers(Record, frozen=True):
-    figures: tuple[Figure, ...]
 
 
 class SavePlan(Record, frozen=True):

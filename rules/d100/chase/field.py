@@ -11,6 +11,7 @@ from rules.d100.bonuses import movement
 from rules.d100.profile import Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.testing import Trial, best_trial
+from rules.ids import Key
 from rules.record import Record
 from rules.story import Term
 
@@ -77,8 +78,8 @@ class Ending(StrEnum):
 class Pursuit(Record, frozen=True):
     """One pursuer's tally against their quarry."""
 
-    pursuer: str
-    quarry: str = ""  # until they pick
+    pursuer: Key
+    quarry: Key = ""  # until they pick
     pursuer_points: int = 0
     quarry_points: int = 0
     ending: Ending = Ending.NOT_YET

@@ -1,0 +1,15 @@
+"""Setups for what one character goes through alone."""
+
+from rules.d100.by_hand import Adjustment
+from rules.d100.profile import Profile
+from rules.d100.ruleset import Ruleset
+from rules.record import Record
+
+
+class Subject(Record, frozen=True):
+    rules: Ruleset
+    character: Profile
+
+
+class Adjusting(Subject, frozen=True):
+    adjustment: Adjustment
