@@ -44,6 +44,10 @@ def rows(found: models.QuerySet[LedgerEntry]) -> list[Row]:
     ]
 
 
+def waiting(campaign: Campaign) -> list[Row]:
+    return rows(entries(campaign).filter(status=Status.WAITING).order_by("pk"))
+
+
 def experience_of(character: Character) -> Experience:
     """XP `earned`, `spent`, `waiting` and `left`. It is for the GM and whoever plays the character."""
     totals = dict(character.ledger.filter(removed=False).values_list("status").annotate(models.Sum("xp")))

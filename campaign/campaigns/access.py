@@ -5,25 +5,28 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 
 from campaign.accounts.access import signed_in
-from campaign.accounts.models import User
-from campaign.campaigns.models import Campaign, Membership
+from campaign.campaigns.models import Campaign, Membership, Role
 
 LARGEST_ID = 2**63 - 1  # that a database can be asked for
 _FIELDS = ["id", "campaign_id", "user_id", "role"]
 _MEMBERSHIP = (
     f"SELECT c.*, m.id AS member, m.role FROM {Campaign._meta.db_table} c "
-    f"JOIN {Membership._meta.db_table} m ON m.campaign_id = c.id WHERE c.id = %s AND m.user_id = %s"
+    f"JOIN {Membership._meta.db_table} m ON m.campaign_id = c.id "
+    "WHERE c.id = %s AND m.user_id = %s AND NOT c.removed"
 )
 
 Rest = ParamSpec("Rest")
 MemberView = Callable[Concatenate[HttpRequest, Membership, Rest], HttpResponse]
 
 
-def _membership(user: User, campaign_id: Any) -> Membership:
+def own_membership(request: HttpRequest, campaign_id: Any) -> Membership:
     """Every page starts here, and plain SQL costs half of what `select_related` does."""
+    user = signed_in(request)
     found: Iterable[Any] = Campaign.objects.raw(_MEMBERSHIP, [min(campaign_id, LARGEST_ID), user.pk])
     for campaign in found:
         member = Membership.from_db(
@@ -34,14 +37,58 @@ def _membership(user: User, campaign_id: Any) -> Membership:
     raise Http404
 
 
+def players_of(campaign: Campaign) -> QuerySet[Membership]:
+    return campaign.memberships.filter(role=Role.PLAYER).select_related("user").order_by("user__folded_name")
+
+
+def viewing_key(campaign_id: int) -> str:
+    """Where a GM's session keeps the player whom they are viewing as."""
+    return f"viewing-as-{campaign_id}"
+
+
+def _viewed_player(request: HttpRequest, own: Membership) -> Membership | None:
+    """Checked on every request, so it ends when either of them changes role or leaves."""
+    key = viewing_key(own.campaign_id)
+    if key not in request.session:
+        return None
+    player = players_of(own.campaign).filter(pk=request.session[key]).first() if own.is_gm else None
+    if player is None:
+        del request.session[key]
+    return player
+
+
+def _only_looking(request: HttpRequest, player: Membership, view: Callable[[], HttpResponse]) -> HttpResponse:
+    """The player's own response, except that nothing can be sent, and a closed page says whose it is not."""
+    request.viewing_as = player  # type: ignore[attr-defined]  # for the banner
+    fragment = "HX-Request" in request.headers
+    if request.method not in {"GET", "HEAD"}:
+        why = f"You are viewing as {player.user}, so nothing was changed. Stop viewing to act."
+        if fragment:
+            return HttpResponse(why, status=403, content_type="text/plain; charset=utf-8")
+        raise PermissionDenied(why)
+    try:
+        return view()
+    except (Http404, PermissionDenied) as closed:
+        if fragment:
+            raise
+        status, why = (404, "") if isinstance(closed, Http404) else (403, str(closed))
+        return render(request, "campaigns/closed.html", {"player": player, "why": why}, status=status)
+
+
 def member_view(view: MemberView[Rest]) -> Callable[..., HttpResponse]:
-    """Trade the address's `campaign_id` for the visitor's membership, in one query. A stranger gets 404."""
+    """Trade the address's `campaign_id` for the visitor's membership, in one query. A stranger gets 404.
+
+    A GM who is viewing as a player is given that player's membership, so no view need know of it.
+    """
 
     @wraps(view)
     def checked(request: HttpRequest, /, *args: Rest.args, **rest: Rest.kwargs) -> HttpResponse:
-        member = _membership(signed_in(request), rest.pop("campaign_id"))
-        request.member = member  # type: ignore[attr-defined]  # for base.html
-        return view(request, member, *args, **rest)
+        own = own_membership(request, rest.pop("campaign_id"))
+        player = _viewed_player(request, own)
+        request.member = player or own  # type: ignore[attr-defined]  # for base.html
+        if player:
+            return _only_looking(request, player, lambda: view(request, player, *args, **rest))
+        return view(request, own, *args, **rest)
 
     return checked
 

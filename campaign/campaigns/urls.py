@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from campaign.campaigns.views import invitations, members, resets, start
+from campaign.campaigns.views import deleting, invitations, members, resets, start, viewing
 
 in_a_campaign = [
     path("members/", members.everyone, name="members"),
@@ -10,6 +10,10 @@ in_a_campaign = [
     path("leave/", members.leave, name="leave"),
     path("invitations/", invitations.invite, name="invite"),
     path("invitations/<int:invitation_id>/withdraw/", invitations.withdraw, name="withdraw"),
+    path("view-as/", viewing.view_as, name="view_as"),
+    path("view-as/stop/", viewing.stop_viewing, name="stop_viewing"),
+    path("delete/", deleting.delete, name="delete"),
+    path("take-back/", deleting.take_back, name="take_back"),
 ]
 
 app_name = "campaigns"

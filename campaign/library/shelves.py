@@ -87,7 +87,7 @@ class Armoury(Shelf[Ware]):
         return wares if self.viewer.is_gm else wares.filter(gm_only=False)
 
     def add_copy(self, gate: Gate, row: Ware) -> Ware:
-        return gate.add(Ware.of(row.thing, gm_only=row.gm_only))
+        return gate.add(Ware.of(row.thing, gm_only=row.gm_only, notes=row.notes))
 
     def starter_set(self) -> list[Ware]:
         return [*map(Ware.of, starter.weapons().values()), *map(Ware.of, starter.items().values())]
@@ -119,7 +119,7 @@ class Bestiary(Shelf[Character]):
 
 def other_campaigns(viewer: Viewer) -> QuerySet[Membership]:
     """Where else this person is a GM."""
-    theirs = Membership.objects.filter(user_id=viewer.member.user_id, role=Role.GM)
+    theirs = Membership.objects.filter(user_id=viewer.member.user_id, role=Role.GM, campaign__removed=False)
     return theirs.exclude(pk=viewer.member.pk).select_related("campaign").order_by("campaign__name")
 
 

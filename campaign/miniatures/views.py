@@ -89,6 +89,7 @@ def _edit(request: HttpRequest, viewer: Viewer, game: Game[Any], unit: Unit | No
                 gate.tell(Line(game.describe(stats)))
                 return done(request, viewer, back)
     context = {"editor": editor, "game": game, "unit_id": unit and unit.pk, "opened": opened, "back": back}
+    context["notes"] = unit.notes if unit else ""
     status = 422 if editor.error else 200
     return render(request, "miniatures/unit.html", context | {"at": viewer.campaign.sequence}, status=status)
 
@@ -102,7 +103,7 @@ def remove_unit(request: HttpRequest, viewer: Viewer, unit_id: int) -> HttpRespo
     with writing(viewer, "A unit is removed", token=token_of(request)) as gate:
         unit = get_object_or_404(known_units(viewer), pk=unit_id)
         gate.change(unit, removed=True)
-        gate.tell(Line(f"{unit} is removed. Undo this to have it back.", audience=GM_ONLY))
+        gate.tell(Line(f"{unit} is removed. It is in the bin.", audience=GM_ONLY))
     return done(request, viewer, reverse("miniatures:units", args=[viewer.campaign.pk]))
 
 

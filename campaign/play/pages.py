@@ -47,7 +47,9 @@ def _polled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @wraps(view)
     def answered(request: HttpRequest, campaign_id: int, **rest: Any) -> HttpResponse:
         if "seen" in request.GET and is_htmx(request):
-            mine = Membership.objects.filter(campaign__pk=campaign_id, user_id=request.user.pk or 0)
+            mine = Membership.objects.filter(
+                campaign__pk=campaign_id, campaign__removed=False, user_id=request.user.pk or 0
+            )
             if request.GET["seen"] in map(str, mine.values_list("campaign__sequence", flat=True)):
                 return HttpResponse(status=204)
         return view(request, campaign_id=campaign_id, **rest)

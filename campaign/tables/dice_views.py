@@ -138,5 +138,5 @@ def remove_table(request: HttpRequest, viewer: Viewer, table_id: int) -> HttpRes
     with writing(viewer, "A roll table is removed", token=token_of(request)) as gate:
         table = get_object_or_404(tables_of(viewer.campaign), pk=table_id)
         gate.change(table, removed=True)
-        gate.tell(Line(f"{table} is removed. Undo this to have it back.", audience=GM_ONLY))
+        gate.tell(Line(f"{table} is removed. It is in the bin.", audience=GM_ONLY))
     return done(request, viewer, reverse("tables:dice", args=[viewer.campaign.pk]))

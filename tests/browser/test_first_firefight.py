@@ -42,7 +42,7 @@ def test_a_burst_a_dodge_a_killing_shot_fate_and_undo(laptop, phone, password, a
     gm.wait_for_url("**/firefights/*/")
     screen = gm.url
 
-    gm.get_by_role("link", name="Members").first.click()
+    gm.get_by_role("link", name="Panel").first.click()
     button(gm, "Make an invitation").click()
     player = phone(path=gm.get_by_label("Invitation link").input_value())
     assert_usable(gm)

@@ -8,6 +8,7 @@ from django.urls import reverse
 from campaign.advancement import ledger
 from campaign.advancement.forms import AwardForm, PolicyForm
 from campaign.advancement.policy import policy_of, set_policy
+from campaign.campaigns.returning import way_back
 from campaign.characters.roster import party
 from campaign.play.gate import writing
 from campaign.play.pages import done, gm_page, gm_tap, render_live, token_of
@@ -28,7 +29,7 @@ def awards(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         with writing(viewer, "XP awarded", token=token_of(request)) as gate:
             ledger.award(gate, to, xp, reason)
         messages.success(request, f"{xp} XP awarded to {counted(len(to), 'PC')}.")
-        return done(request, viewer, here)
+        return done(request, viewer, way_back(request, campaign.pk, "advancement:awards"))
     if policy.is_valid():
         with writing(viewer, "Advancement settings") as gate:
             set_policy(gate, policy.policy)
@@ -38,7 +39,7 @@ def awards(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "award": award,
         "policy": policy,
         "party": [(pc.pk, pc.name, ledger.experience_of(pc)) for pc in party(campaign)],
-        "waiting": ledger.rows(ledger.entries(campaign).filter(status=ledger.Status.WAITING).order_by("pk")),
+        "waiting": ledger.waiting(campaign),
     }
     if sent is None:
         return render_live(request, viewer, "advancement/awards.html", context)

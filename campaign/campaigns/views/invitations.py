@@ -12,6 +12,7 @@ from campaign.campaigns import members
 from campaign.campaigns.access import gm_view
 from campaign.campaigns.forms import InvitationForm
 from campaign.campaigns.models import Invitation, Membership
+from campaign.campaigns.returning import way_back
 
 
 @gm_view
@@ -22,7 +23,7 @@ def invite(request: HttpRequest, member: Membership) -> HttpResponse:
         form.invite(member)
     else:
         messages.error(request, "No invitation was made. Pick a role and a length of time from the lists.")
-    return redirect("campaigns:members", member.campaign_id)
+    return redirect(way_back(request, member.campaign_id))
 
 
 @gm_view
@@ -30,7 +31,7 @@ def invite(request: HttpRequest, member: Membership) -> HttpResponse:
 def withdraw(request: HttpRequest, member: Membership, invitation_id: int) -> HttpResponse:
     member.campaign.invitations.filter(pk=invitation_id).delete()
     messages.success(request, "That link no longer works. Anyone who has already joined stays.")
-    return redirect("campaigns:members", member.campaign_id)
+    return redirect(way_back(request, member.campaign_id))
 
 
 @login_not_required
@@ -40,6 +41,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if invitation is None:
         return dead_link(request, "This invitation is used up, withdrawn or incomplete. Ask for a new one.")
     campaign = invitation.campaign
+    if campaign.removed:
+        return dead_link(request, "This campaign has been deleted. Ask your GM about it.")
     if request.user.is_authenticated and campaign.memberships.filter(user=request.user).exists():
         return redirect(campaign)
     if invitation.has_expired:

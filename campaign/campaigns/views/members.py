@@ -9,17 +9,22 @@ from campaign.campaigns import members
 from campaign.campaigns.access import gm_view, member_view
 from campaign.campaigns.forms import InvitationForm, RoleForm
 from campaign.campaigns.models import Membership
+from campaign.campaigns.returning import way_back
 
 
 @member_view
 def everyone(request: HttpRequest, member: Membership) -> HttpResponse:
+    return render(request, "campaigns/members.html", members_and_invitations(request, member))
+
+
+def members_and_invitations(request: HttpRequest, member: Membership) -> dict[str, object]:
     table = member.campaign.memberships.select_related("user").order_by("role", "user__folded_name")
     context: dict[str, object] = {"member": member, "table": table}
     if member.is_gm:
         still_open = member.campaign.invitations.filter(expires__gt=timezone.now())
         context["invitations"] = [(each, share(request, each.get_absolute_url())) for each in still_open]
         context["form"] = InvitationForm()
-    return render(request, "campaigns/members.html", context)
+    return context
 
 
 @gm_view
@@ -29,7 +34,7 @@ def change_role(request: HttpRequest, member: Membership, member_id: int) -> Htt
     form = RoleForm(request.POST)
     if not form.is_valid():
         messages.error(request, "A member is either a GM or a player. Nothing was changed.")
-        return redirect("campaigns:members", member.campaign_id)
+        return redirect(way_back(request, member.campaign_id))
     try:
         members.change_role(other, form.cleaned_data["role"])
     except members.LastGM as refusal:
@@ -37,7 +42,9 @@ def change_role(request: HttpRequest, member: Membership, member_id: int) -> Htt
     else:
         other.refresh_from_db()
         messages.success(request, f"{other.user} is now a {'GM' if other.is_gm else 'player'}.")
-    return redirect("campaigns:members", member.campaign_id)
+        if other == member:  # the page that they came from may now be closed to them
+            return redirect("campaigns:members", member.campaign_id)
+    return redirect(way_back(request, member.campaign_id))
 
 
 @gm_view
@@ -53,7 +60,8 @@ def leave(request: HttpRequest, member: Membership) -> HttpResponse:
 def part_ways(request: HttpRequest, member: Membership, leaver: Membership) -> HttpResponse:
     own_choice = leaver == member
     if request.method != "POST":
-        return render(request, "campaigns/remove.html", {"leaver": leaver, "own_choice": own_choice})
+        context = {"leaver": leaver, "own_choice": own_choice, "back": way_back(request, member.campaign_id)}
+        return render(request, "campaigns/remove.html", context)
     try:
         members.remove(leaver)
     except members.LastGM as refusal:
@@ -63,4 +71,4 @@ def part_ways(request: HttpRequest, member: Membership, leaver: Membership) -> H
             messages.success(request, f"You have left {member.campaign}.")
             return redirect("website:home")
         messages.success(request, f"{leaver.user} is no longer in the campaign.")
-    return redirect("campaigns:members", member.campaign_id)
+    return redirect(way_back(request, member.campaign_id))

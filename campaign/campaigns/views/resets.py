@@ -13,13 +13,14 @@ from campaign.accounts.models import User
 from campaign.campaigns.access import gm_view
 from campaign.campaigns.members import may_reset_password
 from campaign.campaigns.models import Membership
+from campaign.campaigns.returning import way_back
 
 
 @gm_view
 @require_POST
 def reset_link(request: HttpRequest, member: Membership, member_id: int) -> HttpResponse:
     user = get_object_or_404(member.campaign.memberships, pk=member_id).user
-    back = reverse("campaigns:members", args=[member.campaign_id])
+    back = way_back(request, member.campaign_id)
     if not may_reset_password(member.user_id, user):
         messages.error(request, why_not(user))
         return redirect(back)

@@ -1,51 +1,38 @@
 """The GM's changes to who is in a fight."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404
 
 from campaign.characters.models import Character
-from campaign.characters.roster import adversaries, everyone, party
 from campaign.characters.tools import tools_of
 from campaign.characters.wizards import Adjust, AdjustPlan
 from campaign.encounters.asking.wizards import ask_for_fear
 from campaign.encounters.finding import find_encounter
 from campaign.encounters.firefight import muster, units
 from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.muster_pages import changing, popover
 from campaign.encounters.firefight.reuse import prepare_again
 from campaign.encounters.firefight.state import KIND
-from campaign.encounters.firefight.turn_wizards import Latecomers, RollInitiative, set_initiative, yet_to_roll
-from campaign.encounters.firefight.unit_forms import UniteForm, UnitForm, arrivals
+from campaign.encounters.firefight.turn_wizards import RollInitiative, set_initiative, yet_to_roll
+from campaign.encounters.firefight.unit_forms import UniteForm
 from campaign.play import driver
-from campaign.play.gate import Gate, writing
+from campaign.play.gate import writing
 from campaign.play.models import Encounter
-from campaign.play.pages import done, gm_page, gm_tap, is_htmx, token_of, valid, whole_number
+from campaign.play.pages import done, gm_page, gm_tap, token_of, valid, whole_number
 from campaign.play.viewer import Viewer
 from rules.d100.by_hand import Adjustment, What
 from rules.d100.comrades import unpooled
 from rules.d100.house_rules import Switch
-from rules.d100.profile import LARGEST_UNIT, LONGEST_NAME, Exposure, Kind, Profile
+from rules.d100.profile import LARGEST_UNIT, Exposure, Profile
 from rules.record import Refused
 from rules.story import GM_ONLY, Line
-
-FEW = 8  # a longer list of NPCs can be searched
-MOST_OFFERED = 50
 
 
 class NameForm(forms.Form):
     name = forms.CharField(max_length=80)
-
-
-class AddForm(UnitForm):
-    who = forms.IntegerField(label="Who joins")
-    count = forms.IntegerField(label="How many", min_value=1, max_value=muster.MOST_AT_ONCE, required=False)
-    grouped = forms.BooleanField(required=False)
-    hidden = forms.BooleanField(required=False)
 
 
 class ComradeForm(forms.Form):
@@ -77,7 +64,7 @@ def reuse(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespon
 
 @gm_tap
 def start(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
-    with _changing(request, viewer, encounter_id, "The fight begins") as (gate, encounter):
+    with changing(request, viewer, encounter_id, "The fight begins") as (gate, encounter):
         muster.start(gate, encounter)
     if (everybody := yet_to_roll(Fight(encounter))).places:
         driver.start(viewer, RollInitiative, everybody, encounter=encounter)
@@ -87,63 +74,19 @@ def start(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespon
 
 @gm_tap
 def end(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
-    with _changing(request, viewer, encounter_id, "The fight ends") as (gate, encounter):
+    with changing(request, viewer, encounter_id, "The fight ends") as (gate, encounter):
         muster.end(gate, encounter)
     return done(request, viewer)
 
 
 @gm_tap
 def discard(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
-    with _changing(request, viewer, encounter_id, "A fight is discarded") as (gate, encounter):
+    with changing(request, viewer, encounter_id, "A fight is discarded") as (gate, encounter):
         if encounter.running:
             raise Refused("End the fight before discarding it.")
         gate.change(encounter, removed=True)
-        gate.tell(Line(f"{encounter} is discarded. Undo this to have it back.", audience=GM_ONLY))
+        gate.tell(Line(f"{encounter} is discarded. It is in the bin.", audience=GM_ONLY))
     return done(request, viewer, viewer.campaign.get_absolute_url())
-
-
-@gm_page
-def add(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
-    if request.method != "POST":
-        return _offer(request, viewer, find_encounter(viewer, KIND, encounter_id))
-
-    given = valid(AddForm(request.POST))
-    with _changing(request, viewer, encounter_id, "Reinforcements") as (gate, encounter):
-        who = get_object_or_404(everyone(viewer.campaign), pk=given["who"])
-        before = Fight(encounter).slots
-        if encounter.stage == Encounter.Stage.ENDED or (who.is_pc and not encounter.running):
-            raise Refused("PCs join when a fight starts, and nobody joins once it is over.")
-        rows = arrivals(viewer.campaign, who.profile, given["count"] or 1, given)
-        if who.is_pc:
-            muster.join(gate, encounter, who)
-        else:
-            muster.add_rows(gate, encounter, rows, grouped=given["grouped"], hidden=given["hidden"])
-    if encounter.running:
-        newcomers = Latecomers(tuple(key for key in Fight(encounter).slots if key not in before))
-        driver.start(viewer, RollInitiative, newcomers, encounter=encounter, first=driver.Reply(roll="on"))
-        ask_for_fear(viewer, encounter)
-    return done(request, viewer)
-
-
-def _offer(request: HttpRequest, viewer: Viewer, encounter: Encounter) -> HttpResponse:
-    """The pop-over, or with `pick`, only the options of that list which match a search."""
-    npcs = adversaries(viewer.campaign)
-    troops = npcs.filter(kind=Kind.TROOP)
-    if field := request.GET.get("pick"):
-        picks = _picks(npcs if field == "who" else troops, request.GET.get("q", ""))
-        context = {"picks": picks, "optional": field != "who" and not request.GET.get("q")}
-        return render(request, "firefight/pick.html#options", context)
-    free = party(viewer.campaign).filter(encounter=None).values("pk", "name") if encounter.running else []
-    units = viewer.campaign.ruleset.uses(Switch.COMRADES)
-    lists = {"npcs": _picks(npcs), "troops": _picks(troops) if units else None, "pcs": free}
-    return _popover(request, viewer, "firefight/add.html", lists | {"most": muster.MOST_AT_ONCE})
-
-
-def _picks(npcs: QuerySet[Character], search: str = "") -> dict[str, Any]:
-    for word in search[:LONGEST_NAME].replace("\0", " ").split():
-        npcs = npcs.filter(name__icontains=word)
-    shown, total = list(npcs.values("pk", "name", "kind")[:MOST_OFFERED]), npcs.count()
-    return {"shown": shown, "more": total - len(shown), "searchable": total > FEW}
 
 
 @gm_page
@@ -160,7 +103,7 @@ def combatant(request: HttpRequest, viewer: Viewer, encounter_id: int, character
         "unpooled": unpooled(character.profile),
         **_could_unite(viewer, fight, character.profile),
     }
-    return _popover(request, viewer, "firefight/combatant.html", context)
+    return popover(request, viewer, "firefight/combatant.html", context)
 
 
 def _could_unite(viewer: Viewer, fight: Fight, leader: Profile) -> dict[str, Any]:
@@ -180,7 +123,7 @@ def _could_unite(viewer: Viewer, fight: Fight, leader: Profile) -> dict[str, Any
 def unite(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
     form = UniteForm(request.POST)
     given = valid(form)
-    with _changing(request, viewer, encounter_id, "A unit forms") as (gate, encounter):
+    with changing(request, viewer, encounter_id, "A unit forms") as (gate, encounter):
         fight, leader = Fight(encounter), _combatant(encounter, character_id).profile
         if given["size"]:
             units.unite_squad(gate, fight, leader, given["size"])
@@ -201,7 +144,7 @@ def comrade(request: HttpRequest, viewer: Viewer, encounter_id: int, character_i
 
 @gm_tap
 def fight_on(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
-    with _changing(request, viewer, encounter_id, "Comrades fight on") as (gate, encounter):
+    with changing(request, viewer, encounter_id, "Comrades fight on") as (gate, encounter):
         units.fight_on(gate, Fight(encounter), _combatant(encounter, character_id).profile)
     return done(request, viewer)
 
@@ -209,7 +152,7 @@ def fight_on(request: HttpRequest, viewer: Viewer, encounter_id: int, character_
 @gm_tap
 def place(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
     total = whole_number(request.POST.get("initiative"), "Initiative", 0, 99)
-    with _changing(request, viewer, encounter_id, "Initiative is changed") as (gate, encounter):
+    with changing(request, viewer, encounter_id, "Initiative is changed") as (gate, encounter):
         fight = Fight.under_way(encounter)
         key = fight.slot_key(str(_combatant(encounter, character_id).pk))
         gate.tell(Line(f"{fight.slots[key].name} has initiative {total}.", audience=GM_ONLY))
@@ -220,7 +163,7 @@ def place(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id:
 @gm_tap
 def expose(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
     given = valid(ExposeForm(request.POST))
-    with _changing(request, viewer, encounter_id, "What can be seen") as (gate, encounter):
+    with changing(request, viewer, encounter_id, "What can be seen") as (gate, encounter):
         fight, character = Fight(encounter), _combatant(encounter, character_id)
         if character.is_pc:
             raise Refused("A PC cannot be hidden from the players.")
@@ -233,24 +176,10 @@ def expose(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id
 
 @gm_tap
 def remove(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
-    with _changing(request, viewer, encounter_id, "Leaving the fight") as (gate, encounter):
+    with changing(request, viewer, encounter_id, "Leaving the fight") as (gate, encounter):
         muster.leave(gate, encounter, _combatant(encounter, character_id))
     return done(request, viewer)
 
 
-@contextmanager
-def _changing(
-    request: HttpRequest, viewer: Viewer, encounter_id: int, title: str
-) -> Iterator[tuple[Gate, Encounter]]:
-    with writing(viewer, title, token=token_of(request)) as gate:
-        gate.action.encounter = encounter = find_encounter(viewer, KIND, encounter_id)
-        yield gate, encounter
-
-
 def _combatant(encounter: Encounter, character_id: int) -> Character:
     return get_object_or_404(Character, encounter=encounter, removed=False, pk=character_id)
-
-
-def _popover(request: HttpRequest, viewer: Viewer, template: str, context: dict[str, Any]) -> HttpResponse:
-    context |= {"at": viewer.campaign.sequence, "popover": template}
-    return render(request, template if is_htmx(request) else "play/popover_page.html", context)

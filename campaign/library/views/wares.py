@@ -48,7 +48,7 @@ def remove(request: HttpRequest, viewer: Viewer, ware_id: int) -> HttpResponse:
         ware = _ware(request, viewer, ware_id)
         gate.change(ware, removed=True)
         gate.tell(Line(f"The armoury loses {ware}.", audience=GM_ONLY))
-    messages.success(request, f"{ware} is removed. Undo, in the log, brings it back.")
+    messages.success(request, f"{ware} is removed. You can take it back from the bin, on the panel.")
     return done(request, viewer, _back(request, viewer))
 
 
@@ -100,6 +100,7 @@ def _draw(
         "ware_id": ware.pk,
         "noun": WEAPON if ware.kind == WEAPON else "item",
         "form": form,
+        "notes": ware.notes,
         "mistakes": [field for field in form if field.errors],
         "opened": seal(opened),
         "at": viewer.campaign.sequence,

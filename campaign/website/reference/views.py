@@ -41,7 +41,8 @@ def term(request: HttpRequest, campaign_id: int, slug: str) -> HttpResponse:
     """Where a term in a sum leads. Campaigns share their drawn sums, so the referrer says which is meant."""
     if campaign_id != WHICHEVER_CAMPAIGN:
         return _go_to_rule(request, campaign_id=campaign_id, slug=slug)
-    mine = Membership.objects.filter(user_id=request.user.pk or 0).values_list("campaign_id", flat=True)
+    joined = Membership.objects.filter(user_id=request.user.pk or 0, campaign__removed=False)
+    mine = joined.values_list("campaign_id", flat=True)
     referring = _referring_campaign(request)
     match [referring] if referring and referring in mine else list(mine):
         case [only]:

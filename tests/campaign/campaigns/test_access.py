@@ -11,7 +11,7 @@ def test_a_view_gets_its_member_campaign_and_user_in_one_query(
         return HttpResponse(f"{member.user} reads page {page} of {request.member.campaign}")
 
     request = rf.get("/")
-    request.user = player
+    request.user, request.session = player, {}
     with django_assert_num_queries(1):
         assert view(request, campaign_id=campaign.pk, page=3).text == "Piet reads page 3 of The Ashen Tithe"
 

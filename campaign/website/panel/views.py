@@ -1,0 +1,53 @@
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from campaign.advancement import ledger
+from campaign.advancement.forms import AwardForm
+from campaign.campaigns.models import Campaign
+from campaign.campaigns.views.members import members_and_invitations
+from campaign.characters.party import party_cards
+from campaign.encounters.finding import known_encounters
+from campaign.play.models import Encounter
+from campaign.play.pages import done, gm_page, gm_tap, render_live
+from campaign.play.viewer import Viewer
+from campaign.website.panel import bin
+from campaign.website.panel.overview import party_numbers
+
+
+@gm_page
+def home(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    ahead = known_encounters(viewer).exclude(stage=Encounter.Stage.ENDED).order_by("-stage", "-pk")
+    context = members_and_invitations(request, viewer.member) | {
+        "d100": viewer.campaign.plays_d100,
+        "encounters": [
+            {"name": each.name, "stage": each.stage, "url": each.get_absolute_url()}
+            for each in ahead.defer("state")
+        ],
+    }
+    if viewer.campaign.plays_d100:
+        context |= _party(viewer) | _experience(viewer.campaign)
+    return render_live(request, viewer, "panel/home.html", context)
+
+
+def _party(viewer: Viewer) -> dict[str, Any]:
+    cards, numbers = party_cards(viewer), party_numbers(viewer.campaign)
+    rows = [(card, numbers[card.who.id]) for card in cards["party"] if card.who.id in numbers]
+    return cards | {"rows": rows}
+
+
+def _experience(campaign: Campaign) -> dict[str, Any]:
+    return {"award": AwardForm(campaign, None), "waiting": ledger.waiting(campaign)}
+
+
+@gm_page
+def show_bin(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return render_live(request, viewer, "panel/bin.html", {"binned": list(bin.contents(viewer.campaign))})
+
+
+@gm_tap
+def take_back(request: HttpRequest, viewer: Viewer, sort: str, binned_id: int) -> HttpResponse:
+    messages.success(request, f"{bin.take_back(viewer, sort, binned_id)} is back.")
+    return done(request, viewer, reverse("panel:bin", args=[viewer.campaign.pk]))

@@ -1,0 +1,92 @@
+import re
+
+from django.urls import reverse
+from django.utils import timezone
+
+from campaign.journal.models import GameSession, Page
+from campaign.library.models import Ware
+from campaign.miniatures.models import Unit
+from campaign.tables.models import Table
+from tests.campaign.table import CARBINE
+
+
+def binned(table):
+    """Each name, to the address that takes it back."""
+    markup = table.gm.opens(table.home + "panel/bin/").markup
+    found = re.findall(r'action="([^"]*/bin/[^"]*)">.*?<b>(.*?)</b>', markup, re.DOTALL)
+    return {name: url for url, name in found}
+
+
+def delete(table, route, row):
+    table.gm.taps(reverse(route, args=[table.campaign.pk, row.pk]))
+
+
+def roll_table(table, name):
+    return Table.objects.create(campaign=table.campaign, name=name, dice="1d10", rows="1-10 Rain")
+
+
+def test_every_delete_goes_to_the_bin_and_comes_back(table):
+    campaign = table.campaign
+    ware = Ware.of(CARBINE, campaign=campaign)
+    ware.save()
+    rows = {
+        "library:remove_ware": ware,
+        "tables:remove_table": roll_table(table, "Weather"),
+        "miniatures:remove_unit": Unit.objects.create(campaign=campaign, game="allocation", name="Guards"),
+        "journal:delete": Page.objects.create(campaign=campaign, title="A letter"),
+        "games:cancel": GameSession.objects.create(campaign=campaign, title="Friday", starts=timezone.now()),
+    }
+    for route, row in rows.items():
+        delete(table, route, row)
+    table.gm.taps(table.sheet("Thug") + "remove/")
+
+    found = binned(table)
+    assert set(found) == {"Carbine", "Weather", "Guards", "A letter", "Friday", "Thug"}
+    for url in found.values():
+        table.gm.taps(url)
+    assert binned(table) == {}
+    assert not [row for row in rows.values() if type(row).objects.get(pk=row.pk).removed]
+    assert "Thug is back" not in table.player.reads(table.log)
+
+
+def test_a_pc_comes_back_to_their_player_and_their_fight(table):
+    table.gm.taps(table.sheet("Vex") + "remove/")
+    back = binned(table)["Vex"]
+    table.gm.taps(back)
+    table.player.adjusts("Vex", "wound", 3)
+    assert table["Vex"].wounds_left == 9
+    assert table.combatant("Vex") in table.gm.opens(table.screen).markup
+    assert table.gm.tries.taps(back).refusal == "That is no longer in the bin."
+
+
+def test_taking_back_can_be_undone(table):
+    table.gm.taps(table.sheet("Vex") + "remove/")
+    table.gm.taps(binned(table)["Vex"])
+    table.gm.undoes(table.last)
+    assert list(binned(table)) == ["Vex"]
+
+
+def test_a_fight_comes_back_with_its_combatants(table):
+    table.prepare_another("The cellar")
+    table.gm.adds("Thug", count=2)
+    before = table.snapshot()
+    table.gm.taps(table.screen + "discard/")
+    table.gm.taps(binned(table)["The cellar"])
+    assert table.snapshot() == before
+    assert "Thug 2" in table.gm.reads()
+    assert "cellar" not in table.player.reads(table.log)
+
+
+def test_what_nobody_deleted_is_left_out(table):
+    table.gm.taps(table.sheet("Boss") + "remove/")  # a copy, in a fight
+    table.prepare_another("The cellar")
+    table.gm.undoes(table.last)
+    table.prepare_another("The attic")
+    table.gm.corrects(table.last)
+    assert binned(table) == {}
+
+
+def test_a_name_that_has_been_reused_is_refused(table):
+    delete(table, "tables:remove_table", roll_table(table, "Weather"))
+    roll_table(table, "weather")
+    assert "Another is now called Weather" in table.gm.tries.taps(binned(table)["Weather"]).refusal

@@ -1,0 +1,47 @@
+import re
+
+from django.urls import reverse
+
+from campaign.advancement.models import LedgerEntry
+
+
+def panel(table):
+    return reverse("panel:home", args=[table.campaign.pk])
+
+
+def test_the_party_is_seen_at_a_glance(table):
+    table.gm.taps(table.home + "xp/", to=table.id("Vex"), xp=250, reason="The mill")
+    # Fate, Fatigue, nine characteristics; untrained Awareness is 30 - 20; armour 2.
+    assert re.search(r"Vex Piet .* 2/2 0 30 40 30 30 40 30 30 30 30 10 2 250 ", table.gm.reads(panel(table)))
+
+
+def test_its_forms_come_back_to_it(table, player_member):
+    markup = table.gm.opens(panel(table)).markup
+    for ending, sent in [
+        ("xp/", {"to": table.id("Vex"), "xp": 100, "reason": "The mill"}),
+        ("invitations/", {"role": "player", "days": 7}),
+        (f"{player_member.pk}/role/", {"role": "gm"}),
+    ]:
+        action = re.search(rf'action="([^"]*/{ending}\?[^"]*)"', markup)[1]
+        assert table.gm.client.post(action, sent).url.startswith(panel(table))
+    assert "Player invitation" in table.gm.reads(panel(table))
+
+
+def test_a_purchase_waits_there(table):
+    LedgerEntry.objects.create(
+        campaign=table.campaign, character_id=table.id("Vex"), status="waiting", xp=200, text="Quick Draw"
+    )
+    assert "Waiting for you Vex : Quick Draw 200 XP Approve" in table.gm.reads(panel(table))
+
+
+def test_a_campaign_of_miniatures_has_no_party(table):
+    table.set(plays_d100=False)
+    page = table.gm.reads(panel(table))
+    assert "Start a battle" in page
+    assert "Award XP" not in page
+
+
+def test_the_bar_is_short_and_marks_the_page(table):
+    bar = re.search(r"<nav.*?</nav>", table.gm.opens(panel(table)).markup, re.DOTALL)[0]
+    assert re.findall(r">(\w+)</a>", bar) == ["Actions", "Ask", "Dice", "Rules", "Journal", "Panel"]
+    assert re.findall(r'aria-current="page">(\w+)', bar) == ["Panel"]
