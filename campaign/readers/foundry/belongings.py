@@ -65,7 +65,7 @@ def _with_contents(actor: Fields) -> list[tuple[Document, list[Document]]]:
     return [
         (
             each,
-            inside.pop(words(each.raw.get("_id")), None) or [Document(table(old)) for old in each.contents],
+            inside.pop(words(each.raw.get("_id")), []) or [Document(table(old)) for old in each.contents],
         )
         for each in carried
     ]

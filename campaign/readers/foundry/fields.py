@@ -3,13 +3,15 @@
 import html
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from campaign.readers.foundry.documents import Document, dig, table
 from rules.d100.profile import LONGEST_NAME
 from rules.record import Record
+
+Made = TypeVar("Made", bound=Record)
 
 NUMBER = re.compile(r"([+-]?[0-9]{1,9}(?:\.[0-9]{1,20})?) ?(?:m|kg)?", re.IGNORECASE)
 BLANK = (None, "", "-", "\N{EN DASH}", "\N{EM DASH}")
@@ -93,7 +95,7 @@ class Fields:
         self.unusable(spaced(path), amount)
         return None
 
-    def build[Made: Record](self, kind: type[Made], values: dict[str, Any]) -> Made:
+    def build(self, kind: type[Made], values: dict[str, Any]) -> Made:
         """A record of those values that it allows. Each of the others is a warning and a note."""
         values = {"name": self.name} | {key: value for key, value in values.items() if value is not None}
         try:

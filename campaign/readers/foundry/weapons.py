@@ -9,13 +9,15 @@ from rules.d100.weapon import Weapon, WeaponClass
 
 # The rules add it to every blow and throw.
 STRENGTH_BONUS = re.compile(r"\+ ?SB\b", re.IGNORECASE)
+LOOSE = re.compile(r" ?([+-]) ?")
+LONGEST_QUALITY = 60
 
 
 def read_weapon(fields: Fields, fitted: list[Document]) -> Weapon:
     category = fields.text("class").lower()
     if category not in set(WeaponClass):
         fields.doubt(
-            f"Its class is {f'“{category[:40]}”' if category else 'missing'}, so it is read as basic. Check it.",
+            f"Its class ({category[:40] or 'not given'}) is read as basic. Check it.",
             f"Class: {category or 'none'}",
         )
         category = WeaponClass.BASIC
@@ -28,7 +30,7 @@ def read_weapon(fields: Fields, fitted: list[Document]) -> Weapon:
     melee = category == WeaponClass.MELEE
     if melee:
         fields.skip("rateOfFire")
-    values = {
+    values: dict[str, object] = {
         "class": category,
         "range": fields.number("range", needed=not melee),
         "rof": None if melee else _rate(fields),
@@ -44,7 +46,7 @@ def read_weapon(fields: Fields, fitted: list[Document]) -> Weapon:
 
 def harmful(fields: Fields, damage: str, values: dict[str, object]) -> Weapon:
     """Damage that is missing or unreadable is 0, and not the usual die."""
-    formula = "".join(damage.lower().split())
+    formula = LOOSE.sub(r"\1", " ".join(damage.split())).replace("D", "d")
     if not formula:
         fields.warnings.append("The file gives no damage, so it is 0. Check it.")
     weapon = fields.build(Weapon, {**values, "damage": formula or "0"})
@@ -63,7 +65,13 @@ def qualities(fields: Fields, path: str) -> list[str]:
             if rating not in (None, "") and rating is not False
         ]
     written = (" ".join(each.split()) for each in re.split(r"[,;\n]", fields.text(path)))
-    return [each for each in written if each not in {"", "-"}]
+    usable = []
+    for each in written:
+        if len(each) > LONGEST_QUALITY:
+            fields.unusable("a quality", each)
+        elif each not in {"", "-"}:
+            usable.append(each)
+    return usable
 
 
 def _rated(name: str, rating: object) -> str:
