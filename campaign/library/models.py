@@ -19,6 +19,7 @@ class Ware(PlayState):
     name = models.CharField(max_length=80)
     kind = models.CharField(max_length=20)
     stats = models.JSONField(default=dict)
+    notes = models.TextField(blank=True, help_text="What its import did not understand.")
     gm_only = models.BooleanField(default=False, help_text="Players do not know that it exists.")
 
     def __str__(self) -> str:

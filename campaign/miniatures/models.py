@@ -9,6 +9,7 @@ class Unit(PlayState):
     game = models.CharField(max_length=20)
     name = models.CharField(max_length=80)
     stats = models.JSONField(default=dict, help_text="The game's own record of it, less its name.")
+    notes = models.TextField(blank=True, help_text="What its import did not understand.")
     gm_only = models.BooleanField(default=False)
 
     def __str__(self) -> str:

@@ -72,6 +72,15 @@ class Gate:
         self.changes.append(Change(row._meta.label_lower, row.pk, ("removed",), before=True, after=False))
         return row
 
+    def add_all(self, rows: list[Row]) -> list[Row]:
+        """As `add`, for one or more rows of one model, in few queries."""
+        for row in rows:
+            row.campaign = self.campaign
+        type(rows[0])._default_manager.bulk_create(rows)
+        label = rows[0]._meta.label_lower
+        self.changes += [Change(label, row.pk, ("removed",), before=True, after=False) for row in rows]
+        return rows
+
     def tell(self, *lines: Line) -> None:
         self.lines += lines
 

@@ -66,6 +66,11 @@ class Find(Record, frozen=True):
         assert thing is not None
         return thing
 
+    def with_notes(self, text: str) -> str:
+        """A text that is saved with the thing, followed by what was not understood."""
+        notes = "\n".join(("Not understood on import:", *self.notes)) if self.notes else ""
+        return "\n\n".join(filter(None, (text, notes)))
+
 
 class Haul(Record, frozen=True):
     kind: Cargo

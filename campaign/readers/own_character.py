@@ -7,6 +7,7 @@ from rules.d100.profile import Profile
 from rules.record import Record, Refused
 
 FORMAT, VERSION = "fateburn-character", 1
+SOURCE = "a Fateburn character"
 
 
 class CharacterFile(Record, frozen=True):
@@ -37,4 +38,4 @@ def read(document: dict[str, object]) -> Haul:
         gm_notes=file.gm_notes,
         portrait=file.portrait or b"",
     )
-    return Haul(Cargo.CHARACTERS, "a Fateburn character", (find,))
+    return Haul(Cargo.CHARACTERS, SOURCE, (find,))

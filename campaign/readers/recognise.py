@@ -2,7 +2,17 @@
 
 import re
 
-from campaign.readers import own_character
+from campaign.readers import (
+    battlescribe,
+    decoding,
+    foundry,
+    json_text,
+    own_character,
+    spreadsheets,
+    stat_blocks,
+    zips,
+)
+from campaign.readers.cleaning import cleaned
 from campaign.readers.haul import Haul
 from campaign.readers.limits import check_rows, check_size
 from rules.record import Refused
@@ -32,7 +42,7 @@ _UNREADABLE_ZIPS = {
     r"content\.xml|index/document\.iwa|xl/workbook\.bin": (
         "That is an OpenDocument, Apple or binary Excel file. Save it as .xlsx or CSV, and try again."
     ),
-    r".*\.(cat|gst)": "That is a BattleScribe catalogue, not an army. Save a roster (.rosz), and import that.",
+    r".*\.(cat|gst)": "That is a BattleScribe catalogue, not an army. Import a roster (.rosz).",
 }
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
 _XML = re.compile(r"\s*<(\?xml|!DOCTYPE\s+roster|(\w+:)?(roster|catalogue|gameSystem)\b)")
@@ -48,24 +58,18 @@ def read(data: bytes, reading: str = "") -> Haul:
     check_rows(len(haul.finds))
     if not haul.finds:
         raise Refused(" ".join((f"Nothing to import was found in that ({haul.source}).", *haul.warnings[:3])))
-    return haul
+    return cleaned(haul)
 
 
 def _read_zip(data: bytes, reading: str) -> Haul:
-    from campaign.readers import zips
-
     packed = zips.open_zip(data)
     names = {name.lower(): name for name in packed.namelist() if not name.startswith("__MACOSX/")}
     if "xl/workbook.xml" in names:
-        from campaign.readers import spreadsheets
-
         return spreadsheets.read_xlsx(data, reading)
     rosters = [name for lower, name in names.items() if lower.endswith(".ros")]
     if len(rosters) > 1:
         raise Refused(f"That zip holds {len(rosters)} rosters. Unpack it, and import them one at a time.")
     if rosters:
-        from campaign.readers import battlescribe
-
         return battlescribe.read(zips.read_member(packed, rosters[0]))
     for member, why in _UNREADABLE_ZIPS.items():
         if any(re.fullmatch(member, name) for name in names):
@@ -74,33 +78,21 @@ def _read_zip(data: bytes, reading: str) -> Haul:
 
 
 def _read_text(data: bytes, reading: str) -> Haul:
-    from campaign.readers import decoding
-
     text = decoding.decode(data)
     if not text.strip():
         raise Refused("That is empty. Paste a stat block, or choose a file with something in it.")
     if _XML.match(text):
-        from campaign.readers import battlescribe
-
         return battlescribe.read(data)
     if _JSON.match(text):
         return _read_json(text, reading)
-    from campaign.readers import spreadsheets
-
     if spreadsheets.looks_like_rows(text):
         return spreadsheets.read_text(text, reading)
-    from campaign.readers import stat_blocks
-
     return stat_blocks.read(text, reading)
 
 
 def _read_json(text: str, reading: str) -> Haul:
-    from campaign.readers import json_text
-
     if f'"{own_character.FORMAT}"' in text:
         document = json_text.parse_json(text)
         if isinstance(document, dict) and document.get("format") == own_character.FORMAT:
             return own_character.read(document)
-    from campaign.readers import foundry
-
     return foundry.read(text, reading)

@@ -12,7 +12,7 @@ import django
 
 from tests.server import Server
 
-SCENES = ["firefight", "chase", "allocation"]
+SCENES = ["firefight", "chase", "allocation", "importing"]
 WARM_UP, ROUNDS = 5, 150
 MOST_MEGABYTES = 100
 
@@ -37,12 +37,14 @@ def main(folder):
 
 
 def measure(server, name):
-    """A scene is a module with `TARGETS`, `set_the_table` and `play`."""
+    """A scene is a module with `TARGETS`, `set_the_table` and `play`, or with a `measure` of its own."""
     from campaign.accounts.models import User
     from tests.benchmarks.stopwatch import Device, Stopwatch
 
     scene = import_module(f"tests.benchmarks.{name}")
     people = [User.objects.create_user(f"{role} of {name}") for role in ("GM", "Player")]
+    if hasattr(scene, "measure"):
+        return scene.measure(server, *people)
     table, dice = scene.set_the_table(*people), random.Random(40_000)
     for rounds in (WARM_UP, ROUNDS):
         stopwatch = Stopwatch()

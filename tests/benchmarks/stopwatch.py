@@ -36,7 +36,7 @@ class Device:
         self.headers = {"Cookie": f"{session.key}={session.value}; csrftoken={CSRF}", "X-CSRFToken": CSRF}
         self.connection = HTTPConnection("127.0.0.1", server.port, timeout=30)
         self.stopwatch = stopwatch
-        self.page = ""
+        self.page = self.sent_to = ""
 
     def get(self, path, timed="", htmx=True):
         return self._send("GET", path, None, timed, htmx)
@@ -73,5 +73,6 @@ class Device:
         response = self.connection.getresponse()
         page = response.read()
         seconds = time.perf_counter() - began
+        self.sent_to = response.getheader("Location") or response.getheader("HX-Redirect", "")
         assert response.status < 400, f"{method} {path}: {response.status} {page[:2000]}"
         return seconds, response.status, page.decode()

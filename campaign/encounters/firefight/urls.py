@@ -1,6 +1,6 @@
 from django.urls import path
 
-from campaign.encounters.firefight import muster_views, views
+from campaign.encounters.firefight import adding_views, muster_views, views
 
 app_name = "firefight"
 urlpatterns = [
@@ -15,7 +15,8 @@ urlpatterns = [
     path("<int:encounter_id>/end/", muster_views.end, name="end"),
     path("<int:encounter_id>/discard/", muster_views.discard, name="discard"),
     path("<int:encounter_id>/reuse/", muster_views.reuse, name="reuse"),
-    path("<int:encounter_id>/add/", muster_views.add, name="add"),
+    path("<int:encounter_id>/add/", adding_views.add, name="add"),
+    path("<int:encounter_id>/paste/", adding_views.paste, name="paste"),
     path("<int:encounter_id>/combatants/<int:character_id>/", muster_views.combatant, name="combatant"),
     path("<int:encounter_id>/combatants/<int:character_id>/place/", muster_views.place, name="place"),
     path("<int:encounter_id>/combatants/<int:character_id>/expose/", muster_views.expose, name="expose"),

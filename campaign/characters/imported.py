@@ -1,0 +1,19 @@
+"""A character from a file, as this site takes them in."""
+
+from campaign.readers.haul import Find, Haul
+from campaign.readers.own_character import SOURCE
+from rules.d100.profile import Kind, Profile, Reacts
+
+
+def arriving(haul: Haul, find: Find) -> Profile:
+    """In no fight, and with the standing orders of a new character unless the file has its own."""
+    assert find.character is not None
+    who = find.character.but(id="", reacted_in=0, attacked_in=0, fears_faced=())
+    return who if haul.source == SOURCE else as_kind(who.but(swaps_die=True), who.kind)
+
+
+def as_kind(who: Profile, kind: Kind) -> Profile:
+    if kind is not Kind.PC:
+        return who.but(kind=kind, reacts=Reacts.ALWAYS)
+    as_printed = who.printed_wounds or who.wounds
+    return who.but(kind=kind, reacts=Reacts.ASK, wounds=as_printed, printed_wounds=None)

@@ -1,0 +1,32 @@
+"""An NPC whose stat line is pasted straight into a fight."""
+
+from campaign.characters.imported import arriving, as_kind
+from campaign.readers.haul import Ambiguous, Cargo, Find
+from campaign.readers.recognise import read
+from rules.d100.body import Location, armour_at
+from rules.d100.profile import Characteristic, Kind, Profile
+from rules.record import Refused
+
+ELSEWHERE = "Use Import, in the bestiary."
+
+
+def read_npc(text: str) -> tuple[Profile, Find]:
+    try:
+        haul = read(text.encode(errors="replace"))
+    except Ambiguous as doubt:
+        raise Refused(f"{doubt} {ELSEWHERE}") from None
+    if haul.kind is not Cargo.CHARACTERS or len(haul.finds) > 1:
+        raise Refused(f"Only one NPC’s stat line can be pasted here. {ELSEWHERE}")
+    (find,) = haul.finds
+    who = arriving(haul, find)
+    npc = as_kind(who, Kind.TROOP) if who.is_pc else who
+    return npc, find.but(warnings=(*haul.warnings, *find.warnings))
+
+
+def facts_of(who: Profile) -> list[str]:
+    return [
+        *(f"{each.short}\N{NO-BREAK SPACE}{who.score(each)}" for each in Characteristic),
+        f"{who.wounds} Wounds",
+        f"armour {armour_at(who, Location.BODY)}",
+        *([f"{each.name} {each.damage}" for each in who.weapons] or ["unarmed"]),
+    ]

@@ -1,0 +1,107 @@
+"""The pipeline: a file becomes a draft, and a draft is saved whole or not at all."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from campaign.imports.holds.army import Army
+from campaign.imports.holds.characters import Characters
+from campaign.imports.holds.gear import Gear
+from campaign.imports.holds.hold import Hold
+from campaign.imports.models import Draft, Entry
+from campaign.play.gate import writing
+from campaign.play.viewer import Viewer
+from campaign.readers.haul import Ambiguous, Cargo
+from campaign.readers.recognise import read
+from rules.record import Refused
+from rules.story import counted
+
+HOLDS: dict[str, type[Hold]] = {Cargo.CHARACTERS: Characters, Cargo.GEAR: Gear, Cargo.ROSTER: Army}
+KEPT_FOR = timedelta(days=7)
+MOST_DRAFTS = 5  # for each member
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How an entry stands beside the campaign and the rest of its draft."""
+
+    id: int
+    name: str
+    left_out: bool
+    doubtful: bool
+    namesake: bool
+    fault: str
+
+    @property
+    def blocks(self) -> bool:
+        return bool(self.fault) and not self.left_out
+
+
+def drafts_of(viewer: Viewer) -> QuerySet[Draft]:
+    recent = Draft.objects.filter(member=viewer.member, made__gte=timezone.now() - KEPT_FOR)
+    return recent.defer("upload").order_by("-pk")
+
+
+def hold_of(viewer: Viewer, draft: Draft) -> Hold:
+    return HOLDS[draft.cargo](viewer)
+
+
+def begin(viewer: Viewer, data: bytes) -> Draft:
+    draft = Draft(member=viewer.member)
+    fill(viewer, draft, data, "")
+    surplus = list(drafts_of(viewer).values_list("pk", flat=True)[MOST_DRAFTS:])
+    stale = Draft.objects.filter(made__lt=timezone.now() - KEPT_FOR) | Draft.objects.filter(pk__in=surplus)
+    stale.only("pk").delete()
+    return draft
+
+
+def fill(viewer: Viewer, draft: Draft, data: bytes, reading: str) -> None:
+    try:
+        haul = read(data, reading)
+    except Ambiguous as doubt:
+        draft.question, draft.readings, draft.upload = str(doubt), list(doubt.readings.items()), data
+        draft.save()
+        return
+    entries = HOLDS[haul.kind](viewer).entries(haul)
+    draft.cargo, draft.source, draft.warnings = haul.kind.value, haul.source, list(haul.warnings)
+    draft.question, draft.readings, draft.upload = "", [], b""
+    with transaction.atomic():
+        draft.save()
+        draft.entries.all().delete()  # those of a double tap
+        for entry in entries:
+            entry.draft = draft
+        Entry.objects.bulk_create(entries)
+
+
+def standings(hold: Hold, draft: Draft) -> list[Standing]:
+    here, kept, found = hold.names(), set[str](), []
+    columns = draft.entries.order_by("pk").values_list("pk", "name", "left_out", "doubtful", "fault")
+    for pk, name, left_out, doubtful, fault in columns:
+        namesake = name.casefold() in here or (hold.unique_names and name.casefold() in kept)
+        if namesake and hold.unique_names and not left_out:
+            fault = fault or "That name is taken. Give this its own."
+        found.append(Standing(pk, name, left_out, doubtful, namesake, fault))
+        if not left_out:
+            kept.add(name.casefold())
+    return found
+
+
+def save(viewer: Viewer, draft: Draft) -> str:
+    """One action of the log. Gives what was saved, in words, or nothing for a second tap."""
+    hold = hold_of(viewer, draft)
+    with writing(viewer, "An import") as gate:
+        draft.refresh_from_db(fields=["landed"])
+        if draft.landed:
+            return ""
+        if first := next((each for each in standings(hold, draft) if each.blocks), None):
+            raise Refused(f"Nothing was saved. {first.name}: {first.fault} Correct it, or leave it out.")
+        entries = list(draft.entries.filter(left_out=False).order_by("pk"))
+        if not entries:
+            raise Refused("Everything is left out, so there is nothing to save. Put something back first.")
+        draft.landed = hold.save(gate, entries)
+        draft.save(update_fields=["landed"])
+        draft.entries.all().delete()
+    return counted(len(entries), hold.noun)

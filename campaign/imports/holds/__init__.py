@@ -1,0 +1,1 @@
+"""Where each kind of cargo goes, and how it is checked, shown, corrected and saved."""

@@ -1,0 +1,45 @@
+import msgspec
+from django.db import models
+from django.urls import reverse
+
+from campaign.campaigns.models import Membership
+from campaign.readers.haul import Find
+
+
+class Draft(models.Model):
+    """An import that one member is looking over. Nothing in it is play state until it is saved."""
+
+    member = models.ForeignKey(Membership, on_delete=models.CASCADE, related_name="imports")
+    made = models.DateTimeField(auto_now_add=True)
+    cargo = models.CharField(max_length=20, blank=True, help_text="Blank until the file has been read.")
+    source = models.TextField(blank=True)
+    warnings = models.JSONField(default=list)
+    question = models.TextField(blank=True, help_text="For a file that can be read in several ways.")
+    readings = models.JSONField(default=list, help_text="Its answers, each a key and a label.")
+    upload = models.BinaryField(default=b"", help_text="The file, kept only until that is answered.")
+    landed = models.CharField(max_length=200, blank=True, help_text="Once saved: the page that shows it.")
+
+    def __str__(self) -> str:
+        return self.source or "A file that is waiting for an answer"
+
+    def get_absolute_url(self) -> str:
+        return reverse("imports:preview", args=[self.member.campaign_id, self.pk])
+
+
+class Entry(models.Model):
+    """One thing of a draft, as it has been corrected so far."""
+
+    draft = models.ForeignKey(Draft, on_delete=models.CASCADE, related_name="entries")
+    name = models.CharField(max_length=80)
+    found = models.JSONField(help_text="The readers' `Find`.")
+    unit = models.JSONField(default=dict, help_text="A unit as its editor holds it, gaps and all.")
+    fault = models.TextField(blank=True, help_text="Why it cannot be saved as it is.")
+    doubtful = models.BooleanField(default=False, help_text="It has warnings, or notes.")
+    left_out = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def find(self) -> Find:
+        return msgspec.convert(self.found, Find)

@@ -1,0 +1,135 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from campaign.accounts.access import signed_in
+from campaign.imports import drafts
+from campaign.imports.forms import BringForm
+from campaign.imports.models import Draft
+from campaign.play.pages import LARGEST_SENT, done, is_htmx, own_address, page, tap, whole_number
+from campaign.play.viewer import Viewer
+from rules.record import Refused
+
+PAGE = 50
+
+
+@page
+def start(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = BringForm(request.POST, request.FILES) if request.method == "POST" else BringForm()
+    if form.is_valid():
+        try:
+            return redirect(drafts.begin(viewer, form.cleaned_data["data"]))
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    context = {"form": form, "gm": viewer.is_gm, "unfinished": _own(request, viewer).filter(landed="")}
+    return render(request, "imports/start.html", context, status=422 if form.errors else 200)
+
+
+@page
+def preview(request: HttpRequest, viewer: Viewer, draft_id: int) -> HttpResponse:
+    draft = _draft(request, viewer, draft_id)
+    if draft.landed:
+        return done(request, viewer, draft.landed)
+    if not draft.cargo:
+        return _ask(request, viewer, draft)
+    if request.method == "POST":
+        _sort(request, viewer, draft)
+        if not is_htmx(request):
+            return redirect(request.get_full_path())
+
+    hold = drafts.hold_of(viewer, draft)
+    everything = drafts.standings(hold, draft)
+    kept = [each for each in everything if not each.left_out]
+    groups = {
+        "": ("All", everything),
+        "faults": ("To mend", [each for each in kept if each.fault]),
+        "doubts": ("To check", [each for each in kept if each.doubtful]),
+        "namesakes": ("Here already", [each for each in everything if each.namesake]),
+        "out": ("Left out", [each for each in everything if each.left_out]),
+    }
+    show = request.GET.get("show", "")
+    show = show if show in groups and groups[show][1] else ""
+    shown = Paginator(groups[show][1], PAGE).get_page(request.GET.get("page"))
+    entries = draft.entries.in_bulk([each.id for each in shown])
+    context = {
+        "draft": draft,
+        "noun": hold.noun,
+        "gm": viewer.is_gm,
+        "groups": [(key, label, len(members)) for key, (label, members) in groups.items() if members],
+        "show": show,
+        "page": shown,
+        "rows": [(each, hold.glimpse(entries[each.id]), entries[each.id].find) for each in shown],
+        "kept": len(kept),
+        "faults": sum(each.blocks for each in kept),
+        "namesakes": sum(each.namesake for each in kept),
+    }
+    return render(request, "imports/preview.html" + "#draft" * is_htmx(request), context)
+
+
+def _ask(request: HttpRequest, viewer: Viewer, draft: Draft) -> HttpResponse:
+    reading = request.POST.get("reading")
+    if reading in dict(draft.readings):
+        drafts.fill(viewer, draft, bytes(draft.upload), str(reading))
+        return redirect(draft)
+    return render(request, "imports/question.html", {"draft": draft})
+
+
+def _sort(request: HttpRequest, viewer: Viewer, draft: Draft) -> None:
+    """Leave entries out, put one back, or send it elsewhere."""
+    hold, sent = drafts.hold_of(viewer, draft), request.POST
+    if group := sent.get("out_all"):
+        everything = drafts.standings(hold, draft)
+        ids = [each.id for each in everything if (each.blocks if group == "faults" else each.namesake)]
+        draft.entries.filter(pk__in=ids).update(left_out=True)
+    for verb in {"out", "back", "move"} & set(sent):
+        entry = get_object_or_404(draft.entries, pk=whole_number(sent.get(verb), "An entry", 1, LARGEST_SENT))
+        if verb == "move":
+            hold.move(entry)
+        else:
+            entry.left_out = verb == "out"
+        entry.save()
+
+
+@page
+def correct(request: HttpRequest, viewer: Viewer, draft_id: int, entry_id: int) -> HttpResponse:
+    draft = _draft(request, viewer, draft_id)
+    entry = get_object_or_404(draft.entries, pk=entry_id)
+    hold, was_called = drafts.hold_of(viewer, draft), entry.name
+    back = f"{own_address(request, request.GET.get('next', '')) or draft.get_absolute_url()}#entry-{entry.pk}"
+    context = hold.correct(entry, request.POST if request.method == "POST" else None)
+    if context is None:
+        entry.left_out &= entry.name == was_called  # a namesake is renamed in order to keep it
+        entry.save()
+        return redirect(back)
+    status = 422 if context.get("mistakes") or context.get("error") else 200
+    context |= {"entry": entry, "find": entry.find, "back": back, "gm": viewer.is_gm}
+    return render(request, hold.template, context, status=status)
+
+
+@tap
+def save(request: HttpRequest, viewer: Viewer, draft_id: int) -> HttpResponse:
+    draft = _draft(request, viewer, draft_id)
+    if not draft.cargo:
+        return redirect(draft)
+    if saved := drafts.save(viewer, draft):
+        undo = " Undo, in the log, takes the whole import back." if viewer.is_gm else ""
+        messages.success(request, f"Imported {saved}.{undo}")
+    return done(request, viewer, draft.landed)
+
+
+@tap
+def discard(request: HttpRequest, viewer: Viewer, draft_id: int) -> HttpResponse:
+    _draft(request, viewer, draft_id).delete()
+    return done(request, viewer, reverse("imports:start", args=[viewer.campaign.pk]))
+
+
+def _draft(request: HttpRequest, viewer: Viewer, draft_id: int) -> Draft:
+    return get_object_or_404(_own(request, viewer), pk=draft_id)
+
+
+def _own(request: HttpRequest, viewer: Viewer) -> QuerySet[Draft]:
+    """A GM who is viewing as a player does not get that player's drafts."""
+    return drafts.drafts_of(viewer).filter(member__user=signed_in(request))

@@ -1,0 +1,37 @@
+"""A spreadsheet of NPCs, from pasting it to seeing it in the bestiary, at two sizes."""
+
+import time
+from statistics import median
+
+from django.urls import reverse
+
+from campaign.characters.models import Character
+from tests.benchmarks import firefight
+from tests.benchmarks.stopwatch import Device, Stopwatch
+
+FEW, MANY, TRIES = 500, 5000, 3
+MOST_GROWTH = 12
+HEADER = "Name,WS,BS,S,T,Ag,Int,Per,WP,Fel,Wounds,Talents"
+
+
+def measure(server, gm, player):
+    _, pc, _ = firefight.set_the_table(gm, player)
+    laptop = Device(server, gm, Stopwatch())
+    tries = [[seconds(laptop, pc.campaign_id, rows) for rows in (FEW, MANY)] for _ in range(TRIES)]
+    few, many = map(median, zip(*tries, strict=True))
+    return [
+        (f"import: {FEW} rows", 1000 * few, 1, None),
+        ("import: ten times the rows", 1000 * many, many / few, MOST_GROWTH),
+    ]
+
+
+def seconds(laptop, campaign_id, rows):
+    lines = (f"Extra {number},31,32,33,34,35,26,27,28,29,9,Quick Draw" for number in range(rows))
+    pasted, began = "\n".join((HEADER, *lines)), time.perf_counter()
+    laptop.post(reverse("imports:start", args=[campaign_id]), pasted=pasted)
+    laptop.get(laptop.sent_to, htmx=False)
+    laptop.post(laptop.find(r'action="([^"]+/save/)"'))
+    laptop.get(laptop.sent_to, htmx=False)
+    took = time.perf_counter() - began
+    assert Character.objects.filter(name__startswith="Extra ", removed=False).update(removed=True) == rows
+    return took
