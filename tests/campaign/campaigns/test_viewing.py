@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from campaign.campaigns.models import Membership, Role
+from campaign.journal.models import Page
 from tests.campaign.routes.test_routes import named_routes
 from tests.campaign.table import HTMX
 
@@ -51,6 +52,13 @@ def test_a_poll_keeps_the_players_secrets(viewing):
     assert mine.text == theirs.text
     assert "Vex" in mine.text
     assert "Boss" not in mine.text
+
+
+def test_a_picture_is_seen_only_if_the_player_may_see_it(viewing):
+    for audience, status in (("group", 200), ("gm", 404)):
+        page = Page.objects.create(campaign=viewing.campaign, title="Map", text="![](map)", audience=audience)
+        page.pictures.create(name="map", webp=b"RIFF")
+        assert viewing.gm.opens(page.get_absolute_url() + "pictures/map").status == status
 
 
 def test_nothing_can_be_done_in_the_players_name(viewing):

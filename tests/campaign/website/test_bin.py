@@ -33,7 +33,7 @@ def test_every_delete_goes_to_the_bin_and_comes_back(table):
         "library:remove_ware": ware,
         "tables:remove_table": roll_table(table, "Weather"),
         "miniatures:remove_unit": Unit.objects.create(campaign=campaign, game="allocation", name="Guards"),
-        "journal:delete": Page.objects.create(campaign=campaign, title="A letter"),
+        "journal:remove": Page.objects.create(campaign=campaign, title="A letter"),
         "games:cancel": GameSession.objects.create(campaign=campaign, title="Friday", starts=timezone.now()),
     }
     for route, row in rows.items():
