@@ -1,5 +1,6 @@
 """The editor. A GM's has every field; a player's has nothing that they may not know."""
 
+import json
 from typing import Any
 
 from django import forms
@@ -36,7 +37,7 @@ def revision_of(reader: Reader, page: Page) -> str:
     """Changes when anything that this editor could overwrite does."""
     readers = sorted(page.readers.values_list("pk", flat=True)) if page.pk else []
     held = (page.title, page.kind, page.audience, readers, reader.parts(page))
-    return salted_hmac("journal page", ascii(held)).hexdigest() if page.pk else ""
+    return salted_hmac("journal page", json.dumps(held)).hexdigest() if page.pk else ""
 
 
 class PageForm(forms.Form):
@@ -51,8 +52,13 @@ class PageForm(forms.Form):
     revision = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, reader: Reader, page: Page, *sent: Any) -> None:
-        initial = {"title": page.title, "kind": page.kind, "text": reader.known(page, page.text)}
-        super().__init__(*sent, initial=initial | {"revision": revision_of(reader, page)})
+        super().__init__(*sent)
+        self.initial = {
+            "title": page.title,
+            "kind": page.kind,
+            "text": reader.known(page, page.text),
+            "revision": revision_of(reader, page),
+        }
         self.reader, self.page = reader, page
 
     def clean_title(self) -> str:
@@ -87,7 +93,9 @@ class PageForm(forms.Form):
 
 class GmPageForm(PageForm):
     gm_text = MarkdownField(rows=5, label="GM-only part", help_text="No player is ever sent this.")
-    audience = forms.ChoiceField(label="Who may read it", choices=Page.Audience.choices, widget=forms.RadioSelect)
+    audience = forms.ChoiceField(
+        label="Who may read it", choices=Page.Audience.choices, widget=forms.RadioSelect
+    )
     readers = forms.TypedMultipleChoiceField(
         label="Which players", coerce=int, required=False, widget=forms.CheckboxSelectMultiple
     )
@@ -144,8 +152,11 @@ class PlayerPageForm(PageForm):
         return text
 
     def write(self) -> None:
-        page = self.page
-        page.text, lost = links.with_secret_links(self.reader, page, self.cleaned_data["text"])
+        page, typed = self.page, self.cleaned_data["text"]
+        if page.pk:
+            links.set_secrets_apart(self.reader, page, typed)
+            self.reader = Reader(self.reader.campaign, self.reader.viewer)  # the old one remembers old names
+        page.text, lost = links.with_secret_links(self.reader, page, typed)
         if lost:
             page.gm_text = f"{page.gm_text}\n\nThe author’s edit took out: {', '.join(lost)}".strip()
 

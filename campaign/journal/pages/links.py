@@ -5,14 +5,14 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 
 from campaign.journal.models import Link, Page
-from campaign.journal.pages.markup import LINK, key_of, names_in
+from campaign.journal.pages.markup import LINK, key_of, names_in, suffixed
 from campaign.journal.pages.reading import Reader, Target
 
 
 def nameable(reader: Reader, page: Page) -> dict[str, Target]:
     """What a name means when this editor types it. A link that the page already has keeps its meaning."""
     kept = {name: target for name, target in reader.meanings(page).items() if target and target.known}
-    return reader.known_by_name | kept | {key_of(target.name): target for target in kept.values()}
+    return reader.known_by_name | {key_of(target.name): target for target in kept.values()} | kept
 
 
 def save_meanings(reader: Reader, page: Page, typed: str) -> None:
@@ -22,12 +22,7 @@ def save_meanings(reader: Reader, page: Page, typed: str) -> None:
     meant = {name: choices[name] for name in names & names_in(typed) if name in choices}
     new = {name: reader.target(page, name) for name in names - set(had)} | meant
     page.links.exclude(name__in=names - set(new)).delete()
-    Link.objects.bulk_create(
-        Link(page=page, name=name, to_page_id=to.page_id, to_character_id=to.character_id)
-        if to
-        else Link(page=page, name=name)
-        for name, to in new.items()
-    )
+    Link.objects.bulk_create(_link(page, name, target) for name, target in new.items())
 
 
 def claim_title(reader: Reader, page: Page) -> None:
@@ -50,6 +45,21 @@ def settle(reader: Reader, page: Page) -> None:
     )
 
 
+def set_secrets_apart(reader: Reader, page: Page, typed: str) -> None:
+    """A player may link to a namesake of a secret. The secret's link takes another name, and stays secret."""
+    taken = names_in(f"{page.text}\n{page.gm_text}")
+    for name in taken & names_in(typed):
+        target = reader.target(page, name)
+        if target and target.known:
+            continue
+        suffix = " (secret)"
+        while name + suffix in taken:
+            suffix += " (secret)"
+        page.text, page.gm_text = (suffixed(part, name, suffix) for part in (page.text, page.gm_text))
+        if not page.links.filter(name=name).update(name=name + suffix):
+            _link(page, name + suffix, target).save()
+
+
 def with_secret_links(reader: Reader, page: Page, typed: str) -> tuple[str, list[str]]:
     """Put back each link that a player saw as mere words. Also gives those whose words are gone."""
     secrets, shift = [], 0
@@ -67,6 +77,12 @@ def with_secret_links(reader: Reader, page: Page, typed: str) -> tuple[str, list
         else:
             typed = typed[:now] + written + typed[now + length :]
     return typed, lost
+
+
+def _link(page: Page, name: str, target: Target | None) -> Link:
+    if target is None:
+        return Link(page=page, name=name)
+    return Link(page=page, name=name, to_page_id=target.page_id, to_character_id=target.character_id)
 
 
 def _unchanged(before: str, after: str) -> list[tuple[int, int, int]]:

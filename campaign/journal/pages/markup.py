@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import urlsplit
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 # [[Title]] or [[Title|words]]. Inside a table, the bar is written \|.
 LINK = re.compile(r"\[\[(?P<name>[^\[\]|]+?)(?:\\?\|(?P<words>[^\[\]]*))?\]\]")
+_WORDLESS = {"softbreak", "hardbreak", "image"}
 SAFE_SCHEMES = {"", "http", "https", "mailto"}
 
 
@@ -37,6 +38,17 @@ def names_in(text: str) -> set[str]:
     return {key_of(link["name"]) for link in LINK.finditer(text)}
 
 
+def renamed(link: re.Match[str], name: str) -> str:
+    return f"[[{name}{link.string[link.end('name') : link.end()]}"
+
+
+def suffixed(text: str, key: str, suffix: str) -> str:
+    """Lengthen the name in each link to `key`."""
+    return LINK.sub(
+        lambda link: renamed(link, link["name"] + suffix) if key_of(link["name"]) == key else link[0], text
+    )
+
+
 def escaped(words: str) -> str:
     return re.sub(r"([\\`*_<>&~|\[\]])", r"\\\1", words)
 
@@ -48,7 +60,7 @@ def pictures_in(text: str) -> list[str]:
 def plain(text: str) -> str:
     """The words that a reader sees, on one line."""
     lines = (
-        "".join(" " if each.type.endswith("break") else each.content for each in block.children)
+        "".join(" " if each.type in _WORDLESS else each.content for each in block.children)
         if block.children
         else block.content
         for block in _MARKDOWN.parse(text)
@@ -71,7 +83,7 @@ def to_html(text: str, pictures: Mapping[str, str]) -> SafeString:
             each.attrs["src"] = pictures[str(each.attrs["src"])]
         elif each.type == "image":
             each.type = "text"
-    return mark_safe(_MARKDOWN.renderer.render(blocks, _MARKDOWN.options, {}))
+    return SafeString(_MARKDOWN.renderer.render(blocks, _MARKDOWN.options, {}))
 
 
 def _inline(blocks: list[Token]) -> Iterator[Token]:

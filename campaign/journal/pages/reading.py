@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from campaign.campaigns.models import Campaign
 from campaign.characters.roster import everyone
 from campaign.journal.models import Link, Page, Picture
-from campaign.journal.pages.markup import LINK, key_of, linkable, pictures_in
+from campaign.journal.pages.markup import LINK, key_of, linkable, pictures_in, renamed
 from campaign.play.viewer import Viewer
 from rules.d100.profile import Kind
 
@@ -90,9 +90,10 @@ class Reader:
     def wording(self, page: Page, link: re.Match[str]) -> str:
         target = self.target(page, link["name"])
         if target and target.known:
-            if key_of(target.name) == key_of(link["name"]):
-                return link[0]
-            return f"[[{target.name}{link.string[link.end('name') : link.end()]}"
+            today = key_of(target.name)
+            # Were two of a page's links written alike, the GM's next save would make them one.
+            ambiguous = self.is_gm and self.meanings(page).get(today, target) != target
+            return link[0] if ambiguous or today == key_of(link["name"]) else renamed(link, target.name)
         if self.is_gm:
             return link[0]
         return link["words"] or (target.vaguely if target else SOMETHING)

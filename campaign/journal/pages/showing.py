@@ -37,6 +37,10 @@ class Teaser:
     snippet: tuple[str, str, str]  # the middle one is what was searched for
     picture: str
 
+    @property
+    def initial(self) -> str:
+        return _filed_as(self.title)[:1].upper()
+
 
 def address(reader: Reader, route: str, *more: object) -> str:
     """The public has an index, pages and pictures of its own."""
@@ -58,7 +62,8 @@ def drawn(reader: Reader, page: Page, text: str, find: Finder | None = None) -> 
 def shelves(reader: Reader) -> dict[str, list[Teaser]]:
     """The newest recap comes first; all else is by title."""
     pages = sorted(
-        reader.pages, key=lambda page: (-page.pk if page.kind == Page.Kind.RECAP else 0, page.title.casefold())
+        reader.pages,
+        key=lambda page: (-page.pk if page.kind == Page.Kind.RECAP else 0, _filed_as(page.title)),
     )
     return {
         heading: [_teaser(reader, page, _words(reader, page)) for page in shelf]
@@ -88,6 +93,10 @@ def backlinks(reader: Reader, page: Page) -> list[tuple[str, str]]:
 
     others = reader.pages.exclude(pk=page.pk).order_by("title")
     return [(other.title, address(reader, "page", other.pk)) for other in others if leads_here(other)]
+
+
+def _filed_as(title: str) -> str:
+    return re.sub(r"^(the|an?) ", "", title.casefold())
 
 
 def _linked(reader: Reader, page: Page, text: str, find: Finder | None = None) -> str:

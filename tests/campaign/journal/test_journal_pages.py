@@ -59,7 +59,9 @@ def png(size=(30, 20)):
     return SimpleUploadedFile("traitor.png", written.getvalue())
 
 
-def test_each_page_reaches_only_its_audience(at, write, as_gm, as_anonymous, player_member, other_player_member):
+def test_each_page_reaches_only_its_audience(
+    at, write, as_gm, as_anonymous, player_member, other_player_member
+):
     for audience in ("gm", "chosen", "group", "anyone"):
         write(as_gm, f"For {audience}", audience=audience, readers=[player_member.pk])
 
@@ -125,6 +127,18 @@ def test_a_players_edit_keeps_what_they_cannot_see(table, write, edit, opened, a
     assert notes.gm_text == "He lies.\n\nThe author’s edit took out: [[Thug]]"
 
 
+def test_a_players_namesake_does_not_unmask_a_secret_link(
+    table, write, edit, as_gm, as_player, player_member
+):
+    notes = write(as_player, "Notes")
+    edit(as_gm, notes, text="We saw [[Thug]].")
+    write(as_player, "Thug")
+    edit(as_player, notes, text="We saw someone. Was it [[Thug]]?")
+    assert text_for(Viewer(player_member), notes) == "We saw someone. Was it [[Thug]]?"
+    edit(as_gm, notes)
+    assert text_for(Viewer(player_member), notes) == "We saw someone. Was it [[Thug]]?"
+
+
 def test_guessing_a_secret_tells_a_player_nothing(table, at, write, as_gm, as_player):
     write(as_gm, "Ossuary", audience="gm")
     letter = write(as_gm, "Letter", "Find [[Grail]].")
@@ -166,11 +180,17 @@ def test_a_picture_is_as_secret_as_the_text_that_shows_it(at, write, edit, as_gm
 
 
 def test_a_picture_on_a_new_page_shares_nothing_yet(at, as_player, as_other_player):
-    added = as_player.post(at("new"), {"kind": "place", "text": "Half a thought", "picture": png(), "step": "text"})
+    added = as_player.post(
+        at("new"), {"kind": "place", "text": "Half a thought", "picture": png(), "step": "text"}
+    )
     picture = Picture.objects.get()
     assert "Half a thought" in body(added)
     assert as_player.get(at("picture", picture.page_id, picture.name)).status_code == 200
     assert as_other_player.get(at("page", picture.page_id)).status_code == 404
+
+    typed = added.context["form"].data.dict() | {"title": "Map", "step": "save"}
+    assert as_player.post(added.context["action"], typed).status_code == 302
+    assert as_other_player.get(at("picture", picture.page_id, picture.name)).status_code == 200
 
 
 def test_svg_is_refused_by_name_and_the_typing_stays(write, edit, as_gm):
