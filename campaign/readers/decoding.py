@@ -63,9 +63,9 @@ def _code_page(data: bytes) -> str:
     telling = b"\n".join(line for line in data[: SAMPLE * 16].splitlines() if not line.isascii())[:SAMPLE]
     for encoding in (WESTERN, *OTHER_WESTERN):
         text = telling.decode(encoding, errors="replace")
-        if "\ufffd" not in text and not GARBLED.search(text):
-            if encoding == WESTERN or _only_accents(text):
-                return encoding
+        likely = encoding == WESTERN or _only_accents(text)
+        if likely and "\ufffd" not in text and not GARBLED.search(text):
+            return encoding
     best = from_bytes(telling, cp_isolation=OTHER_CODE_PAGES).best()
     return best.encoding if best else WESTERN
 
