@@ -16,6 +16,13 @@ def known_zones() -> frozenset[str]:
     return frozenset(available_timezones() - {"Factory", "localtime"} | {"UTC"})
 
 
+def zone_in_words() -> str:
+    """Such as "New York time"."""
+    region, _, city = timezone.get_current_timezone_name().rpartition("/")
+    # The offsets in the names under Etc have their signs reversed, so the bare name would mislead.
+    return f"{city.replace('_', ' ')} time" if region not in {"", "Etc"} else f"{region}/{city}".lstrip("/")
+
+
 def in_visitors_zone(get_response: View) -> View:
     """A zone that this server does not know leaves the page in UTC."""
 

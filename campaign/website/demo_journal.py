@@ -8,20 +8,20 @@ from campaign.campaigns.models import Campaign
 from campaign.journal.models import Page
 
 SLAG_GATE = """\
-The only way out of the smelting yards that a loaded cart can take. It has not closed in forty years: the spill
-from the furnaces has welded it open.
+The only way out of the smelting yards that a loaded cart can take. It has not closed in forty years:
+the spill from the furnaces has welded it open.
 
 - A **gantry** crosses above the road, reached by one ladder.
 - **Slag carts** stand wherever their haulers dropped them. They stop a bullet, and are still warm.
 - Nothing passes without the stamp of [[Tallywoman Orsolya Brack]].
 """
 BRACK = """\
-She has counted every cart through [[The Slag Gate]] for nineteen years, and is proud of never having been out by
-one. Ink to the elbows, deaf in the left ear, polite to anyone with a warrant.
+She has counted every cart through [[The Slag Gate]] for nineteen years, and is proud of never having been
+out by one. Ink to the elbows, deaf in the left ear, polite to anyone with a warrant.
 """
 BRACK_IN_TRUTH = """\
-She wrote [[An unsigned note]]. The foreman holds her brother's debt, so she keeps two ledgers. The true one is
-under the weighbridge, and she will trade it for two berths off the planet.
+She wrote [[An unsigned note]]. The foreman holds her brother's debt, so she keeps two ledgers. The true
+one is under the weighbridge, and she will trade it for two berths off the planet.
 """
 NOTE = """\
 *Pushed under your door, on the back of a weighing slip.*

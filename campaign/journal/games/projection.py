@@ -8,6 +8,7 @@ from campaign.journal.games.schedule import begun, guests, next_game
 from campaign.journal.models import Attendance, GameSession
 from campaign.journal.pages.reading import readable_pages
 from campaign.play.viewer import Viewer
+from campaign.time_zones import zone_in_words
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ def next_game_card(viewer: Viewer) -> dict[str, Any]:
     asked = guests(viewer, game)
     return {
         "game": planned(game),
+        "zone": zone_in_words(),
         "guests": asked,
         "answers": Attendance.Answer.choices,
         "my_answer": next((guest.answer for guest in asked if guest.me), ""),

@@ -93,6 +93,8 @@ def _remarks(lines: list[Line], seen: list[Line]) -> Iterator[Note]:
             yield Note(f"Burned {burning[2]} to live", burning[1], is_open)
         elif line.tone is Tone.GOOD and (award := AWARD.match(line.text)):
             yield Note(f"{award[2]} XP ({award[3]})", award[1], is_open)
+        elif line.tone is Tone.GRAVE and line.picture and line.picture.kind == "track":
+            yield Note("The end of the chase", line.text.rstrip("."), is_open)
 
 
 def _section(scene: Scene, *, is_open: bool) -> str:

@@ -26,10 +26,10 @@ def schedule(table, day="2030-03-15", time="19:30", zone="Europe/London", **rest
 @pytest.mark.parametrize(
     ("zone", "shown"),
     [
-        ("Europe/Berlin", "Friday 15 March, 20:30 Europe/Berlin time"),
-        ("America/New_York", "Friday 15 March, 15:30 America/New_York time"),  # their clocks change first
-        ("Australia/Adelaide", "Saturday 16 March, 06:00 Australia/Adelaide time"),
-        ("Holy/Terra", "Friday 15 March, 19:30 UTC time"),
+        ("Europe/Berlin", "Friday 15 March, 20:30 Berlin time"),
+        ("America/New_York", "Friday 15 March, 15:30 New York time"),  # their clocks change first
+        ("Australia/Adelaide", "Saturday 16 March, 06:00 Adelaide time"),
+        ("Holy/Terra", "Friday 15 March, 19:30 UTC"),
     ],
 )
 def test_the_next_game_is_shown_in_each_viewers_own_zone(table, zone, shown):

@@ -6,6 +6,7 @@ from django.urls import reverse
 from campaign.journal.models import GameSession, Page
 from campaign.play.models import Encounter
 from rules.d100.profile import Exposure
+from tests.campaign.encounters.chasing import start_chase
 
 
 def begin(table):
@@ -65,6 +66,13 @@ def test_a_recap_holds_only_its_own_game_and_nothing_undone(table, game):
     assert drafted(table, second).text.endswith("**Slain:** Thug 3")
 
 
+def test_a_recap_tells_how_a_chase_ended(table, game):
+    start_chase(table, pursues=["Vex"], flees=["Boss"], points=1)
+    table.next_faces = [12, 20]
+    table.player.answers("none")
+    assert "- **The end of the chase:** Vex catches Boss" in drafted(table, game).text
+
+
 def test_a_name_is_never_markdown(table, game):
     table.give("Boss", name="*[[Boss]]* <b>")
     kill(table, "*[[Boss]]* <b>")
@@ -85,7 +93,7 @@ def test_the_home_says_how_the_fallen_died_without_naming_a_hidden_killer(table,
     table.gm.attacks("Boss", "Bram", "34")
     table.gm.types("9")
     table.gm.confirms()
-    assert "in “Ambush”: Boss" in table.gm.reads(table.home)
+    assert "in “Ambush”: ⟦Boss⟧ attacks Bram" in table.gm.reads(table.home)
     home = table.player.reads(table.home)
     assert "The fallen Bram Died on" in home
     assert "Boss" not in home
