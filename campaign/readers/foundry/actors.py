@@ -1,12 +1,15 @@
 """An acolyte or an NPC."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from campaign.readers.foundry.belongings import read_belongings
-from campaign.readers.foundry.documents import Document, dig, table, words
+from campaign.readers.foundry.documents import Document, dig, table
 from campaign.readers.foundry.fields import Fields, spaced
 from campaign.readers.foundry.systems import System
 from campaign.readers.haul import Find
+from campaign.readers.trait_lists import take_traits
+from campaign.readers.wording import tidy
 from rules.d100.profile import LONGEST_NAME, Characteristic, Kind, Profile
 from rules.d100.skills import skill_name
 
@@ -32,7 +35,7 @@ TRAINING: dict[System, dict[int, int | None]] = {
 def read_actor(document: Document, system: System) -> Find:
     fields = Fields(document)
     fields.skip("initiative", "fatigue.max", "backpack")
-    values = {
+    values: dict[str, Any] = {
         "kind": _kind(fields),
         **{name.value: _score(fields, key, system) for name, key in KEYS.items()},
         "influence": _score(fields, "influence", system, needed=False),
@@ -51,7 +54,14 @@ def read_actor(document: Document, system: System) -> Find:
     }
     if not values["psy_rating"]:
         fields.skip("psy")
-    profile, background = fields.build(Profile, values), _background(fields)
+    traits = values.pop("traits", ())
+    draft = fields.draft(Profile, values)
+    unnatural = draft.values.pop("unnatural")
+    for trait in traits:
+        take_traits(draft, "traits", trait)
+    # Foundry rolls with the number on the sheet, whatever a trait's name says.
+    draft.values["unnatural"] = draft.values.get("unnatural", {}) | unnatural
+    profile, background = draft.made(), _background(fields)
     notes = tuple(fields.all_notes())
     return Find(character=profile, background=background, notes=notes, warnings=tuple(fields.warnings))
 
@@ -119,9 +129,9 @@ def _skill_paths(fields: Fields) -> Iterator[tuple[str, str]]:
             fields.skip(f"{path}.advance")
         else:
             yield name, path
-        for inner, speciality in specialities.items():
-            label = words(dig(speciality, "label")).lower() or spaced(inner)
-            yield f"{name} ({label})", f"{path}.specialities.{inner}"
+        for inner in specialities:
+            within = f"{path}.specialities.{inner}"
+            yield f"{name} ({tidy(fields.text(f'{within}.label')).lower() or spaced(inner)})", within
 
 
 def _background(fields: Fields) -> str:

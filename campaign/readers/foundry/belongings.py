@@ -1,6 +1,5 @@
 """An actor's items, sorted into the parts of a sheet."""
 
-import re
 from collections import Counter, defaultdict
 from typing import Any
 
@@ -14,10 +13,9 @@ from rules.d100.profile import LONGEST_NAME
 LISTED_UNDER = {
     "talent": "talents",
     "aptitude": "aptitudes",
-    "criticalInjury": "injuries",
-    **dict.fromkeys(("trait", "specialAbility", "mutation", "malignancy", "mentalDisorder"), "traits"),
+    "criticalinjury": "injuries",
+    **dict.fromkeys(("trait", "specialability", "mutation", "malignancy", "mentaldisorder"), "traits"),
 }
-RATED_TRAIT = re.compile(r"(fear|daemonic) ?\(? ?([0-9]{1,2})\b", re.IGNORECASE)
 
 
 def read_belongings(actor: Fields, system: System) -> dict[str, Any]:
@@ -39,9 +37,6 @@ def read_belongings(actor: Fields, system: System) -> dict[str, Any]:
         if notes := fields.all_notes():
             actor.notes.append(f"{fields.name}: {'; '.join(notes)}")
         actor.warnings += [f"{fields.name}: {warning}" for warning in fields.warnings]
-    for trait in sheet["traits"]:
-        if rated := RATED_TRAIT.match(trait):
-            sheet[rated[1].lower()] = int(rated[2])
     return sheet
 
 
@@ -58,7 +53,7 @@ def _with_contents(actor: Fields) -> list[tuple[Document, list[Document]]]:
     carried = []
     for each in documents:
         container = words(dig(each.raw, "flags.dark-heresy-2nd.containerId"))
-        if container in weapons and each.kind == "attackSpecial":
+        if container in weapons and each.kind == "attackspecial":
             inside[container].append(each)
         else:
             carried.append(each)
@@ -75,7 +70,7 @@ def _sort(fields: Fields, system: System, sheet: dict[str, Any]) -> None:
     kind = fields.document.kind
     if kind in KINDS:
         sheet["gear"].append(read_item(fields, in_use=_in_use(fields, system)))
-    elif kind == "psychicPower":
+    elif kind == "psychicpower":
         sheet["powers"].append(read_power(fields))
     elif kind in LISTED_UNDER:
         level = fields.number("level")
@@ -84,7 +79,8 @@ def _sort(fields: Fields, system: System, sheet: dict[str, Any]) -> None:
             name = f"{name.removesuffix('(X)').rstrip()[: LONGEST_NAME - 13]} ({level})"
         sheet[LISTED_UNDER[kind]].append(name)
     else:
-        fields.notes.append(spaced(kind) or "an item of no kind")
+        written = spaced(words(fields.document.raw.get("type"))) or "not given"
+        fields.doubt(f"A sheet has no place for its kind ({written}), so it is a note.", f"Kind: {written}")
 
 
 def _in_use(fields: Fields, system: System) -> bool:
@@ -92,6 +88,6 @@ def _in_use(fields: Fields, system: System) -> bool:
     if system is System.POINTS:
         return kind != "cybernetic" or fields.flag("installed")
     equipped = fields.flag("equipped")
-    if kind == "forceField":
+    if kind == "forcefield":
         return equipped and fields.flag("activated") and not fields.flag("overloaded")
     return equipped or kind not in {"armour", "cybernetic"}

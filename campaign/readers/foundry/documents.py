@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from campaign.readers.json_text import parse_json
 from campaign.readers.limits import MOST_ROWS, check_rows
+from campaign.readers.wording import tidy
+from rules.d100.profile import plain
 from rules.record import Record, Refused
 
 MOST_PACK_LINES = 10 * MOST_ROWS  # a pack keeps every old version of an entry
 MOST_BELONGINGS = 1000
-OTHER_ACTORS = {"acolyte", "npc", "vehicle", "warband", "xenos"}
+ACTORS = {"acolyte", "npc", "vehicle", "warband", "xenos"}
 
 
 class Document(Record, frozen=True):
@@ -20,7 +22,8 @@ class Document(Record, frozen=True):
 
     @property
     def kind(self) -> str:
-        return words(self.raw.get("type"))[:40]
+        """Its type, without case or spaces."""
+        return plain(tidy(words(self.raw.get("type"))[:40]))
 
     @property
     def payload(self) -> dict[str, object]:
@@ -33,7 +36,7 @@ class Document(Record, frozen=True):
     @property
     def is_item(self) -> bool:
         has_payload = any(isinstance(self.raw.get(key), dict) for key in ("system", "data"))
-        return has_payload and bool(self.kind) and self.kind not in OTHER_ACTORS and not self.is_character
+        return has_payload and bool(self.kind) and self.kind not in ACTORS and not self.is_character
 
     @property
     def contents(self) -> list[object]:

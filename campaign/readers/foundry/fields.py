@@ -2,19 +2,16 @@
 
 import html
 import re
-from collections.abc import Iterator
-from typing import Any, TypeVar
+from collections.abc import Iterator, Mapping
 
 import msgspec
 
+from campaign.readers.drafting import Draft, Made
 from campaign.readers.foundry.documents import Document, dig, table
+from campaign.readers.wording import is_dash, short, tidy
 from rules.d100.profile import LONGEST_NAME
-from rules.record import Record
-
-Made = TypeVar("Made", bound=Record)
 
 NUMBER = re.compile(r"([+-]?[0-9]{1,9}(?:\.[0-9]{1,20})?) ?(?:m|kg)?", re.IGNORECASE)
-BLANK = (None, "", "-", "\N{EN DASH}", "\N{EM DASH}")
 # How Foundry draws a sheet, and what it works out again each time.
 FURNITURE = {
     *("label", "short", "isSpecialist", "characteristics", "characteristic", "selectedCharacteristic"),
@@ -60,7 +57,7 @@ class Fields:
 
     def unusable(self, what: str, value: object) -> None:
         written = shown(value)
-        self.doubt(f"“{written[:60]}” cannot be used as {what}. Check it.", f"{what}: {written}")
+        self.doubt(f"“{short(written)}” cannot be used as {what}. Check it.", f"{what}: {written}")
 
     def take(self, path: str) -> object:
         self.taken.add(path)
@@ -79,11 +76,14 @@ class Fields:
     def amount(self, path: str, *, needed: bool = False) -> float | None:
         """Foundry's forms often save a number as text."""
         value = self.take(path)
-        if value in BLANK:
+        written = "" if value is None else tidy(shown(value))
+        if is_dash(written):
+            return 0.0
+        if not written:
             if needed:
                 self.warnings.append(f"The file has no {spaced(path)}. Fill it in.")
             return None
-        if found := NUMBER.fullmatch(shown(value)):
+        if found := NUMBER.fullmatch(written):
             return float(found[1])
         self.unusable(spaced(path), value)
         return None
@@ -95,23 +95,24 @@ class Fields:
         self.unusable(spaced(path), amount)
         return None
 
-    def build(self, kind: type[Made], values: dict[str, Any]) -> Made:
-        """A record of those values that it allows. Each of the others is a warning and a note."""
-        values = {"name": self.name} | {key: value for key, value in values.items() if value is not None}
-        try:
-            return msgspec.convert(values, kind)
-        except msgspec.ValidationError:
-            return msgspec.convert(
-                {key: values[key] for key in values if self._fits(kind, key, values)}, kind
-            )
+    def draft(self, shape: type[Made], values: Mapping[str, object]) -> Draft[Made]:
+        """With those values that the record allows. Each of the others is a warning and a note."""
+        draft = Draft(shape, self.name)
+        draft.notes, draft.warnings = self.notes, self.warnings
+        for key, value in values.items():
+            kept = value
+            if isinstance(value, list):
+                kept = [each for each in value if self._fits(draft, key, [each])]
+            elif isinstance(value, dict):
+                kept = {name: each for name, each in value.items() if self._fits(draft, key, {name: each})}
+            if kept is not None and self._fits(draft, key, kept):
+                draft.values[key] = kept
+        return draft
 
-    def _fits(self, kind: type[Record], key: str, values: dict[str, Any]) -> bool:
-        try:
-            msgspec.convert({"name": self.name, key: values[key]}, kind)
-        except msgspec.ValidationError:
-            self.unusable(key.replace("_", " "), values[key])
-            return False
-        return True
+    def _fits(self, draft: Draft[Made], key: str, value: object) -> bool:
+        if not (fits := draft.fits(key, value)):
+            self.unusable(spaced(key), value)
+        return fits
 
     def all_notes(self) -> list[str]:
         """Call it last: it includes every field that holds something and has not been read."""

@@ -1,20 +1,20 @@
 """Armour, gear and psychic powers. The two systems name their fields apart, so neither need be known."""
 
-from campaign.readers.foundry.documents import Document, table
+from campaign.readers.foundry.documents import Document, table, words
 from campaign.readers.foundry.fields import Fields, spaced
 from campaign.readers.foundry.weapons import harmful, qualities, read_weapon
 from campaign.readers.haul import Find
+from campaign.readers.spellings import characteristic_of
 from rules.d100.gear import Item, ItemKind
 from rules.d100.powers import Power
-from rules.d100.profile import Characteristic, plain
 
 KINDS = {
     "armour": ItemKind.ARMOUR,
     "cybernetic": ItemKind.CYBERNETIC,
     "ammunition": ItemKind.AMMUNITION,
-    "forceField": ItemKind.FORCE_FIELD,
+    "forcefield": ItemKind.FORCE_FIELD,
     **dict.fromkeys(("gear", "tool", "drug", "consumable", "backpack"), ItemKind.GEAR),
-    **dict.fromkeys(("weaponModification", "armourModification"), ItemKind.GEAR),
+    **dict.fromkeys(("weaponmodification", "armourmodification"), ItemKind.GEAR),
 }
 PARTS = {
     "head": ("head",),
@@ -22,7 +22,6 @@ PARTS = {
     "arms": ("leftArm", "rightArm"),
     "legs": ("leftLeg", "rightLeg"),
 }
-CHARACTERISTICS = {plain(name): each.value for each in Characteristic for name in (each, each.label)}
 
 
 def read_loose_item(document: Document) -> Find:
@@ -32,7 +31,7 @@ def read_loose_item(document: Document) -> Find:
         find = Find(weapon=read_weapon(fields, [Document(table(each)) for each in document.contents]))
     else:
         if document.kind not in KINDS:
-            kind = spaced(document.kind)
+            kind = spaced(words(document.raw.get("type")))
             fields.doubt(f"This {kind} is not equipment. It comes in as plain gear.", f"Kind: {kind}")
         fields.skip("equipped", "installed", "activated")
         item = read_item(fields, in_use=True)
@@ -56,7 +55,7 @@ def read_item(fields: Fields, *, in_use: bool) -> Item:
         values["rating"] = fields.number("protectionRating", needed=True)
     elif kind is ItemKind.AMMUNITION:
         values["qualities"] = [*qualities(fields, "effect.special"), *qualities(fields, "special")]
-    return fields.build(Item, values)
+    return fields.draft(Item, values).made()
 
 
 def _armour(fields: Fields) -> dict[str, int]:
@@ -93,12 +92,12 @@ def read_power(fields: Fields) -> Power:
             "qualities": qualities(fields, special),
         }
         weapon = harmful(fields, damage, values)
-    return fields.build(
+    return fields.draft(
         Power,
         {
-            "test": CHARACTERISTICS.get(plain(test[:80]), spaced(test)) or None,
+            "test": characteristic_of(test) or spaced(test) or None,
             "difficulty": difficulty,
             "effect": fields.text("shortDescription") or fields.text("effect"),
             "weapon": weapon,
         },
-    )
+    ).made()

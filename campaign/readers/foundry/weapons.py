@@ -4,13 +4,13 @@ import re
 
 from campaign.readers.foundry.documents import Document, dig, table
 from campaign.readers.foundry.fields import Fields, shown, spaced
+from campaign.readers.wording import entries, tidy
 from rules.d100.qualities import left_to_the_gm
 from rules.d100.weapon import Weapon, WeaponClass
 
 # The rules add it to every blow and throw.
 STRENGTH_BONUS = re.compile(r"\+ ?SB\b", re.IGNORECASE)
 LOOSE = re.compile(r" ?([+-]) ?")
-LONGEST_QUALITY = 60
 
 
 def read_weapon(fields: Fields, fitted: list[Document]) -> Weapon:
@@ -27,6 +27,8 @@ def read_weapon(fields: Fields, fitted: list[Document]) -> Weapon:
     clip = fields.number("clip.max") or None
     loaded = fields.number("clip.value")
     fields.skip("equipped")
+    if not fields.text("damageType"):
+        fields.warnings.append("The file gives no damage type, so it is impact. Check it.")
     melee = category == WeaponClass.MELEE
     if melee:
         fields.skip("rateOfFire")
@@ -35,7 +37,7 @@ def read_weapon(fields: Fields, fitted: list[Document]) -> Weapon:
         "range": fields.number("range", needed=not melee),
         "rof": None if melee else _rate(fields),
         "type": fields.text("damageType").lower() or None,
-        "pen": fields.number("penetration"),
+        "pen": fields.number("penetration", needed=True),
         "clip": clip,
         "ammo": clip and (clip if loaded is None else loaded),
         "qualities": [*qualities(fields, "special"), *_fitted_qualities(fields, fitted)],
@@ -46,10 +48,10 @@ def read_weapon(fields: Fields, fitted: list[Document]) -> Weapon:
 
 def harmful(fields: Fields, damage: str, values: dict[str, object]) -> Weapon:
     """Damage that is missing or unreadable is 0, and not the usual die."""
-    formula = LOOSE.sub(r"\1", " ".join(damage.split())).replace("D", "d")
+    formula = LOOSE.sub(r"\1", tidy(damage)).replace("D", "d")
     if not formula:
         fields.warnings.append("The file gives no damage, so it is 0. Check it.")
-    weapon = fields.build(Weapon, {**values, "damage": formula or "0"})
+    weapon = fields.draft(Weapon, {**values, "damage": formula or "0"}).made()
     if unknown := left_to_the_gm(weapon):
         fields.notes.append(f"Left to the GM: {', '.join(unknown)}")
     return weapon if weapon.damage == formula else weapon.but(damage="0")
@@ -64,14 +66,7 @@ def qualities(fields: Fields, path: str) -> list[str]:
             for name, rating in ratings.items()
             if rating not in (None, "") and rating is not False
         ]
-    written = (" ".join(each.split()) for each in re.split(r"[,;\n]", fields.text(path)))
-    usable = []
-    for each in written:
-        if len(each) > LONGEST_QUALITY:
-            fields.unusable("a quality", each)
-        elif each not in {"", "-"}:
-            usable.append(each)
-    return usable
+    return entries(fields.text(path))
 
 
 def _rated(name: str, rating: object) -> str:
@@ -81,7 +76,7 @@ def _rated(name: str, rating: object) -> str:
 def _fitted_qualities(fields: Fields, fitted: list[Document]) -> list[str]:
     found = []
     for each in fitted:
-        if each.kind != "attackSpecial":
+        if each.kind != "attackspecial":
             fields.notes.append(f"Fitted: {each.name}")
         elif each.payload.get("enabled") is not False:
             level = each.payload.get("level")
@@ -91,7 +86,8 @@ def _fitted_qualities(fields: Fields, fitted: list[Document]) -> list[str]:
 
 
 def _rate(fields: Fields) -> str | None:
-    single, semi, full = (fields.number(f"rateOfFire.{mode}") for mode in ("single", "burst", "full"))
+    single = fields.text("rateOfFire.single").upper() == "S" or fields.number("rateOfFire.single")
+    semi, full = fields.number("rateOfFire.burst"), fields.number("rateOfFire.full")
     if not (single or semi or full):
         fields.warnings.append("The file gives no rate of fire, so it fires single shots. Check it.")
         return None

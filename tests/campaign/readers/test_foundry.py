@@ -92,7 +92,7 @@ def test_both_systems_give_the_same_acolyte(document, named):
     assert (vex.kind, vex.t, vex.unnatural, vex.wounds, vex.damage) == ("pc", 41, {"t": 2}, 11, 3)
     assert vex.skills == {"dodge": 20, "tech-use": 0, "common lore (the sump)": 0}
     assert armour_at(vex, Location.BODY) == 4
-    assert (vex.talents, vex.traits, vex.fear) == (("Quick",), ("Fear (2)",), 2)
+    assert (vex.talents, vex.traits, vex.fear) == (("Quick",), (), 2)
     [gun], [power] = vex.weapons, vex.powers
     assert (gun.damage, gun.type, gun.rof, gun.range, gun.pen, gun.ammo) == (
         "1d10+2",
@@ -129,6 +129,19 @@ def test_what_cannot_be_used_is_a_warning_and_a_note():
         assert "900" in said
         assert "1d10+PR" in said
     assert "no wounds max" in find.warnings[0]
+
+
+def test_a_kind_is_read_in_any_case_and_an_unknown_one_is_kept():
+    find = read(actor(POINTS, item("Coat", "ARMOUR", part={"body": 3}), item("Ash", "oldFriend")))
+    assert armour_at(find.character, Location.BODY) == 3
+    assert find.notes == ("Ash: Kind: old friend",)
+    assert "old friend" in find.warnings[0]
+
+
+def test_a_weapon_warns_of_what_it_lacks():
+    find = read(rifle(penetration="", damageType="", rateOfFire={"single": "S", "burst": "-", "full": "6"}))
+    assert find.weapon.rof == "S/-/6"
+    assert len(find.warnings) == 2
 
 
 def test_one_quality_that_is_too_long_does_not_cost_the_others():
