@@ -20,14 +20,15 @@ SAMPLE = 64 * 1024
 WESTERN = "cp1252"
 OTHER_CODE_PAGES = ["cp1250", "cp1251", "cp1253", "cp1254", "cp1257", "cp932", "cp949", "gb18030", "big5"]
 OTHER_WESTERN = ("mac_roman", "cp850")
+TERMINAL_COLOURS = re.compile(r"\x1b\[[\d;]{0,20}m")
 CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 # What another code page looks like when it is read as Western: a sign in a word, or a word of accents.
-GARBLED = re.compile(r"[A-Za-z][‚ƒ„†‡ˆ‰‹˜›¡-¬¯-³µ¶¸-¿][A-Za-z]|[a-z][ŠŒŽŸ]|[a-z]‘[ a-z]|[À-ÖØ-öø-ÿ]{4}")
+GARBLED = re.compile(r"[A-Za-z][‚ƒ„†‡ˆ‰‹˜›¡-¬¯-³µ¶¸-¿][A-Za-z]|[a-z][ŠŒŽŸ‰‚]|[a-z]‘[ a-z]|[À-ÖØ-öø-ÿ]{4}")
 
 
 def decode(data: bytes) -> str:
     """The text, without a byte-order mark and with every line ending in a plain newline."""
-    text = _text(data)
+    text = TERMINAL_COLOURS.sub("", _text(data))
     if CONTROLS.search(text):
         raise Refused("That is not a text file, or it is damaged. Save it again as UTF-8 text or CSV.")
     text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")

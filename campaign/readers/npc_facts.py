@@ -111,7 +111,7 @@ def _cover(draft: Draft[Profile], fact: Fact, points: dict[str, int | None]) -> 
 
 def _take_gear(draft: Draft[Profile], entry: str) -> None:
     counted = re.fullmatch(r"(?P<count>\d{1,3}) ?[x×] (?P<name>.+)", entry) or re.fullmatch(
-        r"(?P<name>.+) \(?[x×] ?(?P<count>\d{1,4})\)?", entry
+        r"(?P<name>.+) (?:\(?[x×] ?|\((?=\d+\)))(?P<count>\d{1,4})\)?", entry
     )
     item = {"name": counted["name"], "count": int(counted["count"])} if counted else {"name": entry}
     draft.add("gear", item, Fact("gear", "Gear", entry))

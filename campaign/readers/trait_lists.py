@@ -42,7 +42,7 @@ def take_size(draft: Draft[Profile], fact: Fact) -> None:
 
 
 def take_unnatural(draft: Draft[Profile], fact: Fact, text: str) -> bool:
-    """ "Toughness (4)" or "T x2". False if it is neither."""
+    """Like "Toughness (4)" or "T x2". False if it is neither."""
     found = _UNNATURAL.fullmatch(text.lower().removeprefix("unnatural "))
     key = characteristic_of(found[1]) if found else None
     if found is None or key is None:

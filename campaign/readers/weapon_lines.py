@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 from campaign.readers.drafting import Draft, Fact
 from campaign.readers.haul import Find
-from campaign.readers.wording import entries, is_dash, says_nothing, tidy
+from campaign.readers.wording import SCIENTIFIC, entries, is_dash, says_nothing, tidy
 from rules.d100.gear import Item
 from rules.d100.weapon import DamageType, Weapon, WeaponClass
 
 MOST_QUALITIES = 20
-DICE = re.compile(r"\b\d{0,2}d(?:5|10|6|100)(?!\d)", re.I)
+DICE = re.compile(r"\b\d{0,2}d\d{1,3}(?!\d)", re.I)
 _TYPES = {word: each for each in DamageType for word in (each.value, each.value[0])}
 _TYPES |= {"x": DamageType.EXPLOSIVE, "e": DamageType.ENERGY}
 _CLASS = "|".join(WeaponClass)
@@ -30,6 +30,7 @@ def _part(labels: str, value: str, *, needs_label: bool = False) -> re.Pattern[s
 # Each is cut out of a line in turn. What is left is its qualities.
 _PARTS = (
     ("damage", "Damage", _part("damage|dmg|dam", _FORMULA + _STRENGTH + _TYPE)),
+    ("damage", "Damage", _part("damage|dmg|dam", rf"\d{{1,3}} (?:{'|'.join(DamageType)})")),
     ("rof", "RoF", _part("rof|rate of fire", r"(?:[s1]|-{1,2})(?: ?/ ?(?:\d{1,2}|-{1,2})){1,2}")),
     ("rof", "RoF", _part("rof", "-{1,2}", needs_label=True)),
     ("pen", "Pen", _part("penetration|pen|ap", r"\d{1,9}|-{1,2}", needs_label=True)),
@@ -41,10 +42,9 @@ _PARTS = (
     ("category", "Class", _part("class", rf"(?:{_CLASS})(?:/thrown)?(?= ?(?:[;,]|$))")),
     (None, "Availability", _part("availability|avl", r"(?:(?:very|extremely|near) )?\w+", needs_label=True)),
 )
-_PROFILE_BEGINS = re.compile(
-    rf"[(\[](?=[^()]*$|[^()]{{0,80}}?\dd\d)|: |\b(?:class|rng|range|rof|dmg|damage)\b"
-    rf"|\b\d{{1,5}} ?m\b|\b[s-]/|{DICE.pattern}",
-    re.I,
+_BRACKETED = re.compile(rf"[(\[](?=[^()]{{0,80}}?(?:{DICE.pattern}|\bPen\b))", re.I)
+_UNBRACKETED = re.compile(
+    rf": |\b(?:class|rng|range|rof|dmg|damage)\b|\b\d{{1,5}} ?m\b|\b[s-]/|{DICE.pattern}", re.I
 )
 
 
@@ -53,15 +53,15 @@ def weapon_entries(text: str) -> list[str]:
     found: list[list[str]] = []
     for line in text.split("\n"):
         parts = entries(re.sub(r"\) (?:or|and) ", "), ", tidy(line)))
-        if len(DICE.findall(line)) == 1 and not re.search(r"[(\[][^()]{0,80}?d\d", line):
+        if len(DICE.findall(line)) == 1 and not _BRACKETED.search(line):
             parts = ["; ".join(parts)]
         found.append(parts)
     return [each for parts in found for each in parts]
 
 
 def read_weapon_line(line: str) -> Find | None:
-    """ "Maul (Melee; 1d10+1 I; Pen 0; Shocking)". None if the line gives no damage."""
-    begins = _PROFILE_BEGINS.search(line[:300]) if DICE.search(line) else None
+    """Like "Maul (Melee; 1d10+1 I; Pen 0; Shocking)". None if the line gives no damage."""
+    begins = _BRACKETED.search(line[:300]) or (_UNBRACKETED.search(line[:300]) if DICE.search(line) else None)
     if begins is None:
         return None
     name, profile = line[: begins.start()], line[begins.start() :].strip(" :.")
@@ -107,7 +107,7 @@ def put_weight(draft: Draft[Weapon] | Draft[Item], fact: Fact) -> None:
     text = tidy(fact.text).lower().removesuffix("kg").strip()
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
         draft.unread(fact, "could have a decimal comma or a thousands comma")
-    elif re.fullmatch(r"\d{0,9}[.,]?\d{1,17}", text, re.ASCII):
+    elif SCIENTIFIC.fullmatch(text) or re.fullmatch(r"\d{0,9}[.,]?\d{1,17}", text, re.ASCII):
         draft.put("weight", float(text.replace(",", ".")), fact)
     else:
         draft.unread(fact, "is not a weight in kilograms")

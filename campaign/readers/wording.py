@@ -9,11 +9,12 @@ _ODD = str.maketrans(
 )
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _WHOLE = re.compile(r"([+-]?(?:[1-9]\d{0,2}(?:[, ]\d{3}){1,2}|\d{1,9}))(?:[.,]0{1,2})?", re.ASCII)
+SCIENTIFIC = re.compile(r"\d(?:\.\d{1,15})?e[+-]\d\d", re.ASCII | re.I)
 _NOTHING = {"", "-", "--", "---", "none", "n/a", "na", "nil", "null", "nan"}
 
 
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("\ufffd", text)
+    return unicodedata.normalize("NFC", _UNPRINTABLE.sub("\ufffd", text))
 
 
 def regular(text: str) -> str:
@@ -34,9 +35,11 @@ def says_nothing(text: str) -> bool:
 
 
 def whole_number(text: str) -> int | None:
-    """ "05", "35.0" and "1,000" are numbers, and a dash is 0."""
+    """05, 35.0, 3.5E+01 and 1,000 are whole numbers, and a dash is 0."""
     if is_dash(text):
         return 0
+    if SCIENTIFIC.fullmatch(text):
+        text = f"{float(text):.15g}"
     found = _WHOLE.fullmatch(text.rstrip("%†‡*. "))
     return int(re.sub("[, ]", "", found[1])) if found else None
 

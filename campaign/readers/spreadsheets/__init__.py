@@ -57,9 +57,8 @@ def _haul(source: str, sheets: dict[str, list[Line]], reading: str) -> Haul:
     if not rows:
         raise Refused(_why_empty(sheets))
     kind = _chosen(rows, reading)
-    warnings += [
-        f"Its {_THINGS[each]} are left out: import it again for those." for each in rows if each != kind
-    ]
+    others = (_THINGS[each] for each in rows if each != kind)
+    warnings += [f"Its {things} are left out: import it again for those." for things in others]
     finds = read_units(rows[kind]) if kind is Cargo.ROSTER else map(_find, rows[kind])
     return Haul(kind, source, tuple(finds), tuple(warnings))
 

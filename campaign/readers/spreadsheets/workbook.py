@@ -27,9 +27,7 @@ def sheets_of(data: bytes) -> dict[str, list[Line]]:
     except Refused:
         raise
     except Exception as error:  # openpyxl lets out whatever a damaged part causes
-        raise Refused(
-            "That workbook is damaged, or is not an .xlsx file. Save it again, or as CSV."
-        ) from error
+        raise Refused("That is not an .xlsx workbook, or it is damaged. Save it again.") from error
 
 
 def _sheets(data: bytes) -> dict[str, list[Line]]:

@@ -58,7 +58,9 @@ def _could_be_a_name(line: str) -> bool:
     line = line.removesuffix(":")
     if len(line) > LONGEST_NAME or line.lower() in _NOT_A_NAME or DICE.search(line):
         return False
-    prose = line.endswith((".", ",", ";")) and line.count(" ") > 2
+    in_lower_case = sum(word[0].islower() for word in line.split())
+    ends = line.endswith((".", ",", ";"))
+    prose = in_lower_case > (1 if ends else 3) or (ends and line[0].islower())
     return any(map(str.isalpha, line)) and not prose and not line.startswith(BULLET)
 
 
@@ -71,7 +73,8 @@ def _block(lines: list[str], start: int, title: int | None, stats: StatLine, sto
     if not name and (named := next((fact for fact in facts if fact.key == "name"), None)):
         name = named.text
         facts.remove(named)
-    return read_npc(re.sub(r"^Name: | Profile$", "", name), [fact for fact in facts if not _is_heading(fact)])
+    find = read_npc(re.sub(r"^Name: | Profile$", "", name), [fact for fact in facts if not _is_heading(fact)])
+    return find.but(warnings=stats.warnings + find.warnings)
 
 
 def _is_heading(fact: Fact) -> bool:

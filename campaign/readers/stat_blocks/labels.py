@@ -63,9 +63,8 @@ def _label(line: str, start: int, stop: int, after: str | None) -> tuple[str, in
         return None
     if colon := _COLON.match(line, stop):
         # Within a list, "Body: 3" or "Type: Las" is part of the list.
-        if after is None or after not in _LISTS or key in {*_LISTS, "wounds", "movement"} - {"weapons"}:
-            return key, start, stop, colon.end()
-        return (key, start, stop, colon.end()) if words.lower() == "weapons" else None
+        opens = after not in _LISTS or (key in {*_LISTS, "wounds", "movement"} and words.lower() != "weapon")
+        return (key, start, stop, colon.end()) if opens else None
     among_numbers = after is None or after in _NUMBERS or after == "movement"
     if among_numbers and key in {*_NUMBERS, "movement", "armour", "size"} and _NUMBER_NEXT.match(line, stop):
         return key, start, stop, stop
@@ -84,7 +83,8 @@ def gather(lines: list[str]) -> list[Fact]:
             continue
         facts = facts_in(written)
         key, parts = (gathered[-1][0].key, gathered[-1][1]) if gathered else (None, [])
-        if facts and not (depth > 0 and facts[0].key not in _LISTS):
+        unfinished = key in _LISTS and (depth > 0 or before.endswith(","))
+        if facts and (not unfinished or _OTHER_LABEL.match(line)):
             gathered += [(fact, [fact.text]) for fact in facts]
             depth, listing = 0, not facts[-1].text
         elif before and _carries_on(key, before, line, depth):

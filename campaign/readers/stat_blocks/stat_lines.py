@@ -15,6 +15,7 @@ from rules.record import Refused
 FEWEST = 4  # characteristics that make a stat line
 LONGEST = 60  # lines that one can be spread over
 TENTH = {"wounds": "The tenth number is Wounds", "influence": "The tenth number is Influence or Infamy"}
+USUAL_ORDER = "Its numbers have no headings, so they were read as WS, BS, S, T, Ag, Int, Per, WP and Fel."
 _BRACKETED = r"\(\d{1,2}\)"
 _VALUE = re.compile(rf"(?:{_BRACKETED})?(?:\d{{1,9}}(?:\.0)?[%†*]?|-{{1,3}}|n/a|\?)(?:{_BRACKETED})?", re.I)
 _BONUS = re.compile(_BRACKETED)
@@ -26,6 +27,7 @@ class StatLine(NamedTuple):
     stop: int
     facts: list[Fact]
     name: str = ""  # if it is on the same line
+    warnings: tuple[str, ...] = ()
 
 
 def stat_lines(lines: list[str], reading: str) -> Iterator[StatLine]:
@@ -180,4 +182,5 @@ def _bare(lines: list[str], at: int, reading: str) -> StatLine | None:
     keys = (*CHARACTERISTICS, reading)
     facts = [Fact(key, key.upper(), value[0]) for key, value in zip(keys, values, strict=False)]
     name = lines[at][: values[0].start()].strip(" \t:,;-•")
-    return StatLine(at, at + 1, facts, "" if name.lower() in {"stats", "characteristics"} else name)
+    name = "" if name.lower() in {"stats", "characteristics"} else name
+    return StatLine(at, at + 1, facts, name, (USUAL_ORDER,))
