@@ -1,4 +1,4 @@
-"""Marks for the fields of stored records that name a row, so that an archive can renumber those and no others."""
+"""Marks for the fields of stored records that name a row, so that an archive renumbers those alone."""
 
 from typing import Annotated
 
@@ -8,7 +8,7 @@ KEYS = Meta(extra={"ids": "keys"})
 """Every string in a field with this mark is a `Key`."""
 
 Key = Annotated[str, KEYS]
-"""A character (`12`), their comrade (`12-1`), a group (`g12`), or a seat (those, `gm`, `member3`, `side4a`)."""
+"""A character (`12`), a comrade (`12-1`), a group (`g12`) or a seat (`12`, `gm`, `member3`, `side4a`)."""
 
 KeyPair = Annotated[str, Meta(extra={"ids": "pair"})]
 """Two keys in order: `12 and g7`."""

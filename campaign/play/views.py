@@ -58,6 +58,7 @@ def action(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse
     context: dict[str, object] = {
         "title": viewer.reads(found.title),
         "back": (encounter or viewer.campaign).get_absolute_url(),
+        "case": found.pk if viewer.is_gm and not driver.is_outdated(found) else None,
     }
     if found.status == Action.Status.OPEN:
         context["card"] = card_of(viewer, found)

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from rules.cases import allocation, at_the_table, chase, d100, evasion, fear, ogres
+from rules.cases import allocation, at_the_table, chase, d100, evasion, fear, ogres, played
 from rules.cases.script import Script
 from rules.record import Refused, to_data
 from rules.replay import run
@@ -29,6 +29,8 @@ def resolve(case: object) -> dict[str, Any]:
     """One case's result, or `{"refused": why}`."""
     try:
         parsed = msgspec.convert(case, Case)
+        if parsed.procedure.startswith(played.PREFIX):
+            return played.replay(parsed.procedure, parsed.setup, parsed.answers)
         if parsed.procedure not in PROCEDURES:
             known = ", ".join(PROCEDURES)
             raise Refused(f"There is no procedure called “{parsed.procedure[:40]}”. There are: {known}.")

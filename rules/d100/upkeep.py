@@ -11,7 +11,7 @@ from rules.d100.soak import hazard_wounds
 from rules.d100.weapon import DamageType
 from rules.dice import D10
 from rules.ids import Key
-from rules.questions import Procedure, overrule, roll
+from rules.questions import Procedure, overrule, roll, together
 from rules.record import Record
 from rules.story import Line, Term, Tone, first_allowed
 
@@ -22,6 +22,10 @@ class Ending(Record, frozen=True):
     seat: Key
     hidden: bool
     afflicted: tuple[Profile, ...]
+
+
+def end_turns(ending: Ending) -> Procedure[list[Profile]]:
+    return together((f"of{who.id}", end_turn(ending.rules, who)) for who in ending.afflicted)
 
 
 def end_turn(rules: Ruleset, who: Profile) -> Procedure[Profile]:

@@ -9,9 +9,9 @@ from campaign.play.models import Encounter
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.initiative import Entrant, Initiative, roll_initiative
 from rules.d100.profile import Profile
-from rules.d100.upkeep import Ending, end_turn
+from rules.d100.upkeep import Ending, end_turns
 from rules.ids import Key, RoundAndKey
-from rules.questions import Procedure, together
+from rules.questions import Procedure
 from rules.record import Record, Refused
 from rules.story import GM, GM_ONLY, Line
 from rules.turn_order import Turn
@@ -95,7 +95,7 @@ class EndTurn(Wizard[WhichTurn, Ending, list[Profile]]):
         return Heading(f"End of turn: {setup.name}", setup.seat, secret=setup.hidden)
 
     def procedure(self, setup: Ending) -> Procedure[list[Profile]]:
-        return together((f"of{who.id}", end_turn(setup.rules, who)) for who in setup.afflicted)
+        return end_turns(setup)
 
     def apply(self, gate: Gate, plan: WhichTurn, outcome: list[Profile]) -> None:
         fight = Fight.under_way(gate.action.encounter)

@@ -1,0 +1,47 @@
+"""A character, and an action, as JSON."""
+
+from base64 import b64encode
+from typing import Any
+
+import msgspec
+
+from campaign.characters.models import Character, Dossier
+from campaign.play.models import Action
+from campaign.play.sitting import Sitting
+from campaign.play.viewer import Viewer
+from campaign.readers.own_character import FORMAT, VERSION
+from rules.cases.played import PREFIX
+
+
+def character_json(viewer: Viewer, character: Character) -> bytes:
+    """For a GM, or whoever plays them."""
+    dossier = Dossier.of(character)
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "profile": character.profile.but(id=""),
+        "background": dossier.background,
+        "private_notes": dossier.private_notes,
+    }
+    if viewer.is_gm:
+        document["gm_notes"] = character.gm_notes
+    if dossier.portrait:
+        document["portrait"] = b64encode(dossier.portrait.webp).decode()
+    return _indented(document)
+
+
+def case_json(action: Action) -> bytes:
+    """For a GM only: the setup holds everyone's numbers."""
+    return _indented(
+        {
+            "title": action.title,
+            "procedure": PREFIX + action.wizard,
+            "answers": Sitting(action).replay().used,
+            "logged": [line["text"] for line in action.lines],
+            "setup": action.setup,
+        }
+    )
+
+
+def _indented(document: dict[str, Any]) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(document), indent=2) + b"\n"

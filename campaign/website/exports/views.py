@@ -1,0 +1,105 @@
+from collections.abc import Iterator
+from typing import cast
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+
+from campaign.accounts.access import signed_in
+from campaign.characters.roster import played
+from campaign.play import driver
+from campaign.play.pages import gm_page, page
+from campaign.play.viewer import Viewer
+from campaign.website.archive.checking import check_size
+from campaign.website.archive.packing import pack
+from campaign.website.archive.unpacking import unpack
+from campaign.website.archive.versions import MOST_MEGABYTES
+from campaign.website.exports.documents import case_json, character_json
+from campaign.website.exports.keepsake import file_name, keepsake, played_by
+from campaign.website.exports.log import log_csv
+from campaign.website.exports.npcs import npcs_csv
+from rules.record import Refused
+
+TYPES = {"json": "application/json", "zip": "application/zip", "csv": "text/csv; charset=utf-8"}
+
+
+@page
+def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    context = {
+        "campaign_id": viewer.campaign.pk,
+        "gm": viewer.is_gm,
+        "characters": [(pc.pk, pc.name) for pc in played_by(viewer)],
+    }
+    return render(request, "exports/index.html", context)
+
+
+@page
+def character(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+    found = played(viewer, character_id)
+    return _download(character_json(viewer, found), found.name, "json")
+
+
+@gm_page
+def npcs(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return _download(npcs_csv(viewer.campaign), f"{viewer.campaign} NPCs", "csv")
+
+
+@page
+def log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return _download(log_csv(viewer), f"{viewer.campaign} log", "csv")
+
+
+@gm_page
+def case(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+    action = driver.find(viewer, action_id)
+    if driver.is_outdated(action):
+        raise Refused("Only an action that went through today's version of a wizard can be saved as a case.")
+    return _download(case_json(action), action.title, "json")
+
+
+@page
+def mine(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return _download(keepsake(viewer), f"{viewer.campaign} for {viewer.name}", "zip")
+
+
+@gm_page
+def archive(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return _download(pack(viewer.campaign), f"{viewer.campaign} archive", "zip")
+
+
+class ArchiveForm(forms.Form):
+    archive = forms.FileField(
+        help_text=f"The zip file from a campaign’s Export page, up to {MOST_MEGABYTES} MB.",
+        error_messages={"required": "Choose the archive first."},
+        widget=forms.FileInput({"accept": ".zip,application/zip"}),
+    )
+
+
+def arrive(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    if not user.can_start_campaigns:
+        raise PermissionDenied(
+            "Importing a campaign needs the site owner's leave. Ask them to allow it, under People."
+        )
+    form = ArchiveForm(request.POST, request.FILES) if request.method == "POST" else ArchiveForm()
+    if form.is_valid():
+        upload = form.cleaned_data["archive"]
+        try:
+            check_size(upload.size)
+            campaign = unpack(upload.read(), user)
+        except Refused as refusal:
+            form.add_error("archive", f"{refusal} Nothing was imported.")
+        else:
+            messages.success(request, f"{campaign} is here. Invite the players, so they can claim their PCs.")
+            return redirect(campaign)
+    return render(request, "exports/arrive.html", {"form": form})
+
+
+def _download(content: bytes | Iterator[bytes], words: str, ending: str) -> HttpResponse:
+    respond = HttpResponse if isinstance(content, bytes) else StreamingHttpResponse
+    response = respond(content, content_type=TYPES[ending])
+    response["Content-Disposition"] = content_disposition_header(True, f"{file_name(words)}.{ending}") or ""
+    return cast(HttpResponse, response)

@@ -1,0 +1,30 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from campaign.campaigns.models import Campaign
+from campaign.website.archive.packing import pack
+from rules.record import Refused
+
+
+class Command(BaseCommand):
+    help = "Save one campaign as an archive that another site can import."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("number", type=int, help="the number after /c/ in the campaign's address")
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *args: str, number: int, file: Path, **options: Any) -> None:
+        campaign = Campaign.objects.filter(pk=number).first()
+        if campaign is None:
+            raise CommandError(f"There is no campaign {number}. Use the number after /c/ in its address.")
+        try:
+            data = pack(campaign)
+            with file.open("xb") as new:
+                new.write(data)
+        except Refused as refusal:
+            raise CommandError(refusal) from refusal
+        except OSError as error:
+            raise CommandError(f"Cannot write {file}: {error.strerror}.") from error
+        self.stdout.write(f"Saved {campaign} as {file}")

@@ -1,0 +1,62 @@
+"""Words for scenes about archives."""
+
+import json
+import re
+from io import BytesIO
+from zipfile import ZipFile
+
+from django.db import connection
+from PIL import Image
+
+from campaign.characters.models import Character
+from campaign.play.models import Encounter
+from campaign.website.archive.contents import SECTIONS
+
+FAR = 770_000
+
+
+def files_of(data):
+    with ZipFile(BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def zipped(files):
+    file = BytesIO()
+    with ZipFile(file, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def records_of(files, section):
+    return [json.loads(line) for line in files[f"{section}.jsonl"].splitlines()]
+
+
+def with_records(files, section, records):
+    return files | {f"{section}.jsonl": "\n".join(map(json.dumps, records)).encode()}
+
+
+def webp(colour):
+    file = BytesIO()
+    Image.new("RGB", (4, 4), colour).save(file, "WEBP")
+    return file.getvalue()
+
+
+def count_from_far():
+    """From now on ids are unlike any other number, so that one that was overlooked can be found."""
+    with connection.cursor() as cursor:
+        for table in (Character._meta.db_table, Encounter._meta.db_table):
+            if connection.vendor == "sqlite":
+                cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+                cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, FAR])
+            else:
+                cursor.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", [table, FAR])
+
+
+def far_ids(data):
+    text = b"".join(content for name, content in files_of(data).items() if name.endswith(".jsonl"))
+    return re.findall(rb".{0,60}(?<![\d.])770\d{3}(?!\d).{0,20}", text)
+
+
+def everything():
+    return [list(section.model.objects.order_by("pk").values()) for section in SECTIONS]

@@ -1,0 +1,132 @@
+import json
+import random
+from pathlib import Path
+
+import pytest
+from django.db import transaction
+
+from campaign.characters.models import Character, Portrait
+from campaign.play import undo
+from campaign.play.viewer import Viewer
+from campaign.website.archive import versions
+from campaign.website.archive.packing import pack
+from campaign.website.archive.unpacking import unpack
+from rules.record import Refused
+from tests.campaign.website.exports.moving import everything, files_of, records_of, webp, with_records, zipped
+
+ODD = [None, True, -1, 0, 3, 2**62, 1.5, "", "7", "\0", "x" * 300, [], [[]], {}, {"name": 1}]
+
+
+@pytest.fixture
+def files(table):
+    table.gm.adjusts("Vex", "wound", 5)
+    table.gm.attacks("Thug 1", "Vex", "34")
+    Portrait.objects.create(character_id=table.id("Vex"), webp=webp("red"))
+    return files_of(pack(table.campaign))
+
+
+def refusal(files, gm):
+    before = everything()
+    with pytest.raises(Refused) as refused:
+        unpack(zipped(files), gm)
+    assert everything() == before
+    return str(refused.value)
+
+
+def edited(files, section, **values):
+    first, *rest = records_of(files, section)
+    return with_records(files, section, [first | values, *rest])
+
+
+def test_each_kind_of_damage_is_named(files, gm):
+    def change(**values):
+        sound = {"model": "characters", "pk": 1, "path": ["sheet", "damage"], "before": 0, "after": 1}
+        return edited(files, "actions", changes=[sound | values])
+
+    newer = json.dumps({"format": "fateburn-campaign", "version": 2})
+    for damaged, why in [
+        ({"notes.txt": b"hello"}, "not a campaign's archive"),
+        (files | {"manifest.json": newer}, "version 2 of the format"),
+        ({name: each for name, each in files.items() if name != "wares.jsonl"}, "no 'wares.jsonl'"),
+        (files | {"portraits/1.webp": b"<svg/>"}, "not a whole WebP"),
+        (edited(files, "campaign", line="dh9"), "no line called"),
+        (edited(files, "campaign", published=True), "knows no “published”"),
+        (edited(files, "characters", name="x" * 81), "at most 80"),
+        (edited(files, "characters", sheet={"wounds": 0}), "Record 1 of the characters"),
+        (edited(files, "characters", encounter=2), "not among the encounters"),
+        (edited(files, "characters", id=2), "not above the one before"),
+        (
+            edited(files, "actions", lines=[{"text": "", "picture": {"kind": "no", "parts": {}}}]),
+            "do not fit",
+        ),
+        (change(pk=99), "not among the characters"),
+        (change(model="accounts.user"), "does not hold"),
+        (change(path=["campaign_id"]), "does not hold"),
+        (change(path=["encounter"], before=99), "not among the encounters"),
+        (change(before="lots"), "Expected `int`"),
+    ]:
+        assert why in refusal(damaged, gm)
+
+
+@pytest.mark.parametrize(
+    "limit", ["MEGABYTES", "UNPACKED_MEGABYTES", "RECORDS", "IMAGES", "MEGAPIXELS", "MEGAPIXELS_IN_ALL"]
+)
+def test_past_a_limit_neither_way_works(limit, files, table, gm, monkeypatch):
+    monkeypatch.setattr(versions, f"MOST_{limit}", 0)
+
+    assert "over the limit" in refusal(files, gm)
+    with pytest.raises(Refused, match=r"none was made.*over the limit"):
+        pack(table.campaign)
+
+
+def test_an_older_version_is_upgraded(files, gm, monkeypatch):
+    def call_it_name(section, record):
+        return record | {"name": record["name"].upper()} if section == "campaign" else record
+
+    monkeypatch.setattr(versions, "UPGRADES", [*versions.UPGRADES, call_it_name])
+
+    assert unpack(zipped(files), gm).name == "THE ASHEN TITHE"
+
+
+def test_version_1_still_opens(gm):
+    """The file is as version 1 wrote it, with something in every section. It is never to be replaced."""
+    campaign = unpack(Path(__file__).with_name("version_1.zip").read_bytes(), gm)
+    assert Character.objects.get(name="Vex").profile.fatigue == 1
+
+    undo.undo(Viewer(campaign.memberships.get()), campaign.actions.earliest("pk"))
+
+    assert Character.objects.get(name="Vex").profile.fatigue == 0
+
+
+def spoilt(value, dice):
+    if not isinstance(value, dict | list) or not value or dice.random() < 0.15:
+        return dice.choice(ODD)
+    copy, key = value.copy(), dice.choice(list(value) if isinstance(value, dict) else range(len(value)))
+    if dice.random() < 0.15:
+        del copy[key]
+    else:
+        copy[key] = spoilt(value[key], dice)
+    return copy
+
+
+def test_whatever_is_spoilt_it_is_read_or_refused(files, gm):
+    dice, whole, outcomes = random.Random(6), zipped(files), set()
+    for _ in range(120):
+        section = dice.choice(["campaign", "encounters", "characters", "portraits", "actions", "actions"])
+        data = zipped(with_records(files, section, spoilt_records(records_of(files, section), dice)))
+        if dice.random() < 0.2:
+            at = dice.randrange(len(whole))
+            data = whole[:at] + dice.randbytes(2) + whole[at + 2 :] * dice.randrange(2)
+        with transaction.atomic():
+            try:
+                unpack(data, gm)
+                outcomes.add("read")
+            except Refused:
+                outcomes.add("refused")
+            transaction.set_rollback(True)
+    assert outcomes == {"read", "refused"}
+
+
+def spoilt_records(records, dice):
+    at = dice.randrange(len(records))
+    return [spoilt(each, dice) if place == at else each for place, each in enumerate(records)]

@@ -1,0 +1,143 @@
+import csv
+import json
+from io import StringIO
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from campaign.characters.models import Character, Dossier, Portrait
+from campaign.journal.models import Page, Picture
+from campaign.play.gate import writing
+from campaign.play.viewer import Viewer
+from campaign.play.wizard import WIZARDS
+from campaign.readers import own_character
+from campaign.website.exports.spreadsheet import as_text
+from rules.cases import played, resolve, resolve_json
+from rules.story import GM_ONLY, Line, veil
+from tests.campaign.website.exports.moving import files_of, webp
+
+
+def fetch(person, name, *more):
+    response = person.client.get(reverse(f"exports:{name}", args=[person.table.campaign.pk, *more]))
+    assert response["Content-Disposition"].startswith("attachment")
+    return response.getvalue()
+
+
+def rows_of(data):
+    assert data.startswith(b"\xef\xbb\xbf")
+    return list(csv.DictReader(StringIO(data.decode("utf-8-sig"))))
+
+
+def test_a_character_reads_back_and_only_a_gm_gets_the_gms_notes(table):
+    vex = table.id("Vex")
+    Character.objects.filter(pk=vex).update(gm_notes="A traitor")
+    face = Portrait.objects.create(character_id=vex, webp=webp("red"))
+    Dossier.objects.create(campaign=table.campaign, character_id=vex, private_notes="A debt", portrait=face)
+
+    (found,) = own_character.read(json.loads(fetch(table.gm, "character", vex))).finds
+
+    assert found.character == table["Vex"].but(id="")
+    assert (found.gm_notes, found.private_notes, found.portrait) == ("A traitor", "A debt", webp("red"))
+    assert "gm_notes" not in json.loads(fetch(table.player, "character", vex))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["=1+1", " +2", "-x", "@A1", "\tx", "S/3/10", "1/2", "007", "1e5", "March 3", "3 pm", "TRUE", "'x"],
+)
+def test_what_a_spreadsheet_would_convert_is_marked_as_text(text):
+    assert as_text(text) == f"'{text}"
+
+
+def test_ordinary_text_is_left_alone():
+    for text in ("", "Thug 1", "May", "Marksman 2", "1d10+3"):
+        assert as_text(text) == text
+
+
+def test_the_bestiary_is_written_as_stat_blocks(table):
+    thug = Character.objects.get(name="Thug")
+    changed = Character.of(thug.profile.but(name="=Thug", skills={"dodge": 10}, fear=2))
+    Character.objects.filter(pk=thug.pk).update(name=changed.name, sheet=changed.sheet)
+
+    (row,) = rows_of(fetch(table.gm, "npcs"))
+
+    assert (row["Name"], row["BS"], row["Skills"], row["Traits"]) == ("'=Thug", "35", "Dodge +10", "Fear (2)")
+    assert row["Weapons"].startswith("Carbine (Basic; 60m; S/3/-; 1d10+3 Impact; Pen 0; Clip 6), Sword (")
+
+
+def test_a_longer_log_takes_no_more_queries(table, gm_member):
+    counts = []
+    for entries in (1, 30):
+        for _ in range(entries):
+            with writing(Viewer(gm_member), "News") as gate:
+                gate.tell(Line("=1/2"))
+        with CaptureQueriesContext(connection) as queries:
+            rows = rows_of(fetch(table.player, "log"))
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+    assert (len(rows), rows[-1]["Entry"], rows[-1]["What happened"]) == (31, "31", "'=1/2")
+
+
+def test_a_players_copy_holds_only_what_they_may_see(table, gm_member, other_player_member):
+    campaign = table.campaign
+    with writing(Viewer(gm_member), "SECRET title", secret=True) as gate:
+        gate.tell(Line("SECRET line"))
+    with writing(Viewer(gm_member), f"{veil('SECRET name')} acts") as gate:
+        gate.tell(Line("SECRET aside", audience=GM_ONLY), Line(f"{veil('SECRET name')} is heard."))
+        gate.tell(Line("SECRET of Bram", audience=(table.id("Bram"),)))
+    Character.objects.update(gm_notes="SECRET note")
+    Dossier.objects.create(campaign=campaign, character_id=table.id("Bram"), private_notes="SECRET debt")
+    Page.objects.create(campaign=campaign, title="SECRET lair")
+    Page.objects.create(campaign=campaign, title="SECRET orders", audience="chosen").readers.add(
+        other_player_member
+    )
+    text = "See [[SECRET lair]]. ![](map)"
+    recap = Page.objects.create(
+        campaign=campaign, title="Recap", audience="group", text=text, gm_text="SECRET"
+    )
+    for name in ("map", "SECRET plan"):
+        Picture.objects.create(page=recap, name=name, webp=webp("red"))
+
+    files = files_of(fetch(table.player, "mine"))
+
+    assert set(files) == {"log.csv", "characters/1-vex.json", "pages/1-recap.md", "pages/1-recap/1-map.webp"}
+    assert b"SECRET" not in b"".join(files.values())
+    assert [(row["Entry"], row["What happened"]) for row in rows_of(files["log.csv"])] == [
+        ("1", "Someone unseen is heard.")
+    ]
+    assert b"SECRET aside" in files_of(fetch(table.gm, "mine"))["log.csv"]
+
+
+def test_every_wizard_can_be_a_case():
+    assert {name: shape for name, (shape, _) in played.WIZARDS.items()} == {
+        name: wizard.setup_type
+        for name, wizard in WIZARDS.items()
+        if not type(wizard).__module__.count("test")
+    }
+
+
+def test_a_case_gives_what_the_site_gave(table):
+    table.gm.attacks("Thug 1", "Vex", "34")
+    unfinished, _ = resolve_json(fetch(table.gm, "case", table.last.pk))
+    assert (unfinished["outcome"], unfinished["waiting"]) == (None, [f"by{table.id('Thug 1')}.react#1"])
+    table.player.answers("dodge", "99")
+    table.player.answers("no")
+    table.gm.types("4")
+    table.gm.overrules("wounds", 7)
+    table.gm.confirms()
+
+    result, refused = resolve_json(fetch(table.gm, "case", table.last.pk))
+
+    assert not refused
+    assert result["log"] == [line["text"] for line in table.last.lines]
+    assert {who["name"]: who["damage"] for who in result["outcome"]}["Vex"] == table["Vex"].damage == 7
+    assert "Save as a case" in table.gm.reads(table.last.get_absolute_url())
+    assert "Save as a case" not in table.player.reads(table.last.get_absolute_url())
+
+
+def test_a_case_that_no_wizard_would_make_is_refused():
+    assert "no wizard called “nap”" in resolve({"procedure": "site.nap"})["refused"]
+    setup = {"rules": {}, "actor": {}, "deed": "nap"}
+    assert "do not fit together" in resolve({"procedure": "site.deed", "setup": setup})["refused"]
