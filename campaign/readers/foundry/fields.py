@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 import msgspec
 
 from campaign.readers.drafting import Draft, Made
-from campaign.readers.foundry.documents import Document, dig, table
+from campaign.readers.foundry.documents import Document, dig, table, words
 from campaign.readers.wording import is_dash, short, tidy
 from rules.d100.profile import LONGEST_NAME
 
@@ -48,7 +48,9 @@ class Fields:
         self.notes: list[str] = []
         self.warnings: list[str] = []
         self.name = document.name[:LONGEST_NAME]
-        if self.name != document.name:
+        if not words(document.raw.get("name")):
+            self.warnings.append("No name was found. Give it one.")
+        elif self.name != document.name:
             self.doubt("The name is too long, and is cut short.", f"Full name: {document.name}")
 
     def doubt(self, warning: str, note: str) -> None:
@@ -126,9 +128,9 @@ class Fields:
         return [*self.notes, *self._unread(self.payload, ""), *unapplied]
 
     def _unread(self, values: dict[str, object], above: str) -> Iterator[str]:
-        for key, value in values.items():
+        for key, value in sorted(values.items()):
             path = above + key[:LONGEST_NAME]
-            if not value or path in self.taken or key in FURNITURE:
+            if not value or value == "0" or path in self.taken or key in FURNITURE:
                 continue
             if isinstance(value, dict):
                 yield from self._unread(value, f"{path}.")

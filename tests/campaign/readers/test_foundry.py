@@ -144,6 +144,12 @@ def test_a_weapon_warns_of_what_it_lacks():
     assert len(find.warnings) == 2
 
 
+def test_notes_do_not_depend_on_how_the_file_was_saved():
+    find = read(rifle(reload="Half", attack="0", availability="rare") | {"name": None})
+    assert find.notes == ("Availability: rare", "Reload: Half")
+    assert find.warnings == ("No name was found. Give it one.",)
+
+
 def test_one_quality_that_is_too_long_does_not_cost_the_others():
     find = read(rifle(special=f"Tearing, {'very ' * 20}loud"))
     assert find.weapon.qualities == ("Tearing",)
