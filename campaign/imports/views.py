@@ -102,7 +102,7 @@ def correct(request: HttpRequest, viewer: Viewer, draft_id: int, entry_id: int) 
     context = hold.correct(entry, request.POST if request.method == "POST" else None)
     if context is None:
         entry.left_out &= entry.name == was_called  # a namesake is renamed in order to keep it
-        entry.save()
+        hold.keep(entry, entry.find.but(warnings=())).save()  # they have been looked at now
         return redirect(back)
     status = 422 if context.get("mistakes") or context.get("error") else 200
     context |= {"entry": entry, "find": entry.find, "back": back, "gm": viewer.is_gm}

@@ -34,7 +34,7 @@ _UNREADABLE = {
 }
 # Zips that people try, by the name of a file inside.
 _UNREADABLE_ZIPS = {
-    r"campaign\.json|manifest\.json": (
+    r"manifest\.json": (
         "That is a whole campaign. It becomes a campaign of its own: import it from the list of campaigns."
     ),
     r".*\.sqlite3": "That is a backup of a whole site. Put it back with `fateburn restore`.",

@@ -12,7 +12,8 @@ import django
 
 from tests.server import Server
 
-SCENES = ["firefight", "chase", "allocation", "importing"]
+SCENES = ["firefight", "chase", "allocation"]
+IMPORTING = "importing"  # timed against itself, and last, since it leaves the server larger
 WARM_UP, ROUNDS = 5, 150
 MOST_MEGABYTES = 100
 
@@ -25,8 +26,12 @@ def main(folder):
     try:
         server.wait_until_ready()
         django.setup()
-        rows = [row for name in sys.argv[1:] or SCENES for row in measure(server, name)]
-        rows.append(("resident memory, MB", None, megabytes(server), MOST_MEGABYTES))
+        scenes = sys.argv[1:] or [*SCENES, IMPORTING]
+        rows = [row for name in scenes if name != IMPORTING for row in measure(server, name)]
+        rows.append(("resident memory in play, MB", None, megabytes(server), MOST_MEGABYTES))
+        if IMPORTING in scenes:
+            rows += import_module(f"tests.benchmarks.{IMPORTING}").measure(server, *people(IMPORTING))
+            rows.append(("and after the largest import, MB", None, megabytes(server), None))
     finally:
         server.kill()
     print(f"{'':34}{'ms':>7}{'ratio':>8}{'target':>8}")
@@ -37,24 +42,27 @@ def main(folder):
 
 
 def measure(server, name):
-    """A scene is a module with `TARGETS`, `set_the_table` and `play`, or with a `measure` of its own."""
-    from campaign.accounts.models import User
+    """A scene is a module with `TARGETS`, `set_the_table` and `play`."""
     from tests.benchmarks.stopwatch import Device, Stopwatch
 
     scene = import_module(f"tests.benchmarks.{name}")
-    people = [User.objects.create_user(f"{role} of {name}") for role in ("GM", "Player")]
-    if hasattr(scene, "measure"):
-        return scene.measure(server, *people)
-    table, dice = scene.set_the_table(*people), random.Random(40_000)
+    users = people(name)
+    table, dice = scene.set_the_table(*users), random.Random(40_000)
     for rounds in (WARM_UP, ROUNDS):
         stopwatch = Stopwatch()
-        laptop, phone = (Device(server, user, stopwatch) for user in people)
+        laptop, phone = (Device(server, user, stopwatch) for user in users)
         for _ in range(rounds):
             scene.play(laptop, phone, table, dice)
     return [
         (each, stopwatch.milliseconds(each), stopwatch.ratio(each), most)
         for each, most in scene.TARGETS.items()
     ]
+
+
+def people(scene):
+    from campaign.accounts.models import User
+
+    return [User.objects.create_user(f"{role} of {scene}") for role in ("GM", "Player")]
 
 
 def megabytes(server):

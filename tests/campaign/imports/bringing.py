@@ -13,7 +13,10 @@ from tests.filling import OpenForm
 
 HEADER = "Name,WS,BS,S,T,Ag,Int,Per,WP,Fel,Wounds"
 GANG = f"{HEADER},Hat\nMoss,31,32,33,34,35,26,27,28,29,9,Bowler\nTallow,41,22,43,44,25,26,27,28,19,13,\n"
-GUNS = "Name,Class,Range,RoF,Damage,Pen,Clip,Maker\nRivet gun,Basic,20,S/2/-,1d10+2 I,1,8,Orl\nSpike,Pistol,10,S/-/-,1d10 R,0,2,\n"
+GUNS = """Name,Class,Range,RoF,Damage,Pen,Clip,Maker
+Rivet gun,Basic,20,S/2/-,1d10+2 I,1,8,Orl
+Spike,Pistol,10,S/-/-,1d10 R,0,2,
+"""
 
 
 def npcs(count):

@@ -73,6 +73,7 @@ def test_a_players_army_needs_its_toughness_and_leaves_the_vehicle_out(as_player
     assert "Nothing was saved. Levy: Fill in T for Levy." in army.save().text
 
     assert army.correct("Levy").save({"models-0-t": 4}).saved
+    assert "has no T" in army.text and "has no T" not in army.press().text
     army.save()
     stats = Unit.objects.get().stats
     assert (stats["leadership"], [(row["count"], row["t"], row["save"]) for row in stats["models"]]) == (

@@ -28,7 +28,7 @@ REFUSALS = {
     "is a PDF": b"%PDF-1.7",
     "is a picture": b"RIFF\n\0\0\0WEBPVP8 ",
     "old Office file": b"\xd0\xcf\x11\xe0\xa1\xb1",
-    "whole campaign": zipped("campaign.json"),
+    "whole campaign": zipped("manifest.json"),
     "Word document": zipped("word/document.xml"),
     "holds 2 rosters": zipped("a.ros", "b.ROS"),
     "empty": b" \n",
