@@ -17,13 +17,12 @@ MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
 SAMPLE = 64 * 1024
-WESTERN = "cp1252"
+WESTERN, MAC = "cp1252", "mac_roman"
 OTHER_CODE_PAGES = ["cp1250", "cp1251", "cp1253", "cp1254", "cp1257", "cp932", "cp949", "gb18030", "big5"]
-OTHER_WESTERN = ("mac_roman", "cp850")
 TERMINAL_COLOURS = re.compile(r"\x1b\[[\d;]{0,20}m")
 CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 # What another code page looks like when it is read as Western: a sign in a word, or a word of accents.
-GARBLED = re.compile(r"[A-Za-z][‚ƒ„†‡ˆ‰‹˜›¡-¬¯-³µ¶¸-¿][A-Za-z]|[a-z][ŠŒŽŸ‰‚]|[a-z]‘[ a-z]|[À-ÖØ-öø-ÿ]{4}")
+GARBLED = re.compile(r"[A-Za-z][‚ƒ„†‡ˆ‰‹˜›¡-¬¯-³µ¶¸-¿][A-Za-z]|[a-z][ŠŒŽŸ]|[a-z]‘[ a-z]|[À-ÖØ-öø-ÿ]{4}")
 
 
 def decode(data: bytes) -> str:
@@ -62,11 +61,12 @@ def _wide(sample: bytes) -> str | None:
 def _code_page(data: bytes) -> str:
     """Western Windows unless that reads badly: a few names are too little to detect a code page from."""
     telling = b"\n".join(line for line in data[: SAMPLE * 16].splitlines() if not line.isascii())[:SAMPLE]
-    for encoding in (WESTERN, *OTHER_WESTERN):
-        text = telling.decode(encoding, errors="replace")
-        likely = encoding == WESTERN or _only_accents(text)
-        if likely and "\ufffd" not in text and not GARBLED.search(text):
-            return encoding
+    western = telling.decode(WESTERN, errors="replace")
+    if "\ufffd" not in western and not GARBLED.search(western):
+        return WESTERN
+    mac = telling.decode(MAC)
+    if _only_accents(mac) and not GARBLED.search(mac):
+        return MAC
     best = from_bytes(telling, cp_isolation=OTHER_CODE_PAGES).best()
     return best.encoding if best else WESTERN
 

@@ -17,10 +17,13 @@ from rules.record import Refused
 
 LONGEST_LINE = 10_000
 MOST_LINES = 100_000
+MOST_CHARACTERS = 3_000_000
 _NOT_A_NAME = {"characteristics", "stats", "statistics", "profile", "main profile"}
 
 
 def read(text: str, reading: str = "") -> Haul:
+    if len(text) > MOST_CHARACTERS:
+        raise Refused(f"That is over the limit of {MOST_CHARACTERS:,} characters. Paste it in smaller parts.")
     if text.count("\n") > MOST_LINES or len(lines := plain_lines(text)) > MOST_LINES:
         raise Refused(f"That is over the limit of {MOST_LINES:,} lines. Paste it in smaller parts.")
     if any(len(line) > LONGEST_LINE for line in lines):

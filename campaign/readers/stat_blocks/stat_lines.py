@@ -100,6 +100,8 @@ def _in_words(lines: list[str], start: int) -> StatLine | None:
         rest = words[heads:]
         if not all(_VALUE.fullmatch(word) or _BONUS.fullmatch(word) for word in rest):
             break
+        if set(labels) & set(words[:heads]):
+            break
         labels += words[:heads]
         values += filter(_VALUE.fullmatch, rest)
         if not _is_bonus_row(lines[at]):

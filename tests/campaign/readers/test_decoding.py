@@ -8,7 +8,7 @@ from rules.record import Refused
 
 @pytest.mark.parametrize(
     "encoding",
-    ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman", "cp850"],
+    ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman"],
 )
 def test_a_name_survives_however_it_was_saved(encoding):
     assert decode("Name;WS\r\nChloë Brandt;44\r".encode(encoding)) == "Name;WS\nChloë Brandt;44\n"

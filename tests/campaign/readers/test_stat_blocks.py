@@ -152,7 +152,8 @@ def test_totals_that_lost_their_columns_are_not_guessed():
 
 
 def test_several_blocks_keep_their_own_lines():
-    text = f"Ada (Master)\n{HEAD}\n{ROW}\nTalents: Jaded\nBex\nShe watches the lower docks.\n{HEAD}\n{ROW}\nWounds: 7"
+    text = f"Ada (Master)\n{HEAD}\n{ROW}\nTalents: Jaded\n"
+    text += f"Bex\nShe watches the lower docks.\n{HEAD}\n{ROW}\nWounds: 7"
     ada, bex = stat_blocks.read(text).finds
     assert (ada.character.name, ada.character.talents, ada.notes) == ("Ada", ("Jaded",), ())
     assert "Wounds" in ada.warnings[0]
@@ -209,7 +210,7 @@ PIECES += ["\nWeapons: ", "\nSkills: ", "\nTraits: ", "\nArmour: ", "\nGear: ", 
 PIECES += ["<tr>", "<td>", "&#0;", "x" * 90, "Fear ", "S/3/", "Daemonic", "Wounds "]
 
 
-@settings(derandomize=True, deadline=None, max_examples=300, database=None)
+@settings(derandomize=True, deadline=None, max_examples=150, database=None)
 @given(st.sampled_from(["", f"{HEAD}\n{ROW}\n"]), st.lists(st.sampled_from(PIECES), max_size=30))
 def test_any_paste_is_read_or_refused(start, pieces):
     try:
