@@ -7,6 +7,7 @@ import msgspec
 from django.db import models
 from msgspec import Meta
 
+from campaign.advancement.models import LedgerEntry
 from campaign.miniatures.game import GAMES
 from campaign.website.archive.contents import ACTIONS, BY_NAME, Section, section_pointed_at
 from campaign.website.archive.numbering import Numbering
@@ -51,7 +52,8 @@ def _column(field: Any, value: Any, numbering: Numbering) -> Any:
     typed = msgspec.convert(value, next((_TYPES[each] for each in _TYPES if isinstance(field, each)), str))
     if isinstance(typed, datetime) and typed.year not in YEARS:
         raise Refused(f"its {field.name} is in the year {typed.year}")
-    if field.choices and typed not in dict(field.choices):
+    unasked = field.model is LedgerEntry and typed == ""  # a purchase is added first, and then given a status
+    if field.choices and typed not in dict(field.choices) and not unasked:
         raise Refused(f"its {field.name} cannot be “{str(typed)[:40]}”")
     field.run_validators(typed)
     return value

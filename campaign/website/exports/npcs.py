@@ -64,7 +64,7 @@ def _weapon(weapon: Weapon) -> str:
         weapon.category.capitalize(),
         f"{weapon.range}m" if weapon.range else "",
         weapon.rof if weapon.is_gun else "",
-        f"{weapon.damage} {weapon.type.capitalize()}",
+        f"{weapon.damage}{'+SB' if weapon.melee else ''} {weapon.type.capitalize()}",
         f"Pen {weapon.pen}",
         f"Clip {weapon.clip}" if weapon.clip else "",
         ", ".join(weapon.qualities),

@@ -24,7 +24,9 @@ from campaign.website.archive.numbering import Numbering
 from campaign.website.archive.packing import pack
 from campaign.website.archive.unpacking import unpack
 from campaign.website.demo import make_demo
-from rules.story import Line
+from rules.d100.advancement import Advance, Buys
+from rules.record import to_data
+from rules.story import Line, Sum, Term
 from tests.campaign.encounters.chasing import start_chase
 from tests.campaign.table import Table
 from tests.campaign.website.exports.moving import count_from_far, far_ids, files_of, webp
@@ -79,6 +81,9 @@ def test_a_campaign_with_something_of_everything_arrives_whole(gm, stranger):
         face = Portrait.objects.create(character=pc, webp=webp("red"))
         Dossier.of(pc).store(gate, background="Hive-born", portrait_id=face.pk)
         gate.add(LedgerEntry(character=pc, status="awarded", xp=200, text="The mill"))
+        bought = to_data(Advance(Buys.TALENT, "Knack")), to_data(Sum.of(Term("price", 100)))
+        purchase = gate.add(LedgerEntry(character=pc, xp=100, purchase=bought[0], working=bought[1]))
+        gate.change(purchase, status="waiting")
         gate.add(RollTable(name="Weather", dice="1d5", rows="1-5 Ash"))
         for game in GAMES.values():
             begin_demo(gate, game)

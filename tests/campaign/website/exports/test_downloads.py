@@ -9,13 +9,16 @@ from django.urls import reverse
 
 from campaign.characters.models import Character, Dossier, Portrait
 from campaign.journal.models import Page, Picture
+from campaign.library import starter
 from campaign.play.gate import writing
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import WIZARDS
-from campaign.readers import own_character
+from campaign.readers import own_character, recognise
 from campaign.website.exports.spreadsheet import as_text
 from rules.cases import played, resolve, resolve_json
+from rules.record import to_data
 from rules.story import GM_ONLY, Line, veil
+from tests.campaign.table import THUG
 from tests.campaign.website.exports.moving import files_of, webp
 
 
@@ -141,3 +144,23 @@ def test_a_case_that_no_wizard_would_make_is_refused():
     assert "no wizard called “nap”" in resolve({"procedure": "site.nap"})["refused"]
     setup = {"rules": {}, "actor": {}, "deed": "nap"}
     assert "do not fit together" in resolve({"procedure": "site.deed", "setup": setup})["refused"]
+
+
+def test_the_starter_bestiary_reads_back(table):
+    npcs = [*starter.adversaries().values(), THUG.but(name="=Thug"), THUG.but(name="'Ard Boy")]
+    for npc in npcs:
+        table.write_up(npc)
+
+    haul = recognise.read(fetch(table.gm, "npcs"))
+
+    found = {each.character.name: each.character for each in haul.finds}
+    for npc in npcs:
+        assert stat_block(found[npc.name]) == stat_block(npc)
+
+
+def stat_block(who):
+    kept = "kind ws bs s t ag int per wp fel wounds armour talents traits unnatural fear size daemonic"
+    sheet = to_data(who)
+    arms = [(each.name, each.range, each.rof, each.damage, each.pen, each.qualities) for each in who.weapons]
+    skills = {name.lower(): bonus for name, bonus in who.skills.items()}
+    return {key: sheet[key] for key in kept.split()} | {"arms": arms, "skills": skills}
