@@ -13,6 +13,8 @@ usage: fateburn COMMAND
   inspect FILE [--as KEY]    print what an import would make of a file (- is standard input)
   backup [FILE]              save the whole site in one file, even while it runs
   restore FILE [--replace]   put a backup in place
+  export_campaign ID FILE    write a campaign's archive
+  import_campaign FILE       make a new campaign from one
   reset_link [NAME]          print a link that sets a new password (the owner's, unless named)
   test [PYTEST ARGUMENTS]    run the tests, from a checkout
   benchmark [SCENE]          measure speed and memory, from a checkout
