@@ -3,9 +3,10 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from campaign.readers.limits import MOST_BYTES, MOST_MEGABYTES, MOST_ROWS
+from campaign.readers.limits import MEGABYTE, MOST_BYTES, MOST_MEGABYTES, MOST_PASTED_MEGABYTES, MOST_ROWS
 
 EXAMPLE = "Dock Runner (Troop)\nWS BS S T Ag Int Per WP Fel\n28 31 29 30 46 30 35 27 33\nWounds: 9"
+TOO_LONG = f"A paste can be {MOST_PASTED_MEGABYTES} MB at most. Paste it in parts, or choose it as a file."
 
 
 class BringForm(forms.Form):
@@ -13,7 +14,15 @@ class BringForm(forms.Form):
         label="Paste stat blocks, or cells from a spreadsheet",
         required=False,
         strip=False,
-        widget=forms.Textarea({"rows": 9, "placeholder": EXAMPLE, "spellcheck": "false"}),
+        widget=forms.Textarea(
+            {
+                "rows": 9,
+                "placeholder": EXAMPLE,
+                "spellcheck": "false",
+                "data-most-bytes": MOST_PASTED_MEGABYTES * MEGABYTE,
+                "data-too-long": TOO_LONG,
+            }
+        ),
     )
     file = forms.FileField(
         label="Or choose a file",
@@ -28,6 +37,8 @@ class BringForm(forms.Form):
             raise ValidationError(
                 "One thing at a time: clear the text to read the file, or send the text alone."
             )
+        if len(pasted.encode(errors="replace")) > MOST_PASTED_MEGABYTES * MEGABYTE:
+            raise ValidationError(TOO_LONG)
         if not (pasted.strip() or file or self.errors):
             raise ValidationError("Paste something, or choose a file.")
         return self.cleaned_data | {

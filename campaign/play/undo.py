@@ -1,5 +1,6 @@
 """Undo and rewind put recorded values back. Where one has moved on, they offer a correction instead."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -114,8 +115,7 @@ def _reverse(action: Action) -> None:
     _must_have_nothing_built_on_it(action, changes)
     if clashes := _put_back(action, changes, rows):
         raise Clashed(action, clashes)
-    for row in rows.values():
-        row.save()
+    _store(changes, rows)
     _hush(rows.values())
     action.status = Action.Status.UNDONE
     action.save(update_fields=["status"])
@@ -135,6 +135,19 @@ def _put_back(action: Action, changes: list[Change], rows: dict[tuple[str, int],
             )
         setattr(row, field, with_value(getattr(row, field), tuple(within), change.before))
     return clashes
+
+
+def _store(changes: list[Change], rows: dict[tuple[str, int], PlayState]) -> None:
+    """Rows that go back to the same values, as all of an import's do, share one query."""
+    restored: dict[tuple[str, int], dict[str, Any]] = defaultdict(dict)
+    for change in changes:
+        key, field = (change.model, change.pk), change.path[0]
+        restored[key][field] = getattr(rows[key], field)
+    alike: dict[tuple[str, bytes], list[int]] = defaultdict(list)
+    for (model, pk), values in restored.items():
+        alike[model, msgspec.json.encode(values)].append(pk)
+    for (model, _), pks in alike.items():
+        apps.get_model(model).objects.filter(pk__in=pks).update(**restored[model, pks[0]])
 
 
 def _staged(changes: list[Change]) -> list[int]:

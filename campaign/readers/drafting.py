@@ -22,18 +22,21 @@ class Fact(NamedTuple):
         return f"{self.label}: {self.text}" if self.label else self.text
 
 
+def read_name(written: str) -> tuple[str, list[str], list[str]]:
+    """A name that fits, with its notes and its warnings."""
+    name = " ".join(written.split())
+    if not name:
+        return "Unnamed", [], ["No name was found. Give it one."]
+    if len(name) > LONGEST_NAME:
+        return name[:LONGEST_NAME], [f"Name: {name}"], [f"The name was cut to {LONGEST_NAME} characters."]
+    return name, [], []
+
+
 class Draft(Generic[Made]):
     def __init__(self, shape: type[Made], name: str) -> None:
         self.shape = shape
-        self.notes: list[str] = []
-        self.warnings: list[str] = []
-        name = " ".join(name.split())
-        self.name = name[:LONGEST_NAME] or "Unnamed"
+        self.name, self.notes, self.warnings = read_name(name)
         self.values: dict[str, Any] = {"name": self.name}
-        if not name:
-            self.warnings.append("No name was found. Give it one.")
-        elif name != self.name:
-            self.doubt(f"Name: {name}", f"The name was cut to {LONGEST_NAME} characters.")
 
     def doubt(self, written: object, warning: str) -> None:
         self.notes.append(str(written))

@@ -5,6 +5,7 @@ from rules.record import Refused
 MEGABYTE = 1024 * 1024
 MOST_MEGABYTES = 20
 MOST_BYTES = MOST_MEGABYTES * MEGABYTE
+MOST_PASTED_MEGABYTES = 2  # Django takes 2.5 MB of a form, apart from its files
 MOST_UNPACKED_MEGABYTES = 100
 MOST_ROWS = 5000
 MOST_COLUMNS = 200

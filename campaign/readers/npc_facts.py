@@ -22,6 +22,7 @@ LOOSE_BONUS = "loose bonus"
 KIND_IN_NAME = re.compile(r"(?:[(\[]|[-,:] )(troop|elite|master|pc)s?[)\]]?$", re.I)
 _NUMBERS = set(NPC_NUMBERS.values())
 _KINDS = {word: each for each in Kind for word in (each.value, f"{each}s")} | {"player character": Kind.PC}
+_LEFT_OF = re.compile(r"(\d{1,4}) ?(?:/|of) ?(\d{1,4})", re.ASCII)
 _TOTAL = re.compile(r"\( ?(\d{1,2}) ?\)")
 
 
@@ -50,9 +51,23 @@ def _take_number(draft: Draft[Profile], fact: Fact) -> list[tuple[str, int]]:
     """Returns any total bonus that was written beside it."""
     key, text = fact.key or "", tidy(fact.text)
     total = _TOTAL.search(text) if key in CHARACTERISTICS else None
-    if is_dash(text) or not says_nothing(text):
+    if key in {"wounds", "fate"} and (pair := _LEFT_OF.fullmatch(text)) and int(pair[1]) <= int(pair[2]):
+        _take_what_is_left(draft, fact, int(pair[1]), int(pair[2]))
+    elif is_dash(text) or not says_nothing(text):
         draft.put_number(key, fact, text.replace(total[0], "", 1).strip() if total else text)
     return [(key, int(total[1]))] if total else []
+
+
+def _take_what_is_left(draft: Draft[Profile], fact: Fact, left: int, most: int) -> None:
+    """A sheet in play gives "Wounds 7/12" or "Fate 1 of 3"."""
+    if fact.key == "fate":
+        draft.put("fate", left, fact)
+        draft.put("fate_threshold", most, fact)
+        return
+    draft.put("wounds", most, fact)
+    if left < most:
+        draft.put("damage", most - left, fact)
+        draft.warnings.append(f"“{fact}” was read as {left} Wounds left, so {most - left} damage is taken.")
 
 
 def _take(draft: Draft[Profile], fact: Fact) -> None:

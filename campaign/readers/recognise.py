@@ -44,6 +44,7 @@ _UNREADABLE_ZIPS = {
     ),
     r".*\.(cat|gst)": "That is a BattleScribe catalogue, not an army. Import a roster (.rosz).",
 }
+_OUR_LOG = re.compile(r"\W{0,2}Entry\W{1,3}When\W{1,3}By\W{1,3}Action\W")
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
 _XML = re.compile(r"\s*<(\?xml|!DOCTYPE\s+roster|(\w+:)?(roster|catalogue|gameSystem)\b)")
 
@@ -81,6 +82,8 @@ def _read_text(data: bytes, reading: str) -> Haul:
     text = decoding.decode(data)
     if not text.strip():
         raise Refused("That is empty. Paste a stat block, or choose a file with something in it.")
+    if _OUR_LOG.match(text):
+        raise Refused("That is a log, for reading in a spreadsheet. To move one, use the campaign's archive.")
     if _XML.match(text):
         return battlescribe.read(data)
     if _JSON.match(text):
@@ -95,4 +98,6 @@ def _read_json(text: str, reading: str) -> Haul:
         document = json_text.parse_json(text)
         if isinstance(document, dict) and document.get("format") == own_character.FORMAT:
             return own_character.read(document)
+    if '"procedure"' in text and '"setup"' in text and '"answers"' in text:
+        raise Refused("That is a case, which is not imported. Run it with `fateburn resolve`.")
     return foundry.read(text, reading)

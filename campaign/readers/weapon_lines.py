@@ -19,6 +19,7 @@ _STRENGTH = r"(?: ?\+? ?SB\b)?[†‡*]{0,3}"
 _TYPE = rf"(?: ?[(\[]?(?P<type>{'|'.join(_TYPES)})\b[)\]]?)?"
 _DAMAGE = re.compile(rf"(?P<formula>{_FORMULA}|\d{{1,3}}){_STRENGTH}{_TYPE}", re.I | re.ASCII)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[/.-]\d\d?[/.-]\d{4}.*|\d\d?[ -][a-z]{3}.*|\d{5}", re.I)
+_HANDGUN = re.compile(r"pistol|revolver|handgun", re.I)
 _RELOAD = r"(?:\d{1,2} ?)?(?:full|half)\b(?: actions?)?"
 
 
@@ -88,7 +89,8 @@ def read_weapon(name: str, facts: Iterable[Fact]) -> Find:
     values = draft.values
     if "class" not in values:
         shoots = values.get("range") or "rof" in values or "clip" in values
-        values["class"] = WeaponClass.BASIC if shoots else WeaponClass.MELEE
+        gun = WeaponClass.PISTOL if _HANDGUN.search(draft.name) else WeaponClass.BASIC
+        values["class"] = gun if shoots else WeaponClass.MELEE
         draft.warnings.append(f"No class is given, so it is {values['class']} for now.")
     usual = {"damage": "1d10", "type": "impact", "pen": "0"}
     if values["class"] not in {WeaponClass.MELEE, WeaponClass.THROWN}:

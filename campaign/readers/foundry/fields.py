@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 import msgspec
 
-from campaign.readers.drafting import Draft, Made
+from campaign.readers.drafting import Draft, Made, read_name
 from campaign.readers.foundry.documents import Document, dig, table, words
 from campaign.readers.wording import is_dash, short, tidy
 from rules.d100.profile import LONGEST_NAME
@@ -45,13 +45,7 @@ class Fields:
         self.document = document
         self.payload = document.payload
         self.taken: set[str] = set()
-        self.notes: list[str] = []
-        self.warnings: list[str] = []
-        self.name = document.name[:LONGEST_NAME]
-        if not words(document.raw.get("name")):
-            self.warnings.append("No name was found. Give it one.")
-        elif self.name != document.name:
-            self.doubt("The name is too long, and is cut short.", f"Full name: {document.name}")
+        self.name, self.notes, self.warnings = read_name(words(document.raw.get("name")))
 
     def doubt(self, warning: str, note: str) -> None:
         self.warnings.append(warning)

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-import openpyxl
-
 from campaign.readers.limits import MOST_ROWS, check_rows
 from campaign.readers.spreadsheets.separated import SPARE_ROWS
 from campaign.readers.spreadsheets.tables import Line, line_of
@@ -53,6 +51,8 @@ def _sheets(data: bytes) -> dict[str, list[Line]]:
 
 
 def _rows(data: bytes, saved_values: bool) -> Iterator[tuple[str, int, tuple[object, ...]]]:
+    import openpyxl
+
     book: Any = openpyxl.load_workbook(
         io.BytesIO(data), read_only=True, data_only=saved_values, keep_links=False
     )

@@ -19,6 +19,7 @@ USUAL_ORDER = "Its numbers have no headings, so they were read as WS, BS, S, T, 
 _BRACKETED = r"\(\d{1,2}\)"
 _VALUE = re.compile(rf"(?:{_BRACKETED})?(?:\d{{1,9}}(?:\.0)?[%†*]?|-{{1,3}}|n/a|\?)(?:{_BRACKETED})?", re.I)
 _BONUS = re.compile(_BRACKETED)
+_THEN_WOUNDS = re.compile(r"\b(?:wounds|w|hp)[\s:=]{0,3}(\d{1,4}(?:/\d{1,4})?)\.?$", re.I)
 _WORD = re.compile(r"(?:weapon|ballistic) skill|will power|n/a|[^\s,;/]+", re.I)
 
 
@@ -167,8 +168,9 @@ def _in_pairs(lines: list[str], start: int) -> StatLine | None:
 
 
 def _bare(lines: list[str], at: int, reading: str) -> StatLine | None:
-    """Nine numbers in the usual order, perhaps after a name."""
-    words = list(_WORD.finditer(lines[at]))
+    """Nine numbers in the usual order, perhaps after a name, and perhaps before their Wounds."""
+    wounds = _THEN_WOUNDS.search(lines[at])
+    words = list(_WORD.finditer(lines[at][: wounds.start() if wounds else None]))
     count = 0
     while count < len(words) and _VALUE.fullmatch(words[-1 - count][0]):
         count += 1
@@ -176,6 +178,8 @@ def _bare(lines: list[str], at: int, reading: str) -> StatLine | None:
         count -= 1
     if count not in {9, 10}:
         return None
+    if wounds:
+        reading = "influence"  # all that a tenth number can then be
     if count == 10 and reading not in TENTH:
         raise Ambiguous(
             f"“{short(lines[at].strip())}” has ten numbers and no headings. What is the tenth?", TENTH
@@ -183,6 +187,7 @@ def _bare(lines: list[str], at: int, reading: str) -> StatLine | None:
     values = words[-count:]
     keys = (*CHARACTERISTICS, reading)
     facts = [Fact(key, key.upper(), value[0]) for key, value in zip(keys, values, strict=False)]
+    facts += [Fact("wounds", "Wounds", wounds[1])] if wounds else []
     name = lines[at][: values[0].start()].strip(" \t:,;-•")
     name = "" if name.lower() in {"stats", "characteristics"} else name
     return StatLine(at, at + 1, facts, name, (USUAL_ORDER,))

@@ -175,3 +175,16 @@ def test_a_stat_line_pasted_into_a_fight_three_times(table):
         (f"Rat {number}", 45, table.fight.pk) for number in (1, 2, 3)
     ]
     assert "wet rope" in rats[0].gm_notes
+
+
+def test_undoing_a_long_import_takes_few_queries(as_gm, campaign, gm_member):
+    Import(as_gm, campaign, npcs(120)).save()
+    with CaptureQueriesContext(connection) as queries:
+        undo(Viewer(gm_member), Action.objects.get())
+    assert names(Character) == [] and len(queries) < 15
+
+
+def test_too_long_a_paste_is_refused_and_kept(as_gm, campaign):
+    pasted = "é" * (1024 * 1024) + "the end"
+    page = as_gm.post(reverse("imports:start", args=[campaign.pk]), {"pasted": pasted})
+    assert "2 MB at most" in page.context["form"].non_field_errors()[0] and pasted in page.text

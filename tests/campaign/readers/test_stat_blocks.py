@@ -218,3 +218,22 @@ def test_any_paste_is_read_or_refused(start, pieces):
     except Refused:
         return
     assert msgspec.convert(to_data(haul), Haul) == haul
+
+
+def test_a_sheet_in_play_gives_what_is_left_and_then_the_most():
+    who = only(f"Oda\n{HEAD}\n{ROW}\nHP: 7/12\nFate: 1 of 3").character
+    assert (who.wounds, who.damage, who.fate, who.fate_threshold) == (12, 5, 1, 3)
+    assert "Wounds: 12/7" in only(f"Oda\n{HEAD}\n{ROW}\nWounds: 12/7").notes
+
+
+@pytest.mark.parametrize("wounds", [" wounds 6", ", W: 6.", " HP 6/6"])
+def test_bare_numbers_may_end_with_their_wounds(wounds):
+    dog = only(f"Dog 30 - 31 32 40 10 41 25 -{wounds}").character
+    assert (dog.name, dog.ws, dog.bs, dog.wp, dog.fel, dog.wounds) == ("Dog", 30, 0, 25, 0, 6)
+
+
+def test_a_gun_with_no_class_is_a_pistol_if_its_name_says_so():
+    guns = warden(
+        "Weapons: Rivet pistol (20m; S/-/-; 1d10 I), Rivet gun (40m; S/-/-; 1d10 I)"
+    ).character.weapons
+    assert [gun.category for gun in guns] == ["pistol", "basic"]

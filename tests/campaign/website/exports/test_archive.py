@@ -89,6 +89,8 @@ def test_a_campaign_with_something_of_everything_arrives_whole(gm, stranger):
             begin_demo(gate, game)
     page = Page.objects.create(campaign=campaign, title="The mill", gm_text="It burns")
     Page.objects.update(updated=LONG_AGO)
+    campaign.wares.update(notes="Maker: Orl")
+    campaign.units.update(notes="Wargear: a banner")
     Picture.objects.create(page=page, name="map", webp=webp("blue"))
     Link.objects.create(page=page, name="her", to_character=pc)
     GameSession.objects.create(campaign=campaign, starts=LONG_AGO, recap=page)
@@ -100,6 +102,8 @@ def test_a_campaign_with_something_of_everything_arrives_whole(gm, stranger):
     assert files_of(pack(copy)) == files_of(data)
     assert far_ids(data) == []
     assert gm.password.encode() not in b"".join(files_of(data).values())
+    assert {ware.notes for ware in copy.wares.all()} == {"Maker: Orl"}
+    assert {unit.notes for unit in copy.units.all()} == {"Wargear: a banner"}
     arrived = copy.pages.get(title="The mill")
     assert (arrived.updated, arrived.game_session.starts) == (LONG_AGO, LONG_AGO)
     assert bytes(arrived.pictures.get().webp) == webp("blue")

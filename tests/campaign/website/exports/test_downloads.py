@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from campaign.characters.models import Character, Dossier, Portrait
-from campaign.journal.models import Page, Picture
+from campaign.journal.models import Link, Page, Picture
 from campaign.library import starter
 from campaign.play.gate import writing
 from campaign.play.viewer import Viewer
@@ -16,7 +16,7 @@ from campaign.play.wizard import WIZARDS
 from campaign.readers import own_character, recognise
 from campaign.website.exports.spreadsheet import as_text
 from rules.cases import played, resolve, resolve_json
-from rules.record import to_data
+from rules.record import Refused, to_data
 from rules.story import GM_ONLY, Line, veil
 from tests.campaign.table import THUG
 from tests.campaign.website.exports.moving import files_of, webp
@@ -96,17 +96,19 @@ def test_a_players_copy_holds_only_what_they_may_see(table, gm_member, other_pla
     Page.objects.create(campaign=campaign, title="SECRET orders", audience="chosen").readers.add(
         other_player_member
     )
-    text = "See [[SECRET lair]]. ![](map)"
+    text = "See [[SECRET lair]], [[SECRET alias]] and [[SECRET past|her]]. ![](map)"
     recap = Page.objects.create(
         campaign=campaign, title="Recap", audience="group", text=text, gm_text="SECRET"
     )
+    Link.objects.create(page=recap, name="secret alias", to_page=Page.objects.get(title="SECRET lair"))
+    Link.objects.create(page=recap, name="secret past", to_character_id=table.id("Vex"))
     for name in ("map", "SECRET plan"):
         Picture.objects.create(page=recap, name=name, webp=webp("red"))
 
     files = files_of(fetch(table.player, "mine"))
 
     assert set(files) == {"log.csv", "characters/1-vex.json", "pages/1-recap.md", "pages/1-recap/1-map.webp"}
-    assert b"SECRET" not in b"".join(files.values())
+    assert b"SECRET" not in b"".join(files.values()).upper()
     assert [(row["Entry"], row["What happened"]) for row in rows_of(files["log.csv"])] == [
         ("1", "Someone unseen is heard.")
     ]
@@ -164,3 +166,10 @@ def stat_block(who):
     arms = [(each.name, each.range, each.rof, each.damage, each.pen, each.qualities) for each in who.weapons]
     skills = {name.lower(): bonus for name, bonus in who.skills.items()}
     return {key: sheet[key] for key in kept.split()} | {"arms": arms, "skills": skills}
+
+
+def test_a_log_or_a_case_brought_back_is_told_what_it_is(table):
+    with pytest.raises(Refused, match="That is a log"):
+        recognise.read(fetch(table.gm, "log"))
+    with pytest.raises(Refused, match="fateburn resolve"):
+        recognise.read(b'{"procedure": "attack", "answers": [], "setup": {}}')
