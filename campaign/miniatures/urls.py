@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from campaign.encounters.discarding import discard
 from campaign.miniatures import views
 
 shared = [
@@ -8,6 +9,7 @@ shared = [
     path("units/<int:unit_id>/remove/", views.remove_unit, name="remove_unit"),
     path("battles/<int:encounter_id>/sides/<int:side>/", views.command, name="command"),
     path("battles/<int:encounter_id>/end/", views.end, name="end"),
+    path("battles/<int:encounter_id>/discard/", discard, name="discard"),
     path("<slug:kind>/unit/", views.new_unit, name="new_unit"),
     path("<slug:kind>/battle/", views.new_battle, name="new_battle"),
     path("<slug:kind>/demo/", views.demo, name="demo"),

@@ -46,7 +46,7 @@ def make_demo(gm: User) -> Encounter:
             gate, ranges={pair(squad_place, str(pc.pk)): Range(Band.SHORT) for pc in party}
         )
         set_initiative(gate, fight, dict(zip(places, INITIATIVE, strict=True)))
-    write_journal(campaign)
+    write_journal(viewer)
     # The scene starts here: a curious tap on Undo must not take the whole demo away.
     Action.objects.filter(campaign=campaign).delete()
     return encounter

@@ -4,8 +4,10 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from campaign.campaigns.models import Campaign
 from campaign.journal.models import Page
+from campaign.journal.pages.links import save_as_written
+from campaign.journal.pages.reading import Reader
+from campaign.play.viewer import Viewer
 
 SLAG_GATE = """\
 The only way out of the smelting yards that a loaded cart can take. It has not closed in forty years:
@@ -32,7 +34,8 @@ NOTE = """\
 """
 
 
-def write_journal(campaign: Campaign) -> None:
+def write_journal(gm: Viewer) -> None:
+    campaign = gm.campaign
     for kind, title, text, gm_text in (
         (Page.Kind.PLACE, "The Slag Gate", SLAG_GATE, ""),
         (Page.Kind.PERSON, "Tallywoman Orsolya Brack", BRACK, BRACK_IN_TRUTH),
@@ -41,6 +44,8 @@ def write_journal(campaign: Campaign) -> None:
         campaign.pages.create(
             kind=kind, title=title, text=text, gm_text=gm_text, audience=Page.Audience.GROUP
         )
+    for page in campaign.pages.all():
+        save_as_written(Reader(campaign, gm), page)
     next_week = timezone.localtime() + timedelta(weeks=1)
     campaign.game_sessions.create(
         title="Nine carts short",

@@ -11,7 +11,7 @@ from campaign.advancement.policy import policy_of, set_policy
 from campaign.campaigns.returning import way_back
 from campaign.characters.roster import party
 from campaign.play.gate import writing
-from campaign.play.pages import done, gm_page, gm_tap, render_live, token_of
+from campaign.play.pages import done, gm_page, gm_tap, render_live, token_of, valid
 from campaign.play.viewer import Viewer
 from rules.record import Refused
 from rules.story import counted
@@ -24,8 +24,9 @@ def awards(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     award = AwardForm(campaign, None if sets_policy else sent)
     policy = PolicyForm(policy_of(campaign), sent if sets_policy else None)
     here = reverse("advancement:awards", args=[campaign.pk])
-    if award.is_valid():
-        to, xp, reason = (award.cleaned_data[name] for name in ("to", "xp", "reason"))
+    if award.is_bound:
+        given = valid(award)  # a refusal leaves the GM where they were: here, or on the panel
+        to, xp, reason = given["to"], given["xp"], given["reason"]
         with writing(viewer, "XP awarded", token=token_of(request)) as gate:
             ledger.award(gate, to, xp, reason)
         messages.success(request, f"{xp} XP awarded to {counted(len(to), 'PC')}.")

@@ -80,6 +80,7 @@ def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespo
         context |= {
             "undo": next_to_undo(encounter),
             "course": CourseForm(course=chase.course),
+            "over": not encounter.running,
             "catch_due": has_unasked_catch(encounter, chase),
         }
     return render_live(request, viewer, "chase/screen.html", context)

@@ -79,16 +79,6 @@ def end(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse
     return done(request, viewer)
 
 
-@gm_tap
-def discard(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
-    with changing(request, viewer, encounter_id, "A fight is discarded") as (gate, encounter):
-        if encounter.running:
-            raise Refused("End the fight before discarding it.")
-        gate.change(encounter, removed=True)
-        gate.tell(Line(f"{encounter} is discarded. It is in the bin.", audience=GM_ONLY))
-    return done(request, viewer, viewer.campaign.get_absolute_url())
-
-
 @gm_page
 def combatant(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
     fight = Fight(find_encounter(viewer, KIND, encounter_id))

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from campaign.encounters.discarding import discard
 from campaign.encounters.firefight import adding_views, muster_views, views
 
 app_name = "firefight"
@@ -13,7 +14,7 @@ urlpatterns = [
     path("<int:encounter_id>/attack/<slug:by>/repeat/", views.repeat, name="repeat"),
     path("<int:encounter_id>/start/", muster_views.start, name="start"),
     path("<int:encounter_id>/end/", muster_views.end, name="end"),
-    path("<int:encounter_id>/discard/", muster_views.discard, name="discard"),
+    path("<int:encounter_id>/discard/", discard, name="discard"),
     path("<int:encounter_id>/reuse/", muster_views.reuse, name="reuse"),
     path("<int:encounter_id>/add/", adding_views.add, name="add"),
     path("<int:encounter_id>/paste/", adding_views.paste, name="paste"),

@@ -19,7 +19,7 @@ from rules.story import VEIL_MARKS, Line, Tone, mask
 BURNING = re.compile(r"(.+) burns (.+), and lives\.")
 AWARD = re.compile(r"(.+?) gains (\d+) XP: (.*)", re.DOTALL)
 KINDS = {"firefight": "A fight", "chase": "A chase"}
-NOTHING = "The log holds no fights for this game. Tell its story here."
+NOTHING = "The log holds no fights that the players saw. Tell its story here."
 
 
 @dataclass(frozen=True)

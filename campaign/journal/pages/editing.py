@@ -72,7 +72,9 @@ def _editor(request: HttpRequest, reader: Reader, page: Page) -> HttpResponse:
     form.full_clean()  # before the lock: a large picture must not hold up a fight
     webp = form.cleaned_data.get("picture")
     if webp and page.pk and page.pictures.count() >= MOST_PICTURES:
-        form.add_error("picture", f"A page holds at most {MOST_PICTURES} pictures. Start another page.")
+        form.add_error(
+            "picture", f"A page holds at most {MOST_PICTURES} pictures. Delete one, or start another page."
+        )
     elif step in ("text", "gm_text") and not request.FILES:
         form.add_error("picture", "Choose a picture first.")
     if "picture" in form.errors:
@@ -119,6 +121,7 @@ def _draw(request: HttpRequest, form: PageForm, status: int = 200, stale: bool =
         "heading": f"Edit {page}" if page.pk else "New page",
         "action": address(reader, "edit", page.pk) if page.pk else address(reader, "new"),
         "back": address(reader, "page", page.pk) if page.pk else address(reader, "index"),
+        "pictures": [(name, address(reader, "picture", page.pk, name)) for name in form.deletable],
         "theirs": form.initial if stale else None,
         "previewing": form.is_bound and status == 200,
     }

@@ -11,7 +11,7 @@ from campaign.campaigns.models import Role
 from campaign.characters.pictures import LIMITS, PictureField
 from campaign.journal.models import Page
 from campaign.journal.pages import links
-from campaign.journal.pages.markup import LINK, key_of, linkable, pictures_in
+from campaign.journal.pages.markup import LINK, key_of, linkable, pictures_in, without_pictures
 from campaign.journal.pages.reading import Reader
 
 MOST_LETTERS = 50_000
@@ -49,6 +49,11 @@ class PageForm(forms.Form):
         "Link to a page or character with [[Title]] or [[Title|other words]].",
     )
     picture = PictureField(FRAME, required=False, help_text=LIMITS)
+    unwanted = forms.MultipleChoiceField(
+        label="Pictures",
+        required=False,
+        error_messages={"invalid_choice": "A picture that you ticked is no longer there. Save again."},
+    )
     revision = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, reader: Reader, page: Page, *sent: Any) -> None:
@@ -60,6 +65,15 @@ class PageForm(forms.Form):
             "revision": revision_of(reader, page),
         }
         self.reader, self.page = reader, page
+        self.deletable = (
+            list(reader.deletable_pictures(page).values_list("name", flat=True)) if page.pk else []
+        )
+        self.fields["unwanted"].choices = [(name, name) for name in self.deletable]  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        sent = self.cleaned_data
+        for part in {"text", "gm_text"} & set(sent):
+            sent[part] = without_pictures(sent[part], sent.get("unwanted", []))
 
     def clean_title(self) -> str:
         title = " ".join(self.cleaned_data["title"].split())
@@ -79,6 +93,7 @@ class PageForm(forms.Form):
         page.title, page.kind = sent["title"], sent["kind"]
         page.save()
         self.share()
+        page.pictures.filter(name__in=sent["unwanted"]).delete()
         links.save_meanings(self.reader, page, f"{sent['text']}\n{sent.get('gm_text', '')}")
         links.claim_title(self.reader, page)
 

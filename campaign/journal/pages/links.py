@@ -15,6 +15,11 @@ def nameable(reader: Reader, page: Page) -> dict[str, Target]:
     return reader.known_by_name | {key_of(target.name): target for target in kept.values()} | kept
 
 
+def save_as_written(gm: Reader, page: Page) -> None:
+    """For a page that no editor saved: its links mean whatever bears their names now."""
+    save_meanings(gm, page, f"{page.text}\n{page.gm_text}")
+
+
 def save_meanings(reader: Reader, page: Page, typed: str) -> None:
     """Call it once the page is saved. A name that was not typed, or fits nothing, is left as it was."""
     names = names_in(f"{page.text}\n{page.gm_text}")

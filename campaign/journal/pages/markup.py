@@ -57,6 +57,12 @@ def pictures_in(text: str) -> list[str]:
     return [str(each.attrs["src"]) for each in _inline(_MARKDOWN.parse(text)) if each.type == "image"]
 
 
+def without_pictures(text: str, names: list[str]) -> str:
+    for name in names:
+        text = re.sub(rf'(\n\n)?!\[[^\[\]\n]*\]\({re.escape(name)}( "[^"\n]*")?\)', "", text)
+    return text
+
+
 def plain(text: str) -> str:
     """The words that a reader sees, on one line."""
     lines = (

@@ -83,6 +83,10 @@ class Reader:
         shown = self.pictures(page)
         return shown | page.pictures.filter(from_player=True) if self.may_edit(page) else shown
 
+    def deletable_pictures(self, page: Page) -> QuerySet[Picture]:
+        pictures = page.pictures.order_by("pk")
+        return pictures if self.is_gm else pictures.filter(from_player=True)
+
     def known(self, page: Page, text: str) -> str:
         """Each link under today's name, or as mere words where the reader may not follow it."""
         return LINK.sub(lambda link: self.wording(page, link), text)
@@ -99,7 +103,7 @@ class Reader:
         return link["words"] or (target.vaguely if target else SOMETHING)
 
     def target(self, page: Page, name: str) -> Target | None:
-        """A name that the editor has never saved, as in a drafted recap, means whatever bears it now."""
+        """A name that has never been saved means whatever bears it now."""
         saved, key = self.meanings(page), key_of(name)
         return saved[key] if key in saved else self._by_name.get(key)
 

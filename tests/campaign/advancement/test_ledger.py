@@ -122,7 +122,7 @@ def test_a_purchase_whose_award_was_undone_can_only_be_dropped(table):
 def test_nonsense_is_refused_and_the_rest_of_the_form_is_kept(table, nonsense):
     awarding = table.gm.tries.taps(table.home + "xp/", to=nonsense, xp=nonsense, reason="Kept")
     buying = buys(table, "talent", name="Kept", level=nonsense, match=nonsense, xp=nonsense)
-    for response in (awarding, buying):
-        assert response.status == 422
-        assert 'value="Kept"' in response.markup
+    assert awarding.refusal.startswith("To: ")  # the page stays as it was typed
+    assert buying.status == 422
+    assert 'value="Kept"' in buying.markup
     assert not LedgerEntry.objects.exists()

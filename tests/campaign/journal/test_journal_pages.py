@@ -10,6 +10,7 @@ from PIL import Image
 from campaign.journal.models import Page, Picture
 from campaign.journal.pages.reading import pictures_for, readable_pages, text_for
 from campaign.play.viewer import Viewer
+from campaign.website.demo_journal import write_journal
 from tests.campaign.table import NONSENSE, words
 
 
@@ -236,3 +237,23 @@ def test_the_index_asks_no_more_for_more_pages(at, write, as_gm, as_player):
             as_player.get(at("index"))
         counts.append(len(queries))
     assert len(set(counts)) == 1
+
+
+def test_a_deleted_picture_leaves_the_text_and_a_player_deletes_only_their_own(write, edit, as_gm, as_player):
+    page = write(as_player, "Map")
+    page.pictures.create(name="mine", webp=b"pixels", from_player=True)
+    page.pictures.create(name="gms", webp=b"pixels")
+    edit(as_gm, page, text="North\n\n![A map](mine)\n\nSouth", gm_text="Under ![](gms)it")
+    assert edit(as_player, page, unwanted=["gms"]).status_code == 422
+    edit(as_player, page, unwanted=["mine"], step="preview")
+    assert page.pictures.count() == 2
+    edit(as_player, page, unwanted=["mine"])
+    edit(as_gm, page, unwanted=["gms"])
+    assert (page.text, page.gm_text, page.pictures.count()) == ("North\n\nSouth", "Under it", 0)
+
+
+def test_the_demos_links_outlast_a_renaming(as_gm, gm_member):
+    write_journal(Viewer(gm_member))
+    Page.objects.filter(title="The Slag Gate").update(title="The Iron Door")
+    note = Page.objects.get(title="An unsigned note")
+    assert ">The Iron Door</a> at the change of shift" in body(as_gm.get(note.get_absolute_url()))

@@ -6,7 +6,9 @@ from django.utils import timezone
 from campaign.journal.models import GameSession, Page
 from campaign.library.models import Ware
 from campaign.miniatures.models import Unit
+from campaign.play.models import Encounter
 from campaign.tables.models import Table
+from tests.campaign.encounters.chasing import start_chase
 from tests.campaign.table import CARBINE
 
 
@@ -90,3 +92,20 @@ def test_a_name_that_has_been_reused_is_refused(table):
     delete(table, "tables:remove_table", roll_table(table, "Weather"))
     roll_table(table, "weather")
     assert "Another is now called Weather" in table.gm.tries.taps(binned(table)["Weather"]).refusal
+
+
+def test_a_chase_or_a_battle_is_discarded_once_it_is_over(table):
+    chase = start_chase(table, pursues=["Vex"], flees=["Boss"])
+    table.gm.taps(table.home + "miniatures/allocation/demo/")
+    battle = Encounter.objects.latest("pk")
+    early = table.gm.tries.taps(chase.get_absolute_url() + "discard/")
+    assert "still running" in early.refusal
+    table.gm.taps(f"{chase.get_absolute_url()}runners/{table.id('Vex')}/stop/")
+    delete(table, "miniatures:end", battle)
+    for encounter in (chase, battle):
+        screen = encounter.get_absolute_url()
+        assert "Discard" not in table.player.reads(screen)
+        table.gm.taps(re.search(r'hx-post="([^"]*/discard/)"', table.gm.opens(screen).markup)[1])
+        assert table.player.client.get(screen).status_code == 404
+        table.gm.taps(binned(table)[encounter.name])
+        assert table.player.client.get(screen).status_code == 200

@@ -22,7 +22,7 @@ def test_its_forms_come_back_to_it(table, player_member):
         ("invitations/", {"role": "player", "days": 7}),
         (f"{player_member.pk}/role/", {"role": "gm"}),
     ]:
-        action = re.search(rf'action="([^"]*/{ending}\?[^"]*)"', markup)[1]
+        action = re.search(rf'(?:action|hx-post)="([^"]*/{ending}\?[^"]*)"', markup)[1]
         assert table.gm.client.post(action, sent).url.startswith(panel(table))
     assert "Player invitation" in table.gm.reads(panel(table))
 
@@ -45,3 +45,8 @@ def test_the_bar_is_short_and_marks_the_page(table):
     bar = re.search(r"<nav.*?</nav>", table.gm.opens(panel(table)).markup, re.DOTALL)[0]
     assert re.findall(r">(\w+)</a>", bar) == ["Actions", "Ask", "Dice", "Rules", "Journal", "Panel"]
     assert re.findall(r'aria-current="page">(\w+)', bar) == ["Panel"]
+
+
+def test_a_bad_award_is_refused_without_leaving_it(table):
+    action = re.search(r'hx-post="([^"]*/xp/\?[^"]*)"', table.gm.opens(panel(table)).markup)[1]
+    assert "Pick at least one PC" in table.gm.tries.taps(action, xp=100, reason="The mill").refusal
