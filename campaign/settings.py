@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "campaign.miniatures",
     "campaign.journal",
     "campaign.imports",
+    "campaign.odds",
     "campaign.website",
 ]
 

@@ -17,6 +17,8 @@ urlpatterns = [
     path("c/<int:campaign_id>/rules/", include("campaign.website.reference.urls")),
     path("c/<int:campaign_id>/", include("campaign.journal.games.urls")),
     path("c/<int:campaign_id>/import/", include("campaign.imports.urls")),
+    path("c/<int:campaign_id>/odds/", include("campaign.odds.questions.urls")),
+    path("c/<int:campaign_id>/", include("campaign.odds.forecast.urls")),
     path("c/<int:campaign_id>/panel/", include("campaign.website.panel.urls")),
     path("", include("campaign.journal.pages.urls")),
     path("", include("campaign.website.exports.urls")),

@@ -18,6 +18,7 @@ class Campaign(models.Model):
         default=dict, blank=True, help_text="Critical rows, and each miniatures game's own."
     )
     gm_confirms = models.BooleanField("only a GM confirms results", default=False)
+    hints = models.BooleanField("show the odds beside each option", default=True)
     published = models.BooleanField(default=False, help_text="Anyone may read the pages meant for anyone.")
     removed = models.BooleanField(default=False, help_text="It is in its GMs' bin.")
     # Raised by every change that a page might show, so that an unchanged poll costs one comparison.

@@ -40,6 +40,7 @@ class Migration(migrations.Migration):
                     "gm_confirms",
                     models.BooleanField(default=False, verbose_name="only a GM confirms results"),
                 ),
+                ("hints", models.BooleanField(default=True, verbose_name="show the odds beside each option")),
                 (
                     "published",
                     models.BooleanField(

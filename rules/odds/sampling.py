@@ -1,0 +1,67 @@
+"""Playing a real procedure many times over. The caller brings the randomness."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from rules.odds.answer import Odds
+from rules.odds.distribution import tally
+from rules.questions import Answer, Checklist, Choice, How, Note, Procedure, Roll
+from rules.replay import Asked, Source, run
+
+T = TypeVar("T")
+USUAL_RUNS = 2000
+
+Choices = Mapping[str, str]
+"""Standing answers, keyed as in a case: {"react": "dodge"}. The rest take the passive option."""
+
+Seen = tuple[int, Mapping[str, bool]]
+"""What one outcome counts for, and which events happened in it."""
+
+
+@dataclass(frozen=True)
+class Sampler:
+    luck: Callable[[], float]  # from 0 up to 1, such as a seeded generator's `random`
+    runs: int = USUAL_RUNS
+
+    def source(self, choices: Choices) -> Source:
+        def answer(asked: Asked) -> Answer | None:
+            if not isinstance(question := asked.question, Roll):
+                return standing_answer(choices, asked)
+            count, sides = question.dice.count, question.dice.sides
+            return Answer(tuple(int(self.luck() * sides) + 1 for _ in range(count)), How.ROLLED)
+
+        return answer
+
+    def odds(
+        self, procedure: Callable[[], Procedure[T]], choices: Choices, see: Callable[[T], Seen], why: str
+    ) -> Odds:
+        source = self.source(choices)
+        counts: Counter[int] = Counter()
+        events: Counter[str] = Counter()
+        for _ in range(self.runs):
+            count, happened = see(run(procedure(), source).outcome)
+            counts[count] += 1
+            events.update({event: int(did) for event, did in happened.items()})
+        distribution = tally((count, times / self.runs) for count, times in counts.items())
+        chances = {event: times / self.runs for event, times in events.items()}
+        return Odds(tuple(distribution), chances, self.runs, why)
+
+
+def chosen(choices: Choices, name: str) -> str | None:
+    """A dotted name falls back to its beginning."""
+    while name and name not in choices:
+        name = name.rpartition(".")[0]
+    return choices.get(name)
+
+
+def standing_answer(choices: Choices, asked: Asked) -> Answer | None:
+    """For anything but a roll. A choice that is not on offer this time gives way to the passive one."""
+    question, wanted = asked.question, chosen(choices, asked.name)
+    if isinstance(question, Choice):
+        offered = [option.key for option in question.options]
+        return Answer(wanted if wanted and wanted in offered else question.passive or offered[0])
+    if isinstance(question, Checklist):
+        return Answer(())
+    return Answer("None") if isinstance(question, Note) else None
