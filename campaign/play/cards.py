@@ -7,6 +7,7 @@ from typing import Any
 from django.template.loader import select_template
 
 from campaign.play.driver import Step, is_outdated
+from campaign.play.hints import Hints, Moment
 from campaign.play.models import Action
 from campaign.play.replies import is_just_a_roll
 from campaign.play.rights import may_confirm, may_take_back, may_withdraw
@@ -30,6 +31,8 @@ class Ask:
     sum: Sum | None
     options: list[Option]
     picture: dict[str, Any]
+    hints: str  # where to fetch them, if it has any
+    hint_lines: int
     needs: int = 0  # of a pool
     watch: int = 0
 
@@ -88,8 +91,8 @@ def card_of(viewer: Viewer, action: Action, step: Step | None = None) -> Card:
         action.encounter_id,
         action.revision,
         story=viewer.story(progress.lines),
-        asks=[_ask(viewer, asked) for asked in mine],
-        for_others=[_ask(viewer, asked) for asked in theirs] if viewer.is_gm else [],
+        asks=[_ask(viewer, sitting, url, asked) for asked in mine],
+        for_others=[_ask(viewer, sitting, url, asked) for asked in theirs] if viewer.is_gm else [],
         waiting_for=[viewer.reads(name) for name in dict.fromkeys(waiting_for)],
         roll_all=len({asked.question.seat for asked in rollable}) > 1,
         confirm=confirm,
@@ -119,8 +122,22 @@ def overrules_of(action: Action) -> list[Overrule]:
     return found
 
 
-def _ask(viewer: Viewer, asked: Asked) -> Ask:
-    question = asked.question
+def hints_of(viewer: Viewer, action: Action, revision: int, marked: str) -> Hints:
+    """For the question with that mark, while it still waits, and only for someone who may answer it."""
+    if action.status != Action.Status.OPEN or action.revision != revision or is_outdated(action):
+        return {}
+    sitting = Sitting(action)
+    progress = sitting.replay()
+    for asked in progress.waiting:
+        question = asked.question
+        if mark(asked) == marked and viewer.acts_for(question.seat) and sitting.wizard.hint_lines(question):
+            return sitting.wizard.hints(Moment(viewer, sitting.setup, progress, asked))
+    return {}
+
+
+def _ask(viewer: Viewer, sitting: Sitting, url: str, asked: Asked) -> Ask:
+    question, marked = asked.question, mark(asked)
+    hint_lines = sitting.wizard.hint_lines(question) if viewer.campaign.hints else 0
     options = question.options if isinstance(question, Choice | Checklist) else ()
     dice = (
         question.dice
@@ -129,7 +146,7 @@ def _ask(viewer: Viewer, asked: Asked) -> Ask:
     )
     return Ask(
         asked.key,
-        mark(asked),
+        marked,
         _screen(question.kind.partition(".")[0], type(question).__name__.lower()),
         viewer.reads(question.prompt),
         viewer.reads(question.who),
@@ -137,6 +154,8 @@ def _ask(viewer: Viewer, asked: Asked) -> Ask:
         question.sum if isinstance(question, Roll) else None,
         [each.but(label=viewer.reads(each.label), detail=viewer.reads(each.detail)) for each in options],
         question.picture.parts if isinstance(question, Choice) and question.picture else {},
+        f"{url}hints/?revision={sitting.action.revision}&mark={marked}" if hint_lines else "",
+        hint_lines,
         *((question.needs, question.watch * question.asks_for_watched) if isinstance(question, Pool) else ()),
     )
 

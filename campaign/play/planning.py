@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.utils.html import conditional_escape
 
 from campaign.play import driver
 from campaign.play.driver import Reply
 from campaign.play.gate import Repeated
+from campaign.play.hints import Hints, answered, room
 from campaign.play.models import Action, Encounter
 from campaign.play.pages import LARGEST_SENT, done, is_htmx, token_of, whole_number
 from campaign.play.viewer import Viewer
@@ -28,11 +30,32 @@ class Preview:
 class PlanForm(forms.Form):
     """Always bound: to what was tapped so far, with the rest as it was last time."""
 
+    hinted: ClassVar[tuple[str, ...]] = ()  # the fields whose chips have hints
+    chip_hint_lines = 1
+    plan_hint_lines = 0  # under the sum, for the plan as it stands
+
     def plan(self) -> Any:
         raise NotImplementedError
 
     def previews(self, plan: Any) -> list[Preview]:
         raise NotImplementedError
+
+    def hints(self, viewer: Viewer, plan: Any) -> Hints:
+        """Keyed "mode=semi" for a chip, "fate_bonus" for a lone tick, and "plan" for the whole."""
+        return {}
+
+    def make_room_for_hints(self) -> None:
+        lines = self.chip_hint_lines
+        for name in filter(self.fields.__contains__, self.hinted):
+            field = self.fields[name]
+            if isinstance(field, forms.ChoiceField):
+                chips: Any = field.choices
+                field.choices = [
+                    (value, conditional_escape(label) + room(f"{name}={value}", lines))
+                    for value, label in chips
+                ]
+            else:
+                self[name].label = conditional_escape(self[name].label) + room(name, lines)
 
 
 def sent(request: HttpRequest) -> QueryDict:
@@ -62,6 +85,8 @@ def plan_page(
     then: str,
 ) -> HttpResponse:
     """Show the plan and its sum. A POST with dice, or a tap on Roll, starts the wizard and goes to `then`."""
+    if "hints" in request.GET and request.method == "GET":
+        return answered(viewer, lambda: form.hints(viewer, form.plan()) if form.is_valid() else {})
     first = Reply(faces=request.POST.get("faces", "").strip(), roll=request.POST.get("roll", ""))
     previews: list[Preview] = []
 
@@ -76,6 +101,9 @@ def plan_page(
         if rolling and not (error := _refusal(begin)):
             return done(request, viewer, then)
         error = _refusal(lambda: previews.extend(form.previews(form.plan()))) or error
+    if viewer.campaign.hints:
+        form.make_room_for_hints()
+        context["plan_hint"] = room("plan", form.plan_hint_lines)
     context |= {
         "form": form,
         "previews": previews,

@@ -7,6 +7,7 @@ urlpatterns = [
     path("asked/", views.asked, name="asked"),
     path("log/", views.log, name="actions"),
     path("log/<int:action_id>/", views.action, name="action"),
+    path("log/<int:action_id>/hints/", views.hints, name="hints"),
     path("log/<int:action_id>/answer/", views.answer, name="answer"),
     path("log/<int:action_id>/confirm/", views.confirm, name="confirm"),
     path("log/<int:action_id>/back/", views.back, name="back"),

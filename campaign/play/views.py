@@ -6,8 +6,9 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from campaign.play import driver, undo
-from campaign.play.cards import Card, card_of, open_cards, overrules_of
+from campaign.play.cards import Card, card_of, hints_of, open_cards, overrules_of
 from campaign.play.driver import Stale, Step
+from campaign.play.hints import Hints, answered
 from campaign.play.log import entries, entries_of
 from campaign.play.models import Action
 from campaign.play.pages import (
@@ -71,6 +72,17 @@ def action(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse
         if viewer.is_gm and found.status == Action.Status.DONE:
             context["clashes"] = undo.clashes_of(found)
     return render_live(request, viewer, "play/action.html", context)
+
+
+@page
+def hints(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+    found, sent = driver.find(viewer, action_id), request.GET
+
+    def work_out() -> Hints:
+        revision = whole_number(sent.get("revision"), "The step", 0, LARGEST_SENT)
+        return hints_of(viewer, found, revision, sent.get("mark", ""))
+
+    return answered(viewer, work_out)
 
 
 @tap

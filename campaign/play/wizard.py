@@ -1,14 +1,16 @@
 """What an app writes to put a procedure on the table. The driver does the rest."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
 from campaign.campaigns.models import Campaign
 from campaign.play.gate import Gate
+from campaign.play.hints import Hints, Moment
 from campaign.play.models import Encounter
 from campaign.play.viewer import Viewer
-from rules.questions import Procedure
+from rules.questions import Procedure, Question
 from rules.record import Record
 
 Plan = TypeVar("Plan", bound=Record)
@@ -29,6 +31,7 @@ class Wizard(ABC, Generic[Plan, Setup, Outcome]):
     name: ClassVar[str]
     version: ClassVar[int] = 1  # raise it when the questions or the setup change shape
     instant: ClassVar[bool] = False  # applied at its last answer, with no step to confirm
+    hinted: ClassVar[Mapping[str, int]] = {}  # the kinds of question with hints, and how many lines each has
     plan_type: type[Plan]
     setup_type: type[Setup]
 
@@ -48,6 +51,13 @@ class Wizard(ABC, Generic[Plan, Setup, Outcome]):
     def afterwards(self, viewer: Viewer, encounter: Encounter | None, outcome: Outcome) -> str:
         """Once it is in the log: `driver.prompt` whatever follows, and name any page to go on to."""
         return ""
+
+    def hints(self, moment: Moment[Setup]) -> Hints:
+        """The odds of each option of a `hinted` question, from only what the viewer may know."""
+        return {}
+
+    def hint_lines(self, question: Question) -> int:
+        return self.hinted.get(question.kind.partition(".")[0], 0)
 
     def plan_page(self, campaign_id: int, encounter_id: int | None, plan: Plan) -> str:
         """The form that makes this plan, if any. Given `again=<action>`, it starts from that action."""

@@ -11,6 +11,8 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
+from campaign.play.cards import Ask
+from campaign.play.hints import room
 from rules.dice import Thrown
 from rules.story import Line, Sum
 
@@ -31,6 +33,12 @@ def live(context: template.RequestContext) -> SafeString:
         f"{request.path}?{query.urlencode()}",
         context["seen"],
     )
+
+
+@register.filter
+def hint(ask: Ask, option: str) -> SafeString:
+    """Room for that option's odds, if the question has any."""
+    return room(option, ask.hint_lines)
 
 
 @register.filter

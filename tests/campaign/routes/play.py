@@ -22,6 +22,7 @@ ROUTES = [
     ("play:asked", "GET", MEMBERS),
     ("play:actions", "GET", MEMBERS),
     ("play:action", "GET", MEMBERS),
+    ("play:hints", "GET", MEMBERS),  # empty, unless the question is theirs
     ("play:answer", "POST", MEMBERS),  # whose answer it is, the driver decides
     ("play:confirm", "POST", MEMBERS),
     ("play:back", "POST", MEMBERS),

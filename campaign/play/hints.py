@@ -1,0 +1,53 @@
+"""Odds beside options. A page only leaves room for them: `hints.js` fetches them once it is drawn."""
+
+import random
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from django.http import JsonResponse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from campaign.play.viewer import Viewer
+from rules.odds.sampling import Sampler
+from rules.record import Refused
+from rules.replay import Asked, Progress
+
+Setup = TypeVar("Setup")
+RUNS = 400  # a page may want a dozen figures, and someone is waiting for them
+
+Hints = Mapping[str, str]
+"""A few words for each option, by its key. A newline in them starts a line."""
+
+
+@dataclass(frozen=True)
+class Moment(Generic[Setup]):
+    """A question that is waiting, how the action got there, and who wants to know the odds."""
+
+    viewer: Viewer
+    setup: Setup
+    progress: Progress[Any]
+    asked: Asked
+
+
+def sampler(runs: int = RUNS) -> Sampler:
+    """Seeded, so that asking again gives the same figures. It never throws a die of the game."""
+    return Sampler(random.Random(0).random, runs)
+
+
+def room(key: str, lines: int) -> SafeString:
+    """Its size is fixed, so nothing moves when the hint lands."""
+    if not lines:
+        return SafeString("")
+    return format_html('<small class="odds-hint lines-{}" data-hint="{}"></small>', lines, key)
+
+
+def answered(viewer: Viewer, work_out: Callable[[], Hints]) -> JsonResponse:
+    """What cannot be worked out has no hint: the step itself says why, if it is tried."""
+    try:
+        hints = work_out() if viewer.campaign.hints else {}
+    except Refused:
+        hints = {}
+    words = {key: viewer.reads(text) for key, text in hints.items()}
+    return JsonResponse(words, headers={"Cache-Control": "no-store"})
