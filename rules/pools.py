@@ -1,10 +1,13 @@
 """Handfuls of d6, as miniatures games throw them. People may give the faces, or just count the successes."""
 
+from fractions import Fraction
+
 from rules.dice import Dice, Thrown
 from rules.questions import Answer, How, Procedure, Roll, Someone
 from rules.record import Record, Refused
 
 SIDES = 6
+LEAST_NEEDED = 2  # a 1 always fails
 MOST_DICE = 1000
 
 
@@ -63,6 +66,11 @@ class Successes(Record, frozen=True):
         return self.thrown.faces.count(face)
 
 
+def chance_of(needs: int) -> Fraction:
+    """That one die of a pool succeeds."""
+    return Fraction(max(0, SIDES + 1 - max(LEAST_NEEDED, needs)), SIDES)
+
+
 def roll_pool(
     kind: str, who: Someone, prompt: str, count: int, needs: int, *, watch: int = 0, automatic: bool = False
 ) -> Procedure[Successes]:
@@ -72,7 +80,7 @@ def roll_pool(
     if count == 0 or needs > SIDES:
         return Successes(Thrown((1,) * count, SIDES, counted=True), needs)
     question = Pool(
-        kind, prompt, who.seat, str(who), Dice(count, SIDES), None, automatic, max(2, needs), watch
+        kind, prompt, who.seat, str(who), Dice(count, SIDES), None, automatic, max(LEAST_NEEDED, needs), watch
     )
     thrown: Thrown = yield question
     return Successes(thrown, question.needs)

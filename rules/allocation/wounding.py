@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 from rules.allocation.charts import NEVER, is_instant_death, to_save, to_wound
+from rules.allocation.forces import Model
 from rules.allocation.orders import expendable
 from rules.allocation.picking import Offer, Player, pick
 from rules.allocation.target import Mark, Target
@@ -75,11 +76,15 @@ def remove_casualties(target: Target, unsaved: dict[Batch, int], defender: Playe
         yield from _suffer(target, batch, unsaved[batch], defender)
 
 
+def wounds_to_fell(model: Model, *, outright: bool) -> int:
+    return 1 if outright else model.left
+
+
 def _suffer(target: Target, batch: Batch, wounds: int, defender: Player) -> Procedure[None]:
     models = target.models
     outright = is_instant_death(target.weapons[batch.weapon].s, models[batch.victims[0]].t)
     standing = [place for place in batch.victims if models[place].left]
-    all_fall = wounds >= sum(1 if outright else models[place].left for place in standing)
+    all_fall = wounds >= sum(wounds_to_fell(models[place], outright=outright) for place in standing)
     wounded = [place for place in standing if models[place].taken]
 
     def why_not(weapon: str, place: int) -> str:

@@ -4,14 +4,14 @@ from fractions import Fraction
 
 from rules.evasion.charts import BEST_ROLL, EVEN_ODDS, NO_SAVE, Charts, stand_in_hit, stand_in_save
 from rules.evasion.units import Stance, Terrain, Unit, Weapon
-from rules.pools import SIDES
+from rules.pools import SIDES, chance_of
 from rules.story import Sum, Term
 
 HIT, DEFENCE, CHARTS = "evasion_hit", "evasion_defence", "evasion_charts"
 
 
-def chance_of(needs: int) -> Fraction:
-    return Fraction(max(0, SIDES + 1 - needs), SIDES)
+def chance_to_hit(needs: int) -> Fraction:
+    return chance_of(needs) if needs <= SIDES else chance_of(SIDES) ** 2
 
 
 def to_hit(charts: Charts, bs: int, target: Unit, stance: Stance, *, long_range: bool) -> Sum:
@@ -23,7 +23,7 @@ def to_hit(charts: Charts, bs: int, target: Unit, stance: Stance, *, long_range:
     )
     evasion = _total(evading)
     needs = charts.hit_on(bs, evasion)
-    chance = chance_of(needs) or chance_of(SIDES) ** 2
+    chance = chance_to_hit(needs)
     return _on_the_chart((*evading, Term("BS", -bs, HIT)), stand_in_hit(bs, evasion), needs, chance)
 
 

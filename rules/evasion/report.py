@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from rules.evasion.charts import NO_SAVE, Charts
-from rules.evasion.numbers import chance_of, to_save
+from rules.evasion.numbers import to_save
 from rules.evasion.units import Role, Stance, Terrain, Unit, Weapon
+from rules.pools import chance_of
 from rules.record import Record, Refused
 from rules.story import counted
 

@@ -99,7 +99,7 @@ def volley(setup: Volley) -> Procedure[Aftermath]:
 
     phase = UnderFire(target.phase.hits + sum(hits), target.phase.lost + casualties, target.phase.marked)
     after = after.but(phase=phase)
-    why = _why_suppressed(after, rolled_a_save=any(each.rolled for each in tallies))
+    why = why_suppressed(after, rolled_a_save=any(each.rolled for each in tallies))
     if why:
         after = after.but(markers=after.markers + 1, phase=phase.but(marked=True))
     if not after.size:
@@ -109,14 +109,24 @@ def volley(setup: Volley) -> Procedure[Aftermath]:
     return Aftermath(tuple(tallies), casualties, picks, bool(why), after)
 
 
+class Toll(Record, frozen=True):
+    """What a volley has done so far."""
+
+    dead: int = 0
+    taken: int = 0  # by the next model
+
+    def after(self, damage: int, wounds: int) -> "Toll":
+        """Failed saves fall on one model until it dies, and the excess is lost."""
+        taken = self.taken + damage
+        return Toll(self.dead + 1) if taken >= wounds else Toll(self.dead, taken)
+
+
 def slain(damage: Iterable[int], wounds: int) -> int:
-    """Failed saves fall on one model until it dies, heaviest first. Excess and leftovers are lost."""
-    dead = taken = 0
+    """The heaviest failed saves fall first. What is left on a living model is lost."""
+    toll = Toll()
     for each in sorted(damage, reverse=True):
-        taken += each
-        if taken >= wounds:
-            dead, taken = dead + 1, 0
-    return dead
+        toll = toll.after(each, wounds)
+    return toll.dead
 
 
 def _hit(setup: Volley, fire: Fire, number: int) -> Procedure[int]:
@@ -193,7 +203,7 @@ def _remove(kind: str, who: Side, target: Fielded, due: int) -> Procedure[Fielde
     return target.but(left=tuple(left))
 
 
-def _why_suppressed(target: Fielded, *, rolled_a_save: bool) -> str:
+def why_suppressed(target: Fielded, *, rolled_a_save: bool) -> str:
     if target.phase.marked:
         return ""
     if rolled_a_save:

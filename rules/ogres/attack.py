@@ -1,5 +1,7 @@
 """An attack by one figure, or by a whole horde at once."""
 
+from collections.abc import Sequence
+
 from rules.dice import Dice
 from rules.ogres.figure import Figure
 from rules.ogres.harm import Stakes, strike
@@ -39,6 +41,11 @@ class Attack(Record, frozen=True):
         total = sum(term.value for term in terms)
         return Sum(tuple(terms), total, max(5, chance_with(total)) if target else None)
 
+    def next_target(self, place: int, now: Sequence[Figure]) -> Figure | None:
+        """Mooks take the targets in turn, and pass over one who has fallen to this rush."""
+        left = [each for each, was in zip(now, self.targets, strict=True) if each.state is was.state]
+        return left[place % len(left)] if left else None
+
 
 class Outcome(Record, frozen=True):
     figures: tuple[Figure, ...]  # everyone whom it changed
@@ -53,7 +60,7 @@ def with_die(face: int, bonus: Sum) -> Sum:
     return Sum((Term("d20", face), *(term for term in bonus.terms if term.value)), face + bonus.total)
 
 
-def _result(face: int, bonus: Sum) -> int:
+def result_of(face: int, bonus: Sum) -> int:
     return CRITICAL if face == D20.sides else HIT if face + bonus.total >= SUCCESS else MISS
 
 
@@ -66,38 +73,38 @@ def _single(declared: Attack) -> Procedure[Outcome]:
     bonus = declared.bonus(target)
     shown = declared.bonus(None) if target.secret and not attacker.secret else bonus
     thrown = yield from roll("attack", attacker, f"Attack {target}", D20, against=shown)
-    result = yield from overrule("result", "The attack", _result(thrown.total, bonus), labels=RESULTS)
+    result = yield from overrule("result", "The attack", result_of(thrown.total, bonus), labels=RESULTS)
     told = Line(f"{attacker} {RESULTS[result]} {target}.", Tone.GOOD if result else Tone.PLAIN, thrown)
     audience = both(attacker.audience, target.audience)
     yield first_allowed(told.but(sum=with_die(thrown.total, bonus), audience=audience), told)
     if result != MISS:
-        attacker, target = yield from _hit(attacker, target, result, declared.stakes)
+        attacker, target = yield from land_hit(attacker, target, result, declared.stakes)
     return Outcome((attacker, target))
 
 
 def _horde(declared: Attack) -> Procedure[Outcome]:
-    """Mooks take the targets in turn, and pass over one who has fallen to this rush."""
     dice = Dice(len(declared.attackers), D20.sides)
     thrown = yield from roll("attack", declared.attackers[0], f"{declared.name}: one d20 each", dice)
     yield Line(f"{declared.name}: {counted(dice.count, 'attack')}.", dice=thrown)
     now = {each.key: each for each in (*declared.attackers, *declared.targets)}
     misses = 0
     for place, (mook, face) in enumerate(zip(declared.attackers, thrown.faces, strict=True)):
-        left = [now[each.key] for each in declared.targets if now[each.key].state is each.state]
-        if not left:
+        target = declared.next_target(place, [now[each.key] for each in declared.targets])
+        if target is None:
             yield Line(f"No target is left for the other {dice.count - place}.", Tone.NOTE)
             break
-        target = left[place % len(left)]
-        result = _result(face, declared.bonus(target))
+        result = result_of(face, declared.bonus(target))
         misses += result == MISS
         if result != MISS:
             yield Line(f"{mook} {RESULTS[result]} {target} with {face}.")
-            now[mook.key], now[target.key] = yield from _hit(mook, target, result, declared.stakes)
+            now[mook.key], now[target.key] = yield from land_hit(mook, target, result, declared.stakes)
     if misses:
         yield Line(f"{counted(misses, 'attack')} missed.")
     return Outcome(tuple(now.values()))
 
 
-def _hit(attacker: Figure, target: Figure, result: int, stakes: Stakes) -> Procedure[tuple[Figure, Figure]]:
+def land_hit(
+    attacker: Figure, target: Figure, result: int, stakes: Stakes
+) -> Procedure[tuple[Figure, Figure]]:
     target = yield from strike(target, attacker.next_wounds + (result == CRITICAL), stakes)
     return attacker.but(hits=attacker.hits + 1), target
