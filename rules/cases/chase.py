@@ -2,7 +2,7 @@
 
 from rules.cases.d100 import Data, read_setup
 from rules.d100.chase.field import Course, Ending, Field, Gait, Pursuit, Runner
-from rules.d100.chase.round import chase_round
+from rules.d100.chase.round import chase_round, next_round
 from rules.d100.profile import Profile
 from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure
@@ -40,8 +40,7 @@ def _chase(setup: Data) -> Procedure[Data]:
         )
         if not pursuit.live:
             return {"winner": "pursuer" if pursuit.ending is Ending.CAUGHT else "quarry", "rounds": rounds}
-        runners = tuple(runner.but(who=outcome.efforts[runner.id].who) for runner in field.runners)
-        field = field.but(runners=runners, pursuits=outcome.pursuits, round=field.round + 1)
+        field = next_round(field, outcome)
     raise Refused(f"With those answers nobody has won after {MOST_ROUNDS} rounds.")
 
 

@@ -7,6 +7,8 @@ from rules.d100.testing import Result, Trial, take_test
 from rules.questions import Procedure, together
 from rules.record import Record
 
+Rank = tuple[bool, int, int, int]
+
 
 class Effort(Record, frozen=True):
     """One side's test, as it was rolled."""
@@ -16,20 +18,18 @@ class Effort(Record, frozen=True):
     result: Result
 
 
+def rank(result: Result, characteristic_bonus: int) -> Rank:
+    """The only success, or more degrees, then the higher bonus, then the lower roll."""
+    return result.success, result.degrees, characteristic_bonus, -result.roll
+
+
 def winner(rules: Ruleset, one: Effort, other: Effort) -> Effort | None:
-    """The only success, or more degrees, then the higher bonus, then the lower roll. Else nobody."""
-
-    def rank(effort: Effort) -> tuple[bool, int, int, int]:
-        result = effort.result
-        return (
-            result.success,
-            result.degrees,
-            bonus(rules, effort.who, effort.trial.characteristic),
-            -result.roll,
-        )
-
-    best = max(one, other, key=rank)
-    return best if best.result.success and rank(one) != rank(other) else None
+    """The success that ranks higher. Else nobody."""
+    first, second = (
+        rank(each.result, bonus(rules, each.who, each.trial.characteristic)) for each in (one, other)
+    )
+    best = one if first > second else other
+    return best if best.result.success and first != second else None
 
 
 def contest(

@@ -1,5 +1,6 @@
 """What each side may try before the opposed test. An aid lasts for its round."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from functools import lru_cache
 
@@ -96,26 +97,42 @@ def try_aid(field: Field, runner: Runner, aid: Aid) -> Procedure[Result]:
 
 
 def help_from(field: Field, runner: Runner, aid: Aid, result: Result) -> Procedure[Help]:
+    countered = yield from together((each.id, _counter(field, each)) for each in hindered(field, runner, aid, result))
+    help_ = help_of(field, runner, aid, result, countered)
+    if help_.clears_crowd:
+        yield Line(f"The crowd parts for {runner.who}.", Tone.GOOD)
+    return help_
+
+
+def hindered(field: Field, runner: Runner, aid: Aid, result: Result) -> list[Runner]:
+    """Those who must counter the aid."""
+    return field.rivals(runner) if aid is Aid.OBSTACLE and result.success else []
+
+
+def help_of(field: Field, runner: Runner, aid: Aid, result: Result, countered: Sequence[Result]) -> Help:
     """A failed aid does nothing."""
     way, rivals = ways(field.rules.numbers)[aid], field.rivals(runner)
     if not result.success:
         return Help()
     if aid is Aid.CLEAR_CROWD:
-        yield Line(f"The crowd parts for {runner.who}.", Tone.GOOD)
         return Help(clears_crowd=True)
     if aid is Aid.OBSTACLE:
-        terms = yield from together((rival.id, _counter(field, rival)) for rival in rivals)
-        return Help(tuple(zip((rival.id for rival in rivals), terms, strict=True)))
+        return Help(tuple((rival.id, _obstacle(field, how)) for rival, how in zip(rivals, countered, strict=True)))
     term = Term(way.label.lower(), way.per_degree * result.degrees, "chase_aids")
     return Help(tuple((each.id, term) for each in (rivals if way.per_degree < 0 else [runner])))
 
 
-def _counter(field: Field, pursuer: Runner) -> Procedure[Term]:
-    """An obstacle costs for each degree of failure, and gains for each from the fourth of success."""
+def counter_trial(field: Field, pursuer: Runner) -> Trial:
     trial = pursuer.trial(field.counting, ("athletics", "acrobatics"))
-    trial = trial.but(label=f"{trial.label} past the obstacle")
-    result = yield from roll_test(
-        field.counting, pursuer.who, trial, "counter", automatic=pursuer.gait.automatic
-    )
-    degrees = max(0, result.degrees - COUNTER_GAINS_FROM + 1) if result.success else -result.degrees
+    return trial.but(label=f"{trial.label} past the obstacle")
+
+
+def _counter(field: Field, pursuer: Runner) -> Procedure[Result]:
+    trial = counter_trial(field, pursuer)
+    return roll_test(field.counting, pursuer.who, trial, "counter", automatic=pursuer.gait.automatic)
+
+
+def _obstacle(field: Field, counter: Result) -> Term:
+    """An obstacle costs for each degree of failure, and gains for each from the fourth of success."""
+    degrees = max(0, counter.degrees - COUNTER_GAINS_FROM + 1) if counter.success else -counter.degrees
     return Term("obstacle", field.rules.numbers.obstacle_aid * degrees, "chase_aids")

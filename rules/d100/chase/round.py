@@ -21,6 +21,7 @@ class RoundOutcome(Record, frozen=True):
     pursuits: tuple[Pursuit, ...]
     efforts: dict[str, Effort]  # by runner
     spent_fate: tuple[Profile, ...]
+    helps: Helps
 
 
 def chase_round(field: Field) -> Procedure[RoundOutcome]:
@@ -29,7 +30,7 @@ def chase_round(field: Field) -> Procedure[RoundOutcome]:
     field = yield from _pick_quarries(field)
     running = field.running
 
-    picks = yield from together((each.id, pick_aid(field, each, _trial(field, each))) for each in running)
+    picks = yield from together((each.id, pick_aid(field, each, running_trial(field, each))) for each in running)
     aided = [(runner, aid) for runner, aid in zip(running, picks, strict=True) if aid]
     tried = yield from together((runner.id, try_aid(field, runner, aid)) for runner, aid in aided)
     helped = yield from together(
@@ -52,7 +53,13 @@ def chase_round(field: Field) -> Procedure[RoundOutcome]:
                 field.course, after, *(str(field.runner(key).who) for key in (after.pursuer, after.quarry))
             )
     spenders = (effort.who for effort in rolled if effort.who.fate != field.runner(effort.who.id).who.fate)
-    return RoundOutcome(decided, efforts, tuple(spenders))
+    return RoundOutcome(decided, efforts, tuple(spenders), helps)
+
+
+def next_round(field: Field, outcome: RoundOutcome) -> Field:
+    spent = {who.id: who for who in outcome.spent_fate}
+    runners = tuple(runner.but(who=spent.get(runner.id, runner.who)) for runner in field.runners)
+    return field.but(runners=runners, pursuits=outcome.pursuits, round=field.round + 1)
 
 
 def _pick_quarries(field: Field) -> Procedure[Field]:
@@ -79,7 +86,7 @@ def _pick_quarries(field: Field) -> Procedure[Field]:
     return field.but(pursuits=tuple(picked))
 
 
-def _trial(field: Field, runner: Runner, helps: Helps = (), against: Runner | None = None) -> Trial:
+def running_trial(field: Field, runner: Runner, helps: Helps = (), against: Runner | None = None) -> Trial:
     """The opposed test, which alone feels speed, terrain and the crowd."""
     rules, course, rival = field.counting, field.course, against or field.rivals(runner)[0]
     faster = max(0, runner.half_move(rules) - rival.half_move(rules))
@@ -94,15 +101,15 @@ def _trial(field: Field, runner: Runner, helps: Helps = (), against: Runner | No
 
 
 def _run(field: Field, runner: Runner, helps: Helps) -> Procedure[Effort]:
-    trial = _trial(field, runner, helps)
+    trial = running_trial(field, runner, helps)
     result = yield from roll_test(field.counting, runner.who, trial, automatic=runner.gait.automatic)
     return Effort(runner.who, trial, result)
 
 
-def _pair(field: Field, pursuit: Pursuit, efforts: dict[str, Effort], helps: Helps) -> tuple[Effort, Effort]:
+def paired(field: Field, pursuit: Pursuit, efforts: dict[str, Effort], helps: Helps) -> tuple[Effort, Effort]:
     """The quarry rolls once for all its pursuers, but its edge in speed differs against each."""
     rolled = efforts[pursuit.quarry]
-    trial = _trial(field, field.runner(pursuit.quarry), helps, field.runner(pursuit.pursuer))
+    trial = running_trial(field, field.runner(pursuit.quarry), helps, field.runner(pursuit.pursuer))
     if trial != rolled.trial:
         rolled = Effort(rolled.who, trial, judge(field.counting, rolled.who, trial, rolled.result.roll))
     return efforts[pursuit.pursuer], rolled
@@ -114,7 +121,7 @@ def _second_wind(field: Field, runner: Runner, efforts: dict[str, Effort], helps
     if effort.result.success or not runner.who.fate or runner.gait.automatic:
         return effort
     ahead = (
-        scored(field.counting, course, each, *_pair(field, each, efforts, helps))
+        scored(field.counting, course, each, *paired(field, each, efforts, helps))
         for each in field.pursuits_of(runner)
     )
     lost = Ending.CAUGHT if runner.fleeing else Ending.ESCAPED
@@ -125,7 +132,7 @@ def _second_wind(field: Field, runner: Runner, efforts: dict[str, Effort], helps
 
 
 def _tally(field: Field, pursuit: Pursuit, efforts: dict[str, Effort], helps: Helps) -> Procedure[Pursuit]:
-    pursuer, quarry = _pair(field, pursuit, efforts, helps)
+    pursuer, quarry = paired(field, pursuit, efforts, helps)
     if quarry is not efforts[pursuit.quarry]:
         text = f"Against {pursuer.who}, the same roll {quarry.result}."
         yield Line(text, sum=quarry.trial.sum, audience=quarry.who.confidants)
