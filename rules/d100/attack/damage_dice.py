@@ -17,6 +17,11 @@ class HitDice(Record, frozen=True):
     furious: bool  # a kept die is high enough for Righteous Fury
     natural_ten: bool
 
+    @property
+    def swappable(self) -> bool:
+        """A hit's only die is left alone if it is a natural 10: swapping it would throw the Fury away."""
+        return len(self.counts) > self.furious
+
 
 def damage_pool(shot: Shot) -> Pool:
     dice = shot.attack.weapon.formula.dice
@@ -52,12 +57,16 @@ def roll_damage(shot: Shot, hits: int) -> Procedure[list[HitDice]]:
     return (yield from _swap_for_degrees(shot, pool, dice))
 
 
+def swap_worth(shot: Shot, pool: Pool) -> int:
+    """What a die counts once it is swapped for the degrees. 0 where the line has no swap."""
+    return min(shot.result.degrees, pool.most) if shot.attack.rules.numbers.swap_die else 0
+
+
 def _swap_for_degrees(shot: Shot, pool: Pool, dice: list[HitDice]) -> Procedure[list[HitDice]]:
     """The attacker may swap one die for the degrees of success. The lowest is offered, if it would gain."""
-    attacker, degrees = shot.attack.attacker, min(shot.result.degrees, pool.most)
-    # A hit's only die is left alone if it is a natural 10: swapping it would throw the Fury away.
-    swappable = [(hit.counts[0], at) for at, hit in enumerate(dice) if len(hit.counts) > hit.furious]
-    if not (shot.attack.rules.numbers.swap_die and swappable):
+    attacker, degrees = shot.attack.attacker, swap_worth(shot, pool)
+    swappable = [(hit.counts[0], at) for at, hit in enumerate(dice) if hit.swappable]
+    if not swappable:
         return dice
     lowest, at = min(swappable)
     if lowest >= degrees:

@@ -16,17 +16,19 @@ class Fury(StrEnum):
     RIGHTEOUS = "righteous"
 
 
-def furies_open_to(attack: Attack) -> list[Fury]:
+def furies_open_to(attack: Attack, *, natural_ten: bool = True) -> list[Fury]:
+    """The Mook's needs a 10, even from a Vengeful weapon."""
     if attack.attacker.kind is not Kind.TROOP:
         return [Fury.RIGHTEOUS]
     switches = {Fury.MOOK: Switch.FURY_OF_THE_MOOK, Fury.RIGHTEOUS: Switch.TROOPS}
-    return [fury for fury, switch in switches.items() if attack.rules.uses(switch)]
+    furies = (fury for fury, switch in switches.items() if attack.rules.uses(switch))
+    return [fury for fury in furies if natural_ten or fury is Fury.RIGHTEOUS]
 
 
 def pick_fury(shot: Shot, *, natural_ten: bool = True) -> Procedure[Fury | None]:
-    """One attack never gets both Furies. The Mook's needs a 10, even from a Vengeful weapon."""
+    """One attack never gets both Furies."""
     attack = shot.attack
-    furies = [fury for fury in furies_open_to(attack) if natural_ten or fury is Fury.RIGHTEOUS]
+    furies = furies_open_to(attack, natural_ten=natural_ten)
     if not furies:
         return None
     modifier, degrees = attack.weapon.formula.modifier, shot.result.degrees
@@ -41,10 +43,15 @@ def pick_fury(shot: Shot, *, natural_ten: bool = True) -> Procedure[Fury | None]
     return Fury((yield from choose("fury", attack.attacker, prompt, *(options[fury] for fury in furies))))
 
 
-def weapon_modifier(shot: Shot, fury: Fury | None) -> Procedure[Term]:
+def modifier_under(shot: Shot, fury: Fury | None) -> int:
     """Fury of the Mook: the degrees replace the weapon's modifier on every hit, where that is better."""
+    modifier = shot.attack.weapon.formula.modifier
+    return max(modifier, shot.result.degrees) if fury is Fury.MOOK else modifier
+
+
+def weapon_modifier(shot: Shot, fury: Fury | None) -> Procedure[Term]:
     modifier, degrees = shot.attack.weapon.formula.modifier, shot.result.degrees
-    if fury is not Fury.MOOK or degrees <= modifier:
+    if modifier_under(shot, fury) == modifier:
         return Term("weapon", modifier, "damage")
     text = f"Fury of the Mook: {degrees} degrees replace the weapon's {modifier:+}."
     yield first_allowed(
@@ -54,11 +61,19 @@ def weapon_modifier(shot: Shot, fury: Fury | None) -> Procedure[Term]:
     return Term("Fury of the Mook", degrees, Switch.FURY_OF_THE_MOOK.value)
 
 
+def confirming(attack: Attack, trial: Trial) -> Trial:
+    """The attack test again, but it cannot jam."""
+    return Trial(f"confirming {attack.rules.numbers.fury_name}", trial.characteristic, trial.sum)
+
+
+def explodes(face: int) -> bool:
+    return face == D10.sides
+
+
 def confirm_fury(attack: Attack, trial: Trial) -> Procedure[int]:
     """The old lines' Righteous Fury: pass the attack test again to add 1d10, and again for each 10."""
     attacker, name = attack.attacker, attack.rules.numbers.fury_name
-    again = Trial(f"confirming {name}", trial.characteristic, trial.sum)
-    if not (yield from roll_test(attack.rules, attacker, again, "confirm")).success:
+    if not (yield from roll_test(attack.rules, attacker, confirming(attack, trial), "confirm")).success:
         return 0
     extra = 0
     for _ in range(MOST_EXPLOSIONS):
@@ -68,7 +83,7 @@ def confirm_fury(attack: Attack, trial: Trial) -> Procedure[int]:
             Line(f"{name} adds {thrown.total}.", Tone.GRAVE, thrown, audience=attacker.onlookers),
             Line(f"{name}!", Tone.GRAVE, audience=attack.witnesses),
         )
-        if thrown.total < D10.sides:
+        if not explodes(thrown.total):
             break
     return extra
 

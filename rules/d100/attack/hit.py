@@ -1,7 +1,7 @@
 """One hit, from its dice to the harm that it does."""
 
 from rules.d100.attack.damage_dice import HitDice
-from rules.d100.attack.declaration import Shot
+from rules.d100.attack.declaration import Attack, Shot
 from rules.d100.attack.in_play import hooks_of
 from rules.d100.attack.perk_hook import ammunition_of
 from rules.d100.body import Location, armour_at
@@ -11,6 +11,7 @@ from rules.d100.conditions import Condition
 from rules.d100.criticals import critical_effect
 from rules.d100.harm import is_brittle, lose_comrade, wound
 from rules.d100.profile import Characteristic, Profile
+from rules.d100.ruleset import Ruleset
 from rules.d100.soak import toughness_terms
 from rules.dice import D5
 from rules.questions import Procedure, overrule, roll
@@ -41,15 +42,18 @@ def penetration(shot: Shot) -> int:
     return pen
 
 
-def protection(shot: Shot, target: Profile, location: Location) -> list[Term]:
-    """Armour and cover less Pen, then Toughness. Pen never reaches Toughness."""
-    attack = shot.attack
-    pen, armour = penetration(shot), armour_at(target, location)
-    for hook in hooks_of(attack):
-        armour, target = hook.armour(shot, armour), hook.soaker(shot, target)
+def shelter_at(attack: Attack, target: Profile, location: Location) -> tuple[int, int]:
+    """The armour and the cover there. A location does nothing else to a hit's wounds."""
     loaded = ammunition_of(attack)
     ignored = attack.weapon.ignores_cover or (loaded and loaded.ignores_cover)
-    cover = 0 if ignored or location.part in attack.uncovered else attack.cover
+    return armour_at(target, location), 0 if ignored or location.part in attack.uncovered else attack.cover
+
+
+def protection(shot: Shot, target: Profile, armour: int, cover: int) -> list[Term]:
+    """Armour and cover less Pen, then Toughness. Pen never reaches Toughness."""
+    attack, pen = shot.attack, penetration(shot)
+    for hook in hooks_of(attack):
+        armour, target = hook.armour(shot, armour), hook.soaker(shot, target)
     return [
         Term("armour", -armour, "damage"),
         Term("cover", -cover, "damage"),
@@ -58,16 +62,21 @@ def protection(shot: Shot, target: Profile, location: Location) -> list[Term]:
     ]
 
 
+def fewest_wounds(rules: Ruleset, *, fury: bool) -> int:
+    """Where Righteous Fury needs no confirming, it always does a wound."""
+    return int(fury and not rules.numbers.fury_is_confirmed)
+
+
 def land(
     shot: Shot, target: Profile, location: Location, dice: HitDice, added: list[Term], *, fury: bool
 ) -> Procedure[tuple[Hit, Profile]]:
     """Apply one hit. `fury` is Righteous Fury, already confirmed where the line asks for that."""
     attack, rules = shot.attack, shot.attack.rules
     damage = Sum.of(Term("rolled", sum(dice.counts)), *added)
-    stopped = protection(shot, target, location)
+    stopped = protection(shot, target, *shelter_at(attack, target, location))
     through = Sum.of(*damage.terms, *stopped)
     new_fury = fury and not rules.numbers.fury_is_confirmed
-    by_the_rules = max(through.total, 1) if new_fury else through.total
+    by_the_rules = max(through.total, fewest_wounds(rules, fury=fury))
     wounds = yield from overrule("wounds", f"Wounds to {target}, {location.label}", by_the_rules)
     hit = Hit(location, damage.total, wounds)
     why = (

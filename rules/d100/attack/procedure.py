@@ -1,6 +1,7 @@
 """An attack from start to finish."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from rules.d100.attack.blows import blows_of
 from rules.d100.attack.damage_dice import damage_pool
@@ -31,12 +32,15 @@ class AttackOutcome(Record, frozen=True):
     caught: tuple[Profile, ...]
 
 
-def attack(declared: Attack, *, alone: bool = True) -> Procedure[AttackOutcome]:
-    """`alone` is false when other attacks share the action, so that a miss does not end it."""
+def attack(declared: Attack, *, alone: bool = True, given: Result | None = None) -> Procedure[AttackOutcome]:
+    """`alone` is false when other attacks share the action, so that a miss does not end it.
+
+    `given` is how the first test came out, if it has been rolled already.
+    """
     first, *later = blows_of(declared)
     trial, *_ = map(attack_trial, (first, *later))  # whatever is refused is refused before any die
     yield from _announce(declared, alone=alone)
-    so_far = yield from _blow(first, trial, last_step=alone and not later)
+    so_far = yield from _blow(first, trial, last_step=alone and not later, given=given)
     for blow in later:
         attacker, target = so_far.attacker, so_far.target
         same_hand = blow.weapon is declared.weapon
@@ -56,9 +60,13 @@ def attack(declared: Attack, *, alone: bool = True) -> Procedure[AttackOutcome]:
     return so_far
 
 
-def _blow(declared: Attack, trial: Trial, *, last_step: bool) -> Procedure[AttackOutcome]:
+def _blow(
+    declared: Attack, trial: Trial, *, last_step: bool, given: Result | None = None
+) -> Procedure[AttackOutcome]:
     """One attack test, and all that comes of it."""
-    result, attacker = yield from _test(declared, trial, last_step=last_step)
+    result, attacker = (
+        (given, declared.attacker) if given else (yield from _test(declared, trial, last_step=last_step))
+    )
     shot, scored = Shot(declared, result), 0
     if result.success:
         scored = yield from overrule("hits", f"Hits on {declared.target}", hits_scored(shot), most=40)
@@ -88,16 +96,23 @@ def _test(declared: Attack, trial: Trial, *, last_step: bool) -> Procedure[tuple
     if not needs_test(declared):
         return Result(0, 0, success=True, degrees=rules.numbers.fewest_degrees), declared.attacker
 
-    def degree_matters(passed: Result) -> bool:
-        better = passed.but(degrees=passed.degrees + 1)
-        return _earned(Shot(declared, better)) != _earned(Shot(declared, passed))
-
     attacker = yield from declared.paid_for(rules, declared.attacker)
     return (
         yield from take_test(
-            rules, attacker, trial, "attack", degree_matters=degree_matters, last_step=last_step
+            rules,
+            attacker,
+            trial,
+            "attack",
+            degree_matters=partial(degree_matters, declared),
+            last_step=last_step,
         )
     )
+
+
+def degree_matters(declared: Attack, passed: Result) -> bool:
+    """Fate is offered for one more degree only where that buys something."""
+    better = passed.but(degrees=passed.degrees + 1)
+    return _earned(Shot(declared, better)) != _earned(Shot(declared, passed))
 
 
 def _earned(shot: Shot) -> tuple[object, ...]:

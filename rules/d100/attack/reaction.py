@@ -3,7 +3,7 @@
 from rules.d100.attack.declaration import Attack, Circumstance
 from rules.d100.attack.in_play import hooks_of, needs_test
 from rules.d100.attack.to_hit import hindrances
-from rules.d100.gear import ItemKind
+from rules.d100.gear import Item, ItemKind
 from rules.d100.lines import GameLine
 from rules.d100.profile import Characteristic, Profile, Reacts
 from rules.d100.qualities import qualities_of
@@ -59,12 +59,16 @@ def _leap_clear(attack: Attack, hits: int) -> Procedure[tuple[int, Profile]]:
     return 0 if result.success else hits, target
 
 
-def _force_field(target: Profile, hits: int) -> Procedure[int]:
-    """How many hits the best field cancels: a d100 for each, at most its rating."""
+def best_field(target: Profile) -> Item | None:
     fields = (
         item for item in target.gear if item.kind is ItemKind.FORCE_FIELD and item.active and item.rating
     )
-    field = max(fields, key=lambda item: item.rating, default=None)
+    return max(fields, key=lambda item: item.rating, default=None)
+
+
+def _force_field(target: Profile, hits: int) -> Procedure[int]:
+    """How many hits the best field cancels: a d100 for each, at most its rating."""
+    field = best_field(target)
     if field is None:
         return 0
     prompt = f"{field.name}: {field.rating} or less cancels a hit"
@@ -80,13 +84,22 @@ def _force_field(target: Profile, hits: int) -> Procedure[int]:
     return cancelled
 
 
+def likeliest(trials: dict[str, Trial]) -> str:
+    return max(trials, key=lambda name: trials[name].sum.total)
+
+
+def hits_avoided(numbers: GameLine, result: Result, hits: int) -> int:
+    """One for passing, and one for each further degree."""
+    return min(hits, max(1, 1 + result.degrees - numbers.fewest_degrees)) if result.success else 0
+
+
 def react(attack: Attack, hits: int) -> Procedure[tuple[int, Profile]]:
     """The hits that remain, and the target after reacting. Hits come off the end."""
     rules, target, trials = attack.rules, attack.target, reactions(attack)
     if not trials or target.reacts is Reacts.NEVER:
         return hits, target
     if target.reacts is Reacts.ALWAYS:
-        skill = max(trials, key=lambda name: trials[name].sum.total)
+        skill = likeliest(trials)
     else:
         skill = yield from choose(
             "react",
@@ -99,9 +112,6 @@ def react(attack: Attack, hits: int) -> Procedure[tuple[int, Profile]]:
     if skill == NO_REACTION:
         return hits, target
 
-    def stopped(result: Result) -> int:
-        return min(hits, max(1, 1 + result.degrees - rules.numbers.fewest_degrees)) if result.success else 0
-
     result, target = yield from take_test(
         rules,
         target.but(reacted_in=attack.round),
@@ -109,9 +119,9 @@ def react(attack: Attack, hits: int) -> Procedure[tuple[int, Profile]]:
         "reaction",
         fate_kind="reaction_",
         automatic=target.reacts is Reacts.ALWAYS,
-        degree_matters=lambda passed: stopped(passed) < hits,
+        degree_matters=lambda passed: hits_avoided(rules.numbers, passed, hits) < hits,
     )
-    if avoided := stopped(result):
+    if avoided := hits_avoided(rules.numbers, result, hits):
         how_many = counted(avoided, "hit") if avoided < hits else "the attack"
         yield Line(f"{target} avoids {how_many}.", Tone.GOOD, audience=target.witnesses)
     return hits - avoided, target

@@ -78,7 +78,7 @@ def _land_all(
     attack, numbers = shot.attack, shot.attack.rules.numbers
     if named:
         yield Line(f"{before} is hit.", audience=before.witnesses)
-    by_the_rules = _LOCATIONS.index(_first_place(attack, shot.result.roll))
+    by_the_rules = _LOCATIONS.index(first_place(attack, shot.result.roll))
     first = yield from overrule("location", f"First hit on {before}", by_the_rules, labels=_LOCATION_LABELS)
     places = locations(_LOCATIONS[first], len(damage.dice))
 
@@ -100,7 +100,7 @@ def _land_all(
     return hits, (yield from face_death(attack.rules, target))
 
 
-def _first_place(attack: Attack, roll: int) -> Location:
+def first_place(attack: Attack, roll: int) -> Location:
     if not needs_test(attack):
         return Location.BODY
     return attack.called_at if attack.mode is Mode.CALLED else first_location(roll)
