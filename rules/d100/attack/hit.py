@@ -49,9 +49,10 @@ def shelter_at(attack: Attack, target: Profile, location: Location) -> tuple[int
     return armour_at(target, location), 0 if ignored or location.part in attack.uncovered else attack.cover
 
 
-def protection(shot: Shot, target: Profile, armour: int, cover: int) -> list[Term]:
+def protection(shot: Shot, target: Profile, location: Location) -> list[Term]:
     """Armour and cover less Pen, then Toughness. Pen never reaches Toughness."""
     attack, pen = shot.attack, penetration(shot)
+    armour, cover = shelter_at(attack, target, location)
     for hook in hooks_of(attack):
         armour, target = hook.armour(shot, armour), hook.soaker(shot, target)
     return [
@@ -73,7 +74,7 @@ def land(
     """Apply one hit. `fury` is Righteous Fury, already confirmed where the line asks for that."""
     attack, rules = shot.attack, shot.attack.rules
     damage = Sum.of(Term("rolled", sum(dice.counts)), *added)
-    stopped = protection(shot, target, *shelter_at(attack, target, location))
+    stopped = protection(shot, target, location)
     through = Sum.of(*damage.terms, *stopped)
     new_fury = fury and not rules.numbers.fury_is_confirmed
     by_the_rules = max(through.total, fewest_wounds(rules, fury=fury))
