@@ -87,6 +87,7 @@ class Choice(Question, frozen=True):
     passive: str | None = None  # what happens when a case gives no answer
     barred: dict[str, str] = {}  # picks that are not on offer, and why
     picture: Picture | None = None  # for a screen of its own to draw
+    about: Record | None = None  # how things stand in mid-procedure, for its odds; never shown
 
     def read(self, answer: Answer) -> str:
         if isinstance(answer.value, str) and answer.value in self.barred:
@@ -159,11 +160,12 @@ def choose(
     passive: str | None = None,
     barred: dict[str, str] | None = None,
     picture: Picture | None = None,
+    about: Record | None = None,
 ) -> Procedure[str]:
     """Ask for one of the options. A choice of one is not asked."""
     if len(options) == 1:
         return options[0].key
-    key: str = yield Choice(kind, prompt, who.seat, str(who), options, passive, barred or {}, picture)
+    key: str = yield Choice(kind, prompt, who.seat, str(who), options, passive, barred or {}, picture, about)
     return key
 
 

@@ -1,25 +1,33 @@
 """Wizards that one character goes through alone."""
 
 from abc import abstractmethod
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
+from campaign.characters.aftermaths import aftermath_hints
 from campaign.characters.roster import profiles, store
+from campaign.play.figures import chance_of, mean_of
 from campaign.play.gate import Gate
+from campaign.play.hints import IN_ANY_WIZARD, Hinter, Hints, Moment, sampler
 from campaign.play.models import Encounter
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.burning_fate import burn_fate
 from rules.d100.by_hand import Adjustment, adjust
-from rules.d100.fate import spend_fate
+from rules.d100.fate import FateUse, spend_fate
+from rules.d100.harm import damage_taken
+from rules.d100.odds.trial import trial_odds
 from rules.d100.plain_test import Adjusted, PlainTest, plain_test
 from rules.d100.profile import Characteristic, Exposure, Profile
 from rules.d100.subject import Adjusting, Subject
 from rules.ids import Key
-from rules.questions import Procedure
+from rules.odds.onward import onward_odds
+from rules.odds.sampling import Seen
+from rules.questions import NO, YES, Answer, Procedure
 from rules.record import Record
-from rules.story import GM
+from rules.replay import run, stored
+from rules.story import GM, counted
 
 
 class Who(Record, frozen=True):
@@ -69,6 +77,7 @@ class CharacterWizard(Wizard[Plan, Setup, Profile], Generic[Plan, Setup]):
 @register
 class TakeTest(CharacterWizard[TestPlan, PlainTest]):
     name, plan_type, setup_type, instant = "test", TestPlan, PlainTest, True
+    hinted: ClassVar = {"reroll": 1, "extra_degree": 1}
 
     def title(self, setup: PlainTest) -> str:
         return f"{setup.character} tests {setup.trial.label}"
@@ -77,6 +86,17 @@ class TakeTest(CharacterWizard[TestPlan, PlainTest]):
         _, who = yield from plain_test(setup)
         return who
 
+    def hints(self, moment: Moment[PlainTest]) -> Hints:
+        setup = moment.setup
+        if moment.asked.question.kind == "reroll":
+            odds = trial_odds(setup.rules, setup.character, setup.trial, {})
+            return {YES: f"{chance_of(odds, 'pass')} to pass", NO: "It fails"}
+        ends = (
+            (pick, run(plain_test(setup), stored(moment.progress.used | {moment.asked.key: Answer(pick)})))
+            for pick in (YES, NO)
+        )
+        return {pick: counted(end.outcome[0].degrees, "degree") for pick, end in ends}
+
     def plan_page(self, campaign_id: int, encounter_id: int | None, plan: TestPlan) -> str:
         return reverse("characters:test", args=[campaign_id, plan.character])
 
@@ -84,12 +104,25 @@ class TakeTest(CharacterWizard[TestPlan, PlainTest]):
 @register
 class SpendFate(CharacterWizard[Who, Subject]):
     name, plan_type, setup_type, instant = "spend_fate", Who, Subject, True
+    hinted: ClassVar = {"use": 1, "heal": 1}
 
     def title(self, setup: Subject) -> str:
         return f"{setup.character} spends {setup.rules.numbers.fate_name}"
 
     def procedure(self, setup: Subject) -> Procedure[Profile]:
         return spend_fate(setup.rules, setup.character)
+
+    def hints(self, moment: Moment[Subject]) -> Hints:
+        who = moment.setup.character
+
+        def healed(after: Profile) -> Seen:
+            return damage_taken(who) + who.critical - damage_taken(after) - after.critical, {}
+
+        odds = onward_odds(lambda: self.procedure(moment.setup), {}, {"use": FateUse.HEAL}, healed, sampler())
+        return dict.fromkeys((FateUse.HEAL, "roll"), f"{mean_of(odds)} Wounds back")
+
+
+IN_ANY_WIZARD["aftermath"] = Hinter(2, aftermath_hints)
 
 
 @register

@@ -7,7 +7,7 @@ from typing import Any
 from django.template.loader import select_template
 
 from campaign.play.driver import Step, is_outdated
-from campaign.play.hints import Hints, Moment
+from campaign.play.hints import IN_ANY_WIZARD, Hints, Moment
 from campaign.play.models import Action
 from campaign.play.replies import is_just_a_roll
 from campaign.play.rights import may_confirm, may_take_back, may_withdraw
@@ -15,7 +15,7 @@ from campaign.play.sitting import Sitting, mark
 from campaign.play.viewer import Viewer
 from rules.dice import Dice
 from rules.pools import Pool
-from rules.questions import Checklist, Choice, Option, Roll, Ruling
+from rules.questions import Checklist, Choice, Option, Question, Roll, Ruling
 from rules.replay import Asked
 from rules.story import GM, Line, Sum
 
@@ -130,14 +130,20 @@ def hints_of(viewer: Viewer, action: Action, revision: int, marked: str) -> Hint
     progress = sitting.replay()
     for asked in progress.waiting:
         question = asked.question
-        if mark(asked) == marked and viewer.acts_for(question.seat) and sitting.wizard.hint_lines(question):
-            return sitting.wizard.hints(Moment(viewer, sitting.setup, progress, asked))
+        if mark(asked) == marked and viewer.acts_for(question.seat) and _hint_lines(sitting, question):
+            hinter = IN_ANY_WIZARD.get(question.kind, sitting.wizard)
+            return hinter.hints(Moment(viewer, sitting.setup, progress, asked))
     return {}
+
+
+def _hint_lines(sitting: Sitting, question: Question) -> int:
+    hinter = IN_ANY_WIZARD.get(question.kind)
+    return hinter.lines if hinter else sitting.wizard.hint_lines(question)
 
 
 def _ask(viewer: Viewer, sitting: Sitting, url: str, asked: Asked) -> Ask:
     question, marked = asked.question, mark(asked)
-    hint_lines = sitting.wizard.hint_lines(question) if viewer.campaign.hints else 0
+    hint_lines = _hint_lines(sitting, question) if viewer.campaign.hints else 0
     options = question.options if isinstance(question, Choice | Checklist) else ()
     dice = (
         question.dice

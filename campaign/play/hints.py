@@ -31,6 +31,17 @@ class Moment(Generic[Setup]):
     asked: Asked
 
 
+@dataclass(frozen=True)
+class Hinter:
+    """Hints for a kind of question that any wizard may come to."""
+
+    lines: int
+    hints: Callable[[Moment[Any]], Hints]
+
+
+IN_ANY_WIZARD: dict[str, Hinter] = {}
+
+
 def sampler(runs: int = RUNS) -> Sampler:
     """Seeded, so that asking again gives the same figures. It never throws a die of the game."""
     return Sampler(random.Random(0).random, runs)

@@ -1,6 +1,7 @@
 """A whole chase of one pursuer and one quarry, round after round."""
 
-from rules.cases.d100 import Data, read_setup
+from rules.cases.d100 import read_setup
+from rules.cases.reading import Data
 from rules.d100.chase.field import Course, Ending, Field, Gait, Pursuit, Runner
 from rules.d100.chase.round import chase_round, next_round
 from rules.d100.profile import Profile

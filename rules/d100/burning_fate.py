@@ -9,7 +9,7 @@ from rules.d100.profile import Profile
 from rules.d100.ruleset import Ruleset
 from rules.dice import D5
 from rules.questions import NO, THE_GM, YES, Option, Procedure, agree, choose, roll
-from rules.record import Refused
+from rules.record import Record, Refused
 from rules.story import Line, Tone, first_allowed
 
 
@@ -22,6 +22,11 @@ class Aftermath(StrEnum):
 DECLINE = "none"
 
 
+class Dying(Record, frozen=True):
+    rules: Ruleset
+    character: Profile
+
+
 def face_death(rules: Ruleset, who: Profile) -> Procedure[Profile]:
     """The last step of anything that can kill. A PC is not dead until Fate has been declined."""
     if not who.dead:
@@ -31,10 +36,16 @@ def face_death(rules: Ruleset, who: Profile) -> Procedure[Profile]:
         decline = Option(DECLINE, "Die", f"Keep the {fate}, and let the story end here.")
         prompt = f"{who} would die. Burn {fate}?"
         picked = yield from choose(
-            "aftermath", who, prompt, *_aftermaths(rules, who), decline, passive=DECLINE
+            "aftermath",
+            who,
+            prompt,
+            *_aftermaths(rules, who),
+            decline,
+            passive=DECLINE,
+            about=Dying(rules, who),
         )
         if picked != DECLINE:
-            return (yield from _survive(rules, who, Aftermath(picked)))
+            return (yield from survive(rules, who, Aftermath(picked)))
     yield Line(f"{who} dies.", Tone.GRAVE, audience=who.witnesses)
     return who
 
@@ -44,8 +55,10 @@ def burn_fate(rules: Ruleset, who: Profile) -> Procedure[Profile]:
     fate = rules.numbers.fate_name
     if not who.fate_threshold:
         raise Refused(f"{who} has a {fate} threshold of 0: there is nothing left to burn.")
-    picked = yield from choose("aftermath", who, f"How does {who} survive?", *_aftermaths(rules, who))
-    return (yield from _survive(rules, who, Aftermath(picked)))
+    picked = yield from choose(
+        "aftermath", who, f"How does {who} survive?", *_aftermaths(rules, who), about=Dying(rules, who)
+    )
+    return (yield from survive(rules, who, Aftermath(picked)))
 
 
 def collapse_chance(rules: Ruleset, who: Profile) -> int:
@@ -66,7 +79,7 @@ def _aftermaths(rules: Ruleset, who: Profile) -> list[Option]:
     return options if rules.uses(Switch.FATE_AFTERMATHS) else options[:1]
 
 
-def _survive(rules: Ruleset, who: Profile, aftermath: Aftermath) -> Procedure[Profile]:
+def survive(rules: Ruleset, who: Profile, aftermath: Aftermath) -> Procedure[Profile]:
     threshold = who.fate_threshold - 1
     who = who.free_of(Condition.DEAD).but(
         fate_threshold=threshold, fate=min(who.fate, threshold), damage=who.wounds, critical=0

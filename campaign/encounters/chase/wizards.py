@@ -1,5 +1,6 @@
 """A round of a chase, and the pursuer's action on catching up. Each opens whatever comes next."""
 
+from typing import ClassVar
 from urllib.parse import urlencode
 
 from django.urls import reverse
@@ -8,11 +9,13 @@ from campaign.campaigns.models import Campaign
 from campaign.characters.roster import profiles, store
 from campaign.encounters.asking.wizards import ask_for_fear
 from campaign.encounters.chase.endings import come_to_blows, fight_of, settle
+from campaign.encounters.chase.hints import aid_hints, reroll_hints
 from campaign.encounters.chase.state import Chase, chase_of, field_of, remember, under_way
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.turn_wizards import RollInitiative, yet_to_roll
 from campaign.play import driver
 from campaign.play.gate import Gate
+from campaign.play.hints import Hints, Moment
 from campaign.play.models import Action, Encounter
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register
@@ -36,6 +39,7 @@ class WhichCatch(Record, frozen=True):
 @register
 class RunRound(Wizard[WhichRound, Field, RoundOutcome]):
     name, plan_type, setup_type, instant = "chase_round", WhichRound, Field, True
+    hinted: ClassVar = {"aid": 1, "reroll": 2}
 
     def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: WhichRound) -> Field:
         _, chase = under_way(encounter)
@@ -48,6 +52,9 @@ class RunRound(Wizard[WhichRound, Field, RoundOutcome]):
 
     def procedure(self, setup: Field) -> Procedure[RoundOutcome]:
         return chase_round(setup)
+
+    def hints(self, moment: Moment[Field]) -> Hints:
+        return aid_hints(moment) if moment.asked.question.kind == "aid" else reroll_hints(moment)
 
     def apply(self, gate: Gate, plan: WhichRound, outcome: RoundOutcome) -> None:
         encounter, chase = under_way(gate.action.encounter)

@@ -97,7 +97,9 @@ def try_aid(field: Field, runner: Runner, aid: Aid) -> Procedure[Result]:
 
 
 def help_from(field: Field, runner: Runner, aid: Aid, result: Result) -> Procedure[Help]:
-    countered = yield from together((each.id, _counter(field, each)) for each in hindered(field, runner, aid, result))
+    countered = yield from together(
+        (each.id, _counter(field, each)) for each in hindered(field, runner, aid, result)
+    )
     help_ = help_of(field, runner, aid, result, countered)
     if help_.clears_crowd:
         yield Line(f"The crowd parts for {runner.who}.", Tone.GOOD)
@@ -117,7 +119,9 @@ def help_of(field: Field, runner: Runner, aid: Aid, result: Result, countered: S
     if aid is Aid.CLEAR_CROWD:
         return Help(clears_crowd=True)
     if aid is Aid.OBSTACLE:
-        return Help(tuple((rival.id, _obstacle(field, how)) for rival, how in zip(rivals, countered, strict=True)))
+        return Help(
+            tuple((rival.id, _obstacle(field, how)) for rival, how in zip(rivals, countered, strict=True))
+        )
     term = Term(way.label.lower(), way.per_degree * result.degrees, "chase_aids")
     return Help(tuple((each.id, term) for each in (rivals if way.per_degree < 0 else [runner])))
 

@@ -27,10 +27,12 @@ class RoundOutcome(Record, frozen=True):
 def chase_round(field: Field) -> Procedure[RoundOutcome]:
     if field.counting is not field.rules and field.round == 1:
         yield Line("A chase counts degrees as Dark Heresy 2 does.", Tone.NOTE)
-    field = yield from _pick_quarries(field)
+    field = yield from pick_quarries(field)
     running = field.running
 
-    picks = yield from together((each.id, pick_aid(field, each, running_trial(field, each))) for each in running)
+    picks = yield from together(
+        (each.id, pick_aid(field, each, running_trial(field, each))) for each in running
+    )
     aided = [(runner, aid) for runner, aid in zip(running, picks, strict=True) if aid]
     tried = yield from together((runner.id, try_aid(field, runner, aid)) for runner, aid in aided)
     helped = yield from together(
@@ -62,7 +64,7 @@ def next_round(field: Field, outcome: RoundOutcome) -> Field:
     return field.but(runners=runners, pursuits=outcome.pursuits, round=field.round + 1)
 
 
-def _pick_quarries(field: Field) -> Procedure[Field]:
+def pick_quarries(field: Field) -> Procedure[Field]:
     """Each pursuer picks a quarry. Those who run by themselves spread out."""
     quarries = [runner for runner in field.runners if runner.fleeing]
 
@@ -88,7 +90,8 @@ def _pick_quarries(field: Field) -> Procedure[Field]:
 
 def running_trial(field: Field, runner: Runner, helps: Helps = (), against: Runner | None = None) -> Trial:
     """The opposed test, which alone feels speed, terrain and the crowd."""
-    rules, course, rival = field.counting, field.course, against or field.rivals(runner)[0]
+    rules, course = field.counting, field.course
+    rival = against or min(field.rivals(runner), key=lambda each: each.who.hidden)  # one who can be seen
     faster = max(0, runner.half_move(rules) - rival.half_move(rules))
     cleared = any(help_.clears_crowd and helper.fleeing == runner.fleeing for helper, help_ in helps)
     modifiers = [

@@ -25,12 +25,12 @@ KNOWN_TERMS = frozenset(
     }
 )
 
-MOST_TESTS = 8000  # one for each runner in each round, over all the sampled chases
+MOST_TESTS = 6000  # one for each runner in each round, over all the sampled chases
 FEWEST_RUNS = 20
 
 
 def chase_odds(field: Field, choices: Choices, sampler: Sampler) -> Odds:
-    """Counts the rounds still to run. "pursuer" is the chance that anyone is caught; "quarry", that nobody is.
+    """Counts the rounds left. "pursuer" is the chance that anyone is caught; "quarry", that nobody is.
 
     A runner's choices hold for every round: {"quarry.aid": "obstacle", "pursuer.reroll": "yes"}, by id.
     """
@@ -39,14 +39,15 @@ def chase_odds(field: Field, choices: Choices, sampler: Sampler) -> Odds:
     if not any(pursuit.live for pursuit in field.pursuits):
         raise Refused("That chase is over.")
     aids = _aids(field, choices)
-    if why := why_not_exact(field, choices):
+    if why := _why_not_exact(field, choices):
         return _sampled(field, choices, sampler, why)
-    chain = Chain(field.course, field.pursuits, round_swings(field, field.pursuits[0], aids))
-    caught = chain.catches()[0]
-    return Odds(tuple(chain.rounds()), {"pursuer": caught, "quarry": max(0.0, 1 - caught)})
+    (pursuit,) = field.pursuits
+    chain = Chain(field.course, pursuit, round_swings(field, pursuit, aids))
+    caught, escaped = chain.chances()
+    return Odds(tuple(chain.rounds()), {"pursuer": caught, "quarry": escaped})
 
 
-def why_not_exact(field: Field, choices: Choices) -> str:
+def _why_not_exact(field: Field, choices: Choices) -> str:
     """Nothing, if it is."""
     if len(field.runners) > 2 or not field.pursuits[0].quarry:
         return "there are more than two runners"
@@ -62,7 +63,9 @@ def why_not_exact(field: Field, choices: Choices) -> str:
 
 
 def _new_terms(terms: Course | Gait, usual: Course | Gait) -> list[str]:
-    return [name for name, value in terms.besides(*KNOWN_TERMS).items() if value != getattr(usual, name, None)]
+    return [
+        name for name, value in terms.besides(*KNOWN_TERMS).items() if value != getattr(usual, name, None)
+    ]
 
 
 def _aids(field: Field, choices: Choices) -> dict[str, Aid]:

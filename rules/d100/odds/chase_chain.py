@@ -1,7 +1,6 @@
 """From the chances of one round to those of the whole chase. Each tally is a state of a Markov chain."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from rules.d100.chase.field import Course, Ending, Pursuit
 from rules.d100.chase.scoring import ending_of, swung
@@ -14,11 +13,11 @@ _ENDS = {Ending.CAUGHT: CAUGHT, Ending.ESCAPED: ESCAPED}
 
 
 class Chain:
-    """Tallies are numbered from 0, the starts first. Each has its chances of what comes a round later."""
+    """Tallies are numbered from 0, the start. Each has its chances of what comes a round later."""
 
-    def __init__(self, course: Course, starts: Iterable[Pursuit], swings: Swings) -> None:
+    def __init__(self, course: Course, start: Pursuit, swings: Swings) -> None:
         self.steps: list[dict[int, float]] = []
-        tallies, numbers = list(starts), dict[Pursuit, int]()
+        tallies, numbers = [start], dict[Pursuit, int]()
         for tally in tallies:  # which grows, as new ones are reached
             step: dict[int, float] = defaultdict(float)
             for swing, chance in swings.items():
@@ -30,8 +29,8 @@ class Chain:
                 step[number] += chance
             self.steps.append(step)
 
-    def catches(self) -> list[float]:
-        """The pursuer's chance from each tally.
+    def chances(self) -> tuple[float, float]:
+        """The pursuer's, and the quarry's.
 
         Tallies are taken out one by one, and the ways through each go straight to where they led. Nothing
         is subtracted, so that even a chase of a million rounds keeps its accuracy.
@@ -45,13 +44,10 @@ class Chain:
                 if through := step.pop(last, 0.0):
                     for to, chance in onward.items():
                         step[to] += through * chance
-        found = {CAUGHT: 1.0, ESCAPED: 0.0}
-        for number, step in enumerate(steps):
-            found[number] = sum([chance * found[to] for to, chance in step.items()])
-        return [found[number] for number in range(len(steps))]
+        return steps[0].get(CAUGHT, 0.0), steps[0].get(ESCAPED, 0.0)
 
     def rounds(self) -> list[float]:
-        """The chance of each length, from the first start. The last takes in all that are longer."""
+        """The chance of each length. The last takes in all that are longer."""
         steps = [list(step.items()) for step in self.steps]
         lengths, now, running = [0.0], [1.0], 1.0
         while running > NEGLIGIBLE and len(lengths) <= MOST_ROUNDS:

@@ -1,6 +1,7 @@
 """A plain chase as a user of icepool would model it, from the rule's text and none of our code."""
 
-from icepool import d100, map as map_dice
+from icepool import d100
+from icepool import map as map_dice
 
 SWING = 4
 

@@ -1,0 +1,88 @@
+"""The odds beside a runner's choices. Nobody's pick is read, and a rival's numbers only if they are known."""
+
+from campaign.play.figures import average, percent
+from campaign.play.hints import Hints, Moment, sampler
+from rules.d100.chase.aids import NO_AID, Aid
+from rules.d100.chase.field import Field, Pursuit, Runner
+from rules.d100.chase.round import RoundOutcome, chase_round, pick_quarries, running_trial
+from rules.d100.odds.chase_picks import Win, alone, mean_effect, win_after, win_keeping_to
+from rules.d100.odds.chase_round import result_chances
+from rules.d100.testing import Trial
+from rules.odds.sampling import standing_answer
+from rules.questions import NO, YES, Answer, Choice
+from rules.replay import Asked, run, stored
+
+RUNS = 100  # for each of up to seven picks, under a rule that the exact odds do not know
+
+
+def aid_hints(moment: Moment[Field]) -> Hints:
+    question = moment.asked.question
+    assert isinstance(question, Choice)
+    field, runner, pair = _race(moment)
+    knows = _knows_rival(moment, pair, runner)
+    figures = {NO_AID: [_test(field, runner, running_trial(field, runner))]}
+    for aid in (Aid(option.key) for option in question.options if option.key != NO_AID):
+        figures[aid] = [_effect(pair, runner, aid)] if knows or aid is not Aid.OBSTACLE else []
+    legend = "Under each aid: its average effect on the test."
+    if knows and field.course.points:
+        for pick, words in figures.items():
+            words.append(_win(win_keeping_to(pair, runner, pick, sampler(RUNS))))
+        others = sum(moment.viewer.is_in(each.who.witnesses) for each in field.running) > 2
+        legend = f"Win{', one to one' if others else ''}: you keep to it, they just run."
+    return {pick: " · ".join(words) for pick, words in figures.items()} | {"legend": legend}
+
+
+def reroll_hints(moment: Moment[Field]) -> Hints:
+    field, runner, pair = _race(moment)
+    so_far = _as_it_stands(moment)
+    test = _test(field, runner, so_far.efforts[runner.id].trial)
+    if not (_knows_rival(moment, pair, runner) and field.course.points):
+        return {YES: test}
+    rerolled, stands = (win_after(pair, runner, so_far, sampler(RUNS), reroll=each) for each in (True, False))
+    return {YES: f"{test}\n{_win(rerolled)}", NO: _win(stands)}
+
+
+def _race(moment: Moment[Field]) -> tuple[Field, Runner, Field]:
+    """The field, the runner who is asked, and the closest of their pursuits that the viewer can see."""
+    field = run(pick_quarries(moment.setup), stored(moment.progress.used)).outcome
+    runner = field.runner(_runner_of(moment.asked))
+
+    def pressing(pursuit: Pursuit) -> tuple[bool, int]:
+        seen = moment.viewer.is_in(field.runner(pursuit.pursuer).who.witnesses)
+        return seen, pursuit.pursuer_points - pursuit.quarry_points
+
+    return field, runner, alone(field, max(field.pursuits_of(runner), key=pressing))
+
+
+def _runner_of(asked: Asked) -> str:
+    return asked.name.partition(".")[0]
+
+
+def _knows_rival(moment: Moment[Field], pair: Field, runner: Runner) -> bool:
+    return moment.viewer.is_in(pair.rivals(runner)[0].who.confidants)
+
+
+def _as_it_stands(moment: Moment[Field]) -> RoundOutcome:
+    """The round, if every re-roll that has not been thrown yet is declined."""
+    given = stored(moment.progress.used)
+    undecided = {f"{_runner_of(asked)}.reroll" for asked in moment.progress.waiting}
+
+    def source(asked: Asked) -> Answer | None:
+        return standing_answer({}, asked) if asked.name in undecided else given(asked)
+
+    return run(chase_round(moment.setup), source).outcome
+
+
+def _test(field: Field, runner: Runner, trial: Trial) -> str:
+    passes = [(result, chance) for result, chance in result_chances(field, runner, trial) if result.success]
+    degrees = sum(result.degrees * chance for result, chance in passes)
+    return f"{percent(sum(chance for _, chance in passes))} · avg {average(degrees)} degrees"
+
+
+def _effect(pair: Field, runner: Runner, aid: Aid) -> str:
+    own, rivals = mean_effect(pair, runner, aid)
+    return (f"them {rivals:+.1f}" if rivals else f"you {own:+.1f}").replace("-", "−")
+
+
+def _win(win: Win) -> str:
+    return f"win {percent(win.chance, win.margin)}"
