@@ -17,7 +17,7 @@ class CampaignAdmin(admin.ModelAdmin):
     list_display = ["name", "line"]
     search_fields = ["name"]
     # Rules are changed on the campaign's own page, which checks them.
-    readonly_fields = ["line", "house_rules", "rule_changes", "gm_confirms"]
+    readonly_fields = ["line", "house_rules", "rule_changes", "gm_confirms", "hints"]
     inlines = [MembershipInline]
 
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -7,12 +7,17 @@ from django import forms
 from django.utils.safestring import SafeString
 
 from campaign.characters.wizards import TestPlan
+from campaign.play.figures import chance_of
+from campaign.play.hints import Hints
 from campaign.play.planning import PlanForm, Preview
+from campaign.play.viewer import Viewer
 from rules.d100.at_the_table.presentation import looks_matter
+from rules.d100.odds.trial import trial_odds
 from rules.d100.plain_test import PlainTest
 from rules.d100.profile import Characteristic, Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.skills import is_skill
+from rules.d100.testing import Trial
 from rules.story import VEIL_MARKS
 
 DIFFICULTIES = (30, 20, 10, 0, -10, -20, -30)
@@ -50,6 +55,8 @@ class AdjustedForm(PlanForm):
 
 
 class PlainTestForm(AdjustedForm):
+    hinted = ("fate_bonus",)
+
     test = forms.CharField(max_length=80, widget=forms.HiddenInput)
     difficulty = forms.TypedChoiceField(
         coerce=int, choices=[(step, f"{step:+}") for step in DIFFICULTIES], widget=forms.RadioSelect
@@ -88,5 +95,15 @@ class PlainTestForm(AdjustedForm):
         )
 
     def previews(self, plan: TestPlan) -> list[Preview]:
-        trial = PlainTest(rules=self.rules, character=self.who, **plan.besides("character")).trial
+        trial = self._trial(plan)
         return [Preview(trial.label, trial.sum)]
+
+    def hints(self, viewer: Viewer, plan: TestPlan) -> Hints:
+        with_it, without = (
+            chance_of(trial_odds(self.rules, self.who, self._trial(plan.but(fate_bonus=spent)), {}), "pass")
+            for spent in (True, False)
+        )
+        return {"fate_bonus": f"{with_it} to pass, against {without}"}
+
+    def _trial(self, plan: TestPlan) -> Trial:
+        return PlainTest(rules=self.rules, character=self.who, **plan.besides("character")).trial

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
-from django.utils.html import conditional_escape
+from django.utils.html import conditional_escape, format_html
 
 from campaign.play import driver
 from campaign.play.driver import Reply
@@ -55,7 +55,7 @@ class PlanForm(forms.Form):
                     for value, label in chips
                 ]
             else:
-                self[name].label = conditional_escape(self[name].label) + room(name, lines)
+                self[name].label = format_html("<span>{}{}</span>", self[name].label, room(name, lines))
 
 
 def sent(request: HttpRequest) -> QueryDict:

@@ -50,6 +50,7 @@ def read(campaign: Campaign) -> Values:
         "name": campaign.name,
         "line": campaign.line,
         "gm_confirms": campaign.gm_confirms,
+        "hints": campaign.hints,
         "only_miniatures": not campaign.plays_d100,
         **{switch.value: switch in campaign.house_rules for switch in HOUSE_RULES},
         **{field: campaign.rule_changes.get(name) for field, (name, _, _) in NUMBERS.items()},
@@ -63,6 +64,7 @@ def columns(values: Values) -> Values:
         "name": values["name"],
         "line": values["line"],
         "gm_confirms": values["gm_confirms"],
+        "hints": values["hints"],
         "plays_d100": not values["only_miniatures"],
         "house_rules": sorted(switch.value for switch in HOUSE_RULES if values[switch]),
         "rule_changes": {name: to for name, to in typed.items() if to not in (None, getattr(printed, name))},
@@ -81,6 +83,11 @@ class SettingsForm(MergingForm):
         label="Only a GM confirms results",
         required=False,
         help_text="Otherwise whoever acts confirms. A GM can undo either way.",
+    )
+    hints = forms.BooleanField(
+        label="Show the odds beside each option",
+        required=False,
+        help_text="A player's figures use only what they may know.",
     )
 
     def __init__(self, campaign: Campaign, data: QueryDict | None) -> None:

@@ -1,6 +1,7 @@
 """The form for an attack, by one combatant or by a squad: who takes part, and the plan that it makes."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import cycle
 from typing import Any
 
@@ -10,10 +11,12 @@ from django.utils.datastructures import MultiValueDict
 from campaign.characters.roll_form import AdjustedForm, chip
 from campaign.encounters.firefight import attack_manner as manner
 from campaign.encounters.firefight.attack_chips import Chips
+from campaign.encounters.firefight.attack_hints import chip_hint, plan_hint
 from campaign.encounters.firefight.attack_memory import Ticks, as_last_time, as_run_before
 from campaign.encounters.firefight.attack_wizard import declared
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import AttackPlan, Strike
+from campaign.play.hints import Hints, room
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
 from rules.d100.attack.blows import blows_of
@@ -27,12 +30,16 @@ from rules.d100.profile import Profile
 from rules.d100.qualities import left_to_the_gm
 from rules.d100.weapon import BARE_HANDS, Weapon
 from rules.record import Refused
+from rules.story import counted
 
 _AS_TICKED = ("mode", "aim", "called_at", "ganging_up", "maximal", "off_hand", "ammunition")
 _GOES_WITH_THE_WEAPON = ("mode", "aim", "called_at", "maximal", "off_hand", "caught")
 
 
 class AttackForm(AdjustedForm):
+    hinted = ("weapon", "mode", "aim", "helping", "fate_bonus")
+    chip_hint_lines = plan_hint_lines = 2
+
     def __init__(
         self, viewer: Viewer, fight: Fight, by: str, sent: QueryDict, earlier: AttackPlan | None
     ) -> None:
@@ -110,6 +117,43 @@ class AttackForm(AdjustedForm):
         if "override" in self.fields:
             self._list_modifiers([each for _, each in shown])
         return previews
+
+    def hints(self, viewer: Viewer, plan: AttackPlan) -> Hints:
+        """Each chip's are those of the plan as it would be with that chip picked."""
+        attacks = [declared(self.rules, self.fight, strike) for strike in plan.strikes]
+        hints = {"plan": plan_hint(viewer, attacks)}
+        for key, (name, values) in self._alternatives().items():
+            sent = QueryDict(mutable=True)
+            for field, ticks in (*self.chosen.lists(), (name, values), ("filled", [1])):
+                sent.setlist(field, ["" if tick is None else str(tick) for tick in ticks])
+            other = AttackForm(viewer, self.fight, self.by, sent, None)
+            with suppress(Refused):  # such as a weapon that is empty
+                if other.is_valid():
+                    hints[key] = chip_hint(viewer, declared(self.rules, self.fight, other.plan().strikes[0]))
+        return hints
+
+    def make_room_for_hints(self) -> None:
+        super().make_room_for_hints()
+        self.by_helpers = [
+            (counted(count, "helper"), room(f"helpers={count}", self.chip_hint_lines))
+            for count in range(len(self._teams_to_compare()))
+        ]
+
+    def _alternatives(self) -> dict[str, tuple[str, list[Any]]]:
+        """By the key of its hint: a field, and what it would hold."""
+        found = {f"helpers={len(team)}": ("helpers", team) for team in self._teams_to_compare()}
+        for name in filter(self.fields.__contains__, self.hinted):
+            chips = getattr(self.fields[name], "choices", ())
+            found |= {f"{name}={value}": (name, [value]) for value, _ in chips} or {name: (name, ["on"])}
+        return found
+
+    def _teams_to_compare(self) -> list[list[str]]:
+        """One of each size, from those who are ticked first."""
+        if "helpers" not in self.fields:
+            return []
+        ticked = self.chosen.getlist("helpers")
+        able = sorted((who.id for who in self._could_help()), key=lambda key: key not in ticked)
+        return [able[:count] for count in range(min(len(able), most_helpers(self.rules, self.leader)) + 1)]
 
     def _list_modifiers(self, attacks: list[Attack]) -> None:
         terms = (term for each in attacks for term in modifiers_to_hit(each))

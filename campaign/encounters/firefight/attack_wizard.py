@@ -3,17 +3,19 @@
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
+from campaign.encounters.firefight.attack_hints import lines_for, question_hints
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import AttackPlan, Range, Strike, pair
 from campaign.encounters.firefight.units import store_with_comrades
 from campaign.play.gate import Gate
+from campaign.play.hints import Hints, Moment
 from campaign.play.models import Encounter
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.squad import Salvo, salvo
 from rules.d100.profile import Profile
 from rules.d100.ruleset import Ruleset
-from rules.questions import Procedure
+from rules.questions import Procedure, Question
 from rules.story import counted
 
 
@@ -68,6 +70,12 @@ class MakeAttack(Wizard[AttackPlan, Salvo, list[Profile]]):
             gate, ranges=fight.state.ranges | ranges, last_attack=fight.state.last_attack | {plan.by: plan}
         )
         store_with_comrades(gate, fight, outcome)
+
+    def hint_lines(self, question: Question) -> int:
+        return lines_for(question)
+
+    def hints(self, moment: Moment[Salvo]) -> Hints:
+        return question_hints(moment)
 
     def plan_page(self, campaign_id: int, encounter_id: int | None, plan: AttackPlan) -> str:
         return reverse("firefight:attack", args=[campaign_id, encounter_id, plan.by])

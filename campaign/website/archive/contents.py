@@ -56,7 +56,7 @@ class Section:
 CAMPAIGN = Section(
     "campaign",
     Campaign,
-    "name line plays_d100 gm_confirms sequence",
+    "name line plays_d100 gm_confirms hints sequence",
     {
         "house_rules": list[Switch],
         "rule_changes": dict[str, bool | int | str],
