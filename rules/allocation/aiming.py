@@ -22,6 +22,15 @@ class Declaration(Record, frozen=True):
     blast: Blast | None = None
 
 
+def as_last_time(shooter: Squad, target: Squad) -> Declaration:
+    standing, near = target.standing, {}
+    for model in standing:
+        if model.near is not None:
+            near[model.id] = Ticks(tuple(each.id for each in standing if each.id not in model.near))
+    cover = {model.id: model.cover for model in standing}
+    return Declaration(shooter.id, target.id, shooter.aims.get(target.id, Aim()), cover, near)
+
+
 def as_they_stand(target: Squad, declared: Declaration) -> tuple[Model, ...]:
     standing = target.standing
 

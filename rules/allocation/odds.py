@@ -18,7 +18,7 @@ from rules.odds.sampling import Choices, Sampler, Seen, chosen
 from rules.pools import chance_of
 from rules.record import Refused
 
-MOST_STEPS = 1_500_000  # of following each die round a unit that is partly in cover
+MOST_STEPS = 750_000  # of following each die round a unit that is partly in cover
 MOST_EFFORT = 600_000  # of all the runs together: about a second
 FEWEST_RUNS = 30
 

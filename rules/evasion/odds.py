@@ -16,11 +16,8 @@ def volley_odds(setup: Volley, choices: Choices, sampler: Sampler) -> Odds:
     failed: dict[int, list[float]] = defaultdict(lambda: [1.0])  # saves, by damage
     unsavable, no_save_rolled = [1.0], 1.0
     for fire in setup.fire:
-        hit, needs, damage = (
-            chance_to_hit(setup.to_hit(fire).total),
-            setup.to_save(fire).total,
-            fire.weapon.damage,
-        )
+        damage = fire.weapon.damage
+        hit, needs = chance_to_hit(setup.to_hit(fire).total), setup.to_save(fire).total
         failed[damage] = added(failed[damage], successes(fire.shots, float(hit * (1 - chance_of(needs)))))
         hits = successes(fire.shots, float(hit))
         if needs < NO_SAVE:

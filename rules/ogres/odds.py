@@ -20,7 +20,7 @@ Ways = dict[tuple[Figure, ...], float]
 
 
 def attack_odds(declared: Attack, choices: Choices, sampler: Sampler) -> Odds:
-    """Counts wounds, over all targets. Chances, of any target: "hit", "drop" (it goes down or dies) and "kill"."""
+    """Counts wounds to all targets. Chances, for any of them: "hit", "drop" (goes down, or dies), "kill"."""
     ways = _ways(declared, choices)
     if ways is None:
         return _sampled(declared, choices, sampler)

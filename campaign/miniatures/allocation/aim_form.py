@@ -6,12 +6,15 @@ from django import forms
 from django.http import QueryDict
 
 from campaign.characters.editor.fields import Number
+from campaign.miniatures.allocation.hints import volley_hints
 from campaign.miniatures.allocation.state import Shooting
+from campaign.play.hints import Hints, room
 from campaign.play.planning import PlanForm, Preview
+from campaign.play.viewer import Viewer
 from rules.allocation.aiming import Blast, Declaration
 from rules.allocation.charts import to_hit
 from rules.allocation.forces import Cover
-from rules.allocation.units import BLAST, Aim, Squad, Ticks
+from rules.allocation.units import BLAST, Aim, Ticks
 from rules.pools import MOST_DICE
 from rules.story import Sum, Term, counted
 
@@ -20,16 +23,8 @@ MODES = [("but", "All but those ticked"), (ONLY, "Only those ticked")]
 GRADES = {Cover.COVER: "In cover, 5+", Cover.FORTIFIED: "Fortified, 4+"}
 
 
-def as_last_time(shooter: Squad, target: Squad) -> Declaration:
-    standing, near = target.standing, {}
-    for model in standing:
-        if model.near is not None:
-            near[model.id] = Ticks(tuple(each.id for each in standing if each.id not in model.near))
-    cover = {model.id: model.cover for model in standing}
-    return Declaration(shooter.id, target.id, shooter.aims.get(target.id, Aim()), cover, near)
-
-
 class AimForm(PlanForm):
+    plan_hint_lines = 2
     blast_hits = Number("Hits", 0, MOST_DICE, blank=0)
     blast_s = Number("S", 1, 10, required=False)
     blast_ap = Number("AP", 1, 6, required=False)
@@ -78,7 +73,7 @@ class AimForm(PlanForm):
         self.fields[f"{name}_mode"] = forms.ChoiceField(choices=MODES, required=False)
         self.before[f"{name}_mode"] = MODES[ticks.only][0]
 
-    def firers(self) -> list[tuple[str, list[forms.BoundField]]]:
+    def firers(self) -> list[tuple[str, list[forms.BoundField], str]]:
         return [
             (
                 f"{len(models)} × {troops.name}, {weapon.name}",
@@ -87,9 +82,14 @@ class AimForm(PlanForm):
                     for part in ("holding", "close", "snap")
                     if (name := f"{part}_{row}") in self.fields
                 ],
+                room(f"row={row}", 2),
             )
             for row, troops, weapon, models in self.armed
         ]
+
+    def other_targets(self) -> list[tuple[str, str, str]]:
+        others = (each for each in self.state.targets() if each is not self.target)
+        return [(each.id, each.unit.name, room(f"target={each.id}", 1)) for each in others]
 
     def _only(self, name: str) -> bool:
         """Unless told otherwise, ticks give cover, and take away sight and range."""
@@ -135,6 +135,9 @@ class AimForm(PlanForm):
             {model.id: ticks(f"near_{model.id}") for model in self.characters},
             Blast(data["blast_hits"], data["blast_s"], data["blast_ap"]) if data["blast_hits"] else None,
         )
+
+    def hints(self, viewer: Viewer, plan: Declaration) -> Hints:
+        return volley_hints(self.state, plan)
 
     def previews(self, plan: Declaration) -> list[Preview]:
         return [

@@ -26,6 +26,9 @@ class Shooting(Battle, frozen=True):
     def in_order(self) -> list[Squad]:
         return sorted(self.squads.values(), key=lambda squad: (len(squad.id), squad.id))
 
+    def targets(self) -> list[Squad]:
+        return [squad for squad in self.in_order() if squad.side != self.turn and squad.standing]
+
     def with_squads(self, *changed: Squad) -> "Shooting":
         return self.but(squads=self.squads | {squad.id: squad for squad in changed})
 

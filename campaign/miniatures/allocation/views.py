@@ -3,7 +3,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from campaign.encounters.finding import find_encounter
-from campaign.miniatures.allocation.aim_form import AimForm, as_last_time
+from campaign.miniatures.allocation.aim_form import AimForm
 from campaign.miniatures.allocation.state import KIND, Shooting
 from campaign.miniatures.allocation.wizards import EndPhase, Shoot, WhichPhase
 from campaign.miniatures.battles import render_battle, state_of, under_way
@@ -13,6 +13,7 @@ from campaign.play.pages import done, page, tap, token_of, whole_number
 from campaign.play.planning import plan_page, run_again, sent
 from campaign.play.sitting import Sitting
 from campaign.play.viewer import Viewer
+from rules.allocation.aiming import as_last_time
 from rules.allocation.picking import Placement
 from rules.allocation.target import Figure
 from rules.record import Refused
@@ -26,7 +27,7 @@ def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespo
     state = state_of(battle, Shooting)
     squads = state.in_order()
     acting = battle.running and viewer.acts_for(state.active.seat)
-    targets = [(each.id, each.unit.name) for each in squads if each.side != state.turn and each.standing]
+    targets = [(each.id, each.unit.name) for each in state.targets()]
     volleys = list(Action.objects.filter(encounter=battle, wizard=Shoot.name, status=Action.Status.OPEN))
     firing = {action.plan.get("shooter") for action in volleys}
     ready = {each.id for each in squads if each.side == state.turn and each.standing and not each.fired}

@@ -7,9 +7,12 @@ from django.http import QueryDict
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.editor.fields import Number
+from campaign.miniatures.evasion.hints import volley_hints
 from campaign.miniatures.evasion.state import Field
 from campaign.miniatures.evasion.wizards import Orders, aimed
+from campaign.play.hints import Hints, room
 from campaign.play.planning import PlanForm, Preview
+from campaign.play.viewer import Viewer
 from rules.evasion.numbers import hit_words, save_words
 from rules.evasion.units import Stance, Terrain, Unit, Weapon
 from rules.evasion.volley import SEES_THROUGH_TERRAIN, Sight
@@ -24,6 +27,7 @@ SIGHTS = [
 
 
 class VolleyForm(PlanForm):
+    hinted, plan_hint_lines = ("target", "sight"), 2
     sight = forms.ChoiceField(label="Area terrain in the way", choices=SIGHTS, widget=forms.RadioSelect)
 
     def __init__(
@@ -46,9 +50,9 @@ class VolleyForm(PlanForm):
             self.fields[f"firing{at}"] = Number(f"Models firing, of {most}", 0, most, blank=most)
             self.fields[f"far{at}"] = forms.BooleanField(label="Long range", required=False)
 
-    def weapons(self) -> list[tuple[Weapon, forms.BoundField, forms.BoundField]]:
+    def weapons(self) -> list[tuple[Weapon, forms.BoundField, forms.BoundField, str]]:
         return [
-            (weapon, self[f"firing{at}"], self[f"far{at}"])
+            (weapon, self[f"firing{at}"], self[f"far{at}"], room(f"weapon={at}", 1))
             for at, weapon in enumerate(self.shooters.unit.weapons)
             if self.shooters.carrying(weapon) or self[f"firing{at}"].errors
         ]
@@ -61,6 +65,9 @@ class VolleyForm(PlanForm):
         given, weapons = self.cleaned_data, range(len(self.shooters.unit.weapons))
         firing, far = (tuple(given[f"{name}{at}"] for at in weapons) for name in ("firing", "far"))
         return Orders(self.key, given["target"], Sight(given["sight"]), firing, far)
+
+    def hints(self, viewer: Viewer, plan: Orders) -> Hints:
+        return volley_hints(self.campaign, self.field, plan)
 
     def previews(self, plan: Orders) -> list[Preview]:
         volley, previews = aimed(self.campaign, self.field, plan), []

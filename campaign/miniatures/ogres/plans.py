@@ -8,10 +8,12 @@ from django.http import HttpRequest, HttpResponse
 from campaign.characters.editor.fields import Number
 from campaign.encounters.finding import find_encounter
 from campaign.miniatures.ogres.forms import words_field
+from campaign.miniatures.ogres.hints import attack_hints
 from campaign.miniatures.ogres.state import AttackPlan, Skirmish, SpellPlan
 from campaign.miniatures.ogres.table import KIND, in_play, settings_of, stakes_of
 from campaign.miniatures.ogres.wizards import Attacking, CastingSpell, able
 from campaign.play.driver import plan_of
+from campaign.play.hints import Hints
 from campaign.play.pages import page
 from campaign.play.planning import PlanForm, Preview, plan_page, run_again, sent
 from campaign.play.viewer import Viewer
@@ -80,6 +82,7 @@ class Deed(PlanForm):
 
 class AttackForm(Deed):
     wizard, title = Attacking, "attack"
+    hinted, chip_hint_lines, plan_hint_lines = ("target",), 2, 2
     modifier = Number("Modifier", -20, 20, blank=0)
     reason = words_field("Why", 40, required=False)
 
@@ -87,7 +90,7 @@ class AttackForm(Deed):
         last = earlier or self.state.last_attacks.get(self.actor.key, AttackPlan(self.actor.key))
         horde = bool(self.actor.horde)
         others = [each for each in self.state.figures.values() if each not in self.standing]
-        offered = self.offer(others, several=horde)
+        self.offered = offered = self.offer(others, several=horde)
         enemies = [each for each in offered if each.side != self.actor.side and each.standing]
         same = [each for each in offered if each.key in last.targets and (each.standing or earlier)]
         hordes = {self.state.figures[key].horde for key in last.targets if key in self.state.figures} - {""}
@@ -99,6 +102,9 @@ class AttackForm(Deed):
     def plan(self) -> AttackPlan:
         typed = self.cleaned_data
         return AttackPlan(self.actor.key, self.targets(), typed["effect"], typed["modifier"], typed["reason"])
+
+    def hints(self, viewer: Viewer, plan: AttackPlan) -> Hints:
+        return attack_hints(viewer, Attacking().set_up(viewer.campaign, self.battle, plan), self.offered)
 
     def previews(self, plan: AttackPlan) -> list[Preview]:
         declared = Attacking().set_up(self.viewer.campaign, self.battle, plan)
