@@ -1,11 +1,151 @@
-"""The chances of an attack."""
+"""The chances of an attack, in its own stages: the test, the hits, the defence, the damage."""
 
-from rules.d100.attack.declaration import Attack
+from collections import defaultdict
+from functools import partial
+
+from rules.d100.attack.damage_dice import damage_pool, swap_worth
+from rules.d100.attack.declaration import Attack, Shot
+from rules.d100.attack.fury import Fury, confirming, furies_open_to, modifier_under
+from rules.d100.attack.hit import added_damage, fewest_wounds
+from rules.d100.attack.hooks import Pool
+from rules.d100.attack.procedure import degree_matters
+from rules.d100.attack.to_hit import attack_trial, hits_scored
+from rules.d100.odds.burst import Burst, Damage, Mood, Righteous, add_wounds, wear_down
+from rules.d100.odds.defence import Shelters, hits_landing, lives_of, reaction_of
 from rules.d100.odds.sampled_attack import sampled_odds
-from rules.d100.testing import Result
+from rules.d100.odds.throws import EXPLOSIONS, Throws, fury_damage, throws_of
+from rules.d100.odds.trial import Way, passing, ways_to_end, ways_to_roll
+from rules.d100.odds.unknown import NotKnown, by_degrees, check_known
+from rules.d100.testing import Result, Trial
+from rules.dice import D10
 from rules.odds.answer import Odds
-from rules.odds.sampling import Choices, Sampler
+from rules.odds.packed import MOST_VALUES, unpacked
+from rules.odds.sampling import Choices, Sampler, chosen
+from rules.questions import YES
+from rules.replay import run
+
+MOST_WORK = 60_000_000  # products of two chances: about half a second
+
+Bursts = dict[Damage, dict[tuple[int, ...], list[float]]]
+"""The chance of each number of hits landing, by their damage and the shelters that they meet."""
 
 
 def attack_odds(declared: Attack, choices: Choices, sampler: Sampler, *, given: Result | None = None) -> Odds:
-    return sampled_odds(declared, choices, sampler, given, "an attack")
+    """Counts the wounds that the hits do to the target. `given` is a test that has come out so, and stands.
+
+    Its chances are "hit" (before any Dodge), "jam", "wound" and "drop". To drop a target is to wound it and
+    leave it at 0 Wounds, or to kill it by a Fury that no Troop survives. What a critical effect does to one
+    who still has Wounds is not counted, and nor is Fate burned afterwards.
+    """
+    try:
+        return _exact(declared, choices, given)
+    except NotKnown as why:
+        return sampled_odds(declared, choices, sampler, given, str(why))
+
+
+def _exact(attack: Attack, choices: Choices, given: Result | None) -> Odds:
+    trial = attack_trial(attack)
+    check_known(attack)
+    ways = [(given, range(given.roll, given.roll + 1), 1.0)] if given else _test(attack, trial, choices)
+    bursts = _bursts(attack, choices, [way for way in ways if way[0].success])
+    _check_size(attack, bursts)
+    wounds, drop = _harm(attack, trial, bursts)
+    wounds[0] += sum([chance for result, _, chance in ways if not result.success])
+    jam = sum([chance for result, _, chance in ways if result.jammed], 0.0)
+    return Odds(
+        tuple(wounds), {"hit": passing(ways), "jam": jam, "wound": sum(wounds[1:], 0.0), "drop": drop}
+    )
+
+
+def _test(attack: Attack, trial: Trial, choices: Choices) -> list[Way]:
+    attacker = attack.attacker
+    if attack.fate_bonus:
+        attacker = run(attack.paid_for(attack.rules, attacker), lambda _: None).outcome
+    return ways_to_end(attack.rules, attacker, trial, choices, degree_matters=partial(degree_matters, attack))
+
+
+def _bursts(attack: Attack, choices: Choices, passes: list[Way]) -> Bursts:
+    results = [result for result, _, _ in passes]
+    scored = by_degrees(attack, results, hits_scored)
+    shelters, reaction = Shelters(attack, max(scored, default=0)), reaction_of(attack, choices)
+    damages = by_degrees(attack, results, partial(_damage, choices, shelters))
+    landing = {hits: hits_landing(attack, reaction, choices, hits) for hits in set(scored)}
+    bursts: Bursts = defaultdict(dict)
+    for (_, rolls, chance), hits, damage in zip(passes, scored, damages, strict=True):
+        rows = bursts[damage]
+        for row, share in shelters.met(rolls):
+            counts = rows.setdefault(row, [])
+            counts += [0.0] * (hits + 1 - len(counts))
+            for count, left in enumerate(landing[hits]):
+                counts[count] += chance * share * left
+    return bursts
+
+
+def _damage(choices: Choices, shelters: Shelters, shot: Shot) -> Damage:
+    attack, pool = shot.attack, damage_pool(shot)
+    swap = swap_worth(shot, pool) if attack.attacker.swaps_die or chosen(choices, "swap_die") == YES else 0
+    with_a_ten = _mood(shot, choices, natural_ten=True)
+    if pool.fury_from < D10.sides:
+        without = _mood(shot, choices, natural_ten=False)
+    else:  # then no die is furious, and it is the same whether they would have been righteous
+        without = Mood(modifier_under(shot, None), with_a_ten.righteous)
+    added = sum([term.value for term in added_damage(shot)])
+    gains = tuple([added + stopped for stopped in shelters.stopped(shot)])
+    return Damage(pool, swap if swap > min(pool.least, pool.most) else 0, with_a_ten, without, gains)
+
+
+def _mood(shot: Shot, choices: Choices, *, natural_ten: bool) -> Mood:
+    furies, wanted = furies_open_to(shot.attack, natural_ten=natural_ten), chosen(choices, "fury")
+    fury = Fury(wanted) if wanted in furies else furies[0] if furies else None
+    return Mood(modifier_under(shot, fury), fury is Fury.RIGHTEOUS)
+
+
+def _is_righteous(damage: Damage) -> bool:
+    return damage.with_a_ten.righteous or damage.without.righteous
+
+
+def _check_size(attack: Attack, bursts: Bursts) -> None:
+    work, sides = 0, attack.weapon.formula.dice.sides
+    for damage, rows in bursts.items():
+        pool = damage.pool
+        dice = pool.kept * max(sides, pool.least) + pool.d10s * max(D10.sides, pool.least) + damage.swap
+        most = dice + max(0, damage.with_a_ten.modifier + max(damage.gains)) + 1
+        if _is_righteous(damage) and attack.rules.numbers.fury_is_confirmed:
+            most += EXPLOSIONS * D10.sides
+        passes = (1 + 3 * damage.swap) * (1 if damage.with_a_ten == damage.without else 3)
+        for counts in rows.values():
+            highest = most * (len(counts) - 1)
+            work += passes * highest * highest // 2
+            if max(most, highest) >= MOST_VALUES or work > MOST_WORK:
+                raise NotKnown("so many hits of so much damage")
+
+
+def _harm(attack: Attack, trial: Trial, bursts: Bursts) -> tuple[list[float], float]:
+    """The wounds of the tests that pass, and the chance to drop the target."""
+    left, sides = max(1, attack.target.wounds_left), attack.weapon.formula.dice.sides
+    furious = any(map(_is_righteous, bursts))
+    righteous, lives = _righteous(attack, trial) if furious else Righteous(), lives_of(attack)
+    fury_kills = furious and bool(lives)
+    if fury_kills and 2 * left >= MOST_VALUES:
+        raise NotKnown("a Troop with so many Wounds")
+    swapping = any(damage.swap for damage in bursts)
+    throws: dict[Pool, Throws] = {}
+    wounds = lost = 0
+    for damage, rows in bursts.items():
+        if damage.pool not in throws:
+            throws[damage.pool] = throws_of(damage.pool, sides, swapping=swapping)
+        burst = Burst(damage, throws[damage.pool], righteous)
+        for shelters, landing in rows.items():
+            wounds += burst.outcome(shelters, landing, add_wounds)
+            if fury_kills:
+                lost += burst.outcome(shelters, landing, wear_down(lives, left))
+    distribution = unpacked(wounds)
+    return distribution, sum((unpacked(lost) if fury_kills else distribution)[left:], 0.0)
+
+
+def _righteous(attack: Attack, trial: Trial) -> Righteous:
+    rules, fewest = attack.rules, fewest_wounds(attack.rules, fury=True)
+    if not rules.numbers.fury_is_confirmed:
+        return Righteous(fewest_wounds=fewest)
+    confirmed = passing(ways_to_roll(rules, attack.attacker, confirming(attack, trial)))
+    return Righteous(confirmed, fury_damage(), fewest)

@@ -1,0 +1,105 @@
+"""The target's side of an attack's odds: the hits that it stops, its shelter, and what it takes to drop."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate
+
+from rules.d100.attack.declaration import Attack, Shot
+from rules.d100.attack.hit import protection, shelter_at
+from rules.d100.attack.reaction import best_field, hits_avoided, likeliest, reactions
+from rules.d100.attack.striking import first_place
+from rules.d100.body import Location, locations
+from rules.d100.comrades import shield, with_comrade
+from rules.d100.conditions import Condition
+from rules.d100.harm import is_brittle
+from rules.d100.odds.trial import FACES, ways_to_end
+from rules.d100.odds.unknown import NotKnown
+from rules.d100.profile import Profile, Reacts
+from rules.d100.testing import Trial
+from rules.odds.distribution import certain, mixed, successes, tally
+from rules.odds.sampling import Choices, chosen
+
+_ONE_OF_EACH_PART = {location.part: location for location in Location}
+
+
+def reaction_of(attack: Attack, choices: Choices) -> Trial | None:
+    order, skill = attack.target.reacts, chosen(choices, "react")
+    if order is Reacts.NEVER or (order is Reacts.ASK and not skill) or not (trials := reactions(attack)):
+        return None
+    return trials.get(skill if skill and order is Reacts.ASK else likeliest(trials))
+
+
+def hits_landing(attack: Attack, reaction: Trial | None, choices: Choices, hits: int) -> list[float]:
+    """Those that get past a Dodge or Parry, and then a force field."""
+    rules, left = attack.rules, certain(hits)
+    if reaction:
+        ways = ways_to_end(
+            rules,
+            attack.target,
+            reaction,
+            choices,
+            fate_kind="reaction_",
+            degree_matters=lambda passed: hits_avoided(rules.numbers, passed, hits) < hits,
+        )
+        left = tally((hits - hits_avoided(rules.numbers, result, hits), chance) for result, _, chance in ways)
+    if attack.target.gear and (field := best_field(attack.target)):
+        through = max(0, FACES - field.rating) / FACES
+        left = mixed((chance, successes(count, through)) for count, chance in enumerate(left))
+    return left
+
+
+class Shelters:
+    """The target's locations, numbered so that those with the same armour and cover are one."""
+
+    def __init__(self, attack: Attack, most_hits: int) -> None:
+        self.attack, self.most_hits = attack, most_hits
+        met = {part: shelter_at(attack, attack.target, at) for part, at in _ONE_OF_EACH_PART.items()}
+        self.places = {shelter: _ONE_OF_EACH_PART[part] for part, shelter in met.items()}
+        self._rows: dict[str, tuple[int, ...]] = {}
+        if len(self.places) > 1:
+            numbers = {part: list(self.places).index(shelter) for part, shelter in met.items()}
+            self._rows = {
+                part: tuple(numbers[at.part] for at in locations(first, most_hits))
+                for part, first in _ONE_OF_EACH_PART.items()
+            }
+
+    def met(self, rolls: range) -> list[tuple[tuple[int, ...], float]]:
+        """What the hits meet in turn, and the share of these attack rolls that it holds for."""
+        if not self._rows:
+            return [((0,) * self.most_hits, 1.0)]
+        firsts = Counter(first_place(self.attack, roll) for roll in rolls)
+        return [(self._rows[first.part], times / len(rolls)) for first, times in firsts.items()]
+
+    def stopped(self, shot: Shot) -> list[int]:
+        """The protection behind each, which must not change from one hit to the next."""
+        now = self._stopped(shot, self.attack.target)
+        if self.most_hits > 1 and any(self._stopped(shot, who) != now for who in _worn(self.attack.target)):
+            raise NotKnown("protection that changes as the hits land")
+        return now
+
+    def _stopped(self, shot: Shot, target: Profile) -> list[int]:
+        return [sum([term.value for term in protection(shot, target, at)]) for at in self.places.values()]
+
+
+def _worn(who: Profile) -> Iterator[Profile]:
+    """The target as earlier hits may leave it."""
+    while (number := shield(who)) is not None:
+        yield (who := with_comrade(who, number, who.comrades[number].who.suffering(Condition.DEAD)))
+    yield who.but(
+        damage=who.wounds, critical=who.critical + 1, fatigue=who.fatigue + 1, conditions=_EVERY_CONDITION
+    )
+
+
+_EVERY_CONDITION = {condition: 1 for condition in Condition if condition is not Condition.DEAD}
+
+
+def lives_of(attack: Attack) -> list[int]:
+    """The wounds after which each who would die to Fury is dead anyway, in the order that they are struck."""
+    target = attack.target
+    brittle = is_brittle(attack.rules, target)
+    if not (brittle or target.comrades):
+        return []
+    left = [who.wounds - who.damage for who in reversed(target.pool) if not who.dead]
+    if min(left) <= 0:
+        raise NotKnown("a target who stands with no Wounds")
+    return list(accumulate(left if brittle else left[:-1]))

@@ -1,0 +1,65 @@
+"""Every way that one hit's damage dice can fall, read as the procedure reads them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations_with_replacement
+from math import comb, factorial, prod
+
+from rules.d100.attack.damage_dice import read_dice
+from rules.d100.attack.fury import explodes
+from rules.d100.attack.hooks import Pool
+from rules.d100.odds.unknown import NotKnown
+from rules.dice import D10, Thrown
+from rules.odds.packed import CERTAIN, Packed, only, plus
+
+MOST_THROWS = 12_000
+EXPLOSIONS = 10  # more in a row come once in ten thousand million, and are counted as this many
+NEVER_SWAPPED = 1000
+
+Throws = dict[tuple[int, bool, bool], Packed]
+"""The dice's total, by the die that a swap would take, whether they are furious, and whether by a 10."""
+
+
+def throws_of(pool: Pool, sides: int, *, swapping: bool) -> Throws:
+    if comb(sides + pool.kept - 1, pool.kept) * comb(D10.sides + pool.d10s - 1, pool.d10s) > MOST_THROWS:
+        raise NotKnown("so many damage dice")
+    found: Throws = defaultdict(int)
+    extras = list(_handfuls(pool.d10s, 0, D10.sides))
+    for faces, chance in _handfuls(pool.kept, pool.dropped, sides):
+        thrown = Thrown(faces, sides)
+        for d10s, share in extras:
+            dice = read_dice(pool, thrown, d10s)
+            lowest = dice.counts[0] if swapping and dice.swappable else NEVER_SWAPPED
+            found[lowest, dice.furious, dice.furious and dice.natural_ten] += only(
+                sum(dice.counts), chance * share
+            )
+    return found
+
+
+def _handfuls(kept: int, dropped: int, sides: int) -> Iterator[tuple[tuple[int, ...], float]]:
+    """One throw for each set of dice that can be kept, and the chance of keeping just those."""
+    count = kept + dropped
+    if not kept:
+        yield (1,) * dropped, 1.0
+        return
+    throws = sides**count
+    for faces in combinations_with_replacement(range(1, sides + 1), kept):
+        lowest = faces[0]
+        tied = faces.count(lowest)
+        orders = factorial(count)
+        if tied < kept:
+            orders //= prod(factorial(faces.count(face)) for face in set(faces[tied:]))
+        ways = 0
+        for under in range(dropped + 1):  # each dropped die is under the lowest kept, or ties with it
+            ways += orders // (factorial(under) * factorial(tied + dropped - under)) * (lowest - 1) ** under
+        yield (1,) * dropped + faces, ways / throws
+
+
+def fury_damage() -> Packed:
+    """What a confirmed Fury adds."""
+    ends = sum(only(face, 1 / D10.sides) for face in range(1, D10.sides + 1) if not explodes(face))
+    goes_on = sum(only(face, 1 / D10.sides) for face in range(1, D10.sides + 1) if explodes(face))
+    found, going = 0, CERTAIN
+    for _ in range(EXPLOSIONS):
+        found, going = found + plus(going, ends), plus(going, goes_on)
+    return found + going

@@ -1,0 +1,88 @@
+"""Noticing what the exact odds of an attack do not know, so that it is sampled and never silently wrong."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar, cast
+
+from rules.d100.attack.blows import blows_of
+from rules.d100.attack.declaration import Attack, Shot
+from rules.d100.attack.hooks import Hook
+from rules.d100.attack.in_play import hooks_of
+from rules.d100.house_rules import HOUSE_RULES, Switch
+from rules.d100.testing import Result
+
+T = TypeVar("T")
+
+KNOWN_SWITCHES = frozenset(
+    {
+        Switch.MOOK_ASSIST,
+        Switch.FURY_OF_THE_MOOK,
+        Switch.PC_ASSIST,
+        Switch.STARTING_WOUNDS,
+        Switch.NO_TOUGHNESS_SOAK,
+        Switch.ADVERSARY_WOUNDS,
+        Switch.PRIMITIVE_RATINGS,
+        Switch.FATE_AFTERMATHS,
+        Switch.TROOPS,
+        Switch.FEAR_ONCE,
+        Switch.COMRADES,
+    }
+)
+"""Add a house rule here once a test shows that its exact odds match the procedure."""
+
+_FOLLOWED = {"to_hit", "jams_from", "rounds_a_shot", "hits", "pool", "damage", "pen", "armour", "soaker"}
+_DEFENCES = {"catches_several", "can_be_parried"}
+_LEAVE_THE_TARGET_ALONE = {"backfire", "spent"}
+_UNKNOWN_STEPS = {
+    name: usual
+    for name, usual in vars(Hook).items()
+    if not name.startswith("_") and name not in _FOLLOWED | _DEFENCES | _LEAVE_THE_TARGET_ALONE
+}
+_SAME_FOR_EVERY_ROLL = frozenset({"degrees", "success", "jammed", "target_number"})
+
+
+class NotKnown(Exception):
+    """Its message is what has to be sampled, in a GM's words."""
+
+
+def check_known(attack: Attack) -> None:
+    for switch in sorted(attack.rules.house_rules - KNOWN_SWITCHES):
+        raise NotKnown(f"the house rule “{HOUSE_RULES[switch].name if switch in HOUSE_RULES else switch}”")
+    for hook in hooks_of(attack):
+        for step, usual in _UNKNOWN_STEPS.items():
+            if getattr(type(hook), step) is not usual:
+                raise NotKnown(_name_of(hook))
+        if attack.caught and hook.catches_several:
+            raise NotKnown("an attack that catches several")
+    if len(blows_of(attack)) > 1:
+        raise NotKnown("several attack tests in one action")
+
+
+def _name_of(hook: Hook) -> str:
+    name, switch = type(hook).__name__, type(hook).__module__.rpartition(".")[2]
+    return f"the house rule “{HOUSE_RULES[Switch(switch)].name}”" if switch in HOUSE_RULES else name
+
+
+class _Watched:
+    """Stands in for a result, and notes which parts of it are read."""
+
+    def __init__(self, result: Result) -> None:
+        self.result, self.read = result, set[str]()
+
+    def __getattr__(self, name: str) -> object:
+        self.read.add(name)
+        return getattr(self.result, name)
+
+
+def by_degrees(attack: Attack, passes: Iterable[Result], step: Callable[[Shot], T]) -> list[T]:
+    """A step of the attack, for each way to pass. One that never reads the degrees is worked only once."""
+    found: list[T] = []
+    varies = True
+    for result in passes:
+        if varies:
+            watched = _Watched(result)
+            outcome = step(Shot(attack, cast(Result, watched)))
+            if not watched.read <= _SAME_FOR_EVERY_ROLL:
+                raise NotKnown("a rule that reads the number rolled to hit")
+            varies = "degrees" in watched.read
+        found.append(outcome)
+    return found
