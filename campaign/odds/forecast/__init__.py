@@ -1,0 +1,1 @@
+"""The GM's forecast of a fight. It reads the encounter, and writes nothing."""

@@ -23,7 +23,13 @@ def home(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     context = members_and_invitations(request, viewer.member) | {
         "d100": viewer.campaign.plays_d100,
         "encounters": [
-            {"name": each.name, "stage": each.stage, "url": each.get_absolute_url()}
+            {
+                "name": each.name,
+                "stage": each.stage,
+                "url": each.get_absolute_url(),
+                "id": each.pk,
+                "kind": each.kind,
+            }
             for each in ahead.defer("state")
         ],
     }

@@ -1,0 +1,89 @@
+"""A forecast is worked out a little at a time. The page carries the work so far, signed."""
+
+import hashlib
+from collections.abc import Callable
+from random import Random
+
+import msgspec
+from django.core import signing
+
+from campaign.odds.forecast.pace import Pace
+from rules.d100.forecast.bout import Bout, play_round
+from rules.d100.forecast.grid import Threat, pairings, threat
+from rules.d100.forecast.scene import Scene
+from rules.d100.forecast.tactics import Ranking, Tactics
+from rules.d100.forecast.totals import Totals
+from rules.odds.sampling import Sampler
+from rules.record import Record
+
+BATCH_SECONDS = 0.2
+GRID_SHARE = 0.6  # of a batch, until the grid is full
+OVERRUN = 1.25  # a fight may finish a little late, which saves carrying it
+RUNS_A_CELL = 400  # where an attack's odds have to be sampled
+_SALT = "forecast"
+
+
+class Order(Record, frozen=True):
+    """All that the figures depend on."""
+
+    scene: Scene
+    seed: int
+    fights: int
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(msgspec.json.encode(self, order="deterministic")).hexdigest()
+
+
+class Work(Record, frozen=True):
+    fingerprint: str
+    threats: tuple[Threat, ...] = ()
+    totals: Totals = Totals()
+    rankings: dict[str, Ranking] = {}
+    bout: Bout = Bout()  # the fight that the last batch ended in the middle of
+
+    def signed(self) -> str:
+        return signing.dumps(msgspec.to_builtins(self), salt=_SALT, compress=True)
+
+    def finishes(self, order: Order) -> bool:
+        return self.totals.fights == order.fights and len(self.threats) == len(pairings(order.scene))
+
+
+def carried(signed: str, fingerprint: str) -> Work | None:
+    """The work so far, if it is ours and of this very order."""
+    try:
+        work = msgspec.convert(signing.loads(signed, salt=_SALT), Work, str_keys=True)
+    except (signing.BadSignature, msgspec.ValidationError):
+        return None
+    return work if work.fingerprint == fingerprint else None
+
+
+def advance(order: Order, work: Work) -> Work:
+    """One batch: at least a cell of the grid and a round of a fight, and more while there is time."""
+    pace, tactics = Pace(BATCH_SECONDS), Tactics(order.scene, work.rankings)
+    threats = list(work.threats)
+    for attacker, target in pairings(order.scene)[len(threats) :]:
+        pace.breathe()
+        sampler = Sampler(_luck(pace, order.seed, "grid", len(threats)), RUNS_A_CELL)
+        threats.append(threat(tactics, attacker, target, sampler))
+        if pace.spent > GRID_SHARE:
+            break
+    totals, bout = work.totals, work.bout
+    while totals.fights < order.fights:
+        bout = play_round(tactics, bout, _luck(pace, order.seed, totals.fights, bout.rounds))
+        if verdict := bout.verdict:
+            totals, bout = totals.counting(order.scene, bout, verdict), Bout()
+        if pace.spent > (1 if verdict else OVERRUN):
+            break
+    return work.but(threats=tuple(threats), totals=totals, rankings=tactics.known, bout=bout)
+
+
+def _luck(pace: Pace, *seed: object) -> Callable[[], float]:
+    """Each round of each fight has dice of its own, so it does not matter where a batch ends."""
+    dice = Random(repr(seed))
+
+    def luck() -> float:
+        pace.breathe()
+        return dice.random()
+
+    return luck

@@ -1,0 +1,158 @@
+"""One playing of the fight, a round at a time, by the procedures that the table uses."""
+
+from collections import Counter
+from collections.abc import Callable
+from enum import StrEnum
+from typing import TypeVar
+
+from rules.d100.at_the_table.recovery import stand
+from rules.d100.attack.declaration import Attack
+from rules.d100.attack.procedure import attack
+from rules.d100.attack.squad import form_teams
+from rules.d100.by_hand import Adjustment, What, adjust
+from rules.d100.comrades import orphans
+from rules.d100.conditions import Condition
+from rules.d100.forecast.scene import MOST_ROUNDS, Place, standing
+from rules.d100.forecast.tactics import CHOICES, Tactics, declare
+from rules.d100.initiative import Entrant, Initiative, precedence, roll_initiative
+from rules.d100.profile import Profile
+from rules.d100.upkeep import end_turn
+from rules.odds.sampling import Sampler
+from rules.questions import Procedure
+from rules.record import Record
+from rules.replay import run
+
+T = TypeVar("T")
+
+
+class Verdict(StrEnum):
+    PARTY = "party"
+    NPCS = "npcs"
+    NEITHER = "neither"  # both sides are down
+    STALEMATE = "stalemate"
+
+
+class Bout(Record, frozen=True):
+    """A fight between two rounds. It can be stored, and taken up again."""
+
+    people: dict[str, Profile] = {}
+    order: tuple[Place, ...] = ()
+    rounds: int = 0  # played so far
+    fell: frozenset[str] = frozenset()
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """None while it goes on."""
+        if not self.rounds:
+            return None
+        sides = {who.is_pc for who in self.people.values() if standing(who)}
+        if len(sides) == 2:
+            return Verdict.STALEMATE if self.rounds >= MOST_ROUNDS else None
+        return Verdict.PARTY if True in sides else Verdict.NPCS if sides else Verdict.NEITHER
+
+
+def play_round(tactics: Tactics, bout: Bout, luck: Callable[[], float]) -> Bout:
+    """The first, of a new `Bout()`, begins with initiative."""
+    return _Round(tactics, bout, luck).played()
+
+
+class _Round:
+    def __init__(self, tactics: Tactics, bout: Bout, luck: Callable[[], float]) -> None:
+        self.tactics, self.scene, self.rules = tactics, tactics.scene, tactics.scene.played_by
+        self.bout, self.luck, self.source = bout, luck, Sampler(luck).source(CHOICES)
+        self.number = max(1, self.scene.round) + bout.rounds
+        self.people: dict[str, Profile] = {}
+        self.up: dict[bool, dict[str, Profile]] = {True: {}, False: {}}  # by whether they are PCs
+        self.fell = set(bout.fell)
+        self.attacked: Counter[str] = Counter()
+        self._keep(*(bout.people or self.scene.opening).values())
+
+    def played(self) -> Bout:
+        order = []
+        for place in self.bout.order or self._initiative():
+            place = self._with_orphans(place)
+            if not place.done and all(self.up.values()):
+                self._turn(place)
+            order.append(place.but(done=False))
+        return Bout(self.people, tuple(order), self.bout.rounds + 1, frozenset(self.fell))
+
+    def _play(self, procedure: Procedure[T]) -> T:
+        return run(procedure, self.source).outcome
+
+    def _keep(self, *changed: Profile) -> None:
+        for who in changed:
+            self.people[who.id] = who
+            if standing(who):
+                self.up[who.is_pc][who.id] = who
+                continue
+            self.up[who.is_pc].pop(who.id, None)
+            self.fell.add(who.id)
+            if who.comrades:
+                alone = (each for each in orphans(who) if each.id not in self.people)
+                self._keep(*(each.but(reacts=self.scene.at_their_best[each.id].reacts) for each in alone))
+
+    def _with_orphans(self, place: Place) -> Place:
+        """Comrades who outlive their leader take the leader's place."""
+        leaders = (who for key in place.members if (who := self.people[key]).comrades)
+        alone = [each.id for who in leaders for each in orphans(who) if each.id not in place.members]
+        return place.but(members=(*place.members, *alone)) if alone else place
+
+    def _initiative(self) -> list[Place]:
+        ranked = []
+        for place in self.scene.places:
+            quickest = max((self.people[key] for key in place.members), key=lambda who: who.ag)
+            if (total := place.initiative) is None:
+                setup = Initiative(self.rules, (Entrant(quickest.id, quickest),))
+                ((total, _),) = self._play(roll_initiative(setup))
+            ranked.append((precedence(total, quickest), place))
+        return [place for _, place in sorted(ranked, key=lambda each: each[0])]
+
+    def _turn(self, place: Place) -> None:
+        waiting = [
+            key
+            for key in place.members
+            if (who := self.people[key]).can_act and who.attacked_in != self.number
+        ]
+        while waiting and all(self.up.values()):
+            who, *squad = (self.people[key] for key in waiting)
+            helpers = self._act(who, squad)
+            waiting = [each.id for each in squad if each.id not in helpers]
+        for key in place.members:
+            if (who := self.people[key]).conditions and who.targetable and all(self.up.values()):
+                self._keep(self._play(end_turn(self.rules, who)))
+
+    def _act(self, who: Profile, squad: list[Profile]) -> list[str]:
+        """Attack, or else spend the turn readying the weapon. Returns the ids of those who helped."""
+        if Condition.PRONE in who.conditions:
+            self._keep(who := stand(who))
+        target = self._target(who)
+        in_reach = self.number >= self.scene.gap_between(who, target).blades_from
+        for name, mode in self.tactics.ranked(who, target):
+            weapon = who.weapon(name)
+            if (weapon.melee and not in_reach) or self.number <= weapon.recharges_in:
+                continue
+            if weapon.jammed or (weapon.ammo == 0 and weapon.clip):
+                change = Adjustment(What.CLEAR_JAM if weapon.jammed else What.RELOAD, weapon=weapon.name)
+                self._keep(self._play(adjust(self.rules, who, change)))
+                break
+            if weapon.ammo != 0:
+                return self._attack(declare(self.scene, who, weapon, mode, target), squad)
+        return []
+
+    def _attack(self, declared: Attack, squad: list[Profile]) -> list[str]:
+        helpers = form_teams(self.rules, [declared.attacker, *squad], helping=True)[0][1:] if squad else []
+        outcome = self._play(attack(declared.but(helpers=tuple(helpers), round=self.number)))
+        self._keep(outcome.attacker, outcome.target, *outcome.helpers)
+        self.attacked[declared.target.id] += 1
+        return [each.id for each in helpers]
+
+    def _target(self, who: Profile) -> Profile:
+        """By the policy, and among equals by lot."""
+        enemies = list(self.up[not who.is_pc].values())
+        if self.scene.policy.focuses(who):
+            scores = [each.wounds_left - each.critical for each in enemies]
+        else:
+            scores = [self.attacked[each.id] for each in enemies]
+        least = min(scores)
+        equals = [each for each, score in zip(enemies, scores, strict=True) if score == least]
+        return equals[int(self.luck() * len(equals))] if len(equals) > 1 else equals[0]

@@ -1,0 +1,146 @@
+"""The fight that is forecast: who is in it, how far apart, and how they pick their targets."""
+
+from enum import StrEnum
+from functools import cached_property
+
+import msgspec
+
+from rules.d100.attack.declaration import Band
+from rules.d100.comrades import leader_id, unpooled
+from rules.d100.profile import Exposure, Profile, Reacts
+from rules.d100.ruleset import Ruleset
+from rules.record import Record, Refused
+
+MOST_PCS, MOST_NPCS, MOST_KINDS = 12, 60, 20
+MOST_ROUNDS = 30
+
+
+class Policy(StrEnum):
+    USUAL = "usual"
+    FOCUS = "focus"
+    SPREAD = "spread"
+
+    @property
+    def label(self) -> str:
+        return _POLICIES[self][0]
+
+    @property
+    def sentence(self) -> str:
+        return _POLICIES[self][1]
+
+    def focuses(self, who: Profile) -> bool:
+        return self is Policy.FOCUS or (self is Policy.USUAL and who.is_pc)
+
+
+_POLICIES = {
+    Policy.USUAL: (
+        "The party focuses",
+        "The PCs finish off the weakest enemy, while the NPCs share theirs out.",
+    ),
+    Policy.FOCUS: ("Focus fire", "Both sides attack whichever enemy is nearest to falling."),
+    Policy.SPREAD: ("Spread fire", "Both sides attack an enemy who has been attacked least this round."),
+}
+
+
+class Place(Record, frozen=True):
+    """A combatant or a squad, in the order. With no initiative yet, it is rolled in each fight."""
+
+    members: tuple[str, ...]
+    initiative: int | None = None
+    done: bool = False  # has had its turn in the round that the forecast starts in
+
+
+class Gap(Record, frozen=True):
+    band: Band = Band.NORMAL
+    distance: float | None = None
+
+    @property
+    def blades_from(self) -> int:
+        """The round in which melee can begin: the first at point blank, and one later for each band."""
+        return 1 + list(Band).index(self.band)
+
+
+class Scene(Record, frozen=True, dict=True):
+    rules: Ruleset
+    cast: tuple[Profile, ...]
+    places: tuple[Place, ...]
+    policy: Policy = Policy.USUAL
+    gap: Gap = Gap()
+    gaps: dict[str, dict[str, Gap]] = {}  # where they differ from `gap`: by a PC's id, then an NPC's
+    round: int = 0  # 0 is before initiative
+
+    def check(self) -> None:
+        pcs, npcs = len(self.pcs), len(self.cast) - len(self.pcs)
+        for count, most, what in ((pcs, MOST_PCS, "PCs"), (npcs, MOST_NPCS, "NPCs")):
+            if count > most:
+                raise Refused(
+                    f"A forecast takes at most {most} {what}, and this has {count}. Leave some out."
+                )
+        if not any(map(standing, self.pcs)):
+            raise Refused("No PC is standing. Tick at least one who can fight.")
+        if not any(standing(who) for who in self.cast if not who.is_pc):
+            raise Refused("No NPC is standing. Add some on the fight's screen.")
+        if (kinds := len(self.kinds)) > MOST_KINDS:
+            raise Refused(
+                f"A forecast takes at most {MOST_KINDS} different NPCs, and this has {kinds}. Leave some out."
+            )
+
+    @cached_property
+    def played_by(self) -> Ruleset:
+        """Nobody is there to read criticals out of a book, so the site's table stands in."""
+        return self.rules.but(changes=self.rules.changes | {"own_book": False})
+
+    @cached_property
+    def pcs(self) -> list[Profile]:
+        return [who for who in self.cast if who.is_pc]
+
+    @cached_property
+    def opening(self) -> dict[str, Profile]:
+        """Everyone as the forecast starts, by id."""
+        ready = (_under_orders(who) for who in self.cast)
+        return {who.id: who if self.round else _between_fights(who) for who in ready}
+
+    @cached_property
+    def at_their_best(self) -> dict[str, Profile]:
+        """Everyone who may come to fight, loaded and free of conditions."""
+        bodies = (each for who in self.cast for each in (who, *unpooled(who).values()))
+        return {who.id: _at_best(_under_orders(who)) for who in bodies}
+
+    @cached_property
+    def kinds(self) -> list[list[Profile]]:
+        """The NPCs, with those who differ only in name, Wounds lost or rounds fired put together."""
+        found: dict[bytes, list[Profile]] = {}
+        for who in (self.at_their_best[each.id] for each in self.cast if not each.is_pc):
+            gaps = [self.gap_between(pc, who) for pc in self.pcs]
+            likeness = msgspec.json.encode((_nameless(who), gaps), order="deterministic")
+            found.setdefault(likeness, []).append(who)
+        return list(found.values())
+
+    def gap_between(self, one: Profile, other: Profile) -> Gap:
+        pc, npc = (one, other) if one.is_pc else (other, one)
+        return self.gaps.get(pc.id, {}).get(leader_id(npc.id), self.gap)
+
+
+def standing(who: Profile) -> bool:
+    """Not down. The stunned are still standing."""
+    return who.targetable and not who.unconscious
+
+
+def _under_orders(who: Profile) -> Profile:
+    reacts = Reacts.NEVER if who.reacts is Reacts.NEVER else Reacts.ALWAYS
+    return who.but(reacts=reacts, swaps_die=True, exposure=Exposure.SEEN)
+
+
+def _between_fights(who: Profile) -> Profile:
+    weapons = tuple(each.but(recharges_in=0) for each in who.weapons)
+    return who.but(reacted_in=0, attacked_in=0, weapons=weapons)
+
+
+def _at_best(who: Profile) -> Profile:
+    weapons = tuple(each.but(jammed=False, ammo=each.clip or each.ammo) for each in who.weapons)
+    return _between_fights(who.but(weapons=weapons, conditions={}))
+
+
+def _nameless(who: Profile) -> Profile:
+    comrades = tuple(each.but(who=_nameless(each.who)) for each in who.comrades)
+    return who.but(id="", name="", damage=0, critical=0, fears_faced=(), comrades=comrades)
