@@ -4,6 +4,7 @@ Each value has a slot of 128 bits, with its chance in the low 64 as a fraction o
 them. Every step rounds down, by less than one part in 10**18, so a part is never more than its whole.
 """
 
+from collections.abc import Iterable
 from struct import unpack
 
 Packed = int
@@ -24,21 +25,23 @@ def plus(one: Packed, other: Packed) -> Packed:
     return one * other >> _PRECISION & _CHANCES
 
 
+def weighed(parts: Iterable[Packed], chances: Iterable[float]) -> Packed:
+    """One of several, each with its own chance of being the one."""
+    found = 0
+    for part, chance in zip(parts, chances, strict=True):
+        if chance:
+            found += part * int(chance * CERTAIN)
+    return found >> _PRECISION & _CHANCES
+
+
 def below(packed: Packed, value: int) -> Packed:
     return packed & (1 << SLOT * value) - 1
 
 
-def _total(packed: Packed) -> int:
-    return packed % _FULL_SLOT  # as casting out nines adds up digits
-
-
 def at_least(packed: Packed, least: int) -> Packed:
     low = below(packed, least)
-    return packed - low + (_total(low) << SLOT * least)
-
-
-def at_most(packed: Packed, most: int) -> Packed:
-    return below(packed, most) + (_total(packed >> SLOT * most) << SLOT * most)
+    total = low % _FULL_SLOT  # as casting out nines adds up digits
+    return packed - low + (total << SLOT * least)
 
 
 def moved(packed: Packed, by: int) -> Packed:

@@ -32,10 +32,13 @@ def damage_pool(shot: Shot) -> Pool:
 
 
 def read_dice(pool: Pool, thrown: Thrown, d10s: tuple[int, ...] = ()) -> HitDice:
-    own = sorted(thrown.faces)[pool.dropped :]
-    counts = tuple(min(pool.most, max(pool.least, face)) for face in sorted((*own, *d10s)))
-    best_d10 = max((*(own if thrown.sides == 10 else ()), *d10s), default=0)
-    return HitDice(thrown, counts, best_d10 >= pool.fury_from, best_d10 == 10)
+    kept = sorted(thrown.faces)[pool.dropped :]
+    best_d10 = kept[-1] if kept and thrown.sides == 10 else 0
+    if d10s:
+        kept, best_d10 = sorted((*kept, *d10s)), max(best_d10, *d10s)
+    if kept and not pool.least <= kept[0] <= kept[-1] <= pool.most:
+        kept = [min(pool.most, max(pool.least, face)) for face in kept]
+    return HitDice(thrown, tuple(kept), best_d10 >= pool.fury_from, best_d10 == 10)
 
 
 def roll_damage(shot: Shot, hits: int) -> Procedure[list[HitDice]]:

@@ -1,7 +1,7 @@
 """The attack test: whether it may be made, its sum, and the hits that it scores."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from rules.d100.attack.declaration import Aim, Attack, Band, Circumstance, Mode, Shot, modes_of, rare_modes_of
 from rules.d100.attack.in_play import catches_several, hooks_of
@@ -15,6 +15,7 @@ from rules.record import Refused
 from rules.story import Term
 
 ASSIST_RULES = {Kind.TROOP: Switch.MOOK_ASSIST, Kind.PC: Switch.PC_ASSIST}
+_CIRCUMSTANCES = tuple(Circumstance)
 DEGREES_A_HIT = {
     Mode.SEMI: 2,
     Mode.FULL: 1,
@@ -74,13 +75,21 @@ def _rounds_a_shot(attack: Attack) -> int:
 
 
 def hits_scored(shot: Shot) -> int:
-    if not shot.result.success:
-        return 0
-    attack, apart = shot.attack, DEGREES_A_HIT.get(shot.attack.mode)
-    hits = min(1 + shot.further_degrees // apart, _most_hits(attack)) if apart else 1
-    for hook in hooks_of(attack):
-        hits = hook.hits(shot, hits)
-    return hits
+    return scoring(shot.attack)(shot) if shot.result.success else 0
+
+
+def scoring(attack: Attack) -> Callable[[Shot], int]:
+    """How this attack turns a pass into hits."""
+    apart, hooks = DEGREES_A_HIT.get(attack.mode), hooks_of(attack)
+    most, bare_pass = _most_hits(attack) if apart else 1, attack.rules.numbers.fewest_degrees
+
+    def scored(shot: Shot) -> int:
+        hits = min(1 + max(0, shot.result.degrees - bare_pass) // apart, most) if apart else 1
+        for hook in hooks:
+            hits = hook.hits(shot, hits)
+        return hits
+
+    return scored
 
 
 def _most_hits(attack: Attack) -> int:
@@ -147,7 +156,7 @@ def _manner(attack: Attack) -> Iterator[Term]:
 def _circumstances(attack: Attack) -> Iterator[Term]:
     numbers, target, melee = attack.rules.numbers, attack.target, attack.weapon.melee
     found = [(f"{SIZES[target.size - 1]} target", (target.size - AVERAGE_SIZE) * numbers.per_size)]
-    for circumstance in Circumstance:
+    for circumstance in _CIRCUMSTANCES:
         if circumstance in attack.circumstances and (circumstance is Circumstance.UNAWARE or not melee):
             found.append((circumstance.label, getattr(numbers, circumstance)))
     if Condition.STUNNED in target.conditions:

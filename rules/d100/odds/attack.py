@@ -1,6 +1,5 @@
 """The chances of an attack, in its own stages: the test, the hits, the defence, the damage."""
 
-from collections import defaultdict
 from functools import partial
 
 from rules.d100.attack.damage_dice import damage_pool, swap_worth
@@ -9,22 +8,24 @@ from rules.d100.attack.fury import Fury, confirming, furies_open_to, modifier_un
 from rules.d100.attack.hit import added_damage, fewest_wounds
 from rules.d100.attack.hooks import Pool
 from rules.d100.attack.procedure import degree_matters
-from rules.d100.attack.to_hit import attack_trial, hits_scored
+from rules.d100.attack.to_hit import attack_trial, scoring
 from rules.d100.odds.burst import Burst, Damage, Mood, Righteous, add_wounds, wear_down
-from rules.d100.odds.defence import Shelters, hits_landing, lives_of, reaction_of
+from rules.d100.odds.defence import Defence, Shelters, lives_of
 from rules.d100.odds.sampled_attack import sampled_odds
-from rules.d100.odds.throws import EXPLOSIONS, Throws, fury_damage, throws_of
+from rules.d100.odds.throws import EXPLOSIONS, fury_damage, throws_of
 from rules.d100.odds.trial import Way, passing, ways_to_end, ways_to_roll
 from rules.d100.odds.unknown import NotKnown, by_degrees, check_known
 from rules.d100.testing import Result, Trial
 from rules.dice import D10
 from rules.odds.answer import Odds
+from rules.odds.distribution import tally
 from rules.odds.packed import MOST_VALUES, unpacked
 from rules.odds.sampling import Choices, Sampler, chosen
 from rules.questions import YES
 from rules.replay import run
 
 MOST_WORK = 60_000_000  # products of two chances: about half a second
+ROUNDED_TO = 14  # decimal places, so that a difference of equal chances is 0
 
 Bursts = dict[Damage, dict[tuple[int, ...], list[float]]]
 """The chance of each number of hits landing, by their damage and the shelters that they meet."""
@@ -66,19 +67,18 @@ def _test(attack: Attack, trial: Trial, choices: Choices) -> list[Way]:
 
 def _bursts(attack: Attack, choices: Choices, passes: list[Way]) -> Bursts:
     results = [result for result, _, _ in passes]
-    scored = by_degrees(attack, results, hits_scored)
-    shelters, reaction = Shelters(attack, max(scored, default=0)), reaction_of(attack, choices)
+    scored = by_degrees(attack, results, scoring(attack))
+    shelters, defence = Shelters(attack, max(scored, default=0)), Defence(attack, choices)
     damages = by_degrees(attack, results, partial(_damage, choices, shelters))
-    landing = {hits: hits_landing(attack, reaction, choices, hits) for hits in set(scored)}
-    bursts: Bursts = defaultdict(dict)
+    alike: dict[Damage, dict[tuple[int, ...], list[tuple[int, float]]]] = {}
     for (_, rolls, chance), hits, damage in zip(passes, scored, damages, strict=True):
-        rows = bursts[damage]
+        rows = alike.setdefault(damage, {})
         for row, share in shelters.met(rolls):
-            counts = rows.setdefault(row, [])
-            counts += [0.0] * (hits + 1 - len(counts))
-            for count, left in enumerate(landing[hits]):
-                counts[count] += chance * share * left
-    return bursts
+            rows.setdefault(row, []).append((hits, chance * share))
+    return {
+        damage: {row: defence.landing(tally(hits)) for row, hits in rows.items()}
+        for damage, rows in alike.items()
+    }
 
 
 def _damage(choices: Choices, shelters: Shelters, shot: Shot) -> Damage:
@@ -129,18 +129,19 @@ def _harm(attack: Attack, trial: Trial, bursts: Bursts) -> tuple[list[float], fl
     if fury_kills and 2 * left >= MOST_VALUES:
         raise NotKnown("a Troop with so many Wounds")
     swapping = any(damage.swap for damage in bursts)
-    throws: dict[Pool, Throws] = {}
-    wounds = lost = 0
+    by_pool: dict[Pool, Burst] = {}
+    wounds = standing = 0
     for damage, rows in bursts.items():
-        if damage.pool not in throws:
-            throws[damage.pool] = throws_of(damage.pool, sides, swapping=swapping)
-        burst = Burst(damage, throws[damage.pool], righteous)
+        if (burst := by_pool.get(damage.pool)) is None:
+            burst = by_pool[damage.pool] = Burst(throws_of(damage.pool, sides, swapping=swapping), righteous)
         for shelters, landing in rows.items():
-            wounds += burst.outcome(shelters, landing, add_wounds)
+            wounds += burst.outcome(damage, shelters, landing, add_wounds)
             if fury_kills:
-                lost += burst.outcome(shelters, landing, wear_down(lives, left))
+                standing += burst.outcome(damage, shelters, landing, wear_down(lives, left))
     distribution = unpacked(wounds)
-    return distribution, sum((unpacked(lost) if fury_kills else distribution)[left:], 0.0)
+    if fury_kills:
+        return distribution, max(0.0, round(sum(distribution) - sum(unpacked(standing)), ROUNDED_TO))
+    return distribution, sum(distribution[left:], 0.0)
 
 
 def _righteous(attack: Attack, trial: Trial) -> Righteous:

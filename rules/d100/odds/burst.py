@@ -3,12 +3,12 @@
 They are not independent: one die among them all is swapped, and a 10 on any picks the Fury for all.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rules.d100.attack.hooks import Pool
 from rules.d100.odds.throws import NEVER_SWAPPED, Throws
-from rules.odds.packed import CERTAIN, Packed, at_least, at_most, below, moved, only, plus
+from rules.odds.packed import CERTAIN, Packed, at_least, below, moved, plus, weighed
 
 
 class Mood(NamedTuple):
@@ -39,6 +39,9 @@ class Righteous(NamedTuple):
 Hit = tuple[Packed, Packed]
 """A hit's wounds, without Righteous Fury and with it."""
 
+Dice = tuple[bool, bool]
+"""Whether furious dice are righteous, and whether throws with a 10 are counted at all."""
+
 Land = Callable[[Packed, Hit], Packed]
 """How one more hit changes what has been counted so far."""
 
@@ -48,75 +51,78 @@ def add_wounds(so_far: Packed, hit: Hit) -> Packed:
 
 
 def wear_down(lives: Sequence[int], wounds: int) -> Land:
-    """Counts what is lost of `wounds`. `lives` is where each who dies to Fury ends, in the order struck."""
+    """Counts what is lost by a target who still stands, of `wounds`.
+
+    `lives` is where each who dies to Fury ends, in the order that they are struck.
+    """
 
     def land(so_far: Packed, hit: Hit) -> Packed:
-        plain, furious = at_most(hit[0], wounds), at_most(hit[1], wounds)
-        lost = plus(so_far, plain)
+        lost = plus(so_far, below(hit[0], wounds))
         for life in lives:
+            if life == wounds:
+                return below(lost, wounds)
             struck = below(so_far, life)
-            lost, so_far = lost + at_least(plus(struck, furious), life), so_far - struck
-        return at_most(lost + plus(so_far, furious), wounds)
+            lost, so_far = lost + at_least(plus(struck, below(hit[1], wounds)), life), so_far - struck
+        return below(lost + plus(so_far, below(hit[1], wounds)), wounds)
 
     return land
 
 
 class Burst:
-    def __init__(self, damage: Damage, throws: Throws, righteous: Righteous) -> None:
-        self.damage, self.throws, self.righteous = damage, throws, righteous
-        self.swapped = sorted({lowest for lowest, _, _ in throws if lowest < damage.swap})
-        self._hits: dict[tuple[object, ...], Hit] = {}
+    """Hits that throw one pool of dice."""
 
-    def outcome(self, shelters: Sequence[int], landing: Sequence[float], land: Land) -> Packed:
+    def __init__(self, throws: Throws, righteous: Righteous) -> None:
+        self.throws, self.righteous = throws, righteous
+        self.lowest_dice = sorted({lowest for lowest, _, _ in throws})
+        self._hits: dict[tuple[Dice, int, int, int], Hit] = {}
+
+    def outcome(
+        self, damage: Damage, shelters: Sequence[int], landing: Sequence[float], land: Land
+    ) -> Packed:
         """`landing` is the chance of each number of hits, and `shelters` what each of them meets in turn."""
-        with_a_ten, without = self.damage.with_a_ten, self.damage.without
 
         def under(mood: Mood, *, tens: bool) -> Packed:
-            counts = self._counts(shelters[: len(landing) - 1], mood, tens, land)
-            return sum(plus(counts[hits], only(0, chance)) for hits, chance in enumerate(landing) if chance)
+            gains = [mood.modifier + damage.gains[shelter] for shelter in shelters[: len(landing) - 1]]
+            counts = self._counts((mood.righteous, tens), gains, damage.swap, land)
+            return weighed(counts, landing)
 
-        found = under(with_a_ten, tens=True)
-        if with_a_ten != without:
-            found += under(without, tens=False) - under(with_a_ten, tens=False)
+        found = under(damage.with_a_ten, tens=True)
+        if damage.with_a_ten != damage.without:
+            found += under(damage.without, tens=False) - under(damage.with_a_ten, tens=False)
         return found
 
-    def _counts(self, shelters: Sequence[int], mood: Mood, tens: bool, land: Land) -> list[Packed]:
+    def _counts(self, dice: Dice, gains: list[int], swap: int, land: Land) -> list[Packed]:
         """After no hits, one hit, and so on."""
-        counts = [CERTAIN]
-        for shelter in shelters:
-            counts.append(land(counts[-1], self._hit(mood, tens, shelter, self.damage.swap)))
-        for lowest in self.swapped:
-            for hits, count in enumerate(self._swapping(lowest, shelters, mood, tens, land), 1):
-                counts[hits] += count
+        hit, counts = self._hit, [CERTAIN]
+        for gain in gains:
+            counts.append(land(counts[-1], hit(dice, gain, swap)))
+        for lowest in self.lowest_dice:
+            if lowest >= swap:
+                break
+            # Where this is the lowest die of all, the first hit to show it has it swapped.
+            waiting, swapped = CERTAIN, 0
+            for number, gain in enumerate(gains):
+                if number:
+                    waiting = land(waiting, hit(dice, gains[number - 1], lowest + 1))
+                    swapped = land(swapped, hit(dice, gain, lowest))
+                swapped += land(waiting, hit(dice, gain + swap - lowest, lowest, lowest))
+                counts[number + 1] += swapped
         return counts
 
-    def _swapping(
-        self, lowest: int, shelters: Sequence[int], mood: Mood, tens: bool, land: Land
-    ) -> Iterator[Packed]:
-        """Where this is the lowest die of all: the first hit to show it has it swapped."""
-        waiting, done = CERTAIN, 0
-        for number, shelter in enumerate(shelters):
-            if number:
-                waiting = land(waiting, self._hit(mood, tens, shelters[number - 1], lowest + 1))
-                done = land(done, self._hit(mood, tens, shelter, lowest))
-            done += land(waiting, self._hit(mood, tens, shelter, lowest, swapped=True))
-            yield done
-
-    def _hit(self, mood: Mood, tens: bool, shelter: int, least: int, *, swapped: bool = False) -> Hit:
-        """A hit with no die under `least` to swap. If `swapped`, it has one of just that, and swaps it."""
-        key = mood, tens, shelter, least, swapped
+    def _hit(self, dice: Dice, gain: int, least: int, most: int = NEVER_SWAPPED) -> Hit:
+        """Those throws of one hit in which the die that a swap would take is from `least` to `most`."""
+        key = dice, gain, least, most
         if key not in self._hits:
-            most, plain, furious = least if swapped else NEVER_SWAPPED, 0, 0
+            (righteous, tens), plain, furious = dice, 0, 0
             for (lowest, fury, ten), totals in self.throws.items():
                 if least <= lowest <= most and (tens or not ten):
-                    if fury and mood.righteous:
+                    if fury and righteous:
                         furious += totals
                     else:
                         plain += totals
-            gain = mood.modifier + self.damage.gains[shelter] + (self.damage.swap - least if swapped else 0)
             if furious:
                 confirmed, adds, fewest = self.righteous
-                plain += plus(furious, only(0, 1 - confirmed))
-                furious = at_least(moved(plus(plus(furious, only(0, confirmed)), adds), gain), fewest)
+                plain += weighed([furious], [1 - confirmed])
+                furious = at_least(moved(plus(weighed([furious], [confirmed]), adds), gain), fewest)
             self._hits[key] = moved(plain, gain), furious
         return self._hits[key]

@@ -6,6 +6,8 @@ from itertools import accumulate
 
 from rules.d100.attack.declaration import Attack, Shot
 from rules.d100.attack.hit import protection, shelter_at
+from rules.d100.attack.hooks import Hook
+from rules.d100.attack.in_play import hooks_of
 from rules.d100.attack.reaction import best_field, hits_avoided, likeliest, reactions
 from rules.d100.attack.striking import first_place
 from rules.d100.body import Location, locations
@@ -15,37 +17,59 @@ from rules.d100.harm import is_brittle
 from rules.d100.odds.trial import FACES, ways_to_end
 from rules.d100.odds.unknown import NotKnown
 from rules.d100.profile import Profile, Reacts
-from rules.d100.testing import Trial
-from rules.odds.distribution import certain, mixed, successes, tally
+from rules.d100.testing import Result, Trial
+from rules.odds.distribution import mixed, successes, tally
 from rules.odds.sampling import Choices, chosen
 
 _ONE_OF_EACH_PART = {location.part: location for location in Location}
 
 
-def reaction_of(attack: Attack, choices: Choices) -> Trial | None:
+class Defence:
+    """A Dodge or Parry, and then a force field."""
+
+    def __init__(self, attack: Attack, choices: Choices) -> None:
+        self.attack, self.choices = attack, choices
+        self.reaction = _reaction(attack, choices)
+        self.field = best_field(attack.target) if attack.target.gear else None
+        self._left: dict[int, list[float]] = {0: [1.0]}
+
+    def landing(self, scored: list[float]) -> list[float]:
+        """From the chance of each number of hits, the chance of each number getting past."""
+        if self.reaction:
+            reaction = self.reaction
+            scored = mixed(
+                (chance, self._react(reaction, hits)) for hits, chance in enumerate(scored) if chance
+            )
+        if self.field:
+            through = (FACES - self.field.rating) / FACES
+            scored = mixed((chance, successes(hits, through)) for hits, chance in enumerate(scored))
+        return scored
+
+    def _react(self, reaction: Trial, hits: int) -> list[float]:
+        if hits not in self._left:
+            rules = self.attack.rules
+
+            def left(result: Result) -> int:
+                return hits - hits_avoided(rules.numbers, result, hits)
+
+            ways = ways_to_end(
+                rules,
+                self.attack.target,
+                reaction,
+                self.choices,
+                fate_kind="reaction_",
+                degree_matters=lambda passed: left(passed) > 0,
+            )
+            self._left[hits] = tally((left(result), chance) for result, _, chance in ways)
+        return self._left[hits]
+
+
+def _reaction(attack: Attack, choices: Choices) -> Trial | None:
     order, skill = attack.target.reacts, chosen(choices, "react")
-    if order is Reacts.NEVER or (order is Reacts.ASK and not skill) or not (trials := reactions(attack)):
-        return None
-    return trials.get(skill if skill and order is Reacts.ASK else likeliest(trials))
-
-
-def hits_landing(attack: Attack, reaction: Trial | None, choices: Choices, hits: int) -> list[float]:
-    """Those that get past a Dodge or Parry, and then a force field."""
-    rules, left = attack.rules, certain(hits)
-    if reaction:
-        ways = ways_to_end(
-            rules,
-            attack.target,
-            reaction,
-            choices,
-            fate_kind="reaction_",
-            degree_matters=lambda passed: hits_avoided(rules.numbers, passed, hits) < hits,
-        )
-        left = tally((hits - hits_avoided(rules.numbers, result, hits), chance) for result, _, chance in ways)
-    if attack.target.gear and (field := best_field(attack.target)):
-        through = max(0, FACES - field.rating) / FACES
-        left = mixed((chance, successes(count, through)) for count, chance in enumerate(left))
-    return left
+    if order is Reacts.ALWAYS:
+        trials = reactions(attack)
+        return trials[likeliest(trials)] if trials else None
+    return reactions(attack).get(skill) if skill and order is Reacts.ASK else None
 
 
 class Shelters:
@@ -73,12 +97,24 @@ class Shelters:
     def stopped(self, shot: Shot) -> list[int]:
         """The protection behind each, which must not change from one hit to the next."""
         now = self._stopped(shot, self.attack.target)
-        if self.most_hits > 1 and any(self._stopped(shot, who) != now for who in _worn(self.attack.target)):
+        if (
+            self.most_hits > 1
+            and _may_change(self.attack)
+            and any(self._stopped(shot, who) != now for who in _worn(self.attack.target))
+        ):
             raise NotKnown("protection that changes as the hits land")
         return now
 
     def _stopped(self, shot: Shot, target: Profile) -> list[int]:
         return [sum([term.value for term in protection(shot, target, at)]) for at in self.places.values()]
+
+
+def _may_change(attack: Attack) -> bool:
+    """Protection looks at the state of the target through comrades, perks, and the `soaker` step."""
+    target = attack.target
+    if target.comrades or target.perks or target.gear:
+        return True
+    return any(type(hook).soaker is not Hook.soaker for hook in hooks_of(attack))
 
 
 def _worn(who: Profile) -> Iterator[Profile]:

@@ -1,9 +1,8 @@
 """Every way that one hit's damage dice can fall, read as the procedure reads them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import combinations_with_replacement
-from math import comb, factorial, prod
+from math import comb, factorial
 
 from rules.d100.attack.damage_dice import read_dice
 from rules.d100.attack.fury import explodes
@@ -24,7 +23,7 @@ def throws_of(pool: Pool, sides: int, *, swapping: bool) -> Throws:
     if comb(sides + pool.kept - 1, pool.kept) * comb(D10.sides + pool.d10s - 1, pool.d10s) > MOST_THROWS:
         raise NotKnown("so many damage dice")
     found: Throws = defaultdict(int)
-    extras = list(_handfuls(pool.d10s, 0, D10.sides))
+    extras = _handfuls(pool.d10s, 0, D10.sides)
     for faces, chance in _handfuls(pool.kept, pool.dropped, sides):
         thrown = Thrown(faces, sides)
         for d10s, share in extras:
@@ -36,23 +35,25 @@ def throws_of(pool: Pool, sides: int, *, swapping: bool) -> Throws:
     return found
 
 
-def _handfuls(kept: int, dropped: int, sides: int) -> Iterator[tuple[tuple[int, ...], float]]:
+def _handfuls(kept: int, dropped: int, sides: int) -> list[tuple[tuple[int, ...], float]]:
     """One throw for each set of dice that can be kept, and the chance of keeping just those."""
-    count = kept + dropped
+    throws, ones = sides ** (kept + dropped), (1,) * dropped
     if not kept:
-        yield (1,) * dropped, 1.0
-        return
-    throws = sides**count
-    for faces in combinations_with_replacement(range(1, sides + 1), kept):
-        lowest = faces[0]
-        tied = faces.count(lowest)
-        orders = factorial(count)
-        if tied < kept:
-            orders //= prod(factorial(faces.count(face)) for face in set(faces[tied:]))
-        ways = 0
-        for under in range(dropped + 1):  # each dropped die is under the lowest kept, or ties with it
-            ways += orders // (factorial(under) * factorial(tied + dropped - under)) * (lowest - 1) ** under
-        yield (1,) * dropped + faces, ways / throws
+        return [(ones, 1.0)]
+    sets = combinations_with_replacement(range(1, sides + 1), kept)
+    if throws == sides:
+        return [(faces, 1 / sides) for faces in sets]
+    return [(ones + faces, _ways_to_keep(faces, dropped) / throws) for faces in sets]
+
+
+def _ways_to_keep(faces: tuple[int, ...], dropped: int) -> int:
+    lowest, orders, ways = faces[0], factorial(len(faces) + dropped), 0
+    tied = faces.count(lowest)
+    for face in set(faces[tied:]):
+        orders //= factorial(faces.count(face))
+    for under in range(dropped + 1):  # each dropped die is under the lowest kept, or ties with it
+        ways += orders // (factorial(under) * factorial(tied + dropped - under)) * (lowest - 1) ** under
+    return ways
 
 
 def fury_damage() -> Packed:

@@ -1,7 +1,7 @@
 """Noticing what the exact odds of an attack do not know, so that it is sampled and never silently wrong."""
 
-from collections.abc import Callable, Iterable
-from typing import TypeVar, cast
+from collections.abc import Callable, Sequence
+from typing import NoReturn, TypeVar, cast
 
 from rules.d100.attack.blows import blows_of
 from rules.d100.attack.declaration import Attack, Shot
@@ -37,7 +37,6 @@ _UNKNOWN_STEPS = {
     for name, usual in vars(Hook).items()
     if not name.startswith("_") and name not in _FOLLOWED | _DEFENCES | _LEAVE_THE_TARGET_ALONE
 }
-_SAME_FOR_EVERY_ROLL = frozenset({"degrees", "success", "jammed", "target_number"})
 
 
 class NotKnown(Exception):
@@ -63,26 +62,29 @@ def _name_of(hook: Hook) -> str:
 
 
 class _Watched:
-    """Stands in for a result, and notes which parts of it are read."""
+    """Stands in for a pass. It notes whether its degrees are read, and will not say what was rolled."""
 
-    def __init__(self, result: Result) -> None:
-        self.result, self.read = result, set[str]()
+    success, jammed, degrees_read = True, False, False
+    result: Result
 
-    def __getattr__(self, name: str) -> object:
-        self.read.add(name)
-        return getattr(self.result, name)
+    @property
+    def degrees(self) -> int:
+        self.degrees_read = True
+        return self.result.degrees
+
+    def _unknown(self) -> NoReturn:
+        raise NotKnown("a rule that reads the number rolled to hit")
+
+    roll = target_number = but = property(_unknown)
 
 
-def by_degrees(attack: Attack, passes: Iterable[Result], step: Callable[[Shot], T]) -> list[T]:
+def by_degrees(attack: Attack, passes: Sequence[Result], step: Callable[[Shot], T]) -> list[T]:
     """A step of the attack, for each way to pass. One that never reads the degrees is worked only once."""
-    found: list[T] = []
-    varies = True
+    watched, found = _Watched(), []
+    shot = Shot(attack, cast(Result, watched))
     for result in passes:
-        if varies:
-            watched = _Watched(result)
-            outcome = step(Shot(attack, cast(Result, watched)))
-            if not watched.read <= _SAME_FOR_EVERY_ROLL:
-                raise NotKnown("a rule that reads the number rolled to hit")
-            varies = "degrees" in watched.read
-        found.append(outcome)
+        watched.result = result
+        found.append(step(shot))
+        if not watched.degrees_read:
+            return found * len(passes)
     return found
