@@ -20,7 +20,7 @@ def aid_hints(moment: Moment[Field]) -> Hints:
     assert isinstance(question, Choice)
     field, runner, pair = _race(moment)
     knows = _knows_rival(moment, pair, runner)
-    figures = {NO_AID: [_test(field, runner, running_trial(field, runner))]}
+    figures = {NO_AID: [*_test(field, runner, running_trial(field, runner))]}
     for aid in (Aid(option.key) for option in question.options if option.key != NO_AID):
         figures[aid] = [_effect(pair, runner, aid)] if knows or aid is not Aid.OBSTACLE else []
     legend = "Under each aid: its average effect on the test."
@@ -28,18 +28,18 @@ def aid_hints(moment: Moment[Field]) -> Hints:
         for pick, words in figures.items():
             words.append(_win(win_keeping_to(pair, runner, pick, sampler(RUNS))))
         others = sum(moment.viewer.is_in(each.who.witnesses) for each in field.running) > 2
-        legend = f"Win{', one to one' if others else ''}: you keep to it, they just run."
+        legend = f"Averages. Win{', 1 to 1' if others else ''}: you keep to it, they just run."
     return {pick: " · ".join(words) for pick, words in figures.items()} | {"legend": legend}
 
 
 def reroll_hints(moment: Moment[Field]) -> Hints:
     field, runner, pair = _race(moment)
     so_far = _as_it_stands(moment)
-    test = _test(field, runner, so_far.efforts[runner.id].trial)
+    chance, degrees = _test(field, runner, so_far.efforts[runner.id].trial)
     if not (_knows_rival(moment, pair, runner) and field.course.points):
-        return {YES: test}
+        return {YES: f"{chance} to pass\n{degrees}"}
     rerolled, stands = (win_after(pair, runner, so_far, sampler(RUNS), reroll=each) for each in (True, False))
-    return {YES: f"{test}\n{_win(rerolled)}", NO: _win(stands)}
+    return {YES: f"{chance} · {_win(rerolled)}\n{degrees}", NO: _win(stands)}
 
 
 def _race(moment: Moment[Field]) -> tuple[Field, Runner, Field]:
@@ -73,10 +73,10 @@ def _as_it_stands(moment: Moment[Field]) -> RoundOutcome:
     return run(chase_round(moment.setup), source).outcome
 
 
-def _test(field: Field, runner: Runner, trial: Trial) -> str:
+def _test(field: Field, runner: Runner, trial: Trial) -> tuple[str, str]:
     passes = [(result, chance) for result, chance in result_chances(field, runner, trial) if result.success]
     degrees = sum(result.degrees * chance for result, chance in passes)
-    return f"{percent(sum(chance for _, chance in passes))} · avg {average(degrees)} degrees"
+    return percent(sum(chance for _, chance in passes)), f"avg {average(degrees)} degrees"
 
 
 def _effect(pair: Field, runner: Runner, aid: Aid) -> str:

@@ -91,7 +91,7 @@ def test_a_reroll_is_worth_the_rolls_that_beat_the_quarry(table):
     table.player.answers("none")
 
     # The draw leaves Vex about 61% to score first, so 9% + 0.6%.
-    assert hints(table.player) == {"yes": "15% · avg 0.2 degrees\nwin 10%", "no": "win 0%"}
+    assert hints(table.player) == {"yes": "15% · win 10%\navg 0.2 degrees", "no": "win 0%"}
 
 
 @pytest.mark.parametrize(("strength", "roll"), [(30, 10), (90, 1)])
@@ -100,7 +100,7 @@ def test_a_reroll_says_nothing_of_an_unrevealed_quarry(table, strength, roll):
     start_chase(table, pursues=["Vex"], flees=["Boss"], points=1)
     table.next_faces = [50, roll]
     table.player.answers("none")
-    assert hints(table.player) == {"yes": "15% · avg 0.2 degrees"}
+    assert hints(table.player) == {"yes": "15% to pass\navg 0.2 degrees"}
 
 
 def test_a_pursuer_who_has_just_picked_a_quarry_has_hints(table):
