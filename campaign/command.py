@@ -1,4 +1,4 @@
-"""The `fateburn` command. A branch imports only what it uses, so `resolve` and `inspect` load no Django."""
+"""The `fateburn` command. A branch imports only what it uses, so those for files load no Django."""
 
 import os
 import subprocess
@@ -10,6 +10,7 @@ usage: fateburn COMMAND
 
   serve [--lan] [--port N]   run the site; --lan lets phones on your network in
   resolve FILE               run a case, or a list of them, through the rules (- is standard input)
+  odds FILE [--seed N]       print the chances of a case, or a list of them
   inspect FILE [--as KEY]    print what an import would make of a file (- is standard input)
   backup [FILE]              save the whole site in one file, even while it runs
   restore FILE [--replace]   put a backup in place
@@ -30,6 +31,10 @@ def main() -> None:
             from campaign.resolve import resolve
 
             sys.exit(resolve(arguments))
+        case ["odds", *arguments]:
+            from campaign.resolve import odds
+
+            sys.exit(odds(arguments))
         case ["inspect", *arguments]:
             from campaign.inspection import inspect
 

@@ -1,6 +1,7 @@
 """Cases for the ready-made actions."""
 
-from rules.cases.d100 import Data, read_setup, report
+from rules.cases.d100 import read_setup, report
+from rules.cases.reading import Data
 from rules.d100.at_the_table.hurts import dropped_object
 from rules.d100.at_the_table.scene import Scene
 from rules.questions import Procedure

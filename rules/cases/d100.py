@@ -1,11 +1,12 @@
 """The d100 game's cases: each reads a setup, runs the wizards' own procedure, and reports."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
 from msgspec import Meta
 
+from rules.cases.reading import Data
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.procedure import attack
 from rules.d100.burning_fate import burn_fate
@@ -19,7 +20,6 @@ from rules.d100.starting_wounds import adversary_wounds, grow_wounds, starting_w
 from rules.questions import Procedure, settled
 from rules.record import Record, Refused, to_data
 
-Data = dict[str, Any]
 R = TypeVar("R", bound=Record)
 MOST_HELPERS = 99
 
@@ -89,12 +89,16 @@ def report(who: Profile) -> Data:
     }
 
 
+def read_test(setup: Data) -> PlainTest:
+    return read_setup({"character": {}} | setup, PlainTest)
+
+
 def _test(setup: Data) -> Procedure[Data]:
-    result, who = yield from plain_test(read_setup({"character": {}} | setup, PlainTest))
+    result, who = yield from plain_test(read_test(setup))
     return {**to_data(result), "character": report(who)}
 
 
-def _attack(setup: Data) -> Procedure[Data]:
+def read_attack(setup: Data) -> Attack:
     helpers = setup.get("helpers")
     if type(helpers) is int:
         if not 0 <= helpers <= MOST_HELPERS:
@@ -105,7 +109,11 @@ def _attack(setup: Data) -> Procedure[Data]:
         declared = declared.but(cover=declared.target.cover)
     if setup.get("uncovered") is None:
         declared = declared.but(uncovered=declared.target.uncovered)
-    outcome = yield from attack(declared)
+    return declared
+
+
+def _attack(setup: Data) -> Procedure[Data]:
+    outcome = yield from attack(read_attack(setup))
     return {
         **to_data(outcome.result),
         "ammo": outcome.weapon.ammo,

@@ -1,6 +1,7 @@
 """Every Fear test that one character owes, the worst first."""
 
-from rules.cases.d100 import Data, read_setup, report
+from rules.cases.d100 import read_setup, report
+from rules.cases.reading import Data
 from rules.d100.fear import Creature, face, frights
 from rules.d100.profile import Name, Profile
 from rules.d100.ruleset import Ruleset

@@ -1,17 +1,16 @@
 """O.G.R.E.S. skirmishes: a run of attacks on one target, and a dying figure's saves."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 
+from rules.cases.reading import Data
 from rules.ogres.attack import Attack, attack
 from rules.ogres.dying import stabilise
 from rules.ogres.figure import Figure, Stats
 from rules.ogres.harm import Stakes
 from rules.questions import Procedure
 from rules.record import Record
-
-Data = dict[str, Any]
 
 
 class _Attacks(Record, frozen=True):
@@ -25,12 +24,20 @@ class _Saves(Record, frozen=True):
     save_bonus: int = 0
 
 
-def _attacks(setup: Data) -> Procedure[Data]:
+def read_attacks(setup: Data) -> tuple[Attack, int]:
+    """The first attack, and how many are made in a row."""
     case = msgspec.convert(setup, _Attacks)
-    attacker, target, dealt = Figure(case.attacker, "1"), Figure(case.target, "2"), []
-    for _ in range(case.attacks):
+    return Attack(
+        (Figure(case.attacker, "1"),), (Figure(case.target, "2"),), Stakes(case.mercy)
+    ), case.attacks
+
+
+def _attacks(setup: Data) -> Procedure[Data]:
+    first, times = read_attacks(setup)
+    (attacker,), (target,), dealt = first.attackers, first.targets, []
+    for _ in range(times):
         before = target.taken
-        attacker, target = (yield from attack(Attack((attacker,), (target,), Stakes(case.mercy)))).figures
+        attacker, target = (yield from attack(first.but(attackers=(attacker,), targets=(target,)))).figures
         dealt.append(target.taken - before)
     left = {"wounds": target.stats.wounds, "taken": target.taken, "state": target.state}
     return {"dealt": dealt, "target": left}

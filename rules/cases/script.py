@@ -26,10 +26,10 @@ class Script:
             return Answer(tuple(faces), How.TYPED)
         given = [value for value in self._take(asked.name, 1) if value is not None]
         if isinstance(question, Choice):
-            return Answer(_key(given[0]) if given else question.passive or question.options[0].key)
+            return Answer(option_key(given[0]) if given else question.passive or question.options[0].key)
         if isinstance(question, Checklist):
             ticked = given[0] if given and isinstance(given[0], list) else given
-            return Answer(tuple(map(_key, ticked)))
+            return Answer(tuple(map(option_key, ticked)))
         if isinstance(question, Note) and not given:
             raise Refused(f"The note “{asked.name}” is missing: {question.prompt}")
         return Answer(given[0]) if given else None
@@ -46,7 +46,7 @@ class Script:
         return given[start : start + count]
 
 
-def _key(value: object) -> str:
+def option_key(value: object) -> str:
     if isinstance(value, bool):
         return YES if value else NO
     return str(value)

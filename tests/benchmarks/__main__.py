@@ -10,15 +10,30 @@ from pathlib import Path
 
 import django
 
+from tests.benchmarks import odds
 from tests.server import Server
 
 SCENES = ["firefight", "chase", "allocation"]
-IMPORTING = "importing"  # timed against itself, and last, since it leaves the server larger
+FORECAST = "forecast"  # these three time themselves
+ODDS = "odds"  # needs no server
+IMPORTING = "importing"  # last, since it leaves the server larger
 WARM_UP, ROUNDS = 5, 150
 MOST_MEGABYTES = 100
 
 
-def main(folder):
+def main():
+    known = [*SCENES, FORECAST, IMPORTING, ODDS]
+    scenes = sys.argv[1:] or known
+    if unknown := set(scenes) - set(known):
+        sys.exit(f"There is no scene called “{min(unknown)}”. There are: {', '.join(known)}.")
+    if set(scenes) != {ODDS}:
+        with tempfile.TemporaryDirectory() as scratch:
+            at_a_server(Path(scratch), scenes)
+    if ODDS in scenes:
+        odds.report()
+
+
+def at_a_server(folder, scenes):
     ours = {"FATEBURN_DATA": str(folder / "data"), "DJANGO_SETTINGS_MODULE": "tests.benchmarks.settings"}
     os.environ.pop("DATABASE_URL", None)
     os.environ.update(ours)
@@ -26,9 +41,10 @@ def main(folder):
     try:
         server.wait_until_ready()
         django.setup()
-        scenes = sys.argv[1:] or [*SCENES, IMPORTING]
-        rows = [row for name in scenes if name != IMPORTING for row in measure(server, name)]
+        rows = [row for name in scenes if name in SCENES for row in measure(server, name)]
         rows.append(("resident memory in play, MB", None, megabytes(server), MOST_MEGABYTES))
+        if FORECAST in scenes:
+            rows += import_module(f"tests.benchmarks.{FORECAST}").measure(server, *people(FORECAST))
         if IMPORTING in scenes:
             rows += import_module(f"tests.benchmarks.{IMPORTING}").measure(server, *people(IMPORTING))
             rows.append(("and after the largest import, MB", None, megabytes(server), None))
@@ -69,5 +85,4 @@ def megabytes(server):
     return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(server.process.pid)])) / 1024
 
 
-with tempfile.TemporaryDirectory() as scratch:
-    main(Path(scratch))
+main()

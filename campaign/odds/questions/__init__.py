@@ -1,0 +1,1 @@
+"""The odds page: a question kept in the address, and its answer drawn."""

@@ -1,0 +1,194 @@
+"""One attack, of the d100 game."""
+
+import msgspec
+from django import forms
+
+from campaign.odds.questions import known
+from campaign.odds.questions.d100 import TRAINING, D100Question, score, skills
+from campaign.odds.questions.question import BESIDE, TYPED, Comparison, Values, flag, number, one_of
+from rules.d100.attack.declaration import Aim, Attack, Band, Mode, modes_of
+from rules.d100.house_rules import HOUSE_RULES, Switch
+from rules.d100.odds.attack import attack_odds
+from rules.d100.profile import Armour, Kind, Profile, Reacts
+from rules.d100.weapon import Qualities, Weapon, WeaponClass
+from rules.odds.answer import Odds
+from rules.odds.sampling import Sampler
+from rules.questions import NO, YES
+from rules.record import Refused
+
+MOST_HELPERS = 9
+IN_AN_ATTACK = (
+    Switch.NO_TOUGHNESS_SOAK,
+    Switch.MOOK_ASSIST,
+    Switch.FURY_OF_THE_MOOK,
+    Switch.PC_ASSIST,
+    Switch.PRIMITIVE_RATINGS,
+    Switch.TROOPS,
+    Switch.COMRADES,
+)
+
+
+class AttackQuestion(D100Question):
+    title, counts, compares_first = "Attack", "wounds", "mode"
+    chances = {"hit": "to hit", "wound": "to wound", "drop": "to drop"}
+
+    def lay_out(self) -> None:
+        self.attacker = self.someone(
+            "attacker", {"skill": score("WS or BS", 45), "s": score("Strength", 30), "kind": _kind(Kind.PC)}
+        )
+        self.weapon = self._pick_weapon()
+        self.target = self.someone(
+            "target",
+            {
+                "wounds": number("Wounds", 12, 1, 9999),
+                "armour": number("Armour", 3, 0, 99),
+                "t": score("Toughness", 35),
+                "defence": score("Ag and WS", 30),
+                "training": one_of("Dodge, Parry", TRAINING),
+                "target_kind": _kind(Kind.ELITE),
+            },
+        )
+        melee = self.weapon.melee if self.weapon else self.asked["class"] == WeaponClass.MELEE
+        everyday = [Mode.CHARGE, Mode.ALL_OUT] if melee else [Mode.SEMI, Mode.FULL]
+        modes = modes_of(self.weapon) if self.weapon else [Mode.SINGLE, *everyday, Mode.CALLED]
+        bands = [(band.value, band.label.removesuffix(" range").capitalize()) for band in Band]
+        self.add(
+            "The attack",
+            {
+                "mode": one_of(
+                    "Mode",
+                    [(mode.value, mode.label[0].upper() + mode.label[1:]) for mode in modes],
+                    None if self.weapon or melee else Mode.SEMI.value,
+                ),
+                "aim": one_of("Aim", [("none", "No aim"), ("half", "Half aim"), ("full", "Full aim")]),
+                **({} if melee else {"band": one_of("Range", bands, Band.NORMAL.value)}),
+                "cover": number("Cover", None, 0, 99, blank="theirs" if self.target else "none"),
+                "helpers": number("Helpers", 0, 0, MOST_HELPERS),
+                "modifier": number("Modifier", 0, -200, 200),
+                "react": one_of(
+                    "Reaction", [("none", "No reaction"), ("dodge", "Dodge"), ("parry", "Parry")]
+                ),
+                "reroll": flag("Spend Fate on a miss"),
+            },
+        )
+
+    def _pick_weapon(self) -> Weapon | None:
+        arms = self.attacker.arms if self.attacker else ()
+        self.carried = {f"own{place}" if place else "": weapon for place, weapon in enumerate(arms)}
+        first = [*((key, each.name) for key, each in self.carried.items()), ("typed" if arms else "", TYPED)]
+        ware = self.pick("Weapon", "weapon", known.weapons(self.viewer), first)
+        weapon = ware.thing if ware else self.carried.get(self.asked["weapon"])
+        if isinstance(weapon, Weapon):
+            return weapon
+        self.add(
+            "Weapon",
+            {
+                "damage": forms.CharField(label="Damage", initial="1d10+4", max_length=20),
+                "pen": number("Pen", 0, 0, 99),
+                "rof": forms.CharField(label="Rate of fire", initial="S/3/10", max_length=20),
+                "class": one_of("Class", [(each.value, each.capitalize()) for each in WeaponClass]),
+                "qualities": forms.CharField(label="Qualities, with commas", max_length=200, required=False),
+            },
+        )
+        return None
+
+    def compare(self) -> dict[str, Comparison]:
+        helpers = [(f"{count} helper{'s' * (count != 1)}", {"helpers": count}) for count in range(4)]
+        found = {
+            "mode": self.each_option("mode", "Modes"),
+            "aim": self.each_option("aim", "Aim"),
+            "helpers": Comparison("Helpers", helpers),
+            "react": self.each_option("react", "Reactions"),
+            "reroll": Comparison(
+                "Spending Fate", [("Keep it", {"reroll": False}), ("Re-roll a miss", {"reroll": True})]
+            ),
+        }
+        if "band" in self.fields:
+            found["band"] = self.each_option("band", "Ranges")
+        if self.carried:
+            arms = [*([] if self.weapon in self.carried.values() else [self.weapon]), *self.carried.values()]
+            found["weapon"] = Comparison("Weapons carried", list(map(self._using, arms)))
+        found["rival"] = Comparison("Another weapon", list(map(self._using, self._rivals())))
+        for switch in IN_AN_ATTACK:
+            used = self.viewer.campaign.ruleset.house_rules
+            both = [("Rule off", {"switches": used - {switch}}), ("Rule on", {"switches": used | {switch}})]
+            found[switch.value] = Comparison(f"House rule: {HOUSE_RULES[switch].name}", both)
+        return found
+
+    def _rivals(self) -> list[Weapon | None]:
+        if self.sent.get("compare") != "rival":
+            return []
+        ware = self.pick("Other weapon", "rival", known.weapons(self.viewer), [("", "None yet")], BESIDE)
+        return [self.weapon, rival] if ware and isinstance(rival := ware.thing, Weapon) else []
+
+    def _using(self, weapon: Weapon | None) -> tuple[str, Values]:
+        """A weapon that lacks the mode asked for uses its first, and says so."""
+        if weapon is None or self.asked["mode"] in modes_of(weapon):
+            return weapon.name if weapon else "As typed", {"using": weapon}
+        mode = modes_of(weapon)[0]
+        return f"{weapon.name}, {mode.label}", {"using": weapon, "mode": mode}
+
+    def clean(self) -> Values:
+        return self.cleaned_data | {
+            "using": self.weapon,
+            "switches": self.viewer.campaign.ruleset.house_rules,
+        }
+
+    def odds(self, values: Values, sampler: Sampler) -> Odds:
+        attacker, target = self.attacker or _attacker(values), self.target or _target(values)
+        declared = Attack(
+            rules=self.viewer.campaign.ruleset.but(house_rules=values["switches"]),
+            attacker=attacker.but(attacked_in=0),
+            weapon=values["using"] or _weapon(values),
+            target=target.but(reacted_in=0, reacts=Reacts.ASK),
+            mode=Mode(values["mode"]),
+            aim=Aim(values["aim"]),
+            band=Band(values.get("band", Band.NORMAL)),
+            cover=target.cover if values["cover"] is None else values["cover"],
+            uncovered=target.uncovered,
+            modifier=values["modifier"],
+            helpers=tuple(
+                Profile(f"helper{count}", "A helper", attacker.kind, ws=attacker.ws, bs=attacker.bs)
+                for count in range(values["helpers"])
+            ),
+        )
+        return attack_odds(
+            declared, {"react": values["react"], "reroll": YES if values["reroll"] else NO}, sampler
+        )
+
+
+def _attacker(values: Values) -> Profile:
+    kind, skill = Kind(values["kind"]), values["skill"]
+    fate = int(kind is Kind.PC)
+    return Profile(
+        "attacker", "The attacker", kind, ws=skill, bs=skill, s=values["s"], fate=fate, fate_threshold=fate
+    )
+
+
+def _target(values: Values) -> Profile:
+    return Profile(
+        "target",
+        "The target",
+        Kind(values["target_kind"]),
+        ws=values["defence"],
+        ag=values["defence"],
+        t=values["t"],
+        wounds=values["wounds"],
+        armour=Armour(*[values["armour"]] * 4),
+        skills=skills(values["training"], ("dodge", "parry")),
+        weapons=(Weapon("blade", WeaponClass.MELEE),),
+    )
+
+
+def _weapon(values: Values) -> Weapon:
+    qualities = list(filter(None, map(str.strip, values["qualities"].split(","))))
+    try:
+        msgspec.convert(qualities, Qualities)
+    except msgspec.ValidationError as fault:
+        raise Refused("Give at most 20 qualities, of up to 60 letters each, with commas between.") from fault
+    typed = {name: values[name] for name in ("rof", "damage", "pen")}
+    return Weapon("weapon", WeaponClass(values["class"]), qualities=tuple(qualities), **typed)
+
+
+def _kind(initial: Kind) -> forms.Field:
+    return one_of("Kind", [(kind.value, kind.label) for kind in Kind], initial.value)

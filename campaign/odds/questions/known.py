@@ -1,0 +1,35 @@
+"""What a viewer may pick: only things whose numbers they may know."""
+
+from django.db.models import Case, F, Q, QuerySet, Value, When
+from django.db.models.functions import Concat
+
+from campaign.characters.models import Character
+from campaign.characters.roster import everyone
+from campaign.encounters.finding import known_encounters
+from campaign.library.models import WEAPON, Ware
+from campaign.library.shelves import Armoury
+from campaign.play.viewer import Viewer
+from rules.d100.profile import Exposure, Kind, Profile
+
+
+def characters(viewer: Viewer) -> QuerySet[Character]:
+    """PCs first; then NPCs in fights, who are told from the bestiary's by their fight."""
+    copy = ~Q(kind=Kind.PC) & Q(encounter__isnull=False)
+    label = Case(When(copy, Concat("name", Value(" ("), "encounter__name", Value(")"))), default=F("name"))
+    place = Case(When(kind=Kind.PC, then=0), When(copy, then=1), default=2)
+    found: QuerySet[Character] = everyone(viewer.campaign).annotate(label=label).order_by(place, "name", "pk")
+    in_play = Q(encounter__in=known_encounters(viewer))
+    if viewer.is_gm:
+        return found.filter(Q(kind=Kind.PC) | Q(encounter=None) | in_play)
+    own = Q(kind=Kind.PC, pk__in=[seat for seat in viewer.seats if seat.isdecimal()])
+    return found.filter(own | (~Q(kind=Kind.PC) & in_play & Q(sheet__exposure=Exposure.REVEALED.value)))
+
+
+def profile_of(viewer: Viewer, character: Character) -> Profile:
+    """Revealing an NPC shows its numbers, but not what it has yet to draw."""
+    who = character.profile
+    return who if viewer.is_gm or who.is_pc else who.but(weapons=())
+
+
+def weapons(viewer: Viewer) -> QuerySet[Ware]:
+    return Armoury(viewer).rows().filter(kind=WEAPON).order_by("name", "pk")

@@ -1,0 +1,64 @@
+"""From the bytes of a file to its cases, and from each case to a result or a refusal."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from rules.record import Refused
+
+Data = dict[str, Any]
+
+
+class Case(msgspec.Struct, frozen=True):
+    """Other keys, such as `title` and `expect`, are the writer's own."""
+
+    procedure: str
+    setup: Data = {}
+    answers: Data = {}
+
+
+def result_of(case: object, work: Callable[[Case], Data]) -> Data:
+    try:
+        return work(msgspec.convert(case, Case))
+    except msgspec.ValidationError as error:
+        return {"refused": f"The case is malformed: {error}"}
+    except Refused as refusal:
+        return {"refused": str(refusal)}
+
+
+def results_of(data: bytes, result: Callable[[object], Data]) -> tuple[object, bool]:
+    """The result of a file that holds a case or a list of them, and whether any was refused."""
+    try:
+        cases = _decode(_text(data).encode())
+    except (ValueError, RecursionError, msgspec.DecodeError) as error:
+        return {"refused": f"The file is not JSON that can be read: {error}"}, True
+    results = [result(case) for case in (cases if isinstance(cases, list) else [cases])]
+    return results if isinstance(cases, list) else results[0], any("refused" in each for each in results)
+
+
+def _decode(text: bytes) -> Any:
+    """Point at a fault by its line, which an editor can find, and not by its byte."""
+    if not text.strip():
+        raise Refused("it is empty.")
+    try:
+        return msgspec.json.decode(text)
+    except msgspec.DecodeError as error:
+        found = re.fullmatch(r"(?:JSON is malformed: )?(.*) \(byte (\d+)\)", str(error))
+        if found is None:
+            raise
+        fault, at = found[1], int(found[2])
+        line = text.count(b"\n", 0, at) + 1
+        near = text[at : at + 20].decode(errors="ignore").partition("\n")[0].strip()
+        raise Refused(f"{fault} on line {line}, at “{near}”.") from error
+
+
+def _text(data: bytes) -> str:
+    """Windows editors and PowerShell save UTF-16, a byte-order mark, or their own code page."""
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return data.decode("utf-16")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252")
