@@ -22,5 +22,5 @@ def _words(dying: Dying, aftermath: Aftermath) -> str:
     odds = aftermath_odds(dying.rules, dying.character, aftermath)
     wounds, fatigue = (average(mean(each)).removesuffix(".0") for each in (odds.wounds, odds.fatigue))
     if aftermath is Aftermath.FIGHT_ON:
-        return f"{percent(odds.conscious)} to stay conscious\n{wounds} Wounds, avg {fatigue} Fatigue"
-    return f"{percent(odds.conscious)} to fight on. Returns with\n{wounds} Wounds, {fatigue} Fatigue"
+        return f"{percent(odds.conscious)} to stay awake\nwith {wounds} Wounds,\navg {fatigue} Fatigue"
+    return f"{percent(odds.conscious)} to fight on\nLater: {wounds} Wounds,\n{fatigue} Fatigue"

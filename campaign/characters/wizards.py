@@ -122,7 +122,7 @@ class SpendFate(CharacterWizard[Who, Subject]):
         return dict.fromkeys((FateUse.HEAL, "roll"), f"{mean_of(odds)} Wounds back")
 
 
-IN_ANY_WIZARD["aftermath"] = Hinter(2, aftermath_hints)
+IN_ANY_WIZARD["aftermath"] = Hinter(3, aftermath_hints)
 
 
 @register

@@ -116,7 +116,7 @@ def test_aftermaths_have_hints_in_the_middle_of_an_attack(table):
     table.gm.types("9")
 
     assert hints(table.player) == {
-        "unconscious": "0% to fight on. Returns with\n0 Wounds, 2 Fatigue",
-        "withdrawn": "0% to fight on. Returns with\n12 Wounds, 0 Fatigue",
-        "fight_on": "80% to stay conscious\n0 Wounds, avg 5 Fatigue",
+        "unconscious": "0% to fight on\nLater: 0 Wounds,\n2 Fatigue",
+        "withdrawn": "0% to fight on\nLater: 12 Wounds,\n0 Fatigue",
+        "fight_on": "80% to stay awake\nwith 0 Wounds,\navg 5 Fatigue",
     }
