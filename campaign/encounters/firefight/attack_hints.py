@@ -21,7 +21,7 @@ from rules.story import counted
 
 ATTACKERS_QUESTIONS = ("reroll", "extra_degree", "swap_die", "fury")
 DEFENDERS_QUESTIONS = ("react", "reaction_reroll", "reaction_extra_degree")
-RUNS_A_CHIP = 200
+RUNS, RUNS_A_CHIP = 200, 100  # where odds must be sampled
 
 
 def _knows(viewer: Viewer, *people: Profile) -> bool:
@@ -45,11 +45,11 @@ def plan_hint(viewer: Viewer, attacks: Sequence[Attack]) -> str:
     first, hit = attacks[0], f"{percent(chance_to_hit(*attacks))} to hit"
     if not _knows(viewer, *(each.target for each in attacks)):
         bare = [at_a_dummy(each) for each in attacks]
-        damage = mean_of(salvo_odds(bare, likely_choices(bare[0]), sampler(RUNS_A_CHIP)))
+        damage = mean_of(salvo_odds(bare, likely_choices(bare[0]), sampler(RUNS)))
         hits = average(hits_expected(*attacks))
         return f"{hit} · {hits} hits · {damage} damage\nOn average, before any defence."
     choices = likely_choices(first)
-    odds = salvo_odds([each.but(caught=()) for each in attacks], choices, sampler(RUNS_A_CHIP))
+    odds = salvo_odds([each.but(caught=()) for each in attacks], choices, sampler(RUNS))
     figures = f"{hit} · {mean_of(odds)} wounds · {chance_of(odds, 'drop')} to drop"
     if len(attacks) > 1:
         return f"{figures}\nAll together. Each chip shows the first attack."
@@ -59,11 +59,9 @@ def plan_hint(viewer: Viewer, attacks: Sequence[Attack]) -> str:
 
 
 def lines_for(question: Question) -> int:
-    if question.kind in ("swap_die", "fury"):
-        return 1
-    return (
-        2 if question.kind in ATTACKERS_QUESTIONS + DEFENDERS_QUESTIONS else question.kind.endswith("_reroll")
-    )
+    if question.kind in ATTACKERS_QUESTIONS + DEFENDERS_QUESTIONS:
+        return 2
+    return 1 if question.kind.endswith("_reroll") else 0
 
 
 def question_hints(moment: Moment[Salvo]) -> Hints:
@@ -79,9 +77,11 @@ def _chance_again(midway: Midway) -> str:
     return percent((midway.sum_rolled_against().chance or 0) / 100)
 
 
-def _harm(midway: Midway, option: str) -> str:
-    odds = midway.wounds(option, sampler(RUNS_A_CHIP))
-    return f"{mean_of(odds)} wounds · {chance_of(odds, 'drop')} drop"
+def _harm(midway: Midway, option: str, hits: str = "") -> str:
+    """Figures with margins are longer, and take the line that the hits would have."""
+    odds = midway.wounds(option, sampler(RUNS))
+    wounds, drop = f"{mean_of(odds)} wounds", f"{chance_of(odds, 'drop')} drop"
+    return f"{hits}\n{wounds} · {drop}" if hits and not odds.runs else f"{wounds}\n{drop}"
 
 
 def _attacking(viewer: Viewer, midway: Midway, option: str) -> str:
@@ -98,7 +98,7 @@ def _attacking(viewer: Viewer, midway: Midway, option: str) -> str:
         counted(hits_scored(Shot(midway.blow, given)), "hit") if given else f"{_chance_again(midway)} to hit"
     )
     if known:
-        return f"{hits}\n{_harm(midway, option)}"
+        return _harm(midway, option, hits)
     return hits if len(blows_of(declared)) > 1 else f"{hits}\n{_rolled(declared, given)}"
 
 
@@ -109,5 +109,7 @@ def _defending(viewer: Viewer, midway: Midway, option: str) -> str:
     most, certain = len(landing.distribution) - 1, landing.distribution[-1] == 1
     hits = f"{counted(most, 'hit')} land{'s' * (most == 1)}" if certain else f"{mean_of(landing)} hits land"
     if midway.is_about_the_target and _knows(viewer, declared.attacker, *declared.helpers, *declared.caught):
-        return f"{hits}\n{_harm(midway, option)}"
-    return f"{hits}\n{percent(landing.distribution[0])} to avoid all" if landing.distribution[0] else hits
+        return _harm(midway, option, hits)
+    unhit = landing.distribution[0]
+    says_more = unhit and (most > 1 or midway.kind != "react")  # than the option's own chance
+    return f"{hits}\n{percent(unhit)} to avoid {'all' if most > 1 else 'it'}" if says_more else hits

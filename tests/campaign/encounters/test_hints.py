@@ -7,9 +7,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from campaign.encounters.firefight.attack_form import AttackForm
+from campaign.encounters.firefight.attack_wizard import MakeAttack
 from campaign.play.figures import average, percent
 from rules.d100.profile import Armour, Exposure, Kind, Reacts
-from tests.campaign.table import CARBINE, SWORD
+from tests.campaign.table import CARBINE, HTMX, SWORD
 
 
 def fetched(person, url):
@@ -114,7 +116,7 @@ def test_nothing_a_player_is_told_depends_on_an_unrevealed_attacker(table):
         table.give("Boss", **secret)
         table.gm.attacks("Boss", "Vex", "14")
         answers = [fetched(table.player, address(table.player)).content]
-        assert hints(table.player) == {"dodge": "0.6 hits land\n40% to avoid all", "none": "1 hit lands"}
+        assert hints(table.player) == {"dodge": "0.6 hits land", "none": "1 hit lands"}
         table.player.answers("dodge", "90")
         told.append([*answers, fetched(table.player, address(table.player)).content])
         table.gm.cancels()
@@ -182,3 +184,22 @@ def test_with_hints_off_no_page_asks_for_any(table):
     for page in (table.screen, table.attack_page("Vex")):
         assert "data-hint" not in table.player.opens(page).markup
     assert fetched(table.player, url).json() == planned(table.player, "Vex", "Boss").json() == {}
+
+
+def test_a_burst_is_harder_to_avoid_altogether(table):
+    """Two hits. Of Dodge 40, a roll of 40 stops one and the 39 below it stop both."""
+    table.gm.attacks("Boss", "Vex", "14", mode="semi")
+    assert hints(table.player) == {"dodge": "1.2 hits land\n39% to avoid all", "none": "2 hits land"}
+
+
+def test_no_odds_are_worked_out_in_a_step_or_a_poll(table, monkeypatch):
+    asked = []
+    monkeypatch.setattr(MakeAttack, "hints", lambda *_: asked.append("question") or {})
+    monkeypatch.setattr(AttackForm, "hints", lambda *_: asked.append("plan") or {})
+    table.gm.opens(table.attack_page("Boss"))
+    table.gm.attacks("Boss", "Vex", "14")
+    table.player.opens(table.screen, HTMX, seen=0)
+    table.player.answers("dodge", "90")
+    assert asked == []
+    hints(table.player)
+    assert asked == ["question"]

@@ -49,6 +49,12 @@ def test_a_preset_ticks_switches_and_saving_is_logged(house_rules, as_player, ca
     assert "Troops off → on." in as_player.get(reverse("play:actions", args=[campaign.pk])).text
 
 
+def test_the_gm_turns_hints_off(house_rules, campaign):
+    house_rules().save({"hints": False})
+    campaign.refresh_from_db()
+    assert not campaign.hints
+
+
 def test_one_half_of_a_balanced_pair_gets_a_warning(house_rules):
     assert "very frail" in house_rules().type({"no_toughness_soak": True}).press(look=1).text
 
