@@ -15,7 +15,8 @@ def tally(chances: Iterable[tuple[int, float]]) -> list[float]:
     """From values and their chances, in any order and with repeats."""
     found: list[float] = []
     for value, chance in chances:
-        found += [0.0] * (value + 1 - len(found))
+        if value >= len(found):
+            found += [0.0] * (value + 1 - len(found))
         found[value] += chance
     return found
 

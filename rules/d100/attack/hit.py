@@ -46,7 +46,8 @@ def shelter_at(attack: Attack, target: Profile, location: Location) -> tuple[int
     """The armour and the cover there. A location does nothing else to a hit's wounds."""
     loaded = ammunition_of(attack)
     ignored = attack.weapon.ignores_cover or (loaded and loaded.ignores_cover)
-    return armour_at(target, location), 0 if ignored or location.part in attack.uncovered else attack.cover
+    exposed = ignored or (attack.uncovered and location.part in attack.uncovered)
+    return armour_at(target, location), 0 if exposed else attack.cover
 
 
 def protection(shot: Shot, target: Profile, location: Location) -> list[Term]:

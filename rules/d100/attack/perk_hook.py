@@ -26,7 +26,7 @@ class Perks(Hook):
         return _terms(shot.attack, Boosts.DAMAGE)
 
     def pen(self, shot: Shot, pen: int) -> int:
-        return max(0, pen + sum(term.value for term in _terms(shot.attack, Boosts.PEN)))
+        return max(0, pen + sum([term.value for term in _terms(shot.attack, Boosts.PEN)]))
 
 
 def _terms(attack: Attack, subject: Boosts) -> Iterator[Term]:

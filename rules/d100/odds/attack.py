@@ -1,6 +1,8 @@
 """The chances of an attack, in its own stages: the test, the hits, the defence, the damage."""
 
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 
 from rules.d100.attack.damage_dice import damage_pool, swap_worth
 from rules.d100.attack.declaration import Attack, Shot
@@ -24,7 +26,7 @@ from rules.odds.sampling import Choices, Sampler, chosen
 from rules.questions import YES
 from rules.replay import run
 
-MOST_WORK = 60_000_000  # products of two chances: about half a second
+MOST_WORK = 50_000_000  # products of two chances: about half a second
 ROUNDED_TO = 14  # decimal places, so that a difference of equal chances is 0
 
 Bursts = dict[Damage, dict[tuple[int, ...], list[float]]]
@@ -71,10 +73,11 @@ def _bursts(attack: Attack, choices: Choices, passes: list[Way]) -> Bursts:
     shelters, defence = Shelters(attack, max(scored, default=0)), Defence(attack, choices)
     damages = by_degrees(attack, results, partial(_damage, choices, shelters))
     alike: dict[Damage, dict[tuple[int, ...], list[tuple[int, float]]]] = {}
-    for (_, rolls, chance), hits, damage in zip(passes, scored, damages, strict=True):
+    for damage, run_of in groupby(zip(damages, passes, scored, strict=True), itemgetter(0)):
         rows = alike.setdefault(damage, {})
-        for row, share in shelters.met(rolls):
-            rows.setdefault(row, []).append((hits, chance * share))
+        for _, (_, rolls, chance), hits in run_of:
+            for row, share in shelters.met(rolls):
+                rows.setdefault(row, []).append((hits, chance * share))
     return {
         damage: {row: defence.landing(tally(hits)) for row, hits in rows.items()}
         for damage, rows in alike.items()
@@ -110,13 +113,14 @@ def _check_size(attack: Attack, bursts: Bursts) -> None:
         pool = damage.pool
         dice = pool.kept * max(sides, pool.least) + pool.d10s * max(D10.sides, pool.least) + damage.swap
         most = dice + max(0, damage.with_a_ten.modifier + max(damage.gains)) + 1
-        if _is_righteous(damage) and attack.rules.numbers.fury_is_confirmed:
-            most += EXPLOSIONS * D10.sides
-        passes = (1 + 3 * damage.swap) * (1 if damage.with_a_ten == damage.without else 3)
+        exploding = _is_righteous(damage) and attack.rules.numbers.fury_is_confirmed
+        tail = EXPLOSIONS * D10.sides if exploding else 0
+        passes = (1 + 2 * damage.swap) * (1 if damage.with_a_ten == damage.without else 3)
         for counts in rows.values():
-            highest = most * (len(counts) - 1)
-            work += passes * highest * highest // 2
-            if max(most, highest) >= MOST_VALUES or work > MOST_WORK:
+            hits = len(counts) - 1
+            # Hits share their long tails, whose products are too small to keep.
+            work += passes * max(0, hits - 1) * (most + tail) * (most * hits // 2 + tail)
+            if (most + tail) * max(1, hits) >= MOST_VALUES or work > MOST_WORK:
                 raise NotKnown("so many hits of so much damage")
 
 

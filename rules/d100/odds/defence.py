@@ -80,6 +80,7 @@ class Shelters:
         met = {part: shelter_at(attack, attack.target, at) for part, at in _ONE_OF_EACH_PART.items()}
         self.places = {shelter: _ONE_OF_EACH_PART[part] for part, shelter in met.items()}
         self._rows: dict[str, tuple[int, ...]] = {}
+        self._all_alike = [((0,) * most_hits, 1.0)]
         if len(self.places) > 1:
             numbers = {part: list(self.places).index(shelter) for part, shelter in met.items()}
             self._rows = {
@@ -90,7 +91,7 @@ class Shelters:
     def met(self, rolls: range) -> list[tuple[tuple[int, ...], float]]:
         """What the hits meet in turn, and the share of these attack rolls that it holds for."""
         if not self._rows:
-            return [((0,) * self.most_hits, 1.0)]
+            return self._all_alike
         firsts = Counter(first_place(self.attack, roll) for roll in rolls)
         return [(self._rows[first.part], times / len(rolls)) for first, times in firsts.items()]
 

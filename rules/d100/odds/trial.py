@@ -26,7 +26,7 @@ def trial_odds(rules: Ruleset, who: Profile, trial: Trial, choices: Choices) -> 
 
 
 def passing(ways: list[Way]) -> float:
-    return sum(chance for result, _, chance in ways if result.success)
+    return sum([chance for result, _, chance in ways if result.success], 0.0)
 
 
 def ways_to_roll(rules: Ruleset, who: Profile, trial: Trial) -> list[Way]:
@@ -36,7 +36,7 @@ def ways_to_roll(rules: Ruleset, who: Profile, trial: Trial) -> list[Way]:
     starts = {*range(new_degree, min(target + 1, jams_from, FACES), 10), target + 1, jams_from, ALWAYS_FAILS}
     if target < ALWAYS_PASSES:
         starts.add(ALWAYS_PASSES + 1)
-    edges = [1, *sorted(start for start in starts if 1 < start <= FACES), FACES + 1]
+    edges = [1, *sorted([start for start in starts if 1 < start <= FACES]), FACES + 1]
     return [
         (judge(rules, who, trial, start), range(start, stop), (stop - start) / FACES)
         for start, stop in pairwise(edges)

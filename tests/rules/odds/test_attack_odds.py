@@ -84,6 +84,13 @@ def test_a_unit_loses_one_member_to_each_fury():
     assert found.chances["drop"] == approx(3 * 0.1**2 * 0.9 + 0.1**3)
 
 
+def test_a_dodge_and_then_a_force_field_stop_hits():
+    # Dodge 19 stops both hits on 01-09 and one on 10-19. Half of the rest get through, for 1 wound each.
+    target = brute(ag=39, gear=[{"name": "field", "kind": "force_field", "rating": 50}])
+    found = odds(troop(), gun("4"), target, choices={"react": "dodge"}, given=passed(2), mode=Mode.FULL)
+    assert found.distribution == approx((0.09 + 0.1 / 2 + 0.81 / 4, 0.1 / 2 + 0.81 / 2, 0.81 / 4))
+
+
 def test_a_test_that_has_failed_does_nothing():
     found = odds(pc(), gun(), brute(), given=Result(40, 97, success=False, degrees=6, jammed=True))
     assert (found.distribution, found.chances) == ((1,), {"hit": 0, "jam": 1, "wound": 0, "drop": 0})
