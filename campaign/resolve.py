@@ -37,15 +37,13 @@ def odds(arguments: list[str]) -> int:
     if not 1 <= given.runs <= MOST_RUNS:
         parser.error(f"--runs must be from 1 to {MOST_RUNS}.")
 
-    def timed(case: object) -> Data:
-        sampler, began = Sampler(random.Random(given.seed).random, given.runs), time.perf_counter()
-        result = odds_of(case, sampler)
+    def seeded(case: object) -> Data:
+        result = odds_of(case, Sampler(random.Random(given.seed).random, given.runs), time.perf_counter)
         if "sampled" in result:
             result["sampled"]["seed"] = given.seed
-        took = round(1000 * (time.perf_counter() - began), 3)
-        return result if "refused" in result else result | {"elapsed_ms": took}
+        return result
 
-    return _print_results(given.file, timed)
+    return _print_results(given.file, seeded)
 
 
 def _parser(command: str, description: str) -> argparse.ArgumentParser:

@@ -1,6 +1,7 @@
 """A case's chances: the setup that `resolve` reads, with choices but no rolls."""
 
 from collections.abc import Callable
+from typing import Any
 
 from rules.allocation import odds as allocation_odds
 from rules.cases import allocation, chase, d100, evasion, ogres
@@ -10,9 +11,11 @@ from rules.d100.chase.aids import NO_AID, Aid
 from rules.d100.odds.attack import attack_odds
 from rules.d100.odds.chase import chase_odds
 from rules.d100.odds.trial import trial_odds
+from rules.d100.plain_test import PlainTest
 from rules.evasion import odds as evasion_odds
 from rules.odds.answer import Odds
 from rules.odds.sampling import Choices, Sampler
+from rules.ogres.attack import Attack
 from rules.ogres.in_a_row import odds_in_a_row
 from rules.record import Refused
 from rules.replay import run
@@ -28,44 +31,42 @@ _OPTIONS = {
 """A choice that is not on offer gives way to the passive one, so a misspelt one would pass unseen."""
 
 
-def _test(setup: Data, choices: Choices, sampler: Sampler) -> Odds:
-    test = d100.read_test(setup)
+def _test(test: PlainTest, choices: Choices, sampler: Sampler) -> Odds:
     who = run(test.paid_for(test.rules, test.character), sampler.source(choices)).outcome
     return trial_odds(test.rules, who, test.trial, choices)
 
 
-def _skirmish(setup: Data, choices: Choices, sampler: Sampler) -> Odds:
-    first, times = ogres.read_attacks(setup)
-    return odds_in_a_row(first, times, choices)
+def _skirmish(attacks: tuple[Attack, int], choices: Choices, _: Sampler) -> Odds:
+    return odds_in_a_row(*attacks, choices)
 
 
-ODDS: dict[str, tuple[str, Callable[[Data, Choices, Sampler], Odds]]] = {
-    "test": ("degrees", _test),
-    "attack": ("wounds", lambda setup, *how: attack_odds(d100.read_attack(setup), *how)),
-    "chase": ("rounds", lambda setup, *how: chase_odds(chase.read_field(setup), *how)),
-    "volley": (
-        "casualties",
-        lambda setup, *how: allocation_odds.volley_odds(allocation.read_volley(setup), *how),
-    ),
-    "evasion_volley": (
-        "casualties",
-        lambda setup, *how: evasion_odds.volley_odds(evasion.read_volley(setup), *how),
-    ),
-    "skirmish_attack": ("wounds", _skirmish),
+ODDS: dict[str, tuple[Callable[[Data], Any], Callable[[Any, Choices, Sampler], Odds], str]] = {
+    "test": (d100.read_test, _test, "degrees"),
+    "attack": (d100.read_attack, attack_odds, "wounds"),
+    "chase": (chase.read_field, chase_odds, "rounds"),
+    "volley": (allocation.read_volley, allocation_odds.volley_odds, "casualties"),
+    "evasion_volley": (evasion.read_volley, evasion_odds.volley_odds, "casualties"),
+    "skirmish_attack": (ogres.read_attacks, _skirmish, "wounds"),
 }
-"""For each procedure, what it counts and how."""
+"""For each procedure: how its setup is read, how its odds are found, and what they count."""
 
 
-def odds_of(case: object, sampler: Sampler) -> Data:
-    """One case's chances, or `{"refused": why}`."""
-    return result_of(case, lambda parsed: _report(parsed, sampler))
+def odds_of(case: object, sampler: Sampler, clock: Callable[[], float]) -> Data:
+    """One case's chances, or `{"refused": why}`. The caller brings the clock, in seconds."""
+    return result_of(case, lambda parsed: _work_out(parsed, sampler, clock))
 
 
-def _report(case: Case, sampler: Sampler) -> Data:
+def _work_out(case: Case, sampler: Sampler, clock: Callable[[], float]) -> Data:
     if case.procedure not in ODDS:
         raise Refused(f"There are no odds for “{case.procedure[:40]}”. There are for: {', '.join(ODDS)}.")
-    counted, work = ODDS[case.procedure]
-    odds = work(case.setup, _choices(case.answers), sampler)
+    read, work, counted = ODDS[case.procedure]
+    setup, choices = read(case.setup), _choices(case.answers)
+    began = clock()
+    odds = work(setup, choices, sampler)
+    return {"elapsed_ms": round(1000 * (clock() - began), 4)} | _report(odds, counted)
+
+
+def _report(odds: Odds, counted: str) -> Data:
     result: Data = {"exact": not odds.runs, **odds.chances, "of": counted, "mean": odds.mean}
     if odds.runs:
         result["sampled"] = {

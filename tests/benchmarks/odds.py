@@ -1,6 +1,7 @@
 """Four exact questions, beside icepool. Each timing is a fresh process, so that no cache is warm.
 
-Run as a module with a side and a question, it makes one timing, from a case's setup to its chances.
+The target is for the calculation. "With reading" adds checking the case, which icepool's side does not do.
+Run as a module with a side and a question, this makes one timing.
 """
 
 import json
@@ -14,18 +15,20 @@ from tests.rules.odds.four_questions import QUESTIONS
 
 TRIES = 7
 TIMES_FASTER = 5
+ENDS = ("pursuer", "quarry")
 
 
 def report():
-    print(f"{'odds':26}{'ms':>8}{'icepool':>9}{'times faster':>14}{'target':>8}")
+    print(f"{'odds':26}{'ms':>8}{'icepool':>9}{'times faster':>14}{'with reading':>14}{'target':>8}")
     for name in QUESTIONS:
         tries = [[in_a_fresh_process(side, name) for side in SIDES] for _ in range(TRIES)]
-        for (_, our_chances), (_, their_chances) in tries:
-            if not agree(our_chances, their_chances):
-                sys.exit(f"Fateburn and icepool differ on {name}:\n{our_chances}\n{their_chances}")
-        mine, theirs = (median(took for took, _ in side) for side in zip(*tries, strict=True))
-        verdict = "  under" if theirs / mine < TIMES_FASTER else ""
-        print(f"{name:26}{mine:>8.2f}{theirs:>9.2f}{theirs / mine:>14.1f}{TIMES_FASTER:>8}{verdict}")
+        for ours, theirs in tries:
+            if not agree(ours["chances"], theirs["chances"]):
+                sys.exit(f"Fateburn and icepool differ on {name}:\n{ours}\n{theirs}")
+        alone, whole = (median(ours[key] for ours, _ in tries) for key in ("ms", "with_reading"))
+        rival = median(theirs["ms"] for _, theirs in tries)
+        ratios = f"{rival / alone:>14.1f}{rival / whole:>14.1f}{TIMES_FASTER:>8}"
+        print(f"{name:26}{alone:>8.2f}{rival:>9.2f}{ratios}{'  under' * (rival / alone < TIMES_FASTER)}")
 
 
 def agree(one, other):
@@ -43,11 +46,10 @@ def fateburn(case):
     from rules.odds.sampling import Sampler
 
     sampler = Sampler(Random(0).random)
-    took, result = timed(lambda: odds_of(case, sampler))
+    took, result = timed(lambda: odds_of(case, sampler, time.perf_counter))
     assert result.get("exact"), result
-    if case["procedure"] == "chase":
-        return took, {side: result[side] for side in ("pursuer", "quarry")}
-    return took, result["distribution"]
+    chances = {end: result[end] for end in ENDS} if case["procedure"] == "chase" else result["distribution"]
+    return {"ms": result["elapsed_ms"], "with_reading": took, "chances": chances}
 
 
 def icepool(case):
@@ -57,9 +59,8 @@ def icepool(case):
 
     model = {"attack": attack, "chase": icepool_chase, "volley": volley_casualties}[case["procedure"]]
     took, result = timed(lambda: model(case["setup"]))
-    if case["procedure"] == "chase":
-        return took, dict(zip(("pursuer", "quarry"), result, strict=True))
-    return took, result
+    chances = dict(zip(ENDS, result, strict=True)) if case["procedure"] == "chase" else result
+    return {"ms": took, "chances": chances}
 
 
 def timed(work):

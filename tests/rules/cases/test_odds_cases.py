@@ -12,7 +12,7 @@ from tests.rules.odds.four_questions import CHASE, MOB, QUESTIONS, RIFLES
 
 def odds(procedure, setup, answers=None):
     case = {"procedure": procedure, "setup": setup, "answers": answers or {}}
-    return odds_of(case, Sampler(Random(0).random, 100))
+    return odds_of(case, Sampler(Random(0).random, 100), lambda: 0)
 
 
 @pytest.mark.parametrize("name", QUESTIONS)
