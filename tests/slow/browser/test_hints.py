@@ -40,7 +40,7 @@ def test_a_questions_hints_are_fetched_once_and_not_announced(table, player, pho
     page.locator(".own-dice input").fill("3")
 
     table.other_player.tests("Bram", "Agility", "50")
-    expect(page.get_by_text("Bram tests Agility")).to_be_visible()
+    expect(page.get_by_role("link", name="Bram tests Agility")).to_be_visible()
     expect(dodge).to_have_attribute("data-says", "0.6 hits land")
     expect(page.locator(".own-dice input")).to_have_value("3")
     assert len(requests) == 1
