@@ -27,7 +27,7 @@ def show(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespons
     context = {
         "form": form,
         "encounter": form.fight.encounter,
-        "policies": Policy,
+        "policies": list(Policy),
         "most_rounds": MOST_ROUNDS,
     }
     if order := _order(form):

@@ -35,7 +35,7 @@ class Policy(StrEnum):
 _POLICIES = {
     Policy.USUAL: (
         "The party focuses",
-        "The PCs finish off the weakest enemy, while the NPCs share theirs out.",
+        "The PCs finish off the weakest enemy, while the NPCs spread their attacks.",
     ),
     Policy.FOCUS: ("Focus fire", "Both sides attack whichever enemy is nearest to falling."),
     Policy.SPREAD: ("Spread fire", "Both sides attack an enemy who has been attacked least this round."),

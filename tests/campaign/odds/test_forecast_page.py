@@ -127,3 +127,13 @@ def test_a_rare_thing_is_not_rounded_to_never():
         ">99",
         "100",
     ]
+
+
+def test_each_policy_is_offered_and_the_chosen_one_is_played(table):
+    page = table.gm.opens(address(table), policy="spread", seed=8)
+    assert re.findall(r'name="policy" value="(\w+)"( checked)?', page.markup) == [
+        ("usual", ""),
+        ("focus", ""),
+        ("spread", " checked"),
+    ]
+    assert "Spread fire · seed 8" in step(table, page).text
