@@ -9,8 +9,9 @@ from rules.odds.sampling import Sampler
 from rules.record import Refused
 
 MOST_OPTIONS = 8
-RUNS_A_PAGE, DICE_A_PAGE = 3000, 60_000
+RUNS_A_PAGE, DICE_A_PAGE = 3000, 30_000
 TRIAL_RUNS, FEWEST_RUNS = 2, 20
+FEW_DICE = 100  # a trial that threw fewer may only have missed, so a longer one is made
 SEED = 0  # so that an address gives everyone the same figures
 
 
@@ -53,6 +54,8 @@ def _within_share(question: Question, values: Values, shares: int) -> Odds:
     trial = question.odds(values, Sampler(luck, TRIAL_RUNS))
     if not trial.runs:
         return trial
+    if luck.dice < FEW_DICE:
+        trial = question.odds(values, Sampler(luck := _Luck(), FEWEST_RUNS))
     runs = min(RUNS_A_PAGE, DICE_A_PAGE * trial.runs // max(1, luck.dice)) // shares
     if runs < FEWEST_RUNS:
         raise Refused(

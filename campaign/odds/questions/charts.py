@@ -15,7 +15,7 @@ TOWERS_AT = 3  # a bar for 0 that is this many times the rest is cut short, so t
 
 
 def percent(chance: float) -> str:
-    """Only what cannot happen is 0%, and only what must is 100%."""
+    """What is merely close is not rounded to 0% or 100%, unless by less than arithmetic can tell."""
     if chance < 1e-12 or chance > 1 - 1e-12:
         return f"{abs(chance):.0%}"
     return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"

@@ -105,7 +105,7 @@ class AllocationQuestion(UnitQuestion):
 
 
 class EvasionQuestion(UnitQuestion):
-    title, game, compares_first = "Evasion", "evasion", "terrain"
+    title, game, compares_first = "Evasion", "evasion", "moved"
     chances = {"suppressed": "suppressed", "wiped_out": "wiped out"}
 
     def lay_out(self) -> None:
