@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import cached_property
 
 from rules.d100.perks import Boosts, perk_terms
 from rules.d100.profile import Profile
@@ -21,7 +22,7 @@ class Location(StrEnum):
     def label(self) -> str:
         return self.replace("_", " ")
 
-    @property
+    @cached_property
     def part(self) -> str:
         """Head, body, arm or leg."""
         return self.rpartition("_")[2]
@@ -62,6 +63,8 @@ def armour_at(who: Profile, location: Location) -> int:
     """The best piece worn, plus any piece that adds."""
     part = _ARMOUR[location.part]
     best: int = getattr(who.armour, part)
+    if not (who.perks or who.gear):
+        return best
     added = sum(term.value for term in perk_terms(who, Boosts.ARMOUR))
     for item in who.gear:
         points = getattr(item.armour, part) if item.armour and item.active else 0

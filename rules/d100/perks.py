@@ -111,6 +111,8 @@ def carried(who: Profile) -> Iterator[tuple[str, Perk]]:
 
 def perk_terms(who: Profile, *subjects: str) -> list[Term]:
     """For everything but an attack's own steps."""
+    if not (who.perks or who.gear):
+        return []
     return [
         Term(name, perk.value, RULE)
         for name, perk in carried(who)

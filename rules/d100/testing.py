@@ -71,11 +71,10 @@ def prepare(
     together, cap = sum(term.value for term in modifiers), numbers.modifier_cap
     held = Term(f"past the ±{cap} limit", max(-cap, min(cap, together)) - together, "tests")
     first, *rest = *terms, *modifiers, held
-    target = first.value + sum(term.value for term in rest)
+    rest = [term for term in rest if term.value]
+    target = first.value + sum([term.value for term in rest])
     chance = max(ALWAYS_PASSES, min(target, ALWAYS_FAILS - 1, jams_from - 1))
-    return Trial(
-        label, characteristic, Sum((first, *(t for t in rest if t.value)), target, chance), jams_from
-    )
+    return Trial(label, characteristic, Sum((first, *rest), target, chance), jams_from)
 
 
 def best_trial(rules: Ruleset, who: Profile, tests: Iterable[str], modifiers: Iterable[Term] = ()) -> Trial:

@@ -7,7 +7,7 @@ from rules.d100.attack.hooks import Hook
 from rules.d100.attack.perk_hook import Perks, ammunition_of
 from rules.d100.house import house_hooks
 from rules.d100.house_rules import Switch
-from rules.d100.qualities import qualities_of
+from rules.d100.qualities import read_qualities
 from rules.d100.weapon import Weapon
 
 
@@ -20,12 +20,13 @@ def as_loaded(attack: Attack) -> Weapon:
 def hooks_of(attack: Attack) -> tuple[Hook, ...]:
     """Perks, then the qualities of the weapon and its ammunition. House rules have the last word."""
     weapon = as_loaded(attack) if attack.weapon.ammunition else attack.weapon
-    return _hooks(weapon.qualities, attack.rules.house_rules)
+    perks = bool(attack.attacker.perks or attack.attacker.gear or weapon.perk)
+    return _hooks(perks, weapon.qualities, attack.rules.house_rules)
 
 
 @lru_cache(maxsize=1024)
-def _hooks(qualities: tuple[str, ...], switches: frozenset[Switch]) -> tuple[Hook, ...]:
-    return (Perks(), *qualities_of(Weapon(qualities=qualities)), *house_hooks(switches))
+def _hooks(perks: bool, qualities: tuple[str, ...], switches: frozenset[Switch]) -> tuple[Hook, ...]:
+    return (*([Perks()] if perks else ()), *read_qualities(qualities), *house_hooks(switches))
 
 
 def needs_test(attack: Attack) -> bool:

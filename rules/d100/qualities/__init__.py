@@ -17,6 +17,7 @@ from rules.d100.qualities import (  # noqa: F401 (they define the qualities)
 from rules.d100.qualities.quality import Quality
 from rules.d100.weapon import Weapon
 
+_RATING = re.compile(r"[0-9]{1,2}$")
 KNOWN = {plain(quality.__name__): quality for quality in Quality.__subclasses__()}
 
 
@@ -24,14 +25,20 @@ KNOWN = {plain(quality.__name__): quality for quality in Quality.__subclasses__(
 def read_quality(written: str) -> Quality | None:
     """Any spelling is read: "RazorSharp", "razor sharp", "Proven(3)", "Proven 3"."""
     name = plain(written)
-    rating = re.search(r"[0-9]{1,2}$", name)
+    rating = _RATING.search(name)
     known = KNOWN.get(name[: rating.start()] if rating else name)
     return known(int(rating[0]) if rating else None) if known else None
 
 
 def qualities_of(weapon: Weapon) -> tuple[Quality, ...]:
+    return read_qualities(weapon.qualities)
+
+
+def read_qualities(names: tuple[str, ...]) -> tuple[Quality, ...]:
     """One that is written twice counts once, at its higher rating."""
-    read = [quality for written in weapon.qualities if (quality := read_quality(written))]
+    read = [quality for written in names if (quality := read_quality(written))]
+    if len(read) < 2:
+        return tuple(read)
     best = {type(each): each for each in sorted(read, key=lambda each: each.rating or 0)}
     return tuple(sorted(best.values(), key=lambda each: each.multiplies))
 

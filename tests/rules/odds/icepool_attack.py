@@ -6,7 +6,7 @@ the same armour all over and does not Dodge.
 
 import re
 
-from icepool import d, d100
+from icepool import d
 
 TO_HIT = {"single": 10, "semi": 0, "full": -10}
 
@@ -32,6 +32,6 @@ def attack(setup):
     )
     armour = max(0, target.get("armour", {}).get("body", 0) + setup.get("cover", 0) - weapon.get("pen", 0))
     a_hit = (dice + (modifier - armour - target.get("t", 30) // 10)).clip(0, None)
-    wounds = d100.map(hits) @ a_hit
+    wounds = d(100).map(hits) @ a_hit
     throws = wounds.denominator()
     return {value: ways / throws for value, ways in wounds.items()}

@@ -1,6 +1,6 @@
 """A plain chase as a user of icepool would model it, from the rule's text and none of our code."""
 
-from icepool import d100
+from icepool import d
 from icepool import map as map_dice
 
 SWING = 4
@@ -39,7 +39,7 @@ def _test(runner, rival, crowd):
             return degrees, strength // 10, -roll if roll_breaks_ties else 0
         return (-SWING if degrees >= SWING else -1), 0, 0
 
-    return d100.map(judge)
+    return d(100).map(judge)
 
 
 def _swing(mine, theirs):

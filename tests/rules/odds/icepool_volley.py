@@ -1,6 +1,6 @@
 """A volley as one would write it in icepool, sharing no code with the rules."""
 
-from icepool import Die, d6
+from icepool import Die, d
 from icepool import map as map_dice
 
 COVER_ON = {"open": 7, "cover": 5, "fortified": 4}
@@ -21,6 +21,7 @@ def volley_casualties(setup):
 
 
 def _unsaved(fire, unit) -> Die:
+    d6 = d(6)
     hit = d6 >= max(2, 7 - fire["bs"])
     if fire.get("twin_linked"):
         hit = hit | hit
