@@ -1,7 +1,7 @@
 """Four exact questions, beside icepool, with no cache warm on either side.
 
 The target is for the calculation in a running process, with every cache emptied before each timing. The
-last column is the very first call in a new process, which mostly times Python running code for the first time.
+last column is the first call in a new process, which mostly times Python running code for the first time.
 Run as a module with a side and a question, this makes one such first call.
 """
 
