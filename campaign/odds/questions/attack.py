@@ -61,7 +61,12 @@ class AttackQuestion(D100Question):
                     None if self.weapon or melee else Mode.SEMI.value,
                 ),
                 "aim": one_of("Aim", [("none", "No aim"), ("half", "Half aim"), ("full", "Full aim")]),
-                **({} if melee else {"band": one_of("Range", bands, Band.NORMAL.value)}),
+            },
+        )
+        self.add_unless(melee, "The attack", {"band": one_of("Range", bands, Band.NORMAL.value)})
+        self.add(
+            "The attack",
+            {
                 "cover": number("Cover", None, 0, 99, blank="theirs" if self.target else "none"),
                 "helpers": number("Helpers", 0, 0, MOST_HELPERS),
                 "modifier": number("Modifier", 0, -200, 200),
@@ -78,9 +83,8 @@ class AttackQuestion(D100Question):
         first = [*((key, each.name) for key, each in self.carried.items()), ("typed" if arms else "", TYPED)]
         ware = self.pick("Weapon", "weapon", known.weapons(self.viewer), first)
         weapon = ware.thing if ware else self.carried.get(self.asked["weapon"])
-        if isinstance(weapon, Weapon):
-            return weapon
-        self.add(
+        self.add_unless(
+            weapon,
             "Weapon",
             {
                 "damage": forms.CharField(label="Damage", initial="1d10+4", max_length=20),
@@ -90,7 +94,7 @@ class AttackQuestion(D100Question):
                 "qualities": forms.CharField(label="Qualities, with commas", max_length=200, required=False),
             },
         )
-        return None
+        return weapon if isinstance(weapon, Weapon) else None
 
     def compare(self) -> dict[str, Comparison]:
         helpers = [(f"{count} helper{'s' * (count != 1)}", {"helpers": count}) for count in range(4)]

@@ -29,6 +29,5 @@ class D100Question(Question):
     def someone(self, name: str, typed: Fields) -> Profile | None:
         """A character from the list, or else fields for their numbers."""
         row = self.pick(name.capitalize(), name, known.characters(self.viewer))
-        if row is None:
-            self.add(name.capitalize(), typed)
+        self.add_unless(row, name.capitalize(), typed)
         return known.profile_of(self.viewer, row) if row else None

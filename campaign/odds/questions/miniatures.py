@@ -39,8 +39,7 @@ class UnitQuestion(Question):
     def unit(self, name: str, typed: Fields) -> Any:
         """One of the game's units from the list, or else fields for its numbers."""
         row = self.pick(name.capitalize(), name, known_units(self.viewer).filter(game=self.game))
-        if row is None:
-            self.add(name.capitalize(), typed)
+        self.add_unless(row, name.capitalize(), typed)
         return row and GAMES[self.game].stats_of(row)
 
 
@@ -59,8 +58,7 @@ class AllocationQuestion(UnitQuestion):
                 "twin_linked": flag("Twin-linked"),
             },
         )
-        if self.shooters:
-            self.add("Shooters", {"close": flag("Within half range")})
+        self.add_unless(not self.shooters, "Shooters", {"close": flag("Within half range")})
         self.target: allocation.Unit | None = self.unit(
             "target",
             {
@@ -68,7 +66,7 @@ class AllocationQuestion(UnitQuestion):
                 "t": number("Toughness", 4, 1, 10),
                 "w": number("Wounds", 1, 1, 10),
                 "save": number("Save", 5, 2, 6, "none"),
-                "invulnerable": number("Invulnerable", None, 2, 6, "none"),
+                "invulnerable": number("Inv. save", None, 2, 6, "none"),
             },
         )
         self.add(
@@ -105,7 +103,7 @@ class AllocationQuestion(UnitQuestion):
 
 
 class EvasionQuestion(UnitQuestion):
-    title, game, compares_first = "Evasion", "evasion", "moved"
+    title, game, compares_first = "Evasion", "evasion", "terrain"
     chances = {"suppressed": "suppressed", "wiped_out": "wiped out"}
 
     def lay_out(self) -> None:

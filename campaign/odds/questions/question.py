@@ -63,6 +63,7 @@ class Question(forms.Form):
         super().__init__(self.asked, use_required_attribute=False)
         self.groups: dict[str, list[str]] = {}
         self.unknown: list[str] = []
+        self.set_aside: dict[str, str] = {}
         self.lay_out()
         self.comparisons = {"none": Comparison("Nothing", [])} | self.compare()
         offered = [(key, each.label) for key, each in self.comparisons.items()]
@@ -87,6 +88,13 @@ class Question(forms.Form):
             if isinstance(field, forms.ChoiceField) and not field.valid_value(self.asked[name]):
                 self.asked[name] = field.initial
             self.groups.setdefault(group, []).append(name)
+
+    def add_unless(self, needless: object, group: str, fields: Fields) -> None:
+        """What was typed in needless fields is kept on the page, out of the address, for when they return."""
+        if needless:
+            self.set_aside |= {name: self.sent[name] for name in fields if name in self.sent}
+        else:
+            self.add(group, fields)
 
     def pick(
         self,

@@ -72,6 +72,25 @@ def test_the_address_holds_what_differs_from_the_example(table):
     assert page.headers["HX-Push-Url"].endswith(f"/odds/attack/?target={table.id('Boss')}&aim=half")
 
 
+def test_a_pick_sets_aside_what_was_typed(table):
+    unit = keep(table, "evasion", GAMES["evasion"].demo[0].units[0]).pk
+    for about, pick, name, typed in [
+        ("attack", {"target": table.id("Boss")}, "armour", "9"),
+        ("attack", {"attacker": table.id("Vex")}, "damage", "2d10"),
+        ("attack", {"class": "melee"}, "band", "long"),
+        ("chase", {"quarry": table.id("Vex")}, "quarry_ag", "61"),
+        ("evasion", {"target": unit}, "models", "7"),
+    ]:
+        page = asks(table.gm, about, **pick, **{name: typed})
+        assert f'type="hidden" name="{name}" value="{typed}"' in page.markup
+        assert name not in page.headers["HX-Push-Url"]
+
+
+@pytest.mark.parametrize("about", QUESTIONS)
+def test_each_example_opens_on_options_that_differ(table, about):
+    assert len(set(re.findall(r'<polyline[^>]* points="([^"]{30,})"', asks(table.gm, about).markup))) > 1
+
+
 @pytest.mark.parametrize("about", QUESTIONS)
 def test_every_question_opens_on_an_example_and_draws_each_comparison(table, about):
     offered = re.search(r'name="compare".*?</select>', asks(table.player, about).markup, re.DOTALL)[0]
