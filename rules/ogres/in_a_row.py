@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from functools import cache
 
 from rules.odds.answer import Odds
-from rules.odds.distribution import tally
 from rules.odds.sampling import Choices, standing_answer
 from rules.ogres.attack import D20, Attack, attack
-from rules.ogres.figure import Figure, State
+from rules.ogres.figure import Figure
+from rules.ogres.odds import Ways, odds_of
 from rules.questions import Answer, How, Roll
 from rules.record import Refused
 from rules.replay import Asked, run
@@ -35,18 +35,14 @@ def odds_in_a_row(first: Attack, times: int, choices: Choices) -> Odds:
     def outcomes(pair: Pair) -> Counter[Pair]:
         return Counter(played(pair, face) for face in range(1, D20.sides + 1))
 
-    was = first.targets[0]
-    ways = {(first.attackers[0], was): 1.0}
+    ways = {(first.attackers[0], first.targets[0]): 1.0}
     for _ in range(times):
         after: dict[Pair, float] = defaultdict(float)
         for pair, chance in ways.items():
             for then, faces in outcomes(pair).items():
                 after[then] += chance * faces / D20.sides
         ways = after
-    ends = [(target, chance) for (_, target), chance in ways.items()]
-    chances = {
-        "hit": sum((chance for now, chance in ends if now.taken > was.taken), 0.0),
-        "drop": sum((chance for now, chance in ends if now.state is not was.state), 0.0),
-        "kill": sum((chance for now, chance in ends if now.state is State.DEAD), 0.0),
-    }
-    return Odds(tuple(tally((now.taken - was.taken, chance) for now, chance in ends)), chances)
+    ends: Ways = defaultdict(float)
+    for (_, target), chance in ways.items():
+        ends[(target,)] += chance
+    return odds_of(first, ends)

@@ -24,6 +24,11 @@ def attack_odds(declared: Attack, choices: Choices, sampler: Sampler) -> Odds:
     ways = _ways(declared, choices)
     if ways is None:
         return _sampled(declared, choices, sampler)
+    return odds_of(declared, ways)
+
+
+def odds_of(declared: Attack, ways: Ways) -> Odds:
+    """What the ways that an attack may leave its targets come to."""
     seen = [(_see(declared, targets), chance) for targets, chance in ways.items()]
     chances: dict[str, float] = defaultdict(float)
     for (_, events), chance in seen:
