@@ -36,11 +36,13 @@ class _Dice:
     outright: bool
 
 
-def volley_odds(setup: Volley, choices: Choices, sampler: Sampler, *, began: int = 0) -> Odds:
+def volley_odds(
+    setup: Volley, choices: Choices, sampler: Sampler, *, began: int = 0, most_effort: int = MOST_EFFORT
+) -> Odds:
     """Chances: "wiped_out" and "morale_test". `began` is the unit's size before any losses this phase."""
     size, target = len(setup.models), Target(setup)
     found = _exact(setup, target, choices)
-    odds = _sampled(setup, choices, sampler, found) if isinstance(found, str) else Odds(found)
+    odds = _sampled(setup, choices, sampler, found, most_effort) if isinstance(found, str) else Odds(found)
     lost = odds.distribution
     shaken = (chance for dead, chance in enumerate(lost) if must_test(began or size, size - dead))
     return odds.but(chances={"wiped_out": sum(lost[size:], 0.0), "morale_test": sum(shaken, 0.0)})
@@ -147,19 +149,33 @@ def _casualties(unsaved: Unsaved, victims: Sequence[Model]) -> tuple[float, ...]
     return tuple(found)
 
 
-def _sampled(setup: Volley, choices: Choices, sampler: Sampler, why: str) -> Odds:
-    dice, size = sum(fire.shots + fire.hits for fire in setup.shooters), len(setup.models)
-    weapons = len({fire.weapon for fire in setup.shooters})
-    effort = 150 * weapons + 10 * size + dice * (10 + size * weapons // 3)
-    if effort * FEWEST_RUNS > MOST_EFFORT:
-        most = (MOST_EFFORT // FEWEST_RUNS - 150 * weapons - 10 * size) // (10 + size * weapons // 3)
+def effort_of(setup: Volley) -> int:
+    """What it takes to play this volley once."""
+    to_begin, a_die = _efforts(setup)
+    return to_begin + a_die * _dice(setup)
+
+
+def _efforts(setup: Volley) -> tuple[int, int]:
+    size, weapons = len(setup.models), len({fire.weapon for fire in setup.shooters})
+    return 150 * weapons + 10 * size, 10 + size * weapons // 3
+
+
+def _dice(setup: Volley) -> int:
+    return sum(fire.shots + fire.hits for fire in setup.shooters)
+
+
+def _sampled(setup: Volley, choices: Choices, sampler: Sampler, why: str, most_effort: int) -> Odds:
+    effort = effort_of(setup)
+    if effort * FEWEST_RUNS > most_effort:
+        to_begin, a_die = _efforts(setup)
+        most = (most_effort // FEWEST_RUNS - to_begin) // a_die
         raise Refused(
-            f"This volley has to be sampled, because {why}. With these weapons and {size} models "
-            f"the limit for that is {most} dice, not {dice}."
+            f"This volley has to be sampled, because {why}. With these weapons and "
+            f"{len(setup.models)} models the limit for that is {most} dice, not {_dice(setup)}."
         )
 
     def see(tallies: Tallies) -> Seen:
         return len(tallies.removed), {}
 
-    fewer = replace(sampler, runs=min(sampler.runs, MOST_EFFORT // effort))
+    fewer = replace(sampler, runs=min(sampler.runs, most_effort // effort))
     return fewer.odds(lambda: volley(setup), choices, see, why)

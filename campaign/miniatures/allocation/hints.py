@@ -1,46 +1,64 @@
 """The odds on the page before a volley: for the whole of it, for each row of firers, and at other units."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 
 from campaign.miniatures.allocation.state import Shooting
 from campaign.play.figures import chance_of, mean_of
 from campaign.play.hints import RUNS, Hints, sampler
 from rules.allocation.aiming import Declaration, as_last_time
-from rules.allocation.odds import volley_odds
+from rules.allocation.odds import FEWEST_RUNS, effort_of, volley_odds
 from rules.odds.answer import Odds
 from rules.record import Refused
 
-RUNS_ASIDE = 100  # for each of the figures that are there to compare
+EFFORT = 300_000  # on the volley as planned
+EFFORT_ASIDE = 1_200_000  # on all the figures that are there to compare
+RUNS_ASIDE = 50  # for each of those
 MOST_COMPARED = 10  # rows of firers, and targets
+
+
+@dataclass
+class _Asides:
+    """Figures to compare. Once their effort is spent, only the exact ones are given."""
+
+    state: Shooting
+    effort: int
+
+    def casualties(self, plan: Declaration) -> str:
+        volley = self.state.volley(plan)
+        odds = volley_odds(volley, {}, sampler(RUNS_ASIDE), most_effort=self.effort)
+        self.effort -= odds.runs * effort_of(volley)
+        return mean_of(odds)
 
 
 def volley_hints(state: Shooting, plan: Declaration) -> Hints:
     shooter, target = state.facing(plan.shooter, plan.target)
-    hints = {}
+    hints, asides = {}, _Asides(state, EFFORT_ASIDE)
     with suppress(Refused):
-        odds = _odds(state, plan, RUNS)
+        odds = _odds(state, plan)
         hints["plan"] = (
             f"Expect {mean_of(odds)} casualties\n"
             f"{chance_of(odds, 'morale_test')} Morale test · {chance_of(odds, 'wiped_out')} wiped out"
         )
     for row, _, weapon, models in shooter.armed()[:MOST_COMPARED]:
         with suppress(Refused):
-            hints[f"row={row}"] = _row(state, plan, row, len(models) * weapon.rapid_fire)
+            hints[f"row={row}"] = _row(asides, plan, row, len(models) * weapon.rapid_fire)
     for other in state.targets()[:MOST_COMPARED]:
         if other is not target:
             with suppress(Refused):
-                odds = _odds(state, as_last_time(shooter, other), RUNS_ASIDE)
-                hints[f"target={other.id}"] = f"{mean_of(odds)} casualties"
+                hints[f"target={other.id}"] = f"{asides.casualties(as_last_time(shooter, other))} casualties"
     return hints
 
 
-def _row(state: Shooting, plan: Declaration, row: str, rapid_firers: int) -> str:
+def _row(asides: _Asides, plan: Declaration, row: str, rapid_firers: int) -> str:
     """What these models do with nobody else firing, and what else they might do."""
-    others = {each: len(models) for each, *_, models in state.squads[plan.shooter].armed() if each != row}
+    others = {
+        each: len(models) for each, *_, models in asides.state.squads[plan.shooter].armed() if each != row
+    }
     aim = plan.aim.but(holding=plan.aim.holding | others)
 
     def casualties(**changes: object) -> str:
-        return mean_of(_odds(state, plan.but(aim=aim.but(**changes), blast=None), RUNS_ASIDE))
+        return asides.casualties(plan.but(aim=aim.but(**changes), blast=None))
 
     instead = [
         f"Aimed: {casualties(snap=())}" if row in aim.snap else f"Snap shots: {casualties(snap=(row,))}"
@@ -52,5 +70,7 @@ def _row(state: Shooting, plan: Declaration, row: str, rapid_firers: int) -> str
     return f"Alone: {casualties()} casualties\n{' · '.join(instead)}"
 
 
-def _odds(state: Shooting, plan: Declaration, runs: int) -> Odds:
-    return volley_odds(state.volley(plan), {}, sampler(runs), began=state.squads[plan.target].began)
+def _odds(state: Shooting, plan: Declaration) -> Odds:
+    volley = state.volley(plan)
+    runs = max(FEWEST_RUNS, min(RUNS, EFFORT // effort_of(volley)))
+    return volley_odds(volley, {}, sampler(runs), began=state.squads[plan.target].began)

@@ -50,6 +50,18 @@ def test_a_mixed_mob_has_margins_and_a_uniform_unit_has_none(table):
     assert rifles == "Alone: 2.7 casualties\nSnap shots: 0.9 · all in half range: 5.3"
 
 
+def test_many_large_mixed_units_share_the_sampling_and_exact_figures_still_come(table):
+    page, state = demo(table, "allocation"), table.fight.state
+    mixed = Unit("Horde", 5, (Troops("Chief", bs=2, t=5), Troops("Dreg", bs=2, t=4, count=99)))
+    alike = Unit("Dregs", 5, (Troops("Dreg", bs=2, t=4, count=40),))
+    more = {f"u{n}": Squad.of(f"u{n}", 1, mixed if n < 9 else alike) for n in range(3, 10)}
+    rewrite(table, state | {"squads": state["squads"] | more})
+    seen = hints(table.gm, page)
+    assert "±" in seen["row=4"]
+    assert "target=u8" not in seen
+    assert seen["target=u9"] == "3.9 casualties"
+
+
 def test_an_evasion_volley_is_weighed_by_target_sight_and_range(table):
     """Eight repeater and three torch shots hit the militia on 3+, or 4+ when far, and are saved on 5+."""
     seen = hints(table.gm, demo(table, "evasion"))
