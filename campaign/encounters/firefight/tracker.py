@@ -11,7 +11,7 @@ from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
 from rules.d100.attack.in_play import needs_test
 from rules.d100.attack.to_hit import attack_trial
-from rules.d100.profile import Exposure, Profile
+from rules.d100.profile import Exposure
 from rules.record import Refused
 
 
@@ -21,6 +21,9 @@ class Row:
     hidden: bool
     revealed: bool
     attacks: bool
+    grouped: bool
+    initiative: int | None  # these two are a group's to show, if they are in one
+    acting: bool
 
 
 @dataclass(frozen=True)
@@ -47,14 +50,25 @@ class Tracker:
 
 
 def tracker_of(viewer: Viewer, fight: Fight) -> Tracker:
-    encounter = fight.encounter
+    encounter, running = fight.encounter, fight.encounter.running
     turn = fight.turn if viewer.is_gm else fight.turn.as_players_see_it(fight.order)
-    acting = turn.acting if encounter.running else None
+    acting = turn.acting if running else None
     ranks = []
     for key, slot in fight.slots.items():
         if seen := [who for who in slot.members if viewer.is_in(who.witnesses)]:
             initiative = slot.initiative if viewer.is_in(seen[0].onlookers) else None
-            rows = [_row(viewer, who, running=encounter.running) for who in seen]
+            rows = [
+                Row(
+                    glance(viewer, who),
+                    who.hidden,
+                    revealed=not who.is_pc and who.exposure is Exposure.REVEALED,
+                    attacks=running and viewer.acts_for(who.seat) and who.can_act,
+                    grouped=bool(slot.group),
+                    initiative=None if slot.group else initiative,
+                    acting=key == acting and not slot.group,
+                )
+                for who in seen
+            ]
             ranks.append(Rank(key, slot.group, initiative, key == acting, rows))
     # The marker can rest on a PC while someone hidden acts. That PC has already ended their turn.
     my_turn = acting in viewer.seats and acting == fight.turn.acting
@@ -69,7 +83,7 @@ def tracker_of(viewer: Viewer, fight: Fight) -> Tracker:
         turn_name(turn) if acting and (viewer.is_gm or my_turn) else "",
         acting or "",
         my_turn,
-        viewer.is_gm and encounter.running and any(slot.initiative is None for slot in fight.slots.values()),
+        viewer.is_gm and running and any(slot.initiative is None for slot in fight.slots.values()),
         ranks,
     )
 
@@ -79,11 +93,6 @@ _WITHOUT_A_TURN = {
     "running": "Waiting for initiative",
     "ended": "This fight is over.",
 }
-
-
-def _row(viewer: Viewer, who: Profile, *, running: bool) -> Row:
-    attacks = running and viewer.acts_for(who.seat) and who.can_act
-    return Row(glance(viewer, who), who.hidden, not who.is_pc and who.exposure is Exposure.REVEALED, attacks)
 
 
 def repeated_plan(viewer: Viewer, fight: Fight, by: str) -> AttackPlan:
