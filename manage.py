@@ -24,6 +24,12 @@ def requirements(group: str) -> list[str]:
     return [*project["dependencies"], *project["optional-dependencies"].get(group, [])]
 
 
+def group_needed() -> str:
+    if sys.argv[1:2] == ["test"]:
+        return "dev"
+    return "postgres" if os.environ.get("DATABASE_URL", "").startswith(("postgres", "pgsql")) else "site"
+
+
 def installed_here(group: str) -> bool:
     """Whether this Python already has the pinned versions, as in a container or a venv of your own."""
     from importlib.metadata import distributions
@@ -46,7 +52,8 @@ def install(group: str) -> None:
     if not succeeds(VENV_PYTHON, "-m", "pip", "install", "-q", "--constraint", PINS, *requirements(group)):
         sys.exit("Could not install the dependencies: pip's reason is above. Mend that and try again.")
     for old in VENV.glob("installed-*"):
-        old.unlink()
+        if old != receipt(old.name.split("-")[1]):
+            old.unlink()
     receipt("site").touch()
     receipt(group).touch()
 
@@ -70,7 +77,7 @@ def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"Fateburn needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
 
-    group = "dev" if sys.argv[1:2] == ["test"] else "site"
+    group = group_needed()
     inside_venv = Path(sys.prefix).resolve() == VENV.resolve()
     ready = receipt(group).exists() and VENV_PYTHON.exists()
     if not ready and (inside_venv or not installed_here(group)):

@@ -1,4 +1,4 @@
-"""Backups. Each is a whole SQLite database, which a later version migrates like any other."""
+"""Backups. Each is a whole SQLite database, whichever kind the site uses, and restores into either."""
 
 import logging
 import sqlite3
@@ -8,10 +8,14 @@ from contextlib import closing
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from django.conf import settings
-from django.db import connection
+from django.core.management import call_command
+from django.db import Error, connection
 from django.db.migrations.loader import MigrationLoader
+
+from campaign.copying import copy_site, opened, sqlite_database
 
 KEPT = 5  # of each automatic occasion
 HOUR = 3600
@@ -26,10 +30,6 @@ class Occasion(StrEnum):
     DAILY = "daily"
     UPGRADE = "before-upgrade"
     RESTORE = "before-restore"
-
-
-def can_back_up() -> bool:
-    return connection.vendor == "sqlite"
 
 
 def file_name(occasion: Occasion) -> str:
@@ -47,47 +47,74 @@ def back_up(occasion: Occasion) -> Path:
     write_backup(file)
     if occasion in {Occasion.DAILY, Occasion.UPGRADE}:
         for old in kept(occasion)[:-KEPT]:
-            old.unlink()
+            old.unlink(missing_ok=True)
     return file
 
 
 def write_backup(file: Path) -> None:
     """Safe while the site is serving. The file appears only when it is whole."""
-    database, partial = _database(), file.with_name(f"{file.name}.partial")
     try:
         file.parent.mkdir(exist_ok=True)
-        partial.touch(mode=0o600)
-        try:
-            # Copying the file would miss whatever is still in the write-ahead log.
-            with closing(sqlite3.connect(database)) as live, closing(sqlite3.connect(partial)) as copy:
-                live.backup(copy)
-                copy.execute("PRAGMA journal_mode=DELETE")  # one file, with no log beside it
+        # A folder of its own: two processes of one site may back it up in the same second.
+        with TemporaryDirectory(prefix="partial-", dir=file.parent) as folder:
+            partial = Path(folder, file.name)
+            partial.touch(mode=0o600)
+            _copy_out(partial)
             partial.replace(file)
-        finally:
-            partial.unlink(missing_ok=True)
-    except (OSError, sqlite3.Error) as error:
+    except (OSError, sqlite3.Error, Error) as error:
         raise BackupError(f"The backup {file} could not be written: {error}.") from error
+
+
+def _copy_out(file: Path) -> None:
+    if connection.vendor == "sqlite":
+        # Copying the file would miss whatever is still in the write-ahead log.
+        with closing(sqlite3.connect(_live_file())) as live, closing(sqlite3.connect(file)) as copy:
+            live.backup(copy)
+            copy.execute("PRAGMA journal_mode=DELETE")  # one file, with no log beside it
+    else:
+        with opened(connection.copy("site")) as site, opened(sqlite_database(file, "backup")) as backup:
+            copy_site(site, backup)
 
 
 def restore(file: Path) -> Path | None:
     """Replace the database with a backup, all at once. Gives the backup made of what was there."""
-    database = _database()
     try:
-        with closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as backup:
-            _check(backup)
-            displaced = None
-            if has_data():
-                displaced = back_up(Occasion.RESTORE)
-            with closing(sqlite3.connect(database)) as live:
-                backup.backup(live)
-    except sqlite3.Error as error:
+        with TemporaryDirectory(prefix="partial-", dir=settings.DATA_DIR) as folder:
+            ready = Path(folder, "upgraded.sqlite3")
+            _upgrade(file, ready)
+            displaced = back_up(Occasion.RESTORE) if has_data() else None
+            _copy_in(ready)
+    except (OSError, sqlite3.Error, Error) as error:
         raise BackupError(f"{file} cannot be restored ({error}). Nothing has changed.") from error
     return displaced
 
 
+def _upgrade(file: Path, upgraded: Path) -> None:
+    with closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as backup:
+        _check(backup)
+        with closing(sqlite3.connect(upgraded)) as copy:
+            backup.backup(copy)
+    # Under the usual alias, so that no migration can reach the live site.
+    with opened(sqlite_database(upgraded, "default")):
+        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def _copy_in(file: Path) -> None:
+    if connection.vendor == "sqlite":
+        with closing(sqlite3.connect(file)) as copy, closing(sqlite3.connect(_live_file())) as live:
+            copy.backup(live)
+    else:
+        with opened(sqlite_database(file, "backup")) as backup, opened(connection.copy("site")) as site:
+            copy_site(backup, site)
+
+
 def has_data() -> bool:
-    database = _database()
-    return database.exists() and database.stat().st_size > 0
+    if connection.vendor == "sqlite":
+        return _live_file().exists() and _live_file().stat().st_size > 0
+    try:
+        return "django_migrations" in connection.introspection.table_names()
+    except Error as error:
+        raise BackupError(f"The database cannot be opened. Check DATABASE_URL. {error}") from error
 
 
 def _check(backup: sqlite3.Connection) -> None:
@@ -101,11 +128,7 @@ def _check(backup: sqlite3.Connection) -> None:
         raise sqlite3.DatabaseError("it is from a newer version: upgrade Fateburn first")
 
 
-def _database() -> Path:
-    if not can_back_up():
-        raise BackupError(
-            "Only a SQLite site can be backed up and restored here. For PostgreSQL, use pg_dump."
-        )
+def _live_file() -> Path:
     return Path(connection.settings_dict["NAME"])
 
 
@@ -126,5 +149,4 @@ def back_up_daily() -> None:
                 logging.getLogger(__name__).error("%s", error)
             time.sleep(HOUR)
 
-    if can_back_up():
-        threading.Thread(target=watch, name="daily backup", daemon=True).start()
+    threading.Thread(target=watch, name="daily backup", daemon=True).start()

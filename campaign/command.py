@@ -40,7 +40,8 @@ def main() -> None:
 
             sys.exit(inspect(arguments))
         case ["test", *arguments]:
-            sys.exit(run_in_checkout("pytest", arguments))
+            # With arguments, one process: it starts sooner and can be debugged. `-n auto` asks for more.
+            sys.exit(run_in_checkout("pytest", arguments or ["-n", "auto", "--maxprocesses", "4"]))
         case ["benchmark", *arguments]:
             sys.exit(run_in_checkout("tests.benchmarks", arguments))
         case arguments:

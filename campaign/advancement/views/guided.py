@@ -29,7 +29,7 @@ def guided(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         return _show(request, viewer, draft, _step(request, viewer, draft, None))
     with transaction.atomic():
         # A member's taps take turns. The campaign's lock would wake every page at each keystroke.
-        Membership.objects.select_for_update().get(pk=viewer.member.pk)
+        Membership.objects.select_for_update(no_key=True).get(pk=viewer.member.pk)
         return _take(request, viewer)
 
 

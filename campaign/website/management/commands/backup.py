@@ -16,7 +16,7 @@ class Command(BaseCommand):
     def handle(self, *args: str, file: Path | None, **options: Any) -> None:
         try:
             if not has_data():
-                raise CommandError("There is no site in this data folder yet. Check FATEBURN_DATA.")
+                raise CommandError("There is no site here yet. Check FATEBURN_DATA and DATABASE_URL.")
             if file is None:
                 file = back_up(Occasion.BY_HAND)
             elif file.exists():

@@ -4,7 +4,6 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from campaign.backup import BackupError, has_data, restore
-from campaign.upgrade import upgrade_database
 
 
 class Command(BaseCommand):
@@ -13,18 +12,17 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
-        parser.add_argument("--replace", action="store_true", help="even if the data folder holds a site")
+        parser.add_argument("--replace", action="store_true", help="even if the database holds a site")
 
     def handle(self, *args: str, file: Path, replace: bool, **options: Any) -> None:
         try:
             if has_data() and not replace:
                 raise CommandError(
-                    "This data folder already holds a site. Add --replace to back it up and replace it."
+                    "This database already holds a site. Add --replace to back it up and replace it."
                 )
             displaced = restore(file)
         except BackupError as error:
             raise CommandError(error) from error
         if displaced:
             self.stdout.write(f"What was here is saved as {displaced}")
-        upgrade_database()
         self.stdout.write(f"Restored {file}")

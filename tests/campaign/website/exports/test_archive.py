@@ -1,5 +1,4 @@
 import json
-from datetime import UTC, datetime
 
 import pytest
 from django.apps import apps
@@ -7,31 +6,23 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from campaign.advancement.models import LedgerEntry
 from campaign.campaigns.models import Campaign, Membership
-from campaign.characters.models import Character, Dossier, Portrait
-from campaign.journal.models import GameSession, Link, Page, Picture
+from campaign.characters.models import Character, Dossier
+from campaign.journal.models import Page
 from campaign.journal.pages.reading import readable_pages
-from campaign.miniatures.battles import begin_demo
-from campaign.miniatures.game import GAMES
 from campaign.play.gate import writing
 from campaign.play.log import entries
 from campaign.play.models import Action, Seat
 from campaign.play.viewer import Viewer
-from campaign.tables.models import Table as RollTable
 from campaign.website.archive.contents import BY_LABEL, LEFT_OUT
 from campaign.website.archive.numbering import Numbering
 from campaign.website.archive.packing import pack
 from campaign.website.archive.unpacking import unpack
-from campaign.website.demo import make_demo
-from rules.d100.advancement import Advance, Buys
-from rules.record import to_data
-from rules.story import Line, Sum, Term
+from rules.story import Line
 from tests.campaign.encounters.chasing import start_chase
+from tests.campaign.everything import LONG_AGO, something_of_everything
 from tests.campaign.table import Table
 from tests.campaign.website.exports.moving import count_from_far, far_ids, files_of, webp
-
-LONG_AGO = datetime(2020, 2, 3, 19, 30, tzinfo=UTC)
 
 
 @pytest.fixture(autouse=True)
@@ -75,25 +66,7 @@ def test_every_model_and_field_is_carried_or_listed_as_left_out():
 
 
 def test_a_campaign_with_something_of_everything_arrives_whole(gm, stranger):
-    campaign = make_demo(gm).campaign
-    with writing(Viewer(campaign.memberships.get()), "Everything") as gate:
-        pc = campaign.characters.earliest("pk")
-        face = Portrait.objects.create(character=pc, webp=webp("red"))
-        Dossier.of(pc).store(gate, background="Hive-born", portrait_id=face.pk)
-        gate.add(LedgerEntry(character=pc, status="awarded", xp=200, text="The mill"))
-        bought = to_data(Advance(Buys.TALENT, "Knack")), to_data(Sum.of(Term("price", 100)))
-        purchase = gate.add(LedgerEntry(character=pc, xp=100, purchase=bought[0], working=bought[1]))
-        gate.change(purchase, status="waiting")
-        gate.add(RollTable(name="Weather", dice="1d5", rows="1-5 Ash"))
-        for game in GAMES.values():
-            begin_demo(gate, game)
-    page = Page.objects.create(campaign=campaign, title="The mill", gm_text="It burns")
-    Page.objects.update(updated=LONG_AGO)
-    campaign.wares.update(notes="Maker: Orl")
-    campaign.units.update(notes="Wargear: a banner")
-    Picture.objects.create(page=page, name="map", webp=webp("blue"))
-    Link.objects.create(page=page, name="her", to_character=pc)
-    GameSession.objects.create(campaign=campaign, starts=LONG_AGO, recap=page)
+    campaign = something_of_everything(gm)
 
     data = pack(campaign)
     copy = unpack(data, stranger)
@@ -108,7 +81,7 @@ def test_a_campaign_with_something_of_everything_arrives_whole(gm, stranger):
     assert (arrived.updated, arrived.game_session.starts) == (LONG_AGO, LONG_AGO)
     assert bytes(arrived.pictures.get().webp) == webp("blue")
     twin = arrived.links.get().to_character
-    assert (twin.campaign, twin.name) == (copy, pc.name)
+    assert (twin.campaign, twin.name) == (copy, campaign.characters.earliest("pk").name)
     assert bytes(Dossier.of(twin).portrait.webp) == webp("red")
 
 

@@ -1,0 +1,26 @@
+"""Where SQLite and PostgreSQL would differ. CI runs these on both."""
+
+from campaign.campaigns.models import Campaign
+from campaign.characters.models import Character
+from campaign.play.models import Encounter
+
+
+def test_stored_keys_keep_their_order(table):
+    Encounter.objects.update(state={"runners": {"Zeb the Long": 1, "10": 2, "9": 3, "Al": 4}})
+    assert list(Encounter.objects.get().state["runners"]) == ["Zeb the Long", "10", "9", "Al"]
+
+
+def test_a_query_looks_inside_json(table):
+    assert Character.objects.get(sheet__skills__dodge=0).name == "Vex"
+    assert Character.objects.get(sheet__skills__icontains="DODGE").name == "Vex"
+
+
+def test_a_saved_row_keeps_its_place_among_its_equals(db):
+    first, second = (Campaign.objects.create(name="Twin") for _ in range(2))
+    first.save()
+    assert list(Campaign.objects.order_by("name")) == list(Campaign.objects.order_by()) == [first, second]
+
+
+def test_a_nul_in_an_address_finds_nothing(as_player):
+    assert as_player.get("/join/a%00b/").status_code == as_player.get("/join/ab/").status_code
+    assert not Campaign.objects.filter(name="a\0b").exists()
