@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
 from campaign.advancement import ledger
+from campaign.advancement.models import experience_of
 from campaign.advancement.policy import Policy
 from campaign.campaigns.models import Campaign
 from campaign.characters.editor.fields import Number, no_veil_marks
@@ -166,7 +167,7 @@ class PurchaseForm(forms.Form):
             if name:
                 self.effects = ledger.check_purchase(self.campaign, self.character, self.advance)
             if self.price is not None:
-                ledger.experience_of(self.character).check_affords(self.price.total)
+                experience_of(self.character).check_affords(self.price.total)
         except Refused as refusal:
             self.add_error(None, str(refusal))
         return typed

@@ -7,11 +7,11 @@ from datetime import datetime
 import msgspec
 from django.db import models
 
-from campaign.advancement.models import LedgerEntry
+from campaign.advancement.models import LedgerEntry, experience_of
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character
 from campaign.play.gate import Gate
-from rules.d100.advancement import Advance, Buys, Experience, Match, advanced
+from rules.d100.advancement import Advance, Buys, Match, advanced
 from rules.record import Refused, to_data
 from rules.story import Line, Sum, Tone
 
@@ -46,12 +46,6 @@ def rows(found: models.QuerySet[LedgerEntry]) -> list[Row]:
 
 def waiting(campaign: Campaign) -> list[Row]:
     return rows(entries(campaign).filter(status=Status.WAITING).order_by("pk"))
-
-
-def experience_of(character: Character) -> Experience:
-    """XP `earned`, `spent`, `waiting` and `left`. It is for the GM and whoever plays the character."""
-    totals = dict(character.ledger.filter(removed=False).values_list("status").annotate(models.Sum("xp")))
-    return Experience(*(totals.get(each, 0) for each in (Status.AWARDED, Status.BOUGHT, Status.WAITING)))
 
 
 def last_match(character: Character, buys: Buys, name: str) -> Match | None:
@@ -106,8 +100,6 @@ def buy(gate: Gate, character: Character, advance: Advance, price: Sum, *, waits
 
 def approve(gate: Gate, entry: LedgerEntry) -> None:
     _must_be_waiting(entry)
-    experience = experience_of(entry.character)
-    experience.but(waiting=0).check_affords(entry.xp)  # an award may have been undone since
     _complete(gate, entry)
 
 

@@ -4,8 +4,9 @@ from django.db import models
 from campaign.campaigns.models import Membership
 from campaign.characters.models import Character
 from campaign.play.models import PlayState
-from rules.d100.advancement import Advance
+from rules.d100.advancement import Advance, Experience
 from rules.d100.creation import Recruit
+from rules.record import Refused
 
 
 class LedgerEntry(PlayState):
@@ -32,6 +33,20 @@ class LedgerEntry(PlayState):
     @property
     def advance(self) -> Advance:
         return msgspec.convert(self.purchase, Advance)
+
+    def check_undone(self) -> None:
+        if (left := experience_of(self.character).left) < 0:
+            raise Refused(
+                f"That would leave {self.character} {-left} XP short of what they have bought or asked for. "
+                "Undo or decline a purchase first, or award the right amount and then undo this."
+            )
+
+
+def experience_of(character: Character) -> Experience:
+    """XP `earned`, `spent`, `waiting` and `left`. It is for the GM and whoever plays the character."""
+    totals = dict(character.ledger.filter(removed=False).values_list("status").annotate(models.Sum("xp")))
+    counted = (LedgerEntry.Status.AWARDED, LedgerEntry.Status.BOUGHT, LedgerEntry.Status.WAITING)
+    return Experience(*(totals.get(each, 0) for each in counted))
 
 
 class Draft(models.Model):

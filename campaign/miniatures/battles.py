@@ -108,6 +108,6 @@ def render_battle(
         "members": list(names.items()) if viewer.is_gm else [],
         "cards": open_cards(viewer),
         "entries": entries(viewer, battle, most=LOG_ON_SCREEN),
-        "undo": next_to_undo(battle) if viewer.is_gm else "",
+        "undo": next_to_undo(battle) if viewer.is_gm else None,
     }
     return render_live(request, viewer, "miniatures/screen.html", shared | context)

@@ -13,6 +13,9 @@ class PlayState(models.Model):
     class Meta:
         abstract = True
 
+    def check_undone(self) -> None:
+        """Called once an undo has stored this row's old values. A refusal cancels the undo."""
+
 
 class Encounter(PlayState):
     """A fight, or anything else that has its own screen and log. Its kind gives `state` a shape."""

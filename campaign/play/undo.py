@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from django.apps import apps
 
-from campaign.play.changes import Change, value_at, with_value
+from campaign.play.changes import Change, Path, value_at, with_value
 from campaign.play.driver import refresh_open, withdraw_all, withdraw_locked
 from campaign.play.gate import locked, writing
 from campaign.play.models import Action, Encounter, PlayState
@@ -18,6 +18,7 @@ from rules.story import GM_ONLY, Line, Tone
 
 TOTALS = {"damage", "critical", "fatigue", "fate", "fate_threshold", "ammo", "taken"}
 LOOK_BACK = 200  # how many later actions are searched for the one that changed a value
+Later = dict[tuple[str, int], list[tuple[str, Path]]]  # for each row: titles and paths, the newest first
 
 
 @dataclass(frozen=True)
@@ -51,19 +52,18 @@ def undo(viewer: Viewer, action: Action) -> None:
                 refresh_open(viewer, action.encounter, play_on=False)
 
 
-def next_to_undo(encounter: Encounter) -> str:
-    """The address of the encounter's newest unfinished action, or else of the last one done."""
-    actions = Action.objects.filter(encounter=encounter).only("campaign_id")
+def next_to_undo(encounter: Encounter) -> Action | None:
+    """The encounter's newest unfinished action, or else of the last one done."""
+    actions = Action.objects.filter(encounter=encounter).only("campaign_id", "title")
     unfinished = Action.objects.filter(campaign_id=encounter.campaign_id, status=Action.Status.OPEN)
     newest = (
         unfinished.filter(encounter=encounter)
         .exclude(prompted=True, answers=[])
-        .only("campaign_id")
+        .only("campaign_id", "title")
         .order_by("pk")
         .last()
     )
-    newest = newest or actions.filter(status=Action.Status.DONE).order_by("number").last()
-    return newest.get_absolute_url() if newest else ""
+    return newest or actions.filter(status=Action.Status.DONE).order_by("number").last()
 
 
 def rewind(viewer: Viewer, action: Action) -> None:
@@ -101,7 +101,7 @@ def correct(viewer: Viewer, action: Action, token: str) -> None:
             if change.path[-1] in TOTALS:
                 gate.tell(Line(f"{_name(row, change)} is now {_shown(value)}.", Tone.NOTE, audience=GM_ONLY))
         gate.tell(Line("The GM takes that action back.", Tone.NOTE))
-        _hush(rows.values())
+        _follow_through(rows.values())
 
 
 def clashes_of(action: Action) -> list[Clash]:
@@ -116,23 +116,22 @@ def _reverse(action: Action) -> None:
     if clashes := _put_back(action, changes, rows):
         raise Clashed(action, clashes)
     _store(changes, rows)
-    _hush(rows.values())
+    _follow_through(rows.values())
     action.status = Action.Status.UNDONE
     action.save(update_fields=["status"])
 
 
 def _put_back(action: Action, changes: list[Change], rows: dict[tuple[str, int], PlayState]) -> list[Clash]:
     """Restore the rows in memory, newest change first, and list the values that could not be."""
-    clashes = []
+    clashes, later = [], _later_changes(action)
     for change in reversed(changes):
         row, (field, *within) = rows[change.model, change.pk], change.path
-        now = _now(row, change)
-        if now != change.after:
+        now, culprit = _now(row, change), _culprit(later, change)
+        # Even a value that has come back clashes: the actions that moved it could no longer be undone.
+        if culprit or now != change.after:
             values = (change.before, change.after, now, _corrected(change, now))
             before, after, current, corrected = map(_shown, values)
-            clashes.append(
-                Clash(_name(row, change), before, after, current, corrected, _culprit(action, change))
-            )
+            clashes.append(Clash(_name(row, change), before, after, current, corrected, culprit))
         setattr(row, field, with_value(getattr(row, field), tuple(within), change.before))
     return clashes
 
@@ -166,9 +165,11 @@ def _must_have_nothing_built_on_it(action: Action, changes: list[Change]) -> Non
         raise Refused(f"More has happened since “{action}”. Rewind to it instead, from its page in the log.")
 
 
-def _hush(rows: Iterable[PlayState]) -> None:
-    """Nothing is asked in an encounter that is no longer running."""
+def _follow_through(rows: Iterable[object]) -> None:
+    """Each row may object, and nothing is asked in an encounter that is no longer running."""
     for row in rows:
+        if isinstance(row, PlayState):
+            row.check_undone()
         if isinstance(row, Encounter) and not row.running:
             withdraw_all(row)
 
@@ -198,22 +199,23 @@ def _corrected(change: Change, now: Any) -> Any:
     return change.before
 
 
-def _culprit(action: Action, change: Change) -> str:
+def _later_changes(action: Action) -> Later:
     later = Action.objects.filter(
         campaign_id=action.campaign_id, status=Action.Status.DONE, number__gt=action.number
     )
+    found: Later = defaultdict(list)
     for title, changes in later.order_by("-number").values_list("title", "changes")[:LOOK_BACK]:
-        if _touches(msgspec.convert(changes, list[Change]), change):
+        for change in msgspec.convert(changes, list[Change]):
+            found[change.model, change.pk].append((title, change.path))
+    return found
+
+
+def _culprit(later: Later, change: Change) -> str:
+    """The newest action to have changed this value, a part of it, or what holds it."""
+    for title, path in later[change.model, change.pk]:
+        if all(mine == theirs for mine, theirs in zip(path, change.path, strict=False)):
             return title
     return ""
-
-
-def _touches(changes: Iterable[Change], change: Change) -> bool:
-    return any(
-        (each.model, each.pk) == (change.model, change.pk)
-        and all(mine == theirs for mine, theirs in zip(each.path, change.path, strict=False))
-        for each in changes
-    )
 
 
 def _name(row: PlayState, change: Change) -> str:

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from campaign.advancement import ledger
 from campaign.advancement.forms import AwardForm, PolicyForm
+from campaign.advancement.models import experience_of
 from campaign.advancement.policy import policy_of, set_policy
 from campaign.campaigns.returning import way_back
 from campaign.characters.roster import party
@@ -39,7 +40,7 @@ def awards(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     context = {
         "award": award,
         "policy": policy,
-        "party": [(pc.pk, pc.name, ledger.experience_of(pc)) for pc in party(campaign)],
+        "party": [(pc.pk, pc.name, experience_of(pc)) for pc in party(campaign)],
         "waiting": ledger.waiting(campaign),
     }
     if sent is None:

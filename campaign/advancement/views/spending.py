@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from campaign.advancement import ledger
 from campaign.advancement.forms import PurchaseForm
+from campaign.advancement.models import experience_of
 from campaign.advancement.policy import policy_of
 from campaign.characters.models import Character
 from campaign.characters.roster import played
@@ -41,7 +42,7 @@ def show(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRespons
     context = {
         "name": who.name,
         "character_id": character.pk,
-        "xp": ledger.experience_of(character),
+        "xp": experience_of(character),
         "waits": _waits(viewer),
         "scores": [(each, who.score(each)) for each in Characteristic],
         "known": [(skill, rank_name(rank)) for skill, rank in ranks.items() if rank and rank > 1],
@@ -84,7 +85,7 @@ def buy(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse
     context = {
         "form": form,
         "quote": quote,
-        "xp": ledger.experience_of(form.character),
+        "xp": experience_of(form.character),
         "waits": _waits(viewer),
         "at": viewer.campaign.sequence,
         "back": back,

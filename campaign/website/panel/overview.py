@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from campaign.advancement.ledger import experience_of
+from campaign.advancement.models import experience_of
 from campaign.campaigns.models import Campaign
 from campaign.characters.roster import party
-from campaign.characters.sheet import Sheet, sheet_of
+from campaign.characters.sheet import Sheet
 from rules.d100.advancement import Experience
 from rules.d100.testing import prepare
 
@@ -23,7 +23,7 @@ def party_numbers(campaign: Campaign) -> dict[str, Numbers]:
     rules, found = campaign.ruleset, {}
     for pc in party(campaign):
         who = pc.profile
-        sheet = sheet_of(rules, who)
+        sheet = Sheet(rules, who)
         least, *_, most = sorted(part["armour"] or 0 for part in sheet.body.values())
         armour = str(least) if least == most else f"{least}\N{EN DASH}{most}"
         found[who.id] = Numbers(sheet, prepare(rules, who, "awareness").sum.total, armour, experience_of(pc))

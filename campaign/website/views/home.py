@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaign.accounts.access import signed_in
-from campaign.advancement.ledger import experience_of
+from campaign.advancement.models import experience_of
 from campaign.campaigns.models import Campaign
 from campaign.characters.fallen import deaths
 from campaign.characters.party import party_cards

@@ -1,7 +1,6 @@
 import pytest
 
-from campaign.advancement.ledger import experience_of
-from campaign.advancement.models import LedgerEntry
+from campaign.advancement.models import LedgerEntry, experience_of
 from campaign.characters.models import Character
 from tests.campaign.table import NONSENSE
 
@@ -107,15 +106,31 @@ def test_a_waiting_purchase_holds_its_xp_until_the_gm_answers(table):
     assert (table["Vex"].ag, left(table)) == (45, 200)
 
 
-def test_a_purchase_whose_award_was_undone_can_only_be_dropped(table):
+@pytest.mark.parametrize("how", ["undoes", "corrects"])
+@pytest.mark.parametrize("waits", [False, True])
+def test_an_award_that_is_spent_or_spoken_for_stays_until_the_purchase_goes(table, how, waits):
+    if waits:
+        ask_for_approval(table)
+    award(table, 300, "Vex", "Bram")
+    awarded = table.last
+    buys(table, "other", name="A hat", xp=200)
+    bought = table.last
+    assert "would leave Vex 200 XP short" in getattr(table.gm.tries, how)(awarded).refusal
+    assert (left(table), left(table, "Bram")) == (100, 300)
+    table.gm.undoes(bought)
+    getattr(table.gm, how)(awarded)
+    assert (left(table), left(table, "Bram")) == (0, 0)
+
+
+def test_a_declined_request_cannot_come_back_once_its_xp_is_spent(table):
     ask_for_approval(table)
     award(table, 300, "Vex")
-    awarded = table.last
-    buys(table, "other", name="A hat", xp=300)
-    table.gm.undoes(awarded)
-    assert "only 0 is left" in decides(table, table.gm, "approve").refusal
-    table.player.taps(f"{ledger(table)}{LedgerEntry.objects.latest('pk').pk}/withdraw/")
-    assert left(table) == 0
+    buys(table, "other", name="A hat", xp=200)
+    decides(table, table.gm, "decline")
+    declined = table.last
+    buys(table, "other", name="A coat", xp=250)
+    assert "would leave Vex 150 XP short" in table.gm.tries.undoes(declined).refusal
+    assert left(table) == 50
 
 
 @pytest.mark.parametrize("nonsense", NONSENSE, ids=range(len(NONSENSE)))

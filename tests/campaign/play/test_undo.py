@@ -1,5 +1,7 @@
 """The gate's records: undo, rewind and correction put back exactly what was there."""
 
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -173,3 +175,28 @@ def test_the_admin_shows_play_state_but_cannot_change_it(table, as_owner):
             f"/admin/{model}/", {"action": "delete_selected", "_selected_action": pk, "post": "yes"}
         )
     assert table.snapshot_with_log() == before
+
+
+def test_the_undo_button_says_what_it_will_undo(table):
+    table.gm.attacks("Boss", "Bram", "99")
+    assert f'title="Undo “{table.last.title}”"' in table.gm.opens(table.screen).markup
+    assert "Boss" in table.last.title
+    table.gm.cancels()
+    table.give("Bram", name='Bram "<b>"')
+    table.gm.adjusts('Bram "<b>"', "wound", 1)
+    (title,) = re.findall(r'id="undo"[^>]* title="([^"]*)"', table.gm.opens(table.screen).markup)
+    assert "Bram &quot;&lt;b&gt;&quot;" in title
+    assert 'id="undo"' not in table.player.opens(table.screen).markup
+
+
+def test_a_value_that_moved_on_and_came_back_is_corrected_so_that_the_rest_can_be_undone(table):
+    table.gm.adjusts("Bram", "wound", 3)
+    first = table.last
+    table.gm.adjusts("Bram", "wound", 2)
+    table.gm.adjusts("Bram", "heal", 2)
+    table.gm.undoes(first)
+    assert table["Bram"].damage == 3
+    assert "This cannot simply be undone" in table.gm.reads(first.get_absolute_url())
+    table.gm.corrects(first)
+    assert table["Bram"].damage == 0
+    assert [table.gm.undoes() and table["Bram"].damage for _ in range(4)] == [3, 5, 3, 0]
