@@ -6,7 +6,6 @@ from campaign.characters.models import Character
 from campaign.characters.projection import Tag, glance
 from campaign.play.viewer import Viewer
 from rules.d100.at_the_table.deeds import remedies
-from rules.d100.at_the_table.scene import Deed
 from rules.d100.body import Location
 from rules.d100.conditions import BY_HAND
 from rules.d100.powers import Power
@@ -24,7 +23,7 @@ class Tools:
     ending: list[Tag]
     needy_weapons: list[Weapon]
     powers: tuple[Power, ...]
-    remedies: list[Deed]
+    remedies: list[tuple[str, str]]  # keys and names
 
     conditions = tuple((each.value, each.label) for each in BY_HAND)
     types = tuple(DamageType)
@@ -49,5 +48,5 @@ def tools_of(viewer: Viewer, character: Character) -> Tools:
         ending=[tag for tag in glance(viewer, who).tags if tag.ends],
         needy_weapons=[weapon for weapon in who.weapons if needs_care(weapon)],
         powers=who.powers if who.psy_rating and who.can_act else (),
-        remedies=remedies(who),
+        remedies=[(deed.key, deed.name) for deed in remedies(who)],
     )

@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 
 from campaign.encounters.at_the_table.remedies import remedies_of
 from campaign.tables.models import Table
-from rules.d100.conditions import Condition
+from rules.d100.conditions import BY_HAND, Condition
 from rules.d100.profile import Exposure
 from tests.campaign.encounters.test_at_the_table import address, does
 
@@ -139,3 +139,13 @@ def test_corruption_stops_at_100_and_must_be_readable(table):
 def test_a_grapple_offers_foes_before_friends(table):
     offered = table.other_player.reads(address(table, "grapple")).split("Done to")[1]
     assert offered.index("Boss") < offered.index("Vex")
+
+
+def test_a_sheet_and_its_tools_open_under_any_condition(table):
+    well = table["Vex"].conditions
+    for condition in BY_HAND:
+        table.give("Vex", conditions=well)
+        table.gm.adjusts("Vex", "afflict", condition=condition.value)
+        assert condition in table["Vex"].conditions
+        assert condition.label in table.player.reads(table.sheet("Vex"))
+        assert condition.label in table.gm.reads(table.combatant("Vex"))
