@@ -72,6 +72,11 @@ class Server:
         found = re.search(r"\S+/welcome/\S+", self.output)
         return found and found[0]
 
+    @property
+    def megabytes(self):
+        """Resident in memory."""
+        return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.process.pid)])) / 1024
+
     def kill(self):
         """Stop with no chance to tidy up, as when a laptop's terminal is closed."""
         self.process.kill()

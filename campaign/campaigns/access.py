@@ -54,6 +54,8 @@ def _viewed_player(request: HttpRequest, own: Membership) -> Membership | None:
     player = players_of(own.campaign).filter(pk=request.session[key]).first() if own.is_gm else None
     if player is None:
         del request.session[key]
+    else:
+        player.campaign = own.campaign
     return player
 
 

@@ -9,7 +9,7 @@ import msgspec
 from django.db import transaction
 from django.http import Http404
 
-from campaign.play.gate import Gate, end, is_unannounced, locked, new_action
+from campaign.play.gate import Gate, end, is_unannounced, locked, new_action, save
 from campaign.play.models import Action, Encounter, Seat
 from campaign.play.replies import Reply as Reply
 from campaign.play.replies import Stale as Stale
@@ -292,5 +292,5 @@ def _saved(sitting: Sitting, progress: Progress[Any], *, overtaken: bool = False
         held = Seat.objects.filter(campaign_id=sitting.action.campaign_id, key__in=asked)
         sitting.action.secret = not held.exists()
     answered = ["answers", "rolling", "revision", "overtaken", "secret", *(["setup"] if overtaken else [])]
-    sitting.action.save(update_fields=answered if sitting.action.pk else None)
+    save(sitting.action, answered)
     return Step(sitting, progress)

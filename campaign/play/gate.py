@@ -10,7 +10,7 @@ from django.utils import timezone
 from campaign.campaigns.models import Campaign
 from campaign.play.changes import Change, differences
 from campaign.play.models import Action, Encounter, PlayState
-from campaign.play.rows import where
+from campaign.play.rows import update, where
 from campaign.play.viewer import Viewer
 from rules.questions import Procedure
 from rules.record import Refused, to_data
@@ -47,16 +47,13 @@ class Gate:
 
     def change(self, row: PlayState | Campaign | Action, **values: Any) -> None:
         """Set fields of a row that was read inside the lock. Name a foreign key by its `_id`."""
-        row.save(update_fields=self._note(row, values))
+        update([row], self._note(row, values))
 
     def change_all(self, rows: Mapping[Row, dict[str, Any]]) -> None:
         """As `change`, for several rows of one model, in one query."""
         changed = {row: fields for row, values in rows.items() if (fields := self._note(row, values))}
         if changed:
-            fields = sorted({field for each in changed.values() for field in each})
-            # An upsert of rows that exist is a bulk update, and far quicker to build than Django's own.
-            manager = type(next(iter(changed)))._default_manager
-            manager.bulk_create(changed, update_conflicts=True, unique_fields=["pk"], update_fields=fields)
+            update(list(changed), sorted({field for each in changed.values() for field in each}))
 
     def _note(self, row: PlayState | Campaign | Action, values: dict[str, Any]) -> list[str]:
         changed = {field: value for field, value in values.items() if getattr(row, field) != value}
@@ -137,4 +134,11 @@ def end(action: Action, status: Action.Status) -> None:
         (action.number,) = cursor.fetchone()
     unchanging = {"id", "campaign", "plan", "token"} | (set() if action.overtaken else {"setup"})
     fields = [field.name for field in Action._meta.concrete_fields if field.name not in unchanging]
-    action.save(update_fields=fields if action.pk else None)
+    save(action, fields)
+
+
+def save(action: Action, changed: list[str]) -> None:
+    if action.pk:
+        update([action], changed)
+    else:
+        action.save()

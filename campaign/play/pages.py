@@ -13,10 +13,11 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
-from campaign.campaigns.access import gm_view, member_view
+from campaign.campaigns.access import MemberView, gm_view, member_view
 from campaign.campaigns.models import Membership
 from campaign.play.driver import Reply
 from campaign.play.gate import Repeated
+from campaign.play.polls import with_ticket
 from campaign.play.viewer import Viewer
 from rules.record import Refused
 
@@ -25,7 +26,7 @@ Rest = ParamSpec("Rest")
 PlayView = Callable[Concatenate[HttpRequest, Viewer, Rest], HttpResponse]
 
 
-def _with_viewer(view: PlayView[Rest]) -> Callable[Concatenate[HttpRequest, Membership, Rest], HttpResponse]:
+def _with_viewer(view: PlayView[Rest]) -> MemberView[Rest]:
     @wraps(view)
     def served(
         request: HttpRequest, member: Membership, /, *args: Rest.args, **rest: Rest.kwargs
@@ -41,29 +42,29 @@ def _with_viewer(view: PlayView[Rest]) -> Callable[Concatenate[HttpRequest, Memb
     return served
 
 
-def _polled(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Most requests are polls that find nothing new. They cost one query, and build no model."""
+def _polled(view: MemberView[Rest]) -> MemberView[Rest]:
+    """A poll that finds nothing new never reaches the view. Either way, it gets a ticket for the next."""
 
     @wraps(view)
-    def answered(request: HttpRequest, campaign_id: int, **rest: Any) -> HttpResponse:
-        if "seen" in request.GET and is_htmx(request):
-            mine = Membership.objects.filter(
-                campaign__pk=campaign_id, campaign__removed=False, user_id=request.user.pk or 0
-            )
-            if request.GET["seen"] in map(str, mine.values_list("campaign__sequence", flat=True)):
-                return HttpResponse(status=204)
-        return view(request, campaign_id=campaign_id, **rest)
+    def answered(
+        request: HttpRequest, member: Membership, /, *args: Rest.args, **rest: Rest.kwargs
+    ) -> HttpResponse:
+        if "seen" not in request.GET or not is_htmx(request):
+            return view(request, member, *args, **rest)
+        unchanged = request.GET["seen"] == str(member.campaign.sequence)
+        response = HttpResponse(status=204) if unchanged else view(request, member, *args, **rest)
+        return with_ticket(request, member.campaign, response)
 
     return answered
 
 
 def page(view: PlayView[Rest]) -> Callable[..., HttpResponse]:
     """A view for any member. An unchanged poll is answered before it runs, and a refusal is shown."""
-    return _polled(member_view(_with_viewer(view)))
+    return member_view(_polled(_with_viewer(view)))
 
 
 def gm_page(view: PlayView[Rest]) -> Callable[..., HttpResponse]:
-    return _polled(gm_view(_with_viewer(view)))
+    return gm_view(_polled(_with_viewer(view)))
 
 
 def tap(view: PlayView[Rest]) -> Callable[..., HttpResponse]:

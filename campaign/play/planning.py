@@ -62,6 +62,10 @@ def sent(request: HttpRequest) -> QueryDict:
     return request.POST if request.method == "POST" else request.GET
 
 
+def first_roll(request: HttpRequest) -> Reply:
+    return Reply(faces=request.POST.get("faces", "").strip(), roll=request.POST.get("roll", ""))
+
+
 def run_again(request: HttpRequest, viewer: Viewer, wizard: type[Wizard[Any, Any, Any]]) -> Action | None:
     """The action whose plan and dice this page starts from, if any."""
     if not sent(request).get("again"):
@@ -87,7 +91,7 @@ def plan_page(
     """Show the plan and its sum. A POST with dice, or a tap on Roll, starts the wizard and goes to `then`."""
     if "hints" in request.GET and request.method == "GET":
         return answered(viewer, lambda: form.hints(viewer, form.plan()) if form.is_valid() else {})
-    first = Reply(faces=request.POST.get("faces", "").strip(), roll=request.POST.get("roll", ""))
+    first = first_roll(request)
     previews: list[Preview] = []
 
     rolling = bool(first.faces or first.roll)

@@ -20,6 +20,7 @@
 
   let timer;
   let flying = null; // the poll in flight: {stale, again, held}
+  let ticket = ""; // spares the server looking us up, for as long as nothing changes
   let posting = 0;
   let pressedUntil = 0;
   let leaving = false;
@@ -39,8 +40,9 @@
     flying = {};
     const url = new URL(live.dataset.poll, location.href);
     url.searchParams.set("seen", live.dataset.seen);
+    const how = { source: poller, target: live, swap: "morph", headers: { "Poll-Ticket": ticket } };
     // A failure is dealt with in landed().
-    htmx.ajax("GET", url.pathname + url.search, { source: poller, target: live, swap: "morph" }).catch(() => {});
+    htmx.ajax("GET", url.pathname + url.search, how).catch(() => {});
   }
 
   // Not any 200 will do: a Wi-Fi sign-in page is one.
@@ -49,6 +51,7 @@
   function landed(xhr) {
     timer = setTimeout(poll, flying.again ? 0 : flying.held ? HELD_RETRY : POLL_EVERY);
     flying = null;
+    ticket = xhr.getResponseHeader("Poll-Ticket") ?? ticket;
     if (xhr.getResponseHeader("HX-Redirect") || xhr.getResponseHeader("HX-Refresh")) {
       leaving = true;
     } else if ([403, 404].includes(xhr.status) && mayReload) {

@@ -2,7 +2,6 @@
 
 import os
 import random
-import subprocess
 import sys
 import tempfile
 from importlib import import_module
@@ -14,15 +13,14 @@ from tests.benchmarks import odds
 from tests.server import Server
 
 SCENES = ["firefight", "chase", "allocation"]
-FORECAST = "forecast"  # these three time themselves
+TIME_THEMSELVES = ["load", "forecast", "scale", "importing"]  # the last two leave the server larger
 ODDS = "odds"  # needs no server
-IMPORTING = "importing"  # last, since it leaves the server larger
 WARM_UP, ROUNDS = 5, 150
 MOST_MEGABYTES = 100
 
 
 def main():
-    known = [*SCENES, FORECAST, IMPORTING, ODDS]
+    known = [*SCENES, *TIME_THEMSELVES, ODDS]
     scenes = sys.argv[1:] or known
     if unknown := set(scenes) - set(known):
         sys.exit(f"There is no scene called “{min(unknown)}”. There are: {', '.join(known)}.")
@@ -42,19 +40,16 @@ def at_a_server(folder, scenes):
         server.wait_until_ready()
         django.setup()
         rows = [row for name in scenes if name in SCENES for row in measure(server, name)]
-        rows.append(("resident memory in play, MB", None, megabytes(server), MOST_MEGABYTES))
-        if FORECAST in scenes:
-            rows += import_module(f"tests.benchmarks.{FORECAST}").measure(server, *people(FORECAST))
-        if IMPORTING in scenes:
-            rows += import_module(f"tests.benchmarks.{IMPORTING}").measure(server, *people(IMPORTING))
-            rows.append(("and after the largest import, MB", None, megabytes(server), None))
+        rows.append(("resident memory in play, MB", None, server.megabytes, MOST_MEGABYTES))
+        for name in filter(scenes.__contains__, TIME_THEMSELVES):
+            rows += import_module(f"tests.benchmarks.{name}").measure(server, *people(name))
     finally:
         server.kill()
-    print(f"{'':34}{'ms':>7}{'ratio':>8}{'target':>8}")
+    print(f"{'':40}{'ms':>7}{'ratio':>8}{'target':>8}")
     for name, milliseconds, figure, target in rows:
         took = "" if milliseconds is None else f"{milliseconds:.1f}"
         verdict = "  over" if target and figure > target else ""
-        print(f"{name:34}{took:>7}{figure:>8.2f}{target or '':>8}{verdict}")
+        print(f"{name:40}{took:>7}{figure:>8.2f}{target or '':>8}{verdict}")
 
 
 def measure(server, name):
@@ -79,10 +74,6 @@ def people(scene):
     from campaign.accounts.models import User
 
     return [User.objects.create_user(f"{role} of {scene}") for role in ("GM", "Player")]
-
-
-def megabytes(server):
-    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(server.process.pid)])) / 1024
 
 
 main()

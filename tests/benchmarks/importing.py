@@ -22,6 +22,7 @@ def measure(server, gm, player):
     return [
         (f"import: {FEW} rows", 1000 * few, 1, None),
         ("import: ten times the rows", 1000 * many, many / few, MOST_GROWTH),
+        ("import: resident afterwards, MB", None, server.megabytes, None),
     ]
 
 

@@ -36,7 +36,7 @@ class Device:
         self.headers = {"Cookie": f"{session.key}={session.value}; csrftoken={CSRF}", "X-CSRFToken": CSRF}
         self.connection = HTTPConnection("127.0.0.1", server.port, timeout=30)
         self.stopwatch = stopwatch
-        self.page = self.sent_to = ""
+        self.page = self.sent_to = self.ticket = ""
 
     def get(self, path, timed="", htmx=True):
         return self._send("GET", path, None, timed, htmx)
@@ -58,14 +58,19 @@ class Device:
 
     def _send(self, method, path, body, timed, htmx):
         if timed:
+            # The server closes a connection after a 204, and opening another must not pad the yardstick.
+            if self.connection.sock is None:
+                self._time("GET", "/bare/", None, {})
             self.stopwatch.bare[timed].append(self._time("GET", "/bare/", None, {})[0])
-        headers = {"Content-Type": "application/x-www-form-urlencoded"} | (
-            {"HX-Request": "true"} if htmx else {}
-        )
-        seconds, status, self.page = self._time(method, path, body, headers)
+        seconds, status, self.page = self._time(method, path, body, self._headers_for(path, htmx))
         if timed:
             self.stopwatch.times[timed].append(seconds)
         return status
+
+    def _headers_for(self, path, htmx):
+        headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        headers |= {"HX-Request": "true"} if htmx else {}
+        return headers | ({"Poll-Ticket": self.ticket} if "seen=" in path else {})
 
     def _time(self, method, path, body, headers):
         began = time.perf_counter()
@@ -73,6 +78,7 @@ class Device:
         response = self.connection.getresponse()
         page = response.read()
         seconds = time.perf_counter() - began
+        self.ticket = response.getheader("Poll-Ticket", self.ticket)
         self.sent_to = response.getheader("Location") or response.getheader("HX-Redirect", "")
         assert response.status < 400, f"{method} {path}: {response.status} {page[:2000]}"
         return seconds, response.status, page.decode()

@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import cycle
 from typing import Any
 
+import msgspec
 from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 
@@ -19,6 +20,7 @@ from campaign.encounters.firefight.state import AttackPlan, Strike
 from campaign.play.hints import Hints, room
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
+from campaign.right_of_way import give_way
 from rules.d100.attack.blows import blows_of
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.in_play import as_loaded, catches_several, needs_test
@@ -34,6 +36,11 @@ from rules.story import counted
 
 _AS_TICKED = ("mode", "aim", "called_at", "ganging_up", "maximal", "off_hand", "ammunition")
 _GOES_WITH_THE_WEAPON = ("mode", "aim", "called_at", "maximal", "off_hand", "caught")
+
+
+def named_in(ticks: MultiValueDict[str, Any]) -> list[str]:
+    """Everyone in an attack but those who make it."""
+    return [str(key) for field in ("target", "helpers", "caught") for key in ticks.getlist(field)]
 
 
 class AttackForm(AdjustedForm):
@@ -122,14 +129,22 @@ class AttackForm(AdjustedForm):
         """Each chip's are those of the plan as it would be with that chip picked."""
         attacks = [declared(self.rules, self.fight, strike) for strike in plan.strikes]
         hints = {"plan": plan_hint(viewer, attacks)}
-        for key, (name, values) in self._alternatives().items():
+        alternatives = self._alternatives()
+        teams = (key for name, values in alternatives.values() if name == "helpers" for key in values)
+        few = self.fight.just([*self.fight.members_of(self.by), *named_in(self.chosen), *teams])
+        worked_out: dict[bytes, str] = {}  # each row's picked chip makes the same attack
+        for key, (name, values) in alternatives.items():
+            give_way()
             sent = QueryDict(mutable=True)
             for field, ticks in (*self.chosen.lists(), (name, values), ("filled", [1])):
                 sent.setlist(field, ["" if tick is None else str(tick) for tick in ticks])
-            other = AttackForm(viewer, self.fight, self.by, sent, None)
+            other = AttackForm(viewer, few, self.by, sent, None)
             with suppress(Refused):  # such as a weapon that is empty
                 if other.is_valid():
-                    hints[key] = chip_hint(viewer, declared(self.rules, self.fight, other.plan().strikes[0]))
+                    strike = other.plan().strikes[0]
+                    if (same := msgspec.json.encode(strike)) not in worked_out:
+                        worked_out[same] = chip_hint(viewer, declared(self.rules, few, strike))
+                    hints[key] = worked_out[same]
         return hints
 
     def make_room_for_hints(self) -> None:

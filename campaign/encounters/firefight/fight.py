@@ -1,5 +1,6 @@
 """A firefight as it stands: who is in it, in what order, and whose turn it is."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,17 +8,17 @@ from typing import Any
 
 import msgspec
 
-from campaign.characters.models import PROFILE_COLUMNS, Character
-from campaign.characters.roster import present, read
+from campaign.characters.roster import everyone_in, present, read
 from campaign.encounters.firefight.state import Firefight, Range, pair
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter
-from campaign.play.rows import where
 from rules.d100.comrades import leader_id, unpooled
 from rules.d100.initiative import precedence
 from rules.d100.profile import Profile
 from rules.record import Refused, to_data
 from rules.turn_order import Place, Turn
+
+_ID = re.compile(r"[0-9]{1,19}")
 
 
 @dataclass(frozen=True)
@@ -59,25 +60,35 @@ class Fight:
 
     @cached_property
     def combatants(self) -> dict[str, Profile]:
-        found = where(
-            Character, "encounter_id = %s AND NOT removed", self.encounter.pk, columns=PROFILE_COLUMNS
-        )
-        return read(found)
+        return everyone_in(self.encounter.pk)
+
+    def members_of(self, slot: str | None) -> tuple[str, ...]:
+        """The ids behind a place in the order, including any who have since left."""
+        group = self.state.groups.get(slot or "")
+        return group.members if group else (slot,) if slot else ()
 
     def just(self, keys: Iterable[str]) -> "Fight":
         """Read only these combatants and the round, so that a step costs the same in any crowd."""
-        acting = self.state.turn.acting
-        group = self.state.groups.get(acting or "")
-        turn_takers = group.members if group else (acting,) if acting else ()
+        turn_takers = self.members_of(self.state.turn.acting)
         few = Fight(self.encounter, self.state)
         few.combatants = {}
         # Usually it is the turn of someone in the action, and nobody else need be read.
         for wanted in (set(map(leader_id, keys)), set(turn_takers)):
-            found = present(self.encounter.campaign_id, wanted - few.combatants.keys())
+            ids = filter(_ID.fullmatch, wanted - few.combatants.keys())
+            found = present(self.encounter.campaign_id, ids)
             few.combatants |= read(each for each in found if each.encounter_id == self.encounter.pk)
             if any(key in few.combatants and few.combatants[key].targetable for key in turn_takers):
                 return few
         return self  # the turn has passed on, and only the whole order says to whom
+
+    def just_the_next_turn(self) -> "Fight":
+        """As `just`, with whoever is acting and those who might be next."""
+        turn, initiative = self.state.turn, self.state.initiative
+        waiting = initiative.keys() - {turn.acting, *turn.done}
+        highest = max((initiative[key] for key in waiting), default=None)
+        tied = {key for key in waiting if initiative[key] == highest}
+        few = self.just(who for key in (turn.acting, *tied) for who in self.members_of(key))
+        return few if any(place.able and place.key in tied for place in few.order) else self
 
     @cached_property
     def slots(self) -> dict[str, Slot]:

@@ -85,6 +85,7 @@ class EndTurn(Wizard[WhichTurn, Ending, list[Profile]]):
 
     def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: WhichTurn) -> Ending:
         fight = Fight.under_way(encounter)
+        fight = fight.just(fight.members_of(fight.state.turn.acting))
         if fight.turn.acting is None or plan.turn != turn_name(fight.turn):
             raise Stale("That turn is not the one being played now. Nothing has changed.")
         slot = fight.slots[fight.turn.acting]
@@ -98,7 +99,7 @@ class EndTurn(Wizard[WhichTurn, Ending, list[Profile]]):
         return end_turns(setup)
 
     def apply(self, gate: Gate, plan: WhichTurn, outcome: list[Profile]) -> None:
-        fight = Fight.under_way(gate.action.encounter)
+        fight = Fight.under_way(gate.action.encounter).just_the_next_turn()
         turn = fight.turn.next(fight.order)
         fight.remember(gate, turn=turn)
         store(gate, outcome)

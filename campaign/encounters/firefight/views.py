@@ -6,10 +6,11 @@ from django.urls import reverse
 
 from campaign.encounters.finding import find_encounter
 from campaign.encounters.firefight.attack_form import AttackForm
+from campaign.encounters.firefight.attack_start import started_at_once
 from campaign.encounters.firefight.attack_wizard import MakeAttack
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND
-from campaign.encounters.firefight.tracker import repeated_plan, tracker_of
+from campaign.encounters.firefight.tracker import repeated_plan, tracker_of, whole_fight
 from campaign.encounters.firefight.turn_wizards import EndTurn, RollInitiative, WhichTurn, yet_to_roll
 from campaign.play import driver
 from campaign.play.cards import open_cards
@@ -37,11 +38,11 @@ def television(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpR
 def _screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
     encounter = find_encounter(viewer, KIND, encounter_id)
     context = {
-        "tracker": tracker_of(viewer, Fight(encounter)),
+        "tracker": tracker_of(viewer, whole_fight(encounter)),
         "characters": reverse("characters:roster", args=[viewer.campaign.pk]),
         "cards": open_cards(viewer),
         "entries": entries(viewer, encounter, most=LOG_ON_SCREEN),
-        "undo": next_to_undo(encounter) if viewer.is_gm else "",
+        "undo": next_to_undo(encounter) if viewer.is_gm else None,
         "encounter_id": encounter.pk,
         "tv": viewer.onlooker,
         "tools": viewer.is_gm,
@@ -73,7 +74,11 @@ def next_turn(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRe
 
 @page
 def attack(request: HttpRequest, viewer: Viewer, encounter_id: int, by: str) -> HttpResponse:
-    fight, again = _fight_of(viewer, encounter_id, by), run_again(request, viewer, MakeAttack)
+    fight = _fight_of(viewer, encounter_id, by)
+    if started_at_once(request, viewer, fight, by):
+        return done(request, viewer, _after_attacking(viewer, fight, by))
+    _must_be_in(fight, by)
+    again = run_again(request, viewer, MakeAttack)
     form = AttackForm(viewer, fight, by, sent(request), driver.plan_of(again) if again else None)
     sheet = reverse("website:character", args=[viewer.campaign.pk, form.leader.id])
     return plan_page(
@@ -91,13 +96,16 @@ def attack(request: HttpRequest, viewer: Viewer, encounter_id: int, by: str) -> 
         },
         encounter=fight.encounter,
         again=again,
-        then=fight.encounter.get_absolute_url() if viewer.is_gm else sheet,
+        then=_after_attacking(viewer, fight, by),
     )
 
 
 @tap
 def repeat(request: HttpRequest, viewer: Viewer, encounter_id: int, by: str) -> HttpResponse:
     fight = _fight_of(viewer, encounter_id, by)
+    if last := fight.state.last_attack.get(by):
+        fight = fight.just([*fight.members_of(by), *(key for each in last.strikes for key in each.cast)])
+    _must_be_in(fight, by)
     plan = repeated_plan(viewer, fight, by)
     driver.start(
         viewer, MakeAttack, plan, encounter=fight.encounter, token=token_of(request), first=reply_of(request)
@@ -106,10 +114,19 @@ def repeat(request: HttpRequest, viewer: Viewer, encounter_id: int, by: str) -> 
 
 
 def _fight_of(viewer: Viewer, encounter_id: int, by: str) -> Fight:
-    """The fight, if the viewer acts for that combatant or group in it."""
+    """The fight, if the viewer acts for that combatant or group."""
     fight = Fight.under_way(find_encounter(viewer, KIND, encounter_id))
     if not viewer.acts_for(by):
         raise PermissionDenied("That is not your character.")
+    return fight
+
+
+def _must_be_in(fight: Fight, by: str) -> None:
     if by not in fight.combatants and by not in fight.slots:
         raise Http404
-    return fight
+
+
+def _after_attacking(viewer: Viewer, fight: Fight, by: str) -> str:
+    if viewer.is_gm:
+        return fight.encounter.get_absolute_url()
+    return reverse("website:character", args=[viewer.campaign.pk, by])
