@@ -1,12 +1,46 @@
-"""The error pages that need more than a template. Django finds 403, 404 and 500.html by itself."""
+"""The error pages that need more than a template. Django finds 403.html and 404.html by itself."""
+
+import sys
+from contextlib import suppress
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent
+from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.urls import reverse
+
+from campaign.faults import Fault, diagnose
+from campaign.upgrade import is_from_newer_version
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    error = sys.exception()
+    if fault := diagnose(error):
+        return unavailable(request, fault)
+    with suppress(Error):
+        if isinstance(error, Error) and is_from_newer_version():  # another process has upgraded it
+            return unavailable(request, Fault.NEWER)
+    return HttpResponse(render_to_string("500.html"), status=500)
+
+
+def unavailable(request: HttpRequest, fault: Fault) -> HttpResponse:
+    vars(request)["fault"] = fault  # for the log
+    if not connection.in_atomic_block:
+        connection.close()  # one that was opened read-only would stay so
+    kind = "text/plain"
+    if request.path == reverse("health"):
+        body = "unavailable\n"
+    elif "HX-Request" in request.headers:
+        body = f"{fault.cause} What you entered is still here. For whoever runs the site: {fault.way_out}"
+    else:
+        body, kind = render_to_string("503.html", {"fault": fault}), "text/html"
+    return HttpResponse(body, f"{kind}; charset=utf-8", 503, headers={"Cache-Control": "no-store"})
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if fault := diagnose(exception):  # Django blames the request for a session that it could not save
+        return unavailable(request, fault)
     context = {
         "unknown_host": isinstance(exception, DisallowedHost),
         "too_big": isinstance(exception, RequestDataTooBig | TooManyFieldsSent),

@@ -11,6 +11,8 @@ import dj_database_url
 import ifaddr
 import platformdirs
 
+from campaign.faults import Fault, diagnose
+
 DEFAULT_PORT = 8000
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 VIRTUAL_ADAPTERS = ("br-", "bridge", "docker", "tap", "tun", "utun", "vbox", "veth", "virbr", "vmnet", "wg")
@@ -43,10 +45,9 @@ def secret_key(folder: Path) -> str:
 
 
 def unusable(folder: Path, error: OSError) -> CannotStart:
-    return CannotStart(
-        f"Its data folder, {folder}, cannot be used: {error.strerror}. "
-        "Set FATEBURN_DATA to a folder that you can write to."
-    )
+    full = diagnose(error) is Fault.FULL
+    way_out = Fault.FULL if full else "Set FATEBURN_DATA to a folder that you can write to."
+    return CannotStart(f"Its data folder, {folder}, cannot be used: {error.strerror}. {way_out}")
 
 
 def database(url: str, folder: Path) -> dict[str, Any]:
@@ -57,14 +58,19 @@ def database(url: str, folder: Path) -> dict[str, Any]:
         except ValueError as error:
             # The address itself is left out: it may hold a password.
             raise CannotStart("DATABASE_URL should look like postgres://user:password@host/name.") from error
+    if config["ENGINE"].endswith("postgresql"):
+        config["ENGINE"] = "campaign.postgresql"
     if config["ENGINE"].endswith("sqlite3"):
         config["OPTIONS"] = {
             # In WAL mode readers never wait, and NORMAL keeps every commit if the process is killed.
+            # Against a power cut, watch.py flushes the log each second.
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
             # Writers queue at BEGIN, where they would otherwise fail halfway with "database is locked".
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
         }
+    else:
+        config["OPTIONS"] = {"connect_timeout": 5} | config.get("OPTIONS", {})
     return config | {"CONN_MAX_AGE": 600}
 
 

@@ -3,6 +3,7 @@
 import argparse
 import errno
 import gc
+import logging
 import os
 import socket
 import sys
@@ -13,11 +14,15 @@ from typing import Any
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
+from django.db import connection
 from waitress.server import create_server
 
 from campaign.hosting import DEFAULT_PORT, CannotStart
 
 MAX_PORT = 65535
+THREADS = 16  # enough that a tap finds one free while several tables' pages wait their turn
+
+log = logging.getLogger(__name__)
 
 
 def serve(arguments: list[str]) -> None:
@@ -35,16 +40,21 @@ def serve(arguments: list[str]) -> None:
 
     # These need the settings, which had to wait for --lan.
     from campaign.accounts.first_account import first_account_path
-    from campaign.backup import back_up_daily
-    from campaign.upgrade import upgrade_database
+    from campaign.daily import start_daily_backups
+    from campaign.preflight import prepare_database
+    from campaign.watch import start_watching
     from campaign.wsgi import application
 
-    upgrade_database()
-    back_up_daily()
-    server = create_server(application, sockets=[listener], connection_limit=500, **proxy_options())
+    prepare_database()
+    start_watching()
+    start_daily_backups()
+    server = create_server(
+        application, sockets=[listener], connection_limit=500, threads=THREADS, **proxy_options()
+    )
 
     port = listener.getsockname()[1]
     address = settings.SITE_URL or f"http://127.0.0.1:{port}"
+    log.info("Started on port %d, with %s.", port, connection.display_name)
     print(f"Fateburn is running at {address}/  (Ctrl-C stops it)")
     print(advice_for_phones(port, options.lan))
     print(f"Your data is in {settings.DATA_DIR}")
@@ -56,6 +66,8 @@ def serve(arguments: list[str]) -> None:
     # What start-up loaded lives for ever, and a request makes thousands of short-lived objects.
     gc.freeze()
     gc.set_threshold(20_000)
+    # A tap hands the interpreter over at each query, and by default may wait 5 ms to get it back.
+    sys.setswitchinterval(0.0005)
     server.run()
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from csp.constants import NONE, SELF
 from django.http.request import split_domain_port
 
-from campaign import hosting
+from campaign import hosting, static_files
 
 # A wheel carries templates/ and static/ inside this package; a checkout keeps them beside it.
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -28,6 +28,12 @@ if SITE_URL:
     ALLOWED_HOSTS.append(split_domain_port(SITE_URL.partition("://")[2])[0])
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
+SECURE_HSTS_SECONDS = int(timedelta(days=180).total_seconds()) if SESSION_COOKIE_SECURE else 0
+SILENCED_SYSTEM_CHECKS = [
+    "security.W005",  # HSTS for subdomains: they are not ours to bind
+    "security.W008",  # redirecting to HTTPS: the proxy does, and a monitor on this machine speaks plain HTTP
+    "security.W021",  # HSTS preloading: that is for a whole domain, and for its owner to choose
+]
 
 # The parts
 
@@ -58,9 +64,14 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "csp.middleware.CSPMiddleware",  # first, so that files and refusals carry it too
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "campaign.static_files.StaticFiles",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "campaign.logs.note_slow_requests",
+    "campaign.watch.refuse_once_lost",
+    "campaign.play.polls.answer_unchanged_polls",
+    "campaign.right_of_way.taps_go_first",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -105,7 +116,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "campaign.form_renderer.FormRenderer"
 
-STATIC_URL = "/static/"
+STATIC_URL = f"/static/{static_files.digest(ASSETS_DIR / 'static')}/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True  # spares everyone a collectstatic step
 
@@ -153,7 +164,23 @@ AXES_DISABLE_ACCESS_LOG = True
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"terminal": {"class": "logging.StreamHandler"}},
+    "filters": {"explained": {"()": "campaign.logs.Explained"}},
+    "formatters": {
+        "timed": {
+            "()": "campaign.logs.WithoutLinks",
+            "fmt": "%(asctime)s %(levelname)s %(message)s",
+            "datefmt": "%Y-%m-%d %H:%M:%S %Z",
+        }
+    },
+    "handlers": {
+        "terminal": {"class": "logging.StreamHandler", "filters": ["explained"], "formatter": "timed"}
+    },
     "root": {"handlers": ["terminal"], "level": "ERROR"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "campaign": {"level": "INFO"},
+        "django": {"handlers": [], "level": "ERROR"},
+        "django.security.csrf": {"level": "WARNING"},  # a wrong SITE_URL shows here
+        "waitress": {"level": "WARNING"},
+        "waitress.queue": {"level": "ERROR"},  # it warns whenever two polls arrive together
+    },
 }

@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from campaign.accounts.views import admin_sign_in
+from campaign.health import health
 
 urlpatterns = [
     path("", include("campaign.website.urls")),
@@ -22,8 +23,10 @@ urlpatterns = [
     path("c/<int:campaign_id>/panel/", include("campaign.website.panel.urls")),
     path("", include("campaign.journal.pages.urls")),
     path("", include("campaign.website.exports.urls")),
+    path("health/", health, name="health"),
     path("admin/login/", admin_sign_in),
     path("admin/", admin.site.urls),
 ]
 
 handler400 = "campaign.errors.bad_request"
+handler500 = "campaign.errors.server_error"

@@ -21,8 +21,9 @@
   }
 
   function explain(xhr) {
-    if (!xhr.status) return "The server did not answer. What you entered is still here: try again.";
-    if (xhr.status >= 500) return "Something went wrong on the server. What you entered is still here.";
+    // A proxy answers 502 or 504 for a server that is down. A 503 is ours, and names its cause.
+    if ([0, 502, 504].includes(xhr.status)) return "The server did not answer. What you entered is still here: try again.";
+    if (xhr.status >= 500 && xhr.status !== 503) return "Something went wrong on the server. What you entered is still here.";
     if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) return xhr.responseText;
     return "The server refused that. Reload the page and try again.";
   }

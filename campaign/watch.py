@@ -1,0 +1,102 @@
+"""Watching over a SQLite file while it is served: that it is still there, and that it reaches the disk."""
+
+import logging
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from datetime import datetime
+from pathlib import Path
+
+from django.conf import settings
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+
+from campaign.faults import Fault, Unavailable
+
+FLUSH_EVERY = 1  # second: about the most that a power cut can lose
+
+log = logging.getLogger(__name__)
+
+
+def sqlite_file() -> Path | None:
+    return Path(connection.settings_dict["NAME"]) if connection.vendor == "sqlite" else None
+
+
+class Watch:
+    def __init__(self, file: Path) -> None:
+        self.file, self.journal = file, Path(f"{file}-wal")
+        # A deleted file can still be read through a connection that was open, and had read, before.
+        self.lifeline = sqlite3.connect(file, check_same_thread=False)
+        self.lifeline.execute("PRAGMA schema_version").fetchall()
+        self.identity, self.lost = (file.stat().st_ino, self.journal.stat().st_ino), False
+
+    def is_lost(self) -> bool:
+        """Once lost, always: even if the file comes back, some connections may have opened another."""
+        try:
+            now = self.file.stat()
+            self.lost |= (now.st_ino, self.journal.stat().st_ino) != self.identity or not now.st_size
+        except FileNotFoundError:
+            self.lost = True
+        return self.lost
+
+    def keep(self) -> None:
+        while True:
+            time.sleep(FLUSH_EVERY)
+            with suppress(OSError):  # a disk that fails here fails the next tap too, and is reported then
+                if self.is_lost():
+                    return self.rescue()
+                self.flush()
+
+    def flush(self) -> None:
+        """A tap does not wait for the disk, which would take as long as all the rest of it."""
+        if time.time() - self.journal.stat().st_mtime < 10 * FLUSH_EVERY:
+            with self.journal.open("r+b") as written:
+                os.fsync(written.fileno())
+
+    def rescue(self) -> None:
+        file = Path(settings.DATA_DIR, "backups", f"rescued-{datetime.now():%Y-%m-%d-%H%M%S}.sqlite3")
+        try:
+            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            partial = file.with_suffix(".partial")
+            partial.touch(mode=0o600)
+            try:
+                with closing(sqlite3.connect(partial)) as copy:
+                    self.lifeline.backup(copy)
+                    copy.execute("PRAGMA journal_mode=DELETE")
+                    if copy.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                        raise sqlite3.DatabaseError("what is left is damaged")
+                    copy.execute("SELECT 1 FROM django_migrations")
+                partial.replace(file)
+            finally:
+                partial.unlink(missing_ok=True)
+        except (OSError, sqlite3.Error) as error:
+            log.error("%s It could not be rescued: %s.", Fault.LOST, error)
+        else:
+            log.error("%s Everything up to now was rescued as %s", Fault.LOST, file)
+
+
+_watches: list[Watch] = []
+
+
+def start_watching() -> None:
+    if file := sqlite_file():
+        _watches.append(watch := Watch(file))
+        threading.Thread(target=watch.keep, name="watch", daemon=True).start()
+
+
+def database_is_lost() -> bool:
+    return any(watch.is_lost() for watch in _watches)
+
+
+def refuse_once_lost(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[..., HttpResponse]:
+    """SQLite would go on accepting changes to a deleted file, and they would vanish with the process."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if database_is_lost():
+            raise Unavailable(Fault.LOST)
+        return get_response(request)
+
+    return middleware

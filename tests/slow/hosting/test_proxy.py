@@ -1,0 +1,120 @@
+"""The manual's own nginx configuration, in front of real servers on loopback."""
+
+import re
+import shutil
+import socket
+import subprocess
+from contextlib import suppress
+
+import pytest
+
+from campaign.website.archive.checking import NOT_AN_ARCHIVE
+from campaign.website.archive.versions import MOST_MEGABYTES
+from tests.postgres import free_port, programs, running_postgres
+from tests.server import CHECKOUT
+from tests.slow.hosting.evening import HTMX, Browser, Owner, eventually
+
+NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+pytestmark = pytest.mark.skipif(not NGINX, reason="nginx is not installed")
+
+
+class Proxy:
+    def __init__(self, folder):
+        folder.mkdir()
+        self.folder, self.port, self.plain_port, self.process = folder, free_port(), free_port(), None
+        self.url, self.certificate = f"https://localhost:{self.port}", folder / "fullchain.pem"
+        self_signed = "openssl req -x509 -newkey rsa:2048 -nodes -keyout privkey.pem -out fullchain.pem"
+        names = ["-subj", "/CN=fateburn", "-addext", "subjectAltName=DNS:localhost"]
+        subprocess.run([*self_signed.split(), *names], cwd=folder, check=True, capture_output=True)
+
+    def start(self, *servers):
+        [site] = re.findall(r"```nginx\n(.*?)```", (CHECKOUT / "docs/hosting.md").read_text(), re.DOTALL)
+        for printed, ours in {
+            "server 127.0.0.1:8000;": "".join(f"server 127.0.0.1:{each.port};" for each in servers),
+            "listen 80;": f"listen 127.0.0.1:{self.plain_port};",
+            "listen 443 ": f"listen 127.0.0.1:{self.port} ",
+            "https://fateburn.example.org": self.url,
+            "/etc/letsencrypt/live/fateburn.example.org": str(self.folder),
+        }.items():
+            assert printed in site
+            site = site.replace(printed, ours)
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        scratch = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
+        around = "daemon off; master_process off; pid pid; events {} http { access_log off; %s\n%s }"
+        (self.folder / "nginx.conf").write_text(around % (scratch, site))
+        self.process = subprocess.Popen([NGINX, "-p", self.folder, "-c", "nginx.conf", "-e", "errors.log"])
+        eventually(self.is_listening)
+
+    def is_listening(self):
+        assert self.process.poll() is None, (self.folder / "errors.log").read_text()
+        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
+            return True
+
+
+@pytest.fixture
+def proxy(tmp_path):
+    proxy = Proxy(tmp_path / "nginx")
+    yield proxy
+    if proxy.process:
+        proxy.process.kill()
+        proxy.process.wait()
+
+
+def poll(browser, screen, seen):
+    return browser.get(f"{screen}?seen={seen}", HTMX)
+
+
+def test_a_game_is_played_over_https(proxy, start_server):
+    server = start_server(SITE_URL=proxy.url)
+    proxy.start(server)
+    gm = Owner(server, proxy.url, proxy.certificate)
+    phone = Browser(proxy.url, proxy.certificate)
+    assert phone.get(f"http://127.0.0.1:{proxy.plain_port}/health/").text == "ok"
+    phone.signs_in()
+
+    screen = phone.get(gm.screen)
+    seen = re.search(r'data-seen="(\d+)"', screen.markup)[1]
+    assert poll(phone, gm.screen, seen).status == 204
+    assert gm.wounds_ysolde().status == 204
+    assert "17 of 18 Wounds left" in poll(phone, gm.screen, seen).text
+
+    assert "max-age" in screen.headers["Strict-Transport-Security"]
+    assert {cookie.name for cookie in phone.cookies if cookie.secure} >= {"sessionid", "csrftoken"}
+    assert phone.get(re.search(r'href="([^"]+\.css)"', screen.markup)[1]).status == 200
+
+    part = b'--x\r\nContent-Disposition: form-data; name="archive"; filename="a"\r\n\r\n%s\r\n--x--\r\n'
+    form = gm.credentials() | {"Content-Type": "multipart/form-data; boundary=x"}
+    assert NOT_AN_ARCHIVE in gm.send("/import-campaign/", part % bytes(MOST_MEGABYTES * 2**20), form).text
+
+    logged = [line for line in server.output.splitlines() if line[:1].isdigit() and "Slow" not in line]
+    assert [line.split()[4] for line in logged] == ["Started", "Backed"]  # polls are not noise
+
+
+@pytest.mark.parametrize("site_url", ["", "https://other.example"], ids=["unset", "wrong"])
+def test_a_missing_or_wrong_site_url_is_named(site_url, proxy, start_server):
+    server = start_server(SITE_URL=site_url)
+    proxy.start(server)
+    browser = Browser(proxy.url, proxy.certificate)
+
+    by_name = browser.get("/sign-in/", {"Host": "fateburn.example.org"})
+
+    assert by_name.status == 400
+    assert "set SITE_URL" in by_name.text
+    assert "Refused the address 'fateburn.example.org'. If it is yours, set SITE_URL" in server.output
+    if not site_url:  # an address that is allowed, but whose https nobody has announced
+        assert "SITE_URL must be exactly" in browser.signs_in().text
+
+
+@pytest.mark.skipif(not programs(), reason="PostgreSQL is not installed")
+def test_two_processes_share_the_play_and_either_may_die(proxy, start_server):
+    with running_postgres() as address:
+        environment = {"SITE_URL": proxy.url, "DATABASE_URL": f"{address}/postgres"}
+        first, second = start_server(**environment), start_server(**environment)
+        proxy.start(first, second)
+        gm = Owner(first, proxy.url, proxy.certificate)
+        assert [gm.wounds_ysolde().status for _ in range(4)] == [204] * 4
+
+        first.kill()
+
+        assert [gm.wounds_ysolde().status for _ in range(2)] == [204] * 2
+        assert gm.ysoldes_log()[:3] == [12, 13, 14]
