@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from campaign.characters.editor.powers import label_of
 from campaign.characters.models import Character, Dossier
-from campaign.characters.sheet import Sheet, sheet_of
+from campaign.characters.sheet import Sheet
 from campaign.play.viewer import Viewer
 from rules.d100.fatigue import fatigue_limit
 from rules.d100.gear import Item, ItemKind, weight_of
@@ -49,7 +49,7 @@ def full_sheet_of(viewer: Viewer, character: Character) -> FullSheet:
     by_threshold = rules.numbers.psychic_style is PsychicStyle.THRESHOLD
     return FullSheet(
         who=who,
-        rested=sheet_of(rules, who.but(fatigue=0, conditions={})),
+        rested=Sheet(rules, who.but(fatigue=0, conditions={})),
         line=rules.numbers.name,
         influence_name=influence_name(rules),
         fatigue_limit=fatigue_limit(rules, who),

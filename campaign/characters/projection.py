@@ -1,25 +1,22 @@
 """A character as one viewer may see them. Templates are given these, never the model."""
 
-from dataclasses import dataclass
-
 from campaign.play.viewer import Viewer
 from rules.d100.comrades import characteristic_term, damage_term, orphans
 from rules.d100.conditions import OUT_OF_THE_FIGHT, Condition
 from rules.d100.harm import Health, health
 from rules.d100.profile import Part, Profile
+from rules.record import Record
 
 _FIFTHS = {Health.DEAD: 0, Health.NEAR_DEATH: 1, Health.BADLY_HURT: 2, Health.HURT: 4, Health.UNHURT: 5}
 
 
-@dataclass(frozen=True)
-class Tag:
+class Tag(Record, frozen=True):
     text: str
     tone: str = ""
     ends: str = ""  # the condition, where a tap can end it
 
 
-@dataclass(frozen=True)
-class Bar:
+class Bar(Record, frozen=True):
     """Numbers, or only a word."""
 
     left: int = 0
@@ -28,16 +25,17 @@ class Bar:
     fifths: int = 0
 
 
-@dataclass(frozen=True)
-class Member:
+_VAGUE = {word: Bar(word=word, fifths=fifths) for word, fifths in _FIFTHS.items()}
+
+
+class Member(Record, frozen=True):
     name: str
     state: str
     dead: bool
     ability: str = ""
 
 
-@dataclass(frozen=True)
-class Unit:
+class Unit(Record, frozen=True):
     """Without its numbers, only the comrades who can be targeted on their own are listed."""
 
     members: list[Member]
@@ -45,8 +43,7 @@ class Unit:
     leaderless: bool = False
 
 
-@dataclass(frozen=True)
-class Glance:
+class Glance(Record, frozen=True):
     """The public card: what someone across the table can tell."""
 
     id: str
@@ -61,9 +58,7 @@ class Glance:
 
 def glance(viewer: Viewer, who: Profile) -> Glance:
     exact = viewer.is_in(who.onlookers)
-    bar = (
-        Bar(who.wounds_left, who.full_wounds) if exact else Bar(word=health(who), fifths=_FIFTHS[health(who)])
-    )
+    bar = Bar(who.wounds_left, who.full_wounds) if exact else _VAGUE[health(who)]
     tags = [
         _condition_tag(condition, rounds if exact else 0)
         for condition, rounds in sorted(who.conditions.items())

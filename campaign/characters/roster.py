@@ -1,10 +1,13 @@
 """Finding a campaign's characters, and writing back what the rules made of them."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
+import msgspec
 from django.core.exceptions import PermissionDenied
+from django.db import connection
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
+from django.http import Http404
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character, columns
@@ -13,6 +16,11 @@ from campaign.play.rows import by_id
 from campaign.play.viewer import Viewer
 from rules.d100.profile import Kind, Profile
 from rules.record import Refused
+
+_IN_A_FIGHT = (
+    f"SELECT id, name, kind, CAST(sheet AS TEXT) FROM {Character._meta.db_table} "
+    "WHERE encounter_id = %s AND NOT removed ORDER BY id"
+)
 
 
 def everyone(campaign: Campaign) -> QuerySet[Character]:
@@ -30,8 +38,10 @@ def adversaries(campaign: Campaign) -> QuerySet[Character]:
 
 def known(viewer: Viewer, character_id: int) -> Character:
     """To a player, no NPC has a page."""
-    found = everyone(viewer.campaign) if viewer.is_gm else party(viewer.campaign)
-    return get_object_or_404(found, pk=character_id)
+    for character in present(viewer.campaign.pk, [character_id]):
+        if viewer.is_gm or character.is_pc:
+            return character
+    raise Http404
 
 
 def played(viewer: Viewer, character_id: int) -> Character:
@@ -44,6 +54,18 @@ def played(viewer: Viewer, character_id: int) -> Character:
 def read(characters: Iterable[Character]) -> dict[str, Profile]:
     """Their profiles, by id."""
     return {str(each.pk): each.profile for each in characters}
+
+
+def everyone_in(encounter_id: int) -> dict[str, Profile]:
+    """As `read`, for a whole fight. Few sheets differ from one poll to the next, so each is parsed once."""
+    with connection.cursor() as cursor:
+        cursor.execute(_IN_A_FIGHT, [encounter_id])
+        return {str(row[0]): _parsed(*row) for row in cursor.fetchall()}
+
+
+@lru_cache(maxsize=1024)
+def _parsed(pk: int, name: str, kind: str, sheet: str) -> Profile:
+    return Character(pk=pk, name=name, kind=kind, sheet=msgspec.json.decode(sheet)).profile
 
 
 def present(campaign_id: int, ids: Iterable[int | str]) -> list[Character]:

@@ -15,12 +15,12 @@ from rules.d100.skills import SKILLS, skill_name, training
 from rules.d100.testing import prepare
 from rules.d100.weapon import Weapon
 from rules.questions import Option
+from rules.record import Record
 
 MOST_PIPS = 12
 
 
-@dataclass(frozen=True)
-class Stat:
+class Stat(Record, frozen=True):
     key: str
     short: str
     label: str
@@ -28,64 +28,85 @@ class Stat:
     bonus: int
 
 
-@dataclass(frozen=True)
-class Skill:
+class Skill(Record, frozen=True):
     name: str
     detail: str
     target: int
 
 
-@dataclass(frozen=True)
-class Arm:
+class Arm(Record, frozen=True):
     weapon: Weapon
     detail: str
     target: int
     needs_care: bool
 
 
-@dataclass(frozen=True)
-class Pips:
+class Pips(Record, frozen=True):
     lit: list[bool]
     label: str
 
 
 @dataclass(frozen=True)
 class Sheet:
+    """Each part is worked out when it is read, so a page that is already drawn costs nothing."""
+
+    rules: Ruleset
     profile: Profile
-    description: str
-    fate_name: str
-    fate: Pips
-    fatigue: Pips
-    fate_uses: list[Option]
-    stats: list[Stat]
-    arms: list[Arm]
-    trained: list[Skill]
-    untrained: list[Skill]
-    body: dict[str, Any]
-    movement: Movement
-    may_swap_die: bool
+
+    @property
+    def description(self) -> str:
+        return f"{self.profile.kind.label}, {SIZES[self.profile.size - 1]} size"
+
+    @property
+    def fate_name(self) -> str:
+        return self.rules.numbers.fate_name
+
+    @property
+    def may_swap_die(self) -> bool:
+        return self.rules.numbers.swap_die
+
+    @property
+    def fate(self) -> Pips:
+        who = self.profile
+        return _pips(who.fate, who.fate_threshold, f"{self.fate_name} {who.fate} of {who.fate_threshold}")
+
+    @property
+    def fatigue(self) -> Pips:
+        levels, limit = self.profile.fatigue, fatigue_limit(self.rules, self.profile)
+        return _pips(levels, limit, f"Fatigue {levels}; collapses above {limit}")
+
+    @property
+    def fate_uses(self) -> list[Option]:
+        return fate_uses(self.profile)
+
+    @property
+    def stats(self) -> list[Stat]:
+        return [_stat(self.rules, self.profile, each) for each in Characteristic]
+
+    @property
+    def arms(self) -> list[Arm]:
+        return [_arm(self.rules, self.profile, weapon) for weapon in self.profile.arms]
+
+    @property
+    def trained(self) -> list[Skill]:
+        return [_skill(self.rules, self.profile, name) for name in sorted(self.profile.skills)]
+
+    @property
+    def untrained(self) -> list[Skill]:
+        names = (name for name in SKILLS if training(self.profile, name) is None)
+        return [_skill(self.rules, self.profile, name) for name in names]
+
+    @property
+    def body(self) -> dict[str, Any]:
+        return body_picture(self.profile).parts
+
+    @property
+    def movement(self) -> Movement:
+        return movement(self.rules, self.profile)
 
 
-def sheet_of(rules: Ruleset, who: Profile) -> Sheet:
-    fate, limit = rules.numbers.fate_name, fatigue_limit(rules, who)
-    return Sheet(
-        who,
-        f"{who.kind.label}, {SIZES[who.size - 1]} size",
-        fate,
-        _pips(who.fate, who.fate_threshold, f"{fate} {who.fate} of {who.fate_threshold}"),
-        _pips(who.fatigue, limit, f"Fatigue {who.fatigue}; collapses above {limit}"),
-        fate_uses(who),
-        [
-            Stat(each, each.short, each.label, score_in_play(rules, who, each), bonus(rules, who, each))
-            for each in Characteristic
-        ],
-        [_arm(rules, who, weapon) for weapon in who.arms],
-        [_skill(rules, who, name) for name in sorted(who.skills)],
-        [_skill(rules, who, name) for name in SKILLS if training(who, name) is None],
-        body_picture(who).parts,
-        movement(rules, who),
-        rules.numbers.swap_die,
-    )
+def _stat(rules: Ruleset, who: Profile, of: Characteristic) -> Stat:
+    return Stat(of, of.short, of.label, score_in_play(rules, who, of), bonus(rules, who, of))
 
 
 def _pips(lit: int, of: int, label: str) -> Pips:

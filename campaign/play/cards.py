@@ -8,9 +8,11 @@ from django.template.loader import select_template
 
 from campaign.play.driver import Step, is_outdated
 from campaign.play.hints import IN_ANY_WIZARD, Hints, Moment
+from campaign.play.log import address_of
 from campaign.play.models import Action
 from campaign.play.replies import is_just_a_roll
 from campaign.play.rights import may_confirm, may_take_back, may_withdraw
+from campaign.play.rows import where
 from campaign.play.sitting import Sitting, mark
 from campaign.play.viewer import Viewer
 from rules.dice import Dice
@@ -68,7 +70,7 @@ class Card:
 
 
 def card_of(viewer: Viewer, action: Action, step: Step | None = None) -> Card:
-    url, title = action.get_absolute_url(), viewer.reads(action.title)
+    url, title = address_of(viewer, action.pk), viewer.reads(action.title)
     cancel = may_withdraw(viewer, action)
     if is_outdated(action):
         return Card(action.pk, url, title, action.encounter_id, cancel=cancel, gm=viewer.is_gm, outdated=True)
@@ -106,7 +108,7 @@ def card_of(viewer: Viewer, action: Action, step: Step | None = None) -> Card:
 
 def open_cards(viewer: Viewer) -> list[Card]:
     """Every unfinished action that the viewer knows of, with those that wait for them first."""
-    actions = Action.objects.filter(campaign_id=viewer.campaign.pk, status=Action.Status.OPEN).order_by("pk")
+    actions = where(Action, "campaign_id = %s AND status = %s", viewer.campaign.pk, Action.Status.OPEN.value)
     cards = [card_of(viewer, action) for action in actions if viewer.is_gm or not action.secret]
     return sorted(cards, key=lambda card: not card.yours)
 

@@ -4,9 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.db import connection
+
 from campaign.campaigns.models import Campaign, Membership
 from campaign.play.models import Seat
 from rules.story import Audience, Line, mask
+
+_TAKEN = f'SELECT "key", member_id FROM {Seat._meta.db_table} WHERE campaign_id = %s'
 
 
 @dataclass(frozen=True)
@@ -22,14 +26,16 @@ class Viewer:
     def name(self) -> str:
         return self.member.user.get_username()
 
-    @property
+    @cached_property
     def is_gm(self) -> bool:
         return self.member.is_gm and not self.onlooker
 
     @cached_property
     def taken(self) -> dict[str, int]:
         """Each seat that someone holds, to their membership."""
-        return dict(Seat.objects.filter(campaign_id=self.member.campaign_id).values_list("key", "member_id"))
+        with connection.cursor() as cursor:
+            cursor.execute(_TAKEN, [self.member.campaign_id])
+            return dict(cursor.fetchall())
 
     @property
     def own_seat(self) -> str:

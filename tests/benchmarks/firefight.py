@@ -39,11 +39,10 @@ def set_the_table(gm, player):
 
 
 def reinforce(encounter, gm):
+    npcs = starter.adversaries()
     with writing(Viewer(encounter.campaign.memberships.get(user=gm)), "Reinforcements") as gate:
         for name, many in REINFORCEMENTS.items():
-            muster.add_npcs(
-                gate, encounter, starter.adversaries()[name], many, grouped=many >= SMALLEST_SQUAD
-            )
+            muster.add_npcs(gate, encounter, npcs[name], many, grouped=many >= SMALLEST_SQUAD)
         fight = Fight(encounter)
         set_initiative(gate, fight, {key: 4 for key, slot in fight.slots.items() if slot.initiative is None})
     assert len(fight.combatants) == COMBATANTS

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from campaign.encounters.chase.state import KIND, Chase, chase_of
-from campaign.encounters.finding import known_encounters
 from campaign.play.models import Encounter
 from campaign.play.viewer import Viewer
 from rules.d100.chase.field import Course, Gait
@@ -72,8 +71,7 @@ def _terms(course: Course) -> str:
     return " · ".join((course.baseline.capitalize(), *shown))
 
 
-def tracks_of(viewer: Viewer, character: str) -> list[Track]:
-    """The chases that a character is in now."""
-    running = known_encounters(viewer).filter(kind=KIND, stage=Encounter.Stage.RUNNING)
-    chases = ((encounter, chase_of(encounter)) for encounter in running)
+def tracks_of(viewer: Viewer, running: list[Encounter], character: str) -> list[Track]:
+    """Of the encounters under way, the chases that a character is in."""
+    chases = ((encounter, chase_of(encounter)) for encounter in running if encounter.kind == KIND)
     return [track_of(viewer, *each, only=character) for each in chases if character in each[1].entrants]

@@ -1,22 +1,21 @@
 """A firefight as one viewer may see it."""
 
-from dataclasses import dataclass
-
 from campaign.characters.projection import Glance, glance
+from campaign.characters.roster import everyone_in
 from campaign.encounters.firefight.attack_wizard import declared
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import AttackPlan
 from campaign.encounters.firefight.turn_wizards import turn_name
+from campaign.play.models import Encounter
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
 from rules.d100.attack.in_play import needs_test
 from rules.d100.attack.to_hit import attack_trial
 from rules.d100.profile import Exposure
-from rules.record import Refused
+from rules.record import Record, Refused
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(Record, frozen=True):
     who: Glance
     hidden: bool
     revealed: bool
@@ -26,8 +25,7 @@ class Row:
     acting: bool
 
 
-@dataclass(frozen=True)
-class Rank:
+class Rank(Record, frozen=True):
     key: str
     group: str
     initiative: int | None
@@ -35,8 +33,7 @@ class Rank:
     rows: list[Row]
 
 
-@dataclass(frozen=True)
-class Tracker:
+class Tracker(Record, frozen=True):
     name: str
     url: str
     stage: str
@@ -47,6 +44,13 @@ class Tracker:
     my_turn: bool
     unrolled: bool
     ranks: list[Rank]
+
+
+def whole_fight(encounter: Encounter) -> Fight:
+    """For a page that lists everyone."""
+    fight = Fight(encounter)
+    fight.combatants = everyone_in(encounter.pk)
+    return fight
 
 
 def tracker_of(viewer: Viewer, fight: Fight) -> Tracker:

@@ -55,11 +55,13 @@ _content = msgspec.json.Encoder(enc_hook=_marked_safe).encode
 
 
 class Memo(template.Node):
-    def __init__(self, named: dict[str, FilterExpression], nodelist: template.NodeList) -> None:
-        self.named, self.nodelist = named, nodelist
+    def __init__(self, names: list[str], named: dict[str, FilterExpression], body: template.NodeList) -> None:
+        self.names, self.named, self.nodelist = names, named, body
 
     def render(self, context: template.Context) -> str:
-        values = {name: each.resolve(context) for name, each in self.named.items()}
+        values = {name: context.get(name, "") for name in self.names}
+        for name, expression in self.named.items():
+            values[name] = expression.resolve(context)
         key = (self, _content(list(values.values())))
         html = drawings.find(key)
         if html is None:
@@ -70,9 +72,9 @@ class Memo(template.Node):
 
 @register.tag
 def memo(parser: Parser, token: Token) -> Memo:
-    """`row` is short for `row=row`."""
-    words = (word.partition("=") for word in token.split_contents()[1:])
-    named = {name: parser.compile_filter(value or name) for name, _, value in words}
-    nodelist = parser.parse(["endmemo"])
+    words = [word.partition("=") for word in token.split_contents()[1:]]
+    names = [name for name, _, value in words if not value]
+    named = {name: parser.compile_filter(value) for name, _, value in words if value}
+    body = parser.parse(["endmemo"])
     parser.delete_first_token()
-    return Memo(named, nodelist)
+    return Memo(names, named, body)

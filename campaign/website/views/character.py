@@ -4,13 +4,13 @@ from django.http import HttpRequest, HttpResponse
 
 from campaign.characters.projection import glance
 from campaign.characters.roster import known
-from campaign.characters.sheet import sheet_of
+from campaign.characters.sheet import Sheet
 from campaign.characters.tools import tools_of
 from campaign.encounters.at_the_table.remedies import remedies_of
 from campaign.encounters.chase.projection import tracks_of
-from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.finding import under_way
 from campaign.encounters.firefight.state import KIND as FIREFIGHT
-from campaign.encounters.firefight.tracker import repeat_of, tracker_of
+from campaign.encounters.firefight.tracker import repeat_of, tracker_of, whole_fight
 from campaign.play.cards import open_cards
 from campaign.play.log import entries
 from campaign.play.pages import page, render_live
@@ -30,18 +30,19 @@ def character(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRe
             request, viewer, "website/card.html", context | {"free": who.id not in viewer.taken}
         )
 
-    cards, recent = open_cards(viewer), entries(viewer, most=RECENT)
+    cards, recent, running = open_cards(viewer), entries(viewer, most=RECENT), under_way(viewer)
     context |= {
-        "sheet": sheet_of(viewer.campaign.ruleset, who),
+        "sheet": Sheet(viewer.campaign.ruleset, who),
         "tools": tools_of(viewer, found),
         "gm_notes": found.gm_notes if viewer.is_gm else "",
         "cards": cards,
-        "tracks": tracks_of(viewer, who.id),
+        "tracks": tracks_of(viewer, running, who.id),
     }
     context |= remedies_of(who)
     my_turn = False
-    if found.encounter and found.encounter.running and found.encounter.kind == FIREFIGHT:
-        fight = Fight(found.encounter)
+    encounter = next((each for each in running if each.pk == found.encounter_id), None)
+    if encounter and encounter.kind == FIREFIGHT:
+        fight = whole_fight(encounter)
         tracker = tracker_of(viewer, fight)
         my_turn = tracker.my_turn
         context |= {"tracker": tracker, "repeat": repeat_of(viewer, fight, who.id)}

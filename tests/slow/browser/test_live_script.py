@@ -3,6 +3,7 @@
 from urllib.parse import urlsplit
 
 import pytest
+from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.template import engines
 from playwright.sync_api import expect
@@ -36,7 +37,7 @@ class Table:
     def serve(self, route):
         url = urlsplit(route.request.url)
         if url.path.startswith("/static/"):
-            route.fulfill(path=finders.find(url.path.removeprefix("/static/")))
+            route.fulfill(path=finders.find(url.path.removeprefix(settings.STATIC_URL)))
         elif url.path == "/answer":
             self.posts.append(route)
         elif url.path != "/poll":
