@@ -3,7 +3,6 @@ from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LoginView, redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -15,6 +14,7 @@ from campaign.accounts.first_account import is_genuine, site_has_owner
 from campaign.accounts.forms import ChangePasswordForm, NewAccountForm, SignInForm
 from campaign.accounts.links import dead_link
 from campaign.accounts.models import User
+from campaign.accounts.queue import one_at_a_time
 
 sign_in_form = LoginView.as_view(template_name="accounts/sign_in.html", authentication_form=SignInForm)
 
@@ -37,7 +37,7 @@ def admin_sign_in(request: HttpRequest) -> HttpResponse:
 
 
 @login_not_required
-@transaction.atomic
+@one_at_a_time()
 def first_account(request: HttpRequest, token: str) -> HttpResponse:
     if site_has_owner():
         return dead_link(

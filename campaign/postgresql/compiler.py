@@ -8,18 +8,12 @@ from django.db.backends.postgresql.compiler import SQLDeleteCompiler as SQLDelet
 from django.db.backends.postgresql.compiler import SQLInsertCompiler as SQLInsertCompiler
 from django.db.backends.postgresql.compiler import SQLUpdateCompiler as SQLUpdateCompiler
 from django.db.models import F, Func
-from django.db.models.expressions import Col
 from django.db.models.fields.json import KeyTransform
 
 
 class SQLCompiler(compiler.SQLCompiler):  # type: ignore[misc]  # the stubs lack it
     def compile(self, node: Any) -> Any:
-        """JSON is stored as text, so it is parsed when a query looks inside it."""
-        if isinstance(node, KeyTransform) and isinstance(node.lhs, Col):
-            parsed = Func(node.lhs, template="%(expressions)s::jsonb")
-            node = node.copy()
-            node.set_source_expressions([parsed])
-        return super().compile(node)
+        return super().compile(_parsing(node) if isinstance(node, KeyTransform) else node)
 
     def get_order_by(self) -> Any:
         """Rows that tie, or are in no order, come by id. Otherwise a row would move whenever it is saved."""
@@ -30,3 +24,12 @@ class SQLCompiler(compiler.SQLCompiler):  # type: ignore[misc]  # the stubs lack
             resolved = by_id.resolve_expression(query)
             ordering.append((resolved, (*self.compile(resolved), False)))
         return ordering
+
+
+def _parsing(node: Any) -> Any:
+    """JSON is stored as text, so it is parsed when a query looks inside it."""
+    if not isinstance(node, KeyTransform):
+        return Func(node, template="(%(expressions)s)::jsonb")
+    inside = node.copy()
+    inside.set_source_expressions([_parsing(node.lhs)])
+    return inside

@@ -16,9 +16,10 @@ def test_a_query_looks_inside_json(table):
 
 
 def test_a_saved_row_keeps_its_place_among_its_equals(db):
-    first, second = (Campaign.objects.create(name="Twin") for _ in range(2))
+    campaign = Campaign.objects.create(name="Twins")
+    first, second = (Encounter.objects.create(campaign=campaign, name="Twin") for _ in range(2))
     first.save()
-    assert list(Campaign.objects.order_by("name")) == list(Campaign.objects.order_by()) == [first, second]
+    assert list(Encounter.objects.order_by("name")) == list(Encounter.objects.all()) == [first, second]
 
 
 def test_a_nul_in_an_address_finds_nothing(as_player):

@@ -1,6 +1,5 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -8,6 +7,7 @@ from django.views.decorators.http import require_POST
 from campaign.accounts.access import sign_in_as, signed_in
 from campaign.accounts.forms import NewAccountForm
 from campaign.accounts.links import dead_link
+from campaign.accounts.queue import one_at_a_time
 from campaign.campaigns import members
 from campaign.campaigns.access import gm_view
 from campaign.campaigns.forms import InvitationForm
@@ -35,9 +35,9 @@ def withdraw(request: HttpRequest, member: Membership, invitation_id: int) -> Ht
 
 
 @login_not_required
-@transaction.atomic
+@one_at_a_time()
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    invitation = Invitation.objects.select_for_update().filter(token=token).first()
+    invitation = Invitation.objects.filter(token=token).first()
     if invitation is None:
         return dead_link(request, "This invitation is used up, withdrawn or incomplete. Ask for a new one.")
     campaign = invitation.campaign

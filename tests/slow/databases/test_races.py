@@ -3,12 +3,14 @@
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import timedelta
 from http.client import HTTPConnection
 from itertools import count, cycle, islice
 from threading import Barrier
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import pytest
+from django.utils import timezone
 
 from campaign.accounts.models import User
 from campaign.advancement.ledger import experience_of
@@ -26,7 +28,7 @@ DONE, OPEN, UNDONE, WITHDRAWN = "done", "open", "undone", "withdrawn"
 
 def send(server, who, url, fields=None):
     """A tap, or without fields a look. Gives the status and the page."""
-    cookie = f"sessionid={who.client.cookies['sessionid'].value}; csrftoken={CSRF}"
+    cookie = f"csrftoken={CSRF}" + (f"; sessionid={who.client.cookies['sessionid'].value}" if who else "")
     headers = {"Cookie": cookie, "X-CSRFToken": CSRF, "Content-Type": "application/x-www-form-urlencoded"}
     method, body = ("GET", None) if fields is None else ("POST", urlencode(fields, doseq=True))
     with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
@@ -51,7 +53,7 @@ class Track:
         with ThreadPoolExecutor(CLIENTS) as clients:
             statuses = list(clients.map(run, range(CLIENTS), islice(cycle(taps), CLIENTS)))
         self.statuses.update(statuses)
-        assert set(statuses) <= {200, 204, 400, 422}, [server.output for server in self.servers]
+        assert set(statuses) <= {200, 204, 302, 400, 404, 422}, [server.output for server in self.servers]
         return sum(status < 400 for status in statuses)
 
     def anew(self, **fields):
@@ -223,3 +225,18 @@ def test_two_processes_take_turns_at_one_attack(home, servers, table):
         assert send(here, *tap)[0] < 400
         assert shown in send(there, table.gm, poll)[1]
     assert (status_of(shot), table["Vex"].damage) == (DONE, 7)
+
+
+@pytest.mark.parametrize("home", ["postgresql"], indirect=True)
+def test_the_owners_link_and_a_name_are_each_taken_once(home, servers, password):
+    track, link = Track(servers), urlsplit(servers[0].first_account_link).path
+    track.race(*((None, link, {"username": f"Olive {each}", "password": password}) for each in range(8)))
+    owner = User.objects.get()
+
+    gm = Membership.objects.create(campaign=Campaign.objects.create(name="Tithe"), user=owner, role="gm")
+    tomorrow = timezone.now() + timedelta(days=1)
+    links = [
+        gm.invitations.create(campaign=gm.campaign, expires=tomorrow).get_absolute_url() for _ in range(8)
+    ]
+    track.race(*((None, link, {"username": "Piet", "password": password}) for link in links))
+    assert gm.campaign.memberships.count() == User.objects.count() == 2
