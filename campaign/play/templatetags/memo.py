@@ -15,7 +15,7 @@ from django.template.base import FilterExpression, Parser, Token
 from django.utils.safestring import SafeString
 
 register = template.Library()
-ROOM = 8_000_000  # characters, keys included: enough for about twenty tables
+ROOM = 6_000_000  # characters, keys included: enough for about twenty tables
 Key = tuple[template.Node, bytes]
 
 
