@@ -135,7 +135,10 @@ def _set_condition(who: Profile, change: Adjustment) -> Procedure[Profile]:
     if rounds > LONGEST_CONDITION:
         raise Refused(f"A condition lasts at most {LONGEST_CONDITION} rounds. Leave it blank for no end.")
     how_long = f" for {counted(rounds, 'round')}" if rounds else ""
-    yield Line(f"{who}: {condition.label}{how_long}.", Tone.BAD, audience=who.witnesses)
+    yield first_allowed(
+        Line(f"{who}: {condition.label}{how_long}.", Tone.BAD, audience=who.onlookers),
+        Line(f"{who}: {condition.label}.", Tone.BAD, audience=who.witnesses),
+    )
     return who.free_of(condition).suffering(condition, rounds)
 
 

@@ -42,16 +42,21 @@ def critical_effect(
     stun = Formula.read(effect.stun)
     thrown = yield from roll("critical", roller, f"Rounds that {who} is stunned", stun.dice)
     suffered = [condition.label for condition in effect.conditions]
+    stunned = ""
     if rounds := thrown.total + stun.modifier:
         who = who.suffering(Condition.STUNNED, rounds)
-        suffered.append(f"stunned for {counted(rounds, 'round')}")
+        suffered.append(stunned := f"stunned for {counted(rounds, 'round')}")
     for condition in effect.conditions:
         who = who.suffering(condition)
     if effect.injury and effect.injury not in who.injuries:
         who = who.but(injuries=(*who.injuries, effect.injury))
         suffered.append(effect.injury.lower())
     if suffered:
-        yield Line(f"{who}: {'; '.join(suffered)}.", Tone.BAD, thrown, audience=who.witnesses)
+        seen = ["stunned" if each == stunned else each for each in suffered]
+        yield first_allowed(
+            Line(f"{who}: {'; '.join(suffered)}.", Tone.BAD, thrown, audience=who.onlookers),
+            Line(f"{who}: {'; '.join(seen)}.", Tone.BAD, audience=who.witnesses),
+        )
     return (yield from tire(rules, who, effect.fatigue))
 
 

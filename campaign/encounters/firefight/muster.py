@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from campaign.characters.models import Character
 from campaign.characters.roster import party
+from campaign.encounters.firefight import unmet
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND, Firefight, Group
 from campaign.play.driver import withdraw_all
@@ -54,6 +55,8 @@ def add_rows(
         )
         group = Group(name, tuple(str(copy.pk) for copy in copies))
         fight.remember(gate, groups=fight.state.groups | {f"g{copies[0].pk}": group})
+    if encounter.running:
+        unmet.arrive(gate, encounter, copies)
     names = ", ".join(copy.name for copy in copies)
     gate.tell(Line(f"Joining the fight: {names}.", audience=GM_ONLY if hidden else None))
     return copies
@@ -114,9 +117,11 @@ def leave(gate: Gate, encounter: Encounter, character: Character) -> None:
     gate.tell(Line(f"{who} leaves the fight.", audience=who.witnesses))
 
 
-def expose(gate: Gate, character: Character, exposure: Exposure) -> None:
+def expose(gate: Gate, encounter: Encounter, character: Character, exposure: Exposure) -> None:
     before = character.profile
     character.store(gate, before.but(exposure=exposure))
+    if before.id in Fight(encounter).state.unmet:
+        unmet.arrive(gate, encounter, [character])
     if exposure is Exposure.REVEALED:
         gate.tell(Line(f"The GM reveals {character}, numbers and all.", Tone.NOTE))
     elif before.hidden and exposure is Exposure.SEEN:
@@ -130,6 +135,8 @@ def start(gate: Gate, encounter: Encounter) -> None:
     if encounter.stage != Encounter.Stage.PREPARED:
         raise Refused(f"{encounter} has already started.")
     gate.change(encounter, stage=Encounter.Stage.RUNNING.value)
+    npcs = Character.objects.filter(encounter=encounter, removed=False).exclude(kind=Kind.PC)
+    unmet.arrive(gate, encounter, list(npcs))
     for pc in party(gate.campaign).filter(encounter=None):
         if pc.profile.targetable:
             gate.change(pc, encounter_id=encounter.pk)

@@ -159,7 +159,7 @@ def expose(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id
             raise Refused("A PC cannot be hidden from the players.")
         group = fight.slots[fight.slot_key(str(character.pk))].members
         for who in group if given["whole_group"] else [character.profile]:
-            muster.expose(gate, _combatant(encounter, int(who.id)), given["exposure"])
+            muster.expose(gate, encounter, _combatant(encounter, int(who.id)), given["exposure"])
     ask_for_fear(viewer, encounter)
     return done(request, viewer)
 

@@ -47,6 +47,7 @@ class Firefight(Record, frozen=True):
     initiative: dict[Key, int] = {}  # by a combatant's id, or a group's key
     ranges: dict[KeyPair, Range] = {}  # by `pair`
     last_attack: dict[Key, AttackPlan] = {}
+    unmet: tuple[Key, ...] = ()  # NPCs who have been hidden ever since they joined
 
 
 def pair(one: str, other: str) -> str:

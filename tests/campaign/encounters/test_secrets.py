@@ -187,3 +187,38 @@ def test_another_players_sheet_is_only_a_card(table):
     assert "14 /14" in table.player.reads(table.sheet("Bram"))
     assert_no_secret(table.player.opens(table.sheet("Bram")))
     assert_nothing_shows(table)
+
+
+def test_a_copys_number_does_not_count_the_hidden(table):
+    table.gm.adds("Thug", count=2, hidden="on")
+    last = table.id("Thug 6")
+    before = table.snapshot()
+
+    table.gm.adds("Thug", count=1)
+    assert "Joining the fight: Thug 5." in table.player.reads()
+    assert "Thug 7" not in table.player.reads()
+    table.gm.rewinds(Action.objects.filter(title="Reinforcements").latest("pk"))
+    assert table.snapshot() == before
+
+    table.gm.exposes("Thug 6", "seen")
+    assert "Thug 5 comes into view" in table.player.reads()
+    assert table.id("Thug 5") == last
+
+    table.gm.exposes("Thug 5", "hidden")  # they know this one now, so it keeps its number
+    table.gm.exposes("Thug 6", "seen")
+    assert table.id("Thug 5") == last
+
+
+def test_a_prepared_fight_starts_with_no_gap_in_its_numbers(table):
+    table.prepare_another("The cellar")
+    table.gm.adds("Thug", count=3)
+    table.gm.exposes("Thug 1", "hidden")
+    table.gm.taps(table.screen + "start/")
+    assert "Thug 1" in table.player.reads() and "Thug 3" not in table.player.reads()
+
+
+def test_how_long_an_npcs_condition_lasts_is_one_of_its_numbers(table):
+    table.gm.adjusts("Boss", "afflict", 3, condition="stunned")
+    assert "Boss: stunned for 3 rounds." in table.gm.reads()
+    assert "Boss: stunned." in table.player.reads()
+    assert "3 rounds" not in table.player.reads()
