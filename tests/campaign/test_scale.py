@@ -7,7 +7,11 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from campaign.characters.models import Character
+from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.turn_wizards import set_initiative
+from campaign.play.gate import writing
 from campaign.play.models import Action
+from campaign.play.viewer import Viewer
 from tests.campaign.crowding import crowd
 from tests.campaign.table import Person
 
@@ -95,3 +99,15 @@ def test_a_refused_first_roll_still_offers_every_target(table):
 @pytest.mark.parametrize("helper", ["Vex", "Boss"])
 def test_a_helper_who_cannot_help_is_refused_rather_than_dropped(table, helper):
     assert table.gm.tries.attacks("Thug 1", "Bram", "34", helpers=[helper]).status == 422
+
+
+def test_the_next_turn_heeds_ties_and_passes_over_the_dead_though_it_reads_few(table):
+    with writing(Viewer(table.campaign.memberships.get(role="gm")), "A tie") as gate:
+        set_initiative(gate, Fight(table.fight), {table.id("Bram"): 10})
+    table.give("Bram", ag=45)
+    table.give("Boss", conditions={"dead": 0})
+    turns = []
+    for _ in range(3):
+        table.gm.ends_turn()
+        turns.append(table.turn)
+    assert turns == [(1, "Bram"), (1, "Vex"), (2, "Thug squad")]
