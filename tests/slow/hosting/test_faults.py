@@ -151,7 +151,8 @@ def test_a_database_made_read_only_in_mid_game_is_named_and_play_goes_on_afterwa
 
     assert_everyone_is_told(stopped, "cannot write to its data", "Let the account")
 
-    stopped.database.chmod(0o600)
+    for file in stopped.data.glob("fateburn.sqlite3*"):  # SQLite gives its log the same mode
+        file.chmod(0o600)
     assert stopped.gm.wounds_ysolde().status == 204
     assert stopped.gm.ysoldes_log() == [16, 17]
 
