@@ -24,6 +24,7 @@ from rules.d100.creation import (
     Recruit,
     finished,
     points_left,
+    points_unspent,
     score_of,
     with_characteristics,
 )
@@ -72,6 +73,14 @@ class Step:
 
     def check(self) -> None:
         """Refuse to go on while something is missing."""
+
+    def doubt(self) -> str:
+        """What is allowed, but probably a slip. It is said once before going on."""
+        return ""
+
+    @property
+    def unspent(self) -> str:
+        return points_unspent(self.allowance, self.recruit)
 
     @property
     def mistakes(self) -> list[forms.BoundField]:
@@ -155,6 +164,9 @@ class Scores(Step):
     def check(self) -> None:
         with_characteristics(self.allowance, self.recruit)
 
+    def doubt(self) -> str:
+        return self.unspent and f"{self.unspent} Spend more, or tap Next again to do without."
+
     @property
     def rows(self) -> list[tuple[Characteristic, forms.BoundField, forms.BoundField, Sum | None]]:
         return [
@@ -234,6 +246,15 @@ class Fate(Step):
 
     def check(self) -> None:
         finished(self.rules, self.allowance, self.recruit)
+
+    def doubt(self) -> str:
+        who, fate = self.recruit.who, self.rules.numbers.fate_name
+        if who.fate_threshold:
+            return ""
+        return (
+            f"With no {fate}, {who} cannot re-roll a test or cheat death. "
+            "Type a threshold, or tap Make the PC again to do without."
+        )
 
 
 STEPS: tuple[type[Step], ...] = (Naming, Scores, Build, Training, Wounds, Fate)

@@ -32,4 +32,5 @@ class Movement(Record, frozen=True):
 
 def movement(rules: Ruleset, who: Profile) -> Movement:
     half = max(1, bonus(rules, who, Characteristic.AG) + who.size - AVERAGE_SIZE)
-    return Movement(half, 2 * half, 3 * half, 6 * half)
+    numbers = rules.numbers
+    return Movement(half, numbers.full_move * half, numbers.charge_move * half, numbers.run_move * half)

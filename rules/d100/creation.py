@@ -7,7 +7,7 @@ from rules.d100.ruleset import Ruleset
 from rules.d100.sheet_edits import starting_afresh
 from rules.dice import D5, Dice, Thrown
 from rules.record import Record, Refused
-from rules.story import Line, Sum, Term
+from rules.story import Line, Sum, Term, Tone
 
 SCORE_DICE = Dice(2, 10)
 _RULE = "making_a_pc"
@@ -38,6 +38,14 @@ def points_left(allowance: Allowance, recruit: Recruit) -> int:
     return allowance.points - sum(recruit.points.values())
 
 
+def points_unspent(allowance: Allowance, recruit: Recruit) -> str:
+    """A sentence, if there are any."""
+    left = points_left(allowance, recruit) if recruit.by_points else 0
+    return (
+        f"{left} of the {allowance.points} points {'is' if left == 1 else 'are'} unspent." if left > 0 else ""
+    )
+
+
 def score_of(allowance: Allowance, recruit: Recruit, characteristic: Characteristic) -> Sum | None:
     """None until its dice are thrown."""
     if recruit.by_points:
@@ -65,6 +73,8 @@ def with_characteristics(allowance: Allowance, recruit: Recruit) -> tuple[Profil
         scores[each] = score.total
         dice = None if recruit.by_points else recruit.dice[each]
         lines.append(Line(f"{each.label} {score.total}.", dice=dice, sum=score))
+    if unspent := points_unspent(allowance, recruit):
+        lines.append(Line(unspent, Tone.NOTE))
     return with_scores(recruit.who, scores), lines
 
 

@@ -7,6 +7,8 @@ from msgspec import Meta
 
 from rules.record import Record
 
+POINT_BLANK_METRES = 2
+
 
 class Degrees(StrEnum):
     WHOLE_TENS = "whole tens between target and roll"
@@ -26,6 +28,10 @@ def _modifier(group: str, title: str) -> Meta:
 
 def _amount(group: str, title: str, most: int = 100) -> Meta:
     return Meta(title=title, ge=0, le=most, extra={"group": group})
+
+
+def _count(group: str, title: str, most: int = 10) -> Meta:
+    return Meta(title=title, ge=1, le=most, extra={"group": group})
 
 
 def _setting(group: str, title: str) -> Meta:
@@ -59,6 +65,16 @@ class GameLine(Record, frozen=True):
     fate_bonus: Annotated[int, _modifier("Tests", "Fate spent before a roll")] = 10
     pinning_recovery: Annotated[int, _modifier("Tests", "Willpower, to shake off Pinning")] = 0
     psy_per_point: Annotated[int, _amount("Tests", "A psychic test, for each point of psy rating")] = 10
+    most_pushed: Annotated[int, _count("Tests", "Most points that a psyker can push")] = 4
+
+    turn_halves: Annotated[int, _count("Turns", "Half actions in a turn")] = 2
+    pinned_halves: Annotated[int, _amount("Turns", "Half actions while Pinned", 10)] = 1
+    burst_halves: Annotated[int, _count("Turns", "Half actions for a burst, Swift or Lightning", 2)] = 1
+    two_weapon_halves: Annotated[int, _count("Turns", "Half actions for two weapons", 2)] = 1
+    power_halves: Annotated[int, _amount("Turns", "Half actions for a psychic power", 2)] = 1
+    full_move: Annotated[int, _count("Turns", "A full move, in half moves", 20)] = 2
+    charge_move: Annotated[int, _count("Turns", "A charge, in half moves", 20)] = 3
+    run_move: Annotated[int, _count("Turns", "A run, in half moves", 20)] = 6
 
     single: Annotated[int, _modifier("Attacks", "Single shot or blow")] = 10
     semi: Annotated[int, _modifier("Attacks", "Semi-auto")] = 0
@@ -69,6 +85,11 @@ class GameLine(Record, frozen=True):
     swift: Annotated[int, _modifier("Attacks", "Swift Attack")] = 0
     lightning: Annotated[int, _modifier("Attacks", "Lightning Attack")] = -10
     separate_blows: Annotated[bool, _setting("Attacks", "Swift and Lightning are separate attacks")] = False
+    swift_blows: Annotated[int, _count("Attacks", "If separate, Swift is this many attacks", 5)] = 2
+    lightning_blows: Annotated[int, _count("Attacks", "If separate, Lightning is this many attacks", 5)] = 3
+    semi_degrees: Annotated[int, _count("Attacks", "Degrees a further hit, semi-auto and Swift")] = 2
+    full_degrees: Annotated[int, _count("Attacks", "Degrees a further hit, full auto and Lightning")] = 1
+    suppressing_degrees: Annotated[int, _count("Attacks", "Degrees a further hit, suppressing fire")] = 2
     two_weapons: Annotated[int, _modifier("Attacks", "Each of two weapons")] = -20
     suppressing: Annotated[int, _modifier("Attacks", "Suppressing fire")] = -20
     pinning_semi: Annotated[int, _modifier("Attacks", "Willpower against Pinning, semi-auto")] = -10
@@ -80,10 +101,16 @@ class GameLine(Record, frozen=True):
     unreliable_jams: Annotated[int, _amount("Attacks", "An Unreliable weapon jams from", 101)] = 91
     reliable_jams: Annotated[int, _amount("Attacks", "A Reliable weapon jams from", 101)] = 100
 
-    point_blank: Annotated[int, _modifier("Circumstances", "Point blank")] = 30
-    short: Annotated[int, _modifier("Circumstances", "Short range")] = 10
-    long: Annotated[int, _modifier("Circumstances", "Long range")] = -10
-    extreme: Annotated[int, _modifier("Circumstances", "Extreme range")] = -30
+    point_blank: Annotated[int, _modifier("Range", "Point blank")] = 30
+    short: Annotated[int, _modifier("Range", "Short range")] = 10
+    long: Annotated[int, _modifier("Range", "Long range")] = -10
+    extreme: Annotated[int, _modifier("Range", "Extreme range")] = -30
+    point_blank_metres: Annotated[int, _amount("Range", "Point blank, up to (m)")] = POINT_BLANK_METRES
+    short_percent: Annotated[int, _amount("Range", "Short, up to (% of range)")] = 50
+    long_past: Annotated[int, _count("Range", "Long, past (times range)", 20)] = 2
+    extreme_past: Annotated[int, _count("Range", "Extreme, past (times range)", 20)] = 3
+    too_far_past: Annotated[int, _count("Range", "Too far, past (times range)", 20)] = 4
+
     per_size: Annotated[int, _modifier("Circumstances", "Each size above Average")] = 10
     running: Annotated[int, _modifier("Circumstances", "Target running")] = -20
     into_melee: Annotated[int, _modifier("Circumstances", "Shooting into melee")] = -20
@@ -106,12 +133,25 @@ class GameLine(Record, frozen=True):
     target_snared: Annotated[int, _modifier("Circumstances", "Target snared")] = 20
 
     storm_capped: Annotated[bool, _setting("Qualities", "The rate of fire caps Storm's hits")] = False
+    storm_times: Annotated[int, _count("Qualities", "Storm multiplies hits and ammunition by", 4)] = 2
     twin_linked: Annotated[int, _modifier("Qualities", "Twin-Linked")] = 20
+    twin_linked_from: Annotated[int, _amount("Qualities", "Degrees for Twin-Linked's second hit", 10)] = 2
+    twin_linked_rounds: Annotated[int, _count("Qualities", "Twin-Linked multiplies ammunition by")] = 2
     scatter_adds_hits: Annotated[bool, _setting("Qualities", "Scatter adds hits, not damage")] = False
     accurate: Annotated[int, _modifier("Qualities", "Accurate, when aimed")] = 10
+    accurate_degrees: Annotated[int, _count("Qualities", "Degrees for each of Accurate's dice")] = 2
+    accurate_dice: Annotated[int, _amount("Qualities", "Most dice that Accurate adds", 5)] = 2
+    scatter_degrees: Annotated[int, _count("Qualities", "Degrees for each hit that Scatter adds")] = 2
     scatter_to_hit: Annotated[int, _modifier("Qualities", "Scatter, up to short range")] = 10
     scatter_damage: Annotated[int, _amount("Qualities", "Scatter's damage", 20)] = 3
     maximal_pen: Annotated[int, _amount("Qualities", "Maximal's Pen", 20)] = 2
+    maximal_dice: Annotated[int, _amount("Qualities", "Maximal's dice", 5)] = 1
+    maximal_rounds: Annotated[int, _count("Qualities", "Maximal multiplies ammunition by")] = 3
+    recharge_rounds: Annotated[int, _count("Qualities", "Rounds that Recharge sits out")] = 1
+    melta_times: Annotated[int, _count("Qualities", "Melta multiplies Pen by")] = 2
+    razor_sharp_times: Annotated[int, _count("Qualities", "Razor Sharp multiplies Pen by")] = 2
+    razor_sharp_from: Annotated[int, _amount("Qualities", "Razor Sharp needs this many degrees", 10)] = 3
+    shocking_fatigue: Annotated[int, _amount("Qualities", "Shocking's Fatigue", 10)] = 1
     defensive: Annotated[int, _modifier("Qualities", "Attacking with Defensive")] = -10
     defensive_parry: Annotated[int, _modifier("Qualities", "Parrying with Defensive")] = 15
     balanced_parry: Annotated[int, _modifier("Qualities", "Parrying with Balanced")] = 10
@@ -126,7 +166,6 @@ class GameLine(Record, frozen=True):
     primitive_doubles: Annotated[bool, _setting("Damage", "Armour doubles against unrated Primitive")] = False
     grenades_add_sb: Annotated[bool, _setting("Damage", "A thrown Blast weapon adds SB")] = True
     own_book: Annotated[bool, _setting("Damage", "Use my book for critical effects")] = False
-    razor_sharp_from: Annotated[int, _amount("Damage", "Razor Sharp needs this many degrees", 10)] = 3
     blood_loss: Annotated[int, _amount("Damage", "Fatigue a round from blood loss", 10)] = 1
     on_fire: Annotated[int, _amount("Damage", "Fatigue a round from being on fire", 10)] = 1
     first_aid_per_degree: Annotated[int, _amount("Damage", "First aid heals, for each degree", 10)] = 1
@@ -207,6 +246,8 @@ _OLD: dict[str, Any] = _BEFORE_DH2 | {
     "all_out": 20,
     "lightning": 0,
     "separate_blows": True,
+    "burst_halves": 2,
+    "two_weapon_halves": 2,
     "fury_is_confirmed": True,
     "primitive_doubles": True,
     "razor_sharp_from": 2,

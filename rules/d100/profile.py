@@ -172,6 +172,8 @@ class Profile(Record, frozen=True):
     uncovered: frozenset[Part] = frozenset()
     reacted_in: Amount = 0  # the round; 0 is not yet
     attacked_in: Amount = 0
+    acted_in: Amount = 0
+    halves_used: Small = 0  # half actions, in the round `acted_in`
 
     def __str__(self) -> str:
         return veil(self.name) if self.hidden else self.name

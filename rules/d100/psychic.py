@@ -1,13 +1,14 @@
 """Using a psychic power: its test, any phenomena, and then its effect."""
 
 from collections import Counter
+from collections.abc import Iterator
 
-from rules.d100.at_the_table.turns import turn_warnings
 from rules.d100.attack.declaration import Attack, Mode, Shot
 from rules.d100.attack.in_play import hits_several
 from rules.d100.attack.striking import strike
 from rules.d100.attack.to_hit import hits_scored, why_cannot_act
 from rules.d100.bonuses import bonus
+from rules.d100.half_actions import after_acting, overspending
 from rules.d100.lines import PsychicStyle
 from rules.d100.plain_test import Adjusted
 from rules.d100.powers import Power
@@ -57,10 +58,17 @@ def focus_trial(focus: Focus) -> Trial:
     return prepare(rules, who, power.test, [*terms, *focus.adjustments(rules)])
 
 
+def power_warnings(focus: Focus) -> Iterator[Line]:
+    numbers = focus.rules.numbers
+    return overspending(numbers, focus.psyker, focus.round, numbers.power_halves)
+
+
 def use_power(focus: Focus) -> Procedure[list[Profile]]:
     """Returns everyone whom it changed."""
     rules, who, power, trial = focus.rules, focus.psyker, focus.power, focus_trial(focus)
-    yield from turn_warnings(who, focus.round)
+    yield from power_warnings(focus)
+    who = after_acting(who, focus.round, rules.numbers.power_halves)
+    focus = focus.but(psyker=who)
     yield Line(f"{focus.strength.label}: {focus.strength.risk}.", audience=who.onlookers)
     result = None
     if focus.by_threshold:
@@ -100,6 +108,7 @@ def as_attack(focus: Focus) -> Attack | None:
         caught=focus.caught,
         mode=Mode.FULL if weapon.rate.full else Mode.SEMI if weapon.rate.semi else Mode.SINGLE,
         cover=target.cover,
+        uncovered=target.uncovered,
         round=focus.round,
     )
 

@@ -10,7 +10,6 @@ from rules.record import Record
 from rules.story import Term
 
 RULE = "psychic_tests"
-MOST_PUSHED = 4
 OMINOUS_FACE = 9
 
 
@@ -90,7 +89,9 @@ def strengths(rules: Ruleset, who: Profile) -> list[Strength]:
     if not rating:
         return []
     lesser = [full.but(rating=used) for used in range(1, rating)]
-    pushed = [full.but(level=Level.PUSHED, rating=rating + more) for more in range(1, MOST_PUSHED + 1)]
+    pushed = [
+        full.but(level=Level.PUSHED, rating=rating + more) for more in range(1, rules.numbers.most_pushed + 1)
+    ]
     match full.style:
         case PsychicStyle.HELD_OR_PUSHED:
             return [*lesser, full, *pushed]

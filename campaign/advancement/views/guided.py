@@ -51,17 +51,22 @@ def _take(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     step = _step(request, viewer, draft, sent)
     if draft.character_id or sent.get("throws") != str(draft.throws):
         return _too_late(request, viewer, draft, step)
-    then, refusal = "", ""
+    then = refusal = doubt = ""
     if "look" not in sent and not step.mistakes:
         try:
-            then = _roll(viewer, draft, step) if "roll" in sent else _go_on(viewer, draft, step)
+            if "roll" in sent:
+                then = _roll(viewer, draft, step)
+            else:
+                step.check()
+                doubt = step.doubt()
+                then = _go_on(viewer, draft, step) if doubt in ("", sent.get("doubt")) else ""
         except Refused as why:
             refusal = str(why)
     draft.choices = to_data(step.recruit)
     draft.save()
     if "look" in sent:
         return render(request, "advancement/totals.html", {"step": step})
-    return redirect(then) if then else _show(request, viewer, draft, step, refusal)
+    return redirect(then) if then else _show(request, viewer, draft, step, refusal, doubt)
 
 
 def _too_late(request: HttpRequest, viewer: Viewer, draft: Draft, step: Step) -> HttpResponse:
@@ -83,7 +88,6 @@ def _roll(viewer: Viewer, draft: Draft, step: Step) -> str:
 
 
 def _go_on(viewer: Viewer, draft: Draft, step: Step) -> str:
-    step.check()
     following = SLUGS.index(step.slug) + 1
     if following < len(STEPS):
         draft.reached = max(draft.reached, following)
@@ -109,7 +113,9 @@ def _address(viewer: Viewer, slug: str) -> str:
     return f"{reverse('advancement:guided', args=[viewer.campaign.pk])}?step={slug}"
 
 
-def _show(request: HttpRequest, viewer: Viewer, draft: Draft, step: Step, refusal: str = "") -> HttpResponse:
+def _show(
+    request: HttpRequest, viewer: Viewer, draft: Draft, step: Step, refusal: str = "", doubt: str = ""
+) -> HttpResponse:
     number = SLUGS.index(step.slug)
     titles = {each.slug: each.title for each in STEPS} | {"fate": step.rules.numbers.fate_name}
     roster = reverse("characters:roster", args=[viewer.campaign.pk])
@@ -120,6 +126,7 @@ def _show(request: HttpRequest, viewer: Viewer, draft: Draft, step: Step, refusa
         "draft_id": draft.pk or "",
         "throws": draft.throws,
         "refusal": refusal,
+        "doubt": doubt,
         "back": _address(viewer, SLUGS[number - 1]) if number else roster,
         "verb": "Make the PC" if step.slug == SLUGS[-1] else "Next",
         "gm": viewer.is_gm,

@@ -25,6 +25,7 @@ from rules.d100.attack.blows import blows_of
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.in_play import as_loaded, catches_several, needs_test
 from rules.d100.attack.squad import form_teams, may_help, most_helpers
+from rules.d100.attack.time_taken import attack_warnings
 from rules.d100.attack.to_hit import attack_trial, modifiers_to_hit
 from rules.d100.comrades import leader_id
 from rules.d100.harm import Health, health
@@ -52,6 +53,8 @@ class AttackForm(AdjustedForm):
     ) -> None:
         """`earlier` is the plan of an action being run again. Its cover and range outrank the fight's."""
         self.fight, self.by, self.rules = fight, by, viewer.campaign.ruleset
+        self.viewer = viewer
+        self.warnings: list[str] = []
         self.is_squad = by in fight.state.groups
         self.attackers = fight.slots[by].members if self.is_squad else [fight.combatants[by]]
         self.leader = self.attackers[0]
@@ -121,6 +124,10 @@ class AttackForm(AdjustedForm):
                 else [("", first)]
             )
         previews = [Preview(label, attack_trial(each).sum) for label, each in shown]
+        warnings = (line for each in attacks for line in attack_warnings(each))
+        self.warnings = [
+            self.viewer.reads(line.text) for line in warnings if self.viewer.is_in(line.audience)
+        ]
         if "override" in self.fields:
             self._list_modifiers([each for _, each in shown])
         return previews

@@ -2,12 +2,12 @@
 
 from rules.d100.attack.declaration import Aim, Attack, Mode, modes_of
 
-SEPARATE_BLOWS = {Mode.SWIFT: 2, Mode.LIGHTNING: 3}
-
 
 def blows_of(attack: Attack) -> list[Attack]:
     """In order. Only the first is aimed, gains from Fate spent beforehand, or catches others."""
-    count = SEPARATE_BLOWS.get(attack.mode, 1) if attack.rules.numbers.separate_blows else 1
+    numbers, count = attack.rules.numbers, 1
+    if numbers.separate_blows:
+        count = {Mode.SWIFT: numbers.swift_blows, Mode.LIGHTNING: numbers.lightning_blows}.get(attack.mode, 1)
     if count == 1 and not attack.off_hand:
         return [attack]
     later = attack.but(aim=Aim.NONE, fate_bonus=False, caught=())

@@ -7,6 +7,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from rules.d100.body import Location
+from rules.d100.lines import POINT_BLANK_METRES as POINT_BLANK_METRES
+from rules.d100.lines import GameLine
 from rules.d100.plain_test import Adjusted
 from rules.d100.profile import Amount, Characteristic, Name, Part, Profile, Small
 from rules.d100.ruleset import Ruleset
@@ -14,8 +16,6 @@ from rules.d100.testing import Result
 from rules.d100.weapon import Weapon
 from rules.record import Record, Refused
 from rules.story import GM_ONLY, Audience
-
-POINT_BLANK_METRES = 2
 
 
 class Mode(StrEnum):
@@ -138,7 +138,7 @@ class Attack(Manner, frozen=True, kw_only=True):
     def range_band(self) -> Band:
         if self.weapon.melee:
             return Band.NORMAL
-        return self.band if self.distance is None else band_at(self.weapon, self.distance)
+        return self.band if self.distance is None else band_at(self.rules.numbers, self.weapon, self.distance)
 
 
 class Shot(Record, frozen=True):
@@ -152,17 +152,18 @@ class Shot(Record, frozen=True):
         return max(0, self.result.degrees - self.attack.rules.numbers.fewest_degrees)
 
 
-def band_at(weapon: Weapon, metres: float) -> Band:
-    if metres <= POINT_BLANK_METRES:
+def band_at(numbers: GameLine, weapon: Weapon, metres: float) -> Band:
+    if metres <= numbers.point_blank_metres:
         return Band.POINT_BLANK
     if not weapon.range:
         return Band.NORMAL
-    for times, band in ((0.5, Band.SHORT), (2, Band.NORMAL), (3, Band.LONG), (4, Band.EXTREME)):
-        if metres <= times * weapon.range:
-            return band
-    raise Refused(
-        f"{metres:g} m is too far: the {weapon.name} reaches {4 * weapon.range} m, four times its range."
-    )
+    if metres > (reach := numbers.too_far_past * weapon.range):
+        raise Refused(f"{metres:g} m is too far: the {weapon.name} reaches {reach} m at the most.")
+    if metres > numbers.extreme_past * weapon.range:
+        return Band.EXTREME
+    if metres > numbers.long_past * weapon.range:
+        return Band.LONG
+    return Band.SHORT if 100 * metres <= numbers.short_percent * weapon.range else Band.NORMAL
 
 
 def modes_of(weapon: Weapon) -> list[Mode]:

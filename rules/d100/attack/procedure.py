@@ -11,9 +11,11 @@ from rules.d100.attack.in_play import hits_several, hooks_of, needs_test
 from rules.d100.attack.pinning import face_pinning
 from rules.d100.attack.spending import spend
 from rules.d100.attack.striking import side_by_side, strike
+from rules.d100.attack.time_taken import attack_warnings, halves_taken
 from rules.d100.attack.to_hit import attack_trial, hits_scored
 from rules.d100.burning_fate import face_death
 from rules.d100.comrades import reminders
+from rules.d100.half_actions import after_acting
 from rules.d100.profile import Profile
 from rules.d100.testing import Result, Trial, take_test
 from rules.d100.weapon import Weapon
@@ -57,7 +59,11 @@ def attack(declared: Attack, *, alone: bool = True, given: Result | None = None)
         so_far = so_far.but(hits=so_far.hits + now.hits, attacker=now.attacker, target=now.target)
         if same_hand:
             so_far = so_far.but(weapon=now.weapon)
-    return so_far
+    attacker, *helpers = (
+        after_acting(who, declared.round, halves_taken(declared)).but(attacked_in=declared.round)
+        for who in (so_far.attacker, *so_far.helpers)
+    )
+    return so_far.but(attacker=attacker, helpers=tuple(helpers))
 
 
 def _blow(
@@ -86,9 +92,10 @@ def _blow(
     weapon, attacker = yield from spend(shot, attacker)
     for hook in hooks_of(declared):
         attacker = yield from hook.backfire(shot, attacker)
-    attacker = yield from face_death(declared.rules, attacker.but(attacked_in=declared.round))
-    helpers = tuple(helper.but(attacked_in=declared.round) for helper in declared.helpers)
-    return AttackOutcome(result, tuple(hits), weapon, attacker, people[0], helpers, tuple(people[1:]))
+    attacker = yield from face_death(declared.rules, attacker)
+    return AttackOutcome(
+        result, tuple(hits), weapon, attacker, people[0], declared.helpers, tuple(people[1:])
+    )
 
 
 def _test(declared: Attack, trial: Trial, *, last_step: bool) -> Procedure[tuple[Result, Profile]]:
@@ -139,6 +146,4 @@ def _announce(attack: Attack, *, alone: bool) -> Iterator[Line]:
     for who in (attack.attacker, attack.target):
         if notes := reminders(who):
             yield Line(f"Comrades of {who} bring: {'; '.join(notes)}.", Tone.NOTE, audience=who.confidants)
-    for who in (attack.attacker, *attack.helpers):
-        if 0 < attack.round == who.attacked_in:
-            yield Line(f"{who} has already attacked this round.", Tone.NOTE, audience=who.confidants)
+    yield from attack_warnings(attack)

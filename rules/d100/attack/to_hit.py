@@ -16,14 +16,6 @@ from rules.story import Term
 
 ASSIST_RULES = {Kind.TROOP: Switch.MOOK_ASSIST, Kind.PC: Switch.PC_ASSIST}
 _CIRCUMSTANCES = tuple(Circumstance)
-DEGREES_A_HIT = {
-    Mode.SEMI: 2,
-    Mode.FULL: 1,
-    Mode.SWIFT: 2,
-    Mode.LIGHTNING: 1,
-    Mode.SUPPRESS_SEMI: 2,
-    Mode.SUPPRESS_FULL: 2,
-}
 
 
 def attack_trial(attack: Attack) -> Trial:
@@ -80,7 +72,7 @@ def hits_scored(shot: Shot) -> int:
 
 def scoring(attack: Attack) -> Callable[[Shot], int]:
     """How this attack turns a pass into hits."""
-    apart, hooks = DEGREES_A_HIT.get(attack.mode), hooks_of(attack)
+    apart, hooks = _degrees_a_hit(attack), hooks_of(attack)
     most, bare_pass = _most_hits(attack) if apart else 1, attack.rules.numbers.fewest_degrees
 
     def scored(shot: Shot) -> int:
@@ -90,6 +82,17 @@ def scoring(attack: Attack) -> Callable[[Shot], int]:
         return hits
 
     return scored
+
+
+def _degrees_a_hit(attack: Attack) -> int | None:
+    """What each further hit takes, if there can be any."""
+    numbers = attack.rules.numbers
+    match attack.mode:
+        case Mode.SEMI | Mode.SWIFT:
+            return numbers.semi_degrees
+        case Mode.FULL | Mode.LIGHTNING:
+            return numbers.full_degrees
+    return numbers.suppressing_degrees if attack.mode.suppresses else None
 
 
 def _most_hits(attack: Attack) -> int:

@@ -1,7 +1,9 @@
 """Weapon qualities. To add one, subclass `Quality` in any file here, under the name that sheets use."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from inspect import isabstract
 
 from rules.d100.profile import plain
 from rules.d100.qualities import (  # noqa: F401 (they define the qualities)
@@ -17,8 +19,15 @@ from rules.d100.qualities import (  # noqa: F401 (they define the qualities)
 from rules.d100.qualities.quality import Quality
 from rules.d100.weapon import Weapon
 
+
+def _kinds_of(quality: type[Quality]) -> Iterator[type[Quality]]:
+    for kind in quality.__subclasses__():
+        yield kind
+        yield from _kinds_of(kind)
+
+
 _RATING = re.compile(r"[0-9]{1,2}$")
-KNOWN = {plain(quality.__name__): quality for quality in Quality.__subclasses__()}
+KNOWN = {plain(kind.__name__): kind for kind in _kinds_of(Quality) if not isabstract(kind)}
 
 
 @lru_cache(maxsize=1024)
@@ -35,12 +44,12 @@ def qualities_of(weapon: Weapon) -> tuple[Quality, ...]:
 
 
 def read_qualities(names: tuple[str, ...]) -> tuple[Quality, ...]:
-    """One that is written twice counts once, at its higher rating."""
+    """One that is written twice counts once, at its higher rating. Their written order never matters."""
     read = [quality for written in names if (quality := read_quality(written))]
     if len(read) < 2:
         return tuple(read)
     best = {type(each): each for each in sorted(read, key=lambda each: each.rating or 0)}
-    return tuple(sorted(best.values(), key=lambda each: each.multiplies))
+    return tuple(sorted(best.values(), key=lambda each: (each.multiplies, type(each).__name__)))
 
 
 def left_to_the_gm(weapon: Weapon) -> list[str]:

@@ -10,20 +10,19 @@ from rules.story import Term
 
 
 class Accurate(Quality):
-    """Better aim, and an aimed single shot from a Basic weapon adds a d10 for every two further degrees."""
-
-    MOST_DICE = 2
+    """Better aim, and an aimed single shot from a Basic weapon adds d10s for its further degrees."""
 
     def to_hit(self, attack: Attack) -> Iterator[Term]:
         if attack.aim is not Aim.NONE:
             yield Term("Accurate", attack.rules.numbers.accurate, "qualities")
 
     def pool(self, shot: Shot, pool: Pool) -> Pool:
-        attack = shot.attack
+        attack, numbers = shot.attack, shot.attack.rules.numbers
         single = attack.mode in {Mode.SINGLE, Mode.CALLED}
         if attack.aim is Aim.NONE or not single or attack.weapon.category is not WeaponClass.BASIC:
             return pool
-        return pool.but(d10s=pool.d10s + min(self.MOST_DICE, shot.further_degrees // 2))
+        earned = shot.further_degrees // numbers.accurate_degrees
+        return pool.but(d10s=pool.d10s + min(numbers.accurate_dice, earned))
 
 
 class Inaccurate(Quality):

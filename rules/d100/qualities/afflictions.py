@@ -1,5 +1,7 @@
 """Qualities that do more to a target than wound it."""
 
+from abc import ABC, abstractmethod
+
 from rules.d100.attack.declaration import Shot
 from rules.d100.body import Location
 from rules.d100.conditions import Condition
@@ -32,15 +34,25 @@ def _stun(target: Profile, rounds: int) -> Procedure[Profile]:
     return target.suffering(Condition.STUNNED, rounds)
 
 
-class Toxic(Quality):
-    """Whoever is wounded tests Toughness, or takes 1d10 more that armour does not stop."""
+class _TestsToughness(Quality, ABC):
+    """Whoever is wounded tests Toughness, or is overcome."""
+
+    needs_a_wound = True
 
     def afflict(self, shot: Shot, target: Profile, wounds: int) -> Procedure[Profile]:
-        if not wounds:
+        if self.needs_a_wound and not wounds:
             return target
         result, target = yield from _resist(self, shot, target, Characteristic.T)
-        if result.success:
-            return target
+        return target if result.success else (yield from self.overcome(shot, target, result))
+
+    @abstractmethod
+    def overcome(self, shot: Shot, target: Profile, failed: Result) -> Procedure[Profile]: ...
+
+
+class Toxic(_TestsToughness):
+    """1d10 more, which armour does not stop."""
+
+    def overcome(self, shot: Shot, target: Profile, failed: Result) -> Procedure[Profile]:
         rules, kind = shot.attack.rules, shot.attack.weapon.type
         thrown = yield from roll("toxic_damage", target, f"Toxic damage to {target}", D10)
         damage = hazard_wounds(rules, target, Term("Toxic", thrown.total, "qualities"))
@@ -54,25 +66,21 @@ class Toxic(Quality):
         return poisoned
 
 
-class Shocking(Quality):
-    """Whoever is wounded tests Toughness, or takes 1 Fatigue and is stunned a round for every two degrees."""
+class Shocking(_TestsToughness):
+    """Fatigue, and a round stunned for every two degrees."""
 
-    def afflict(self, shot: Shot, target: Profile, wounds: int) -> Procedure[Profile]:
-        if not wounds:
-            return target
-        result, target = yield from _resist(self, shot, target, Characteristic.T)
-        if result.success:
-            return target
-        target = yield from _stun(target, (result.degrees + 1) // 2)
-        return (yield from tire(shot.attack.rules, target, 1))
+    def overcome(self, shot: Shot, target: Profile, failed: Result) -> Procedure[Profile]:
+        target = yield from _stun(target, (failed.degrees + 1) // 2)
+        return (yield from tire(shot.attack.rules, target, shot.attack.rules.numbers.shocking_fatigue))
 
 
-class Concussive(Quality):
-    """Whoever is hit tests Toughness, or is stunned a round for each degree."""
+class Concussive(_TestsToughness):
+    """A round stunned for each degree, even from a hit that does not wound."""
 
-    def afflict(self, shot: Shot, target: Profile, wounds: int) -> Procedure[Profile]:
-        result, target = yield from _resist(self, shot, target, Characteristic.T)
-        return target if result.success else (yield from _stun(target, result.degrees))
+    needs_a_wound = False
+
+    def overcome(self, shot: Shot, target: Profile, failed: Result) -> Procedure[Profile]:
+        return _stun(target, failed.degrees)
 
 
 class Snare(Quality):

@@ -16,7 +16,11 @@ from rules.story import Line, Sum, Term, Tone, first_allowed
 
 
 def _recharging(attack: Attack, weapon: Weapon) -> Weapon:
-    return weapon.but(recharges_in=attack.round + 1) if attack.round else weapon
+    return (
+        weapon.but(recharges_in=attack.round + attack.rules.numbers.recharge_rounds)
+        if attack.round
+        else weapon
+    )
 
 
 class Overheats(Quality):
@@ -54,23 +58,22 @@ class Recharge(Quality):
 class Maximal(Quality):
     """When the firer chooses: another d10 and more Pen, for triple the ammunition and a round to recharge."""
 
-    ROUNDS = 3
-
     def to_hit(self, attack: Attack) -> Iterable[Term]:
-        weapon = attack.weapon
-        if attack.maximal and weapon.ammo is not None and weapon.ammo < self.ROUNDS:
-            raise Refused(f"Maximal takes {self.ROUNDS} rounds, and the {weapon.name} has {weapon.ammo}.")
+        weapon, rounds = attack.weapon, attack.rules.numbers.maximal_rounds
+        if attack.maximal and weapon.ammo is not None and weapon.ammo < rounds:
+            raise Refused(f"Maximal takes {rounds} rounds, and the {weapon.name} has {weapon.ammo}.")
         return ()
 
     def rounds_a_shot(self, attack: Attack, rounds: int) -> int:
-        return rounds * self.ROUNDS if attack.maximal else rounds
+        return rounds * attack.rules.numbers.maximal_rounds if attack.maximal else rounds
 
     def hits(self, shot: Shot, hits: int) -> int:
-        ammo = shot.attack.weapon.ammo
-        return min(hits, ammo // self.ROUNDS) if shot.attack.maximal and ammo is not None else hits
+        ammo, rounds = shot.attack.weapon.ammo, shot.attack.rules.numbers.maximal_rounds
+        return min(hits, ammo // rounds) if shot.attack.maximal and ammo is not None else hits
 
     def pool(self, shot: Shot, pool: Pool) -> Pool:
-        return pool.but(d10s=pool.d10s + 1) if shot.attack.maximal else pool
+        more = shot.attack.rules.numbers.maximal_dice
+        return pool.but(d10s=pool.d10s + more) if shot.attack.maximal else pool
 
     def pen(self, shot: Shot, pen: int) -> int:
         return pen + shot.attack.rules.numbers.maximal_pen if shot.attack.maximal else pen

@@ -8,15 +8,21 @@ from rules.d100.qualities.quality import Quality
 class RazorSharp(Quality):
     """Pen doubles on a good enough hit."""
 
+    multiplies = True
+
     def pen(self, shot: Shot, pen: int) -> int:
-        return pen * 2 if shot.result.degrees >= shot.attack.rules.numbers.razor_sharp_from else pen
+        numbers = shot.attack.rules.numbers
+        return pen * numbers.razor_sharp_times if shot.result.degrees >= numbers.razor_sharp_from else pen
 
 
 class Melta(Quality):
     """Pen doubles at short range or closer."""
 
+    multiplies = True
+
     def pen(self, shot: Shot, pen: int) -> int:
-        return pen * 2 if shot.attack.range_band in {Band.POINT_BLANK, Band.SHORT} else pen
+        close = shot.attack.range_band in {Band.POINT_BLANK, Band.SHORT}
+        return pen * shot.attack.rules.numbers.melta_times if close else pen
 
 
 class Lance(Quality):

@@ -18,27 +18,26 @@ class Storm(Quality):
     multiplies = True
 
     def rounds_a_shot(self, attack: Attack, rounds: int) -> int:
-        return rounds * 2
+        return rounds * attack.rules.numbers.storm_times
 
     def hits(self, shot: Shot, hits: int) -> int:
         attack = shot.attack
         rate = attack.rate_of_fire if attack.rules.numbers.storm_capped else None
-        return _raised(hits, hits * 2, attack.weapon.ammo, rate)
+        return _raised(hits, hits * attack.rules.numbers.storm_times, attack.weapon.ammo, rate)
 
 
 class TwinLinked(Quality):
     """Easier to hit with, for double the ammunition, and one more hit from two degrees."""
 
-    SECOND_HIT_FROM = 2
-
     def to_hit(self, attack: Attack) -> Iterator[Term]:
         yield Term("Twin-Linked", attack.rules.numbers.twin_linked, "qualities")
 
     def rounds_a_shot(self, attack: Attack, rounds: int) -> int:
-        return rounds * 2
+        return rounds * attack.rules.numbers.twin_linked_rounds
 
     def hits(self, shot: Shot, hits: int) -> int:
-        return _raised(hits, hits + (shot.result.degrees >= self.SECOND_HIT_FROM), shot.attack.weapon.ammo)
+        second = shot.result.degrees >= shot.attack.rules.numbers.twin_linked_from
+        return _raised(hits, hits + second, shot.attack.weapon.ammo)
 
 
 class Scatter(Quality):
@@ -49,8 +48,9 @@ class Scatter(Quality):
             yield Term("Scatter", attack.rules.numbers.scatter_to_hit, "qualities")
 
     def hits(self, shot: Shot, hits: int) -> int:
-        spreads = shot.attack.rules.numbers.scatter_adds_hits and shot.attack.range_band is Band.POINT_BLANK
-        return hits + shot.result.degrees // 2 if spreads else hits
+        numbers = shot.attack.rules.numbers
+        spreads = numbers.scatter_adds_hits and shot.attack.range_band is Band.POINT_BLANK
+        return hits + shot.result.degrees // numbers.scatter_degrees if spreads else hits
 
     def damage(self, shot: Shot) -> Iterator[Term]:
         band, extra = shot.attack.range_band, shot.attack.rules.numbers.scatter_damage

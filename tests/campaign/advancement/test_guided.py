@@ -76,5 +76,27 @@ def test_points_keep_to_the_gms_budget_and_cap_and_wounds_are_typed(table):
     sends(table, "build", **{"who-size": 4})
     sends(table, "skills")
     sends(table, "wounds", wounds=11)
-    sends(table, "fate")
+    sends(table, "fate", **{"fate-fate_threshold": 2})
     assert (table["Ida"].ws, table["Ida"].intelligence, table["Ida"].wounds) == (32, 29, 11)
+
+
+def doubt_in(page):
+    return re.search(r'name="doubt" value="([^"]*)"', page.markup)[1]
+
+
+def test_unspent_points_and_no_fate_are_each_queried_once(table):
+    table.set(house_rules=[])
+    sends(table, "name", name="Ida", way="points")
+    first = doubt_in(sends(table, "characteristics", ws=20))
+    second = doubt_in(sends(table, "characteristics", bs=15, doubt=first))
+    assert first.startswith("80 of the 100 points") and second.startswith("65 of the 100 points")
+    sends(table, "characteristics", doubt=second)
+    sends(table, "build", **{"who-size": 4})
+    sends(table, "skills")
+    sends(table, "wounds", wounds=11)
+
+    no_fate = doubt_in(sends(table, "fate"))
+    assert "With no Fate, Ida" in no_fate and not Character.objects.filter(name="Ida").exists()
+    sends(table, "fate", doubt=no_fate)
+    assert (table["Ida"].bs, table["Ida"].fate_threshold) == (35, 0)
+    assert "65 of the 100 points are unspent." in table.gm.reads(table.log)

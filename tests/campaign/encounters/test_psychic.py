@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from campaign.tables.models import PHENOMENA, Table
 from rules.d100.powers import Power
-from rules.d100.profile import Exposure
+from rules.d100.profile import Exposure, Part
 from rules.d100.weapon import Weapon
 
 GLIMPSE = Power("Glimpse", difficulty=-10, threshold=15, effect="See round one corner.")
@@ -114,3 +114,24 @@ def test_the_gm_reaches_a_combatants_powers_and_remedies_from_the_fight(table):
     assert f'href="{page}?power=Scorch"' in menu and f'unpin/?actor={table.id("Boss")}"' in menu
     table.give("Boss", conditions={"stunned": 1})
     assert "Scorch" not in table.gm.reads(table.combatant("Boss"))
+
+
+@pytest.mark.parametrize(("line", "faces"), [("dh2", "12"), ("dh1", "8 8 8")])
+def test_each_power_is_a_half_action(table, line, faces):
+    page, bram = awaken(table, "Bram", line), table.other_player
+    for used in range(3):
+        assert table["Bram"].halves_used == used
+        assert "left this turn" not in bram.reads(table.log)
+        bram.taps(page, faces=faces)
+        bram.confirms()
+    assert "Bram has no half action left this turn. This takes 1." in bram.reads(table.log)
+
+
+@pytest.mark.parametrize(("out_of_cover", "cover"), [(Part.BODY, 0), (Part.HEAD, 4)])
+def test_cover_does_not_shield_what_sticks_out_from_a_power(table, out_of_cover, cover):
+    page, bram = awaken(table, "Bram"), table.other_player
+    table.give("Boss", cover=4, uncovered=frozenset({out_of_cover}))
+    bram.taps(page, power="Scorch", target=table.id("Boss"), faces="34")
+    bram.types("7")
+    bram.confirms()
+    assert table["Boss"].damage == 7 + 2 - (4 + cover - 1)

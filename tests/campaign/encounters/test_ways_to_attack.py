@@ -110,3 +110,16 @@ def test_a_blast_between_the_hidden_still_asks_a_player_who_is_caught(table):
     table.gm.attacks("Boss", "Thug 1", "34", weapon="Grenade", caught=[table.id("Vex")])
     asked = table.player.reads(table.sheet("Vex"))
     assert "scores 1 hit on Vex" in asked and "Boss" not in asked and "Thug 1" not in asked
+
+
+def test_the_form_warns_of_an_overspent_turn_and_the_attack_is_still_made(table):
+    bram, form = table.other_player, table.attack_page("Bram")
+    bram.attacks("Bram", "Boss", "90")
+    bram.confirms()
+    assert "Bram has already attacked this round." in bram.reads(form)
+    assert "Bram has 1 half action left this turn. This takes 2." in bram.reads(form, mode="called")
+    bram.attacks("Bram", "Boss", "90", mode="called")
+    bram.confirms()
+    assert table["Bram"].halves_used == 3
+    table.gm.undoes()
+    assert table["Bram"].halves_used == 1

@@ -81,3 +81,16 @@ def test_felling_takes_only_unnatural_toughness_and_only_for_the_hit(rating, wou
         attack=44, damage=6
     )
     assert (shot.wounds, shot.target.unnatural) == ([wounds], {"t": 3})
+
+
+@pytest.mark.parametrize("doubler", ["Melta", "Razor Sharp"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_pen_is_added_to_before_it_is_doubled_however_the_qualities_are_listed(doubler, order):
+    plasma = gun("10", *[doubler, "Maximal"][::order], pen=3)
+    shot = fires(VEX, plasma, at=brute(armour=12), band="short", maximal=True).rolling(attack=44, damage=5)
+    assert shot.wounds == [15 - (12 - (3 + 2) * 2) - 3]
+
+
+def test_a_hit_that_does_not_wound_still_concusses_but_does_not_shock():
+    shot = fires(VEX, gun("3", "Shocking", "Concussive")).rolling(attack=44, concussive=45)
+    assert (shot.asked[-1], shot.target.conditions, shot.target.fatigue) == ("concussive", {"stunned": 2}, 0)
