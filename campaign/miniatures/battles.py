@@ -1,19 +1,24 @@
-"""Starting a battle, who commands its sides, and what every game's screen shares."""
+"""Starting a battle, reading and changing its state, and what every game's screen shares."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import msgspec
-from django.http import HttpRequest, HttpResponse
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
+from campaign.encounters.finding import known_encounters
 from campaign.miniatures.game import GAMES, Army, Battle, Game
 from campaign.miniatures.models import Unit
 from campaign.play.cards import open_cards
-from campaign.play.gate import Gate
+from campaign.play.gate import Gate, writing
 from campaign.play.log import entries
 from campaign.play.models import Encounter
-from campaign.play.pages import render_live
+from campaign.play.pages import render_live, token_of
 from campaign.play.undo import next_to_undo
 from campaign.play.viewer import Viewer
 from rules.record import Refused, to_data
@@ -62,7 +67,10 @@ def _told_apart(armies: tuple[Army[Any], Army[Any]]) -> list[Army[Any]]:
 
 
 def state_of(battle: Encounter, shape: type[State]) -> State:
-    return msgspec.convert(battle.state, shape)
+    state = msgspec.convert(battle.state, GAMES[battle.kind].battle_type)
+    if not isinstance(state, shape):
+        raise Http404
+    return state
 
 
 def under_way(battle: Encounter | None, shape: type[State]) -> State:
@@ -76,16 +84,31 @@ def remember(gate: Gate, state: Battle) -> None:
     gate.change(gate.action.encounter, state=to_data(state))
 
 
-def sides_of(battle: Encounter) -> tuple[Side, Side]:
-    return msgspec.convert(battle.state["sides"], tuple[Side, Side])
+def find_battle(viewer: Viewer, encounter_id: int) -> Encounter:
+    return get_object_or_404(known_encounters(viewer), kind__in=GAMES, pk=encounter_id)
+
+
+@contextmanager
+def changing(
+    request: HttpRequest, viewer: Viewer, encounter_id: int, shape: type[State], title: str
+) -> Iterator[tuple[Gate, State]]:
+    """A change that needs no wizard, to the battle as it is under the lock."""
+    with writing(viewer, title, token=token_of(request)) as gate:
+        gate.action.encounter = battle = find_battle(viewer, encounter_id)
+        yield gate, under_way(battle, shape)
+
+
+def must_command(viewer: Viewer, side: Side) -> None:
+    if not viewer.acts_for(side.seat):
+        raise PermissionDenied(f"Only whoever commands {side}, or a GM, can do that.")
 
 
 def render_battle(
-    request: HttpRequest, viewer: Viewer, battle: Encounter, board: str, context: dict[str, Any]
+    request: HttpRequest, viewer: Viewer, battle: Encounter, state: Battle, context: dict[str, Any]
 ) -> HttpResponse:
-    """`board` is the game's own template. `context` may hold a `status`, and a template of `buttons`."""
+    """The game has a `board.html`. `context` holds a `status`, and perhaps a template of `buttons`."""
     names = dict(viewer.campaign.memberships.values_list("pk", "user__username"))
-    holders = [viewer.taken.get(side.seat) for side in sides_of(battle)]
+    holders = [viewer.taken.get(side.seat) for side in state.sides]
     open_sides = GAMES[battle.kind].open_sides and battle.running
     shared = {
         "name": battle.name,
@@ -95,7 +118,8 @@ def render_battle(
         "running": battle.running,
         "open_sides": open_sides,
         "unseated": open_sides and not viewer.is_gm and None in holders and viewer.member.pk not in holders,
-        "board": board,
+        "board": f"{battle.kind}/board.html",
+        "verdict": state.verdict,
         "commands": [
             {
                 "label": side.label,
@@ -103,7 +127,7 @@ def render_battle(
                 "player": names.get(holder or 0, ""),
                 "mine": side.seat in viewer.seats,
             }
-            for side, holder in zip(sides_of(battle), holders, strict=True)
+            for side, holder in zip(state.sides, holders, strict=True)
         ],
         "members": list(names.items()) if viewer.is_gm else [],
         "cards": open_cards(viewer),

@@ -1,7 +1,7 @@
 """What a miniatures system writes to get unit editors, battles and a demo."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -21,11 +21,28 @@ class Battle(Record, frozen=True):
 
     sides: tuple[Side, Side]
 
+    def sides_standing(self) -> set[int]:
+        raise NotImplementedError
+
+    @property
+    def verdict(self) -> str:
+        """Nothing, while both sides have someone standing."""
+        left = [self.sides[side] for side in self.sides_standing()]
+        if len(left) == len(self.sides):
+            return ""
+        return f"Victory for {left[0]}." if left else "Nobody is left standing."
+
 
 @dataclass(frozen=True)
 class Army(Generic[Stats]):
     label: str
     units: Sequence[Stats]  # each under a name of its own within the battle
+
+
+def in_line(armies: Sequence[Army[Stats]]) -> Iterator[tuple[int, int, Stats]]:
+    """Each unit, with a number from 1 and its side."""
+    units = ((side, unit) for side, army in enumerate(armies) for unit in army.units)
+    return ((number, side, unit) for number, (side, unit) in enumerate(units, 1))
 
 
 class Game(ABC, Generic[Stats]):
@@ -38,11 +55,10 @@ class Game(ABC, Generic[Stats]):
     open_sides: ClassVar[bool] = True  # false if a side has secrets, so that only a GM gives one out
     pages: ClassVar[Mapping[str, str]] = {}  # more routes to link from its units, by label
 
+    battle_type: ClassVar[type[Battle]]
     unit_type: type[Stats]  # it has a `name`
     unit_form: ClassVar[type[forms.Form]]  # for its plain fields
-    row_forms: ClassVar[
-        Mapping[str, type[forms.Form]]
-    ] = {}  # for each field that is a list, such as `models`
+    row_forms: ClassVar[Mapping[str, type[forms.Form]]] = {}  # for each field that is a list
 
     demo_name: ClassVar[str]
     demo: tuple[Army[Stats], Army[Stats]]

@@ -1,6 +1,6 @@
 """From what the players see on the table to the shots of a volley."""
 
-from rules.allocation.forces import Cover, Fire, Model, Piercing, Stat
+from rules.allocation.forces import Cover, Fire, Model, Orders, Piercing, Stat
 from rules.allocation.units import BLAST, Aim, Squad, Ticks
 from rules.record import Record
 
@@ -20,6 +20,7 @@ class Declaration(Record, frozen=True):
     cover: dict[str, Cover] = {}
     near: dict[str, Ticks] = {}  # by character
     blast: Blast | None = None
+    orders: Orders = Orders()  # as they stood when it was declared
 
 
 def as_last_time(shooter: Squad, target: Squad) -> Declaration:
@@ -51,8 +52,9 @@ def fire_of(shooter: Squad, target: Squad, declared: Declaration) -> tuple[Fire,
     def unless_all(ids: tuple[str, ...]) -> tuple[str, ...] | None:
         return None if len(ids) == len(standing) else ids
 
-    for row, troops, weapon, models in shooter.armed():
-        firers = models[aim.holding.get(row, 0) :]
+    for armed in shooter.armed():
+        row, troops, weapon = armed.row, armed.troops, armed.weapon(aim)
+        firers = armed.models[aim.holding.get(row, 0) :]
         in_range = aim.ranges.get(weapon.name, Ticks()).among(standing)
         reaches = tuple(each for each in in_range if each in seen)
         if firers and reaches:

@@ -69,6 +69,13 @@ class Fire(Record, frozen=True, omit_defaults=True):
     firers: tuple[Model, ...] = ()  # whom Gets Hot wounds
 
 
+class Orders(Record, frozen=True):
+    """The keys of standing orders that were given beforehand. With none, that player is asked."""
+
+    attacking: str = ""
+    defending: str = ""
+
+
 class Volley(Record, frozen=True):
     shooters: tuple[Fire, ...]
     models: tuple[Model, ...]
@@ -76,6 +83,7 @@ class Volley(Record, frozen=True):
     defender: Side = Side("the defender", GM)
     title: str = "A volley"
     every_hit: bool = False  # ask even for a placement that can make no difference
+    orders: Orders = Orders()
 
     def __post_init__(self) -> None:
         check_size(len(self.models))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from rules.allocation.charts import COVER, is_instant_death, to_hit, to_hit_again, to_save, to_wound
-from rules.allocation.forces import Cover, Fire, Model, Volley
+from rules.allocation.forces import Cover, Fire, Model, Orders, Volley
 from rules.allocation.morale import must_test
 from rules.allocation.target import Target
 from rules.allocation.volley import Tallies, volley
@@ -64,7 +64,7 @@ def _exact(setup: Volley, target: Target, choices: Choices) -> tuple[float, ...]
     ]
     if len(set(covers)) == 1:
         return _casualties(_in_like_cover(pools, covers[0]), victims)
-    if chosen(choices, "place"):
+    if chosen(choices, "place") or setup.orders != Orders():
         return "only some models have cover, and the players choose where the hits go"
     outright, rest = (sum(dice.count for dice in pools if dice.outright is kind) for kind in (True, False))
     most = min(outright, len(victims)), min(rest, sum(model.left for model in victims))

@@ -1,6 +1,7 @@
 """A unit as it is written down, and as it stands in a battle."""
 
 from collections import Counter
+from dataclasses import dataclass
 
 from rules.allocation.forces import Count, Model, Piercing, Save, Stat, check_size
 from rules.allocation.morale import must_test
@@ -33,6 +34,11 @@ class Troops(Record, frozen=True):
     character: bool = False
     precision: bool = False
     special: bool = False
+    also_carries: tuple[str, ...] = ()  # weapons that it may fire instead
+
+    @property
+    def carries(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.weapon, *self.also_carries)))
 
 
 class Unit(Record, frozen=True):
@@ -47,11 +53,10 @@ class Unit(Record, frozen=True):
         if len({*names, BLAST.casefold()}) <= len(names):
             raise Refused(f"Each weapon needs a name of its own, and “{BLAST}” is kept for typed-in hits.")
         for troops in self.models:
-            if troops.weapon and self.weapon_of(troops) is None:
-                raise Refused(
-                    f"{troops.name} carries “{troops.weapon}”. Add it under Weapons, or mend the name."
-                )
-        carried = {self.weapon_of(troops) for troops in self.models}
+            for name in troops.carries:
+                if name.casefold() not in names:
+                    raise Refused(f"{troops.name} carries “{name}”. Add it under Weapons, or mend the name.")
+        carried = {weapon for troops in self.models for weapon in self.weapons_of(troops)}
         if spare := next((each for each in self.weapons if each not in carried), None):
             raise Refused(f"Nobody carries “{spare.name}”. Name it in a row of models, or delete it.")
 
@@ -59,8 +64,10 @@ class Unit(Record, frozen=True):
     def size(self) -> int:
         return sum(troops.count for troops in self.models)
 
-    def weapon_of(self, troops: Troops) -> Weapon | None:
-        return next((each for each in self.weapons if each.name.casefold() == troops.weapon.casefold()), None)
+    def weapons_of(self, troops: Troops) -> list[Weapon]:
+        """Their usual one comes first."""
+        named = {each.name.casefold(): each for each in self.weapons}
+        return [named[name] for name in dict.fromkeys(map(str.casefold, troops.carries))]
 
 
 class Ticks(Record, frozen=True):
@@ -82,6 +89,21 @@ class Aim(Record, frozen=True):
     holding: dict[str, int] = {}  # models that hold fire
     close: dict[str, int] = {}  # models within half range
     snap: tuple[str, ...] = ()
+    drawn: dict[str, str] = {}  # the weapon that a row fires, if it has a choice
+
+
+@dataclass(frozen=True)
+class Firers:
+    """The standing models of a row that can shoot."""
+
+    row: str
+    troops: Troops
+    weapons: list[Weapon]
+    models: list[Model]
+
+    def weapon(self, aim: Aim) -> Weapon:
+        """A model fires one weapon in a volley."""
+        return next((each for each in self.weapons if each.name == aim.drawn.get(self.row)), self.weapons[0])
 
 
 class Squad(Record, frozen=True):
@@ -95,6 +117,7 @@ class Squad(Record, frozen=True):
     fired: bool = False
     fell_back: bool = False
     aims: dict[str, Aim] = {}  # by target
+    last_target: str = ""
 
     @classmethod
     def of(cls, key: str, side: int, unit: Unit) -> "Squad":
@@ -104,9 +127,8 @@ class Squad(Record, frozen=True):
         for number, troops in enumerate(each, 1):
             seen[troops.name] += 1
             label = f"{troops.name} {seen[troops.name]}" if namesakes[troops.name] > 1 else troops.name
-            models.append(
-                Model(f"m{number}", label=label, **troops.besides("bs", "count", "weapon", "precision"))
-            )
+            stats = troops.besides("bs", "count", "weapon", "also_carries", "precision")
+            models.append(Model(f"m{number}", label=label, **stats))
         return cls(key, side, unit, tuple(models), len(models))
 
     @property
@@ -117,15 +139,21 @@ class Squad(Record, frozen=True):
     def shaken(self) -> bool:
         return must_test(self.began, len(self.standing))
 
-    def armed(self) -> list[tuple[str, Troops, Weapon, list[Model]]]:
-        """Each row that can shoot: its number, its weapon and its standing models."""
+    def armed(self) -> list[Firers]:
         rows, start = [], 0
         for number, troops in enumerate(self.unit.models):
             models = [model for model in self.models[start : start + troops.count] if model.left]
             start += troops.count
-            if models and (weapon := self.unit.weapon_of(troops)):
-                rows.append((str(number), troops, weapon, models))
+            if models and (weapons := self.unit.weapons_of(troops)):
+                rows.append(Firers(str(number), troops, weapons, models))
         return rows
+
+    def recounted(self, wounds_left: list[int]) -> "Squad":
+        """By hand. A model taken off does not count towards Morale, and one put back was never lost."""
+        pairs = zip(self.models, wounds_left, strict=True)
+        after = self.but(models=tuple(model.but(taken=model.w - left) for model, left in pairs))
+        gone = len(self.standing) - len(after.standing)
+        return after.but(began=max(len(after.standing), self.began - max(0, gone)))
 
     def with_models(self, changed: tuple[Model, ...]) -> "Squad":
         by_id = {model.id: model for model in changed}

@@ -31,7 +31,8 @@ class Tallies(Record, frozen=True):
 
 def volley(setup: Volley) -> Procedure[Tallies]:
     target = Target(setup)
-    attacker, defender = Player(setup.attacker, ATTACKING), Player(setup.defender, DEFENDING)
+    attacker = Player(setup.attacker, ATTACKING, ATTACKING.get(setup.orders.attacking))
+    defender = Player(setup.defender, DEFENDING, DEFENDING.get(setup.orders.defending))
 
     precise: Counter[str] = Counter()
     plain: Counter[str] = Counter()

@@ -159,6 +159,11 @@ class Fielded(Record, frozen=True):
     def carrying(self, weapon: Weapon) -> int:
         return sum(left for model, left in zip(self.unit.models, self.left, strict=True) if model.has(weapon))
 
+    def recounted(self, left: tuple[int, ...]) -> "Fielded":
+        """By hand. A model taken off was not shot, and one put back was never lost."""
+        returned = max(0, sum(left) - self.size)
+        return self.but(left=left, phase=self.phase.but(lost=max(0, self.phase.lost - returned)))
+
     def less_a_marker(self) -> "Fielded":
         if not self.markers:
             raise Refused(f"{self} has no suppression marker to remove.")

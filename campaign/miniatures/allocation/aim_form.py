@@ -20,6 +20,7 @@ from rules.story import Sum, Term, counted
 
 ONLY = "only"
 MODES = [("but", "All but those ticked"), (ONLY, "Only those ticked")]
+PARTS = ("drawn", "holding", "close", "snap")  # of a row of firers
 GRADES = {Cover.COVER: "In cover, 5+", Cover.FORTIFIED: "Fortified, 4+"}
 
 
@@ -31,11 +32,11 @@ class AimForm(PlanForm):
 
     def __init__(self, sent: QueryDict, state: Shooting, last: Declaration) -> None:
         super().__init__(sent)
-        self.state = state
+        self.state, self.orders = state, last.orders
         self.shooter, self.target = state.facing(last.shooter, last.target)
         self.models, self.armed = self.target.standing, self.shooter.armed()
         self.characters = [model for model in self.models if model.character]
-        self.weapons = [*dict.fromkeys(weapon.name for _, _, weapon, _ in self.armed), BLAST]
+        self.weapons = [*dict.fromkeys(weapon.name for each in self.armed for weapon in each.weapons), BLAST]
         self.ticked: list[str] = []
         self.before: dict[str, Any] = {}
         if last.blast:
@@ -54,12 +55,21 @@ class AimForm(PlanForm):
             self.data = self.before | {name: sent[name] for name in sent if name in self.fields}
 
     def _add_firers(self, aim: Aim) -> None:
-        for row, _, weapon, models in self.armed:
+        for firers in self.armed:
+            row, models = firers.row, firers.models
+            if len(firers.weapons) > 1:
+                self.fields[f"drawn_{row}"] = forms.ChoiceField(
+                    label="Weapon",
+                    choices={each.name: each.name for each in firers.weapons},
+                    required=False,
+                    widget=forms.RadioSelect,
+                )
             self.fields[f"holding_{row}"] = Number("Hold fire", 0, len(models), blank=0)
-            if weapon.rapid_fire:
+            if any(weapon.rapid_fire for weapon in firers.weapons):
                 self.fields[f"close_{row}"] = Number("In half range", 0, len(models), blank=0)
             self.fields[f"snap_{row}"] = forms.BooleanField(label="Snap shots", required=False)
             self.before |= {
+                f"drawn_{row}": firers.weapon(aim).name,
                 f"holding_{row}": min(len(models), aim.holding.get(row, 0)),
                 f"close_{row}": min(len(models), aim.close.get(row, 0)),
                 f"snap_{row}": row in aim.snap,
@@ -74,18 +84,25 @@ class AimForm(PlanForm):
         self.before[f"{name}_mode"] = MODES[ticks.only][0]
 
     def firers(self) -> list[tuple[str, list[forms.BoundField], str]]:
+        aim = Aim(drawn=self._drawn())
         return [
             (
-                f"{len(models)} × {troops.name}, {weapon.name}",
-                [
-                    self[name]
-                    for part in ("holding", "close", "snap")
-                    if (name := f"{part}_{row}") in self.fields
-                ],
-                room(f"row={row}", 2),
+                f"{len(each.models)} × {each.troops.name}, {each.weapon(aim).name}",
+                [self[name] for part in PARTS if (name := f"{part}_{each.row}") in self.fields],
+                room(f"row={each.row}", 2),
             )
-            for row, troops, weapon, models in self.armed
+            for each in self.armed
         ]
+
+    def _drawn(self) -> dict[str, str]:
+        return {each.row: name for each in self.armed if (name := self.data.get(f"drawn_{each.row}"))}
+
+    def _idle(self) -> set[str]:
+        """The lists of range for weapons that are not being fired."""
+        aim = Aim(drawn=self._drawn())
+        firing = {each.weapon(aim).name for each in self.armed}
+        firing |= {BLAST} if self["blast_hits"].value() else set()
+        return {f"range_{number}" for number, weapon in enumerate(self.weapons) if weapon not in firing}
 
     def other_targets(self) -> list[tuple[str, str, str]]:
         others = (each for each in self.state.targets() if each is not self.target)
@@ -98,7 +115,7 @@ class AimForm(PlanForm):
 
     def folds(self) -> list[dict[str, Any]]:
         """Each list of models to tick, with a few words on how it stands."""
-        folds = []
+        folds, idle = [], self._idle()
         for name in self.ticked:
             ids, only = set(self[name].value() or ()), self._only(name)
             names = [str(model) for model in self.models if model.id in ids]
@@ -106,6 +123,7 @@ class AimForm(PlanForm):
             folds.append(
                 {
                     "field": self[name],
+                    "idle": name in idle,
                     "summary": (listed or "none") if only else f"all but {listed}" if listed else "all",
                     "modes": [(key, label, (key == ONLY) == only) for key, label in MODES],
                     "models": [(model.id, str(model), model.id in ids) for model in self.models],
@@ -118,7 +136,7 @@ class AimForm(PlanForm):
             self.add_error("blast_s", "Give the Strength of these hits.")
 
     def plan(self) -> Declaration:
-        data, rows = self.cleaned_data, [row for row, *_ in self.armed]
+        data, rows = self.cleaned_data, [each.row for each in self.armed]
 
         def ticks(name: str) -> Ticks:
             return Ticks(tuple(data[name]), self._only(name))
@@ -130,10 +148,18 @@ class AimForm(PlanForm):
         return Declaration(
             self.shooter.id,
             self.target.id,
-            Aim(ticks("sight"), ranges, counts("holding"), counts("close"), tuple(counts("snap"))),
+            Aim(
+                ticks("sight"),
+                ranges,
+                counts("holding"),
+                counts("close"),
+                tuple(counts("snap")),
+                self._drawn(),
+            ),
             {model: grade for grade in GRADES for model in ticks(grade.value).among(self.models)},
             {model.id: ticks(f"near_{model.id}") for model in self.characters},
             Blast(data["blast_hits"], data["blast_s"], data["blast_ap"]) if data["blast_hits"] else None,
+            self.orders,
         )
 
     def hints(self, viewer: Viewer, plan: Declaration) -> Hints:

@@ -1,16 +1,16 @@
 from django import forms
 
 import campaign.miniatures.allocation.wizards  # noqa: F401
-from campaign.characters.editor.fields import Number, name_field
+from campaign.characters.editor.fields import Names, Number, name_field
 from campaign.miniatures.allocation import demo as example
 from campaign.miniatures.allocation.state import KIND, Shooting
-from campaign.miniatures.game import Army, Game, register_game
+from campaign.miniatures.game import Army, Game, in_line, register_game
 from rules.allocation.forces import MOST_MODELS
 from rules.allocation.units import Squad, Unit
 from rules.sides import Side
 from rules.story import counted
 
-MOST_SHOTS = 50
+MOST_SHOTS, MOST_SPARES = 50, 4
 
 
 def _optional(label: str, least: int, most: int, blank: str) -> Number:
@@ -34,6 +34,7 @@ class TroopsForm(forms.Form):
     weapon = forms.CharField(
         max_length=80, required=False, widget=forms.TextInput({"placeholder": "none, or one named below"})
     )
+    also_carries = Names(most=MOST_SPARES, widget=forms.TextInput({"placeholder": "others, with commas"}))
     character = forms.BooleanField(required=False)
     precision = forms.BooleanField(label="Precision Shot", required=False)
     special = forms.BooleanField(label="Special weapon", required=False)
@@ -53,6 +54,7 @@ class WeaponForm(forms.Form):
 class HitAllocation(Game[Unit]):
     kind, name = KIND, "Hit allocation"
     summary = "A shooting phase in which both players place hits on models, before cover, wounds and saves."
+    battle_type = Shooting
     unit_type, unit_form = Unit, UnitForm
     row_forms = {"models": TroopsForm, "weapons": WeaponForm}
     demo_name, demo = "Twenty against ten", example.ARMIES
@@ -62,8 +64,7 @@ class HitAllocation(Game[Unit]):
         return f"{counted(unit.size, 'model')}, Ld {unit.leadership}: {weapons}"
 
     def deploy(self, sides: tuple[Side, Side], armies: tuple[Army[Unit], Army[Unit]]) -> Shooting:
-        units = [(side, unit) for side, army in enumerate(armies) for unit in army.units]
-        squads = [Squad.of(f"u{number}", side, unit) for number, (side, unit) in enumerate(units, 1)]
+        squads = [Squad.of(f"u{number}", side, unit) for number, side, unit in in_line(armies)]
         if armies == self.demo:
             squads = example.take_positions(*squads)
         return Shooting(sides, {squad.id: squad for squad in squads})

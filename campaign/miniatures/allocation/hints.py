@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from campaign.miniatures.allocation.state import Shooting
 from campaign.play.figures import chance_of, mean_of
 from campaign.play.hints import RUNS, Hints, sampler
-from rules.allocation.aiming import Declaration, as_last_time
+from rules.allocation.aiming import Declaration
 from rules.allocation.odds import FEWEST_RUNS, effort_of, volley_odds
+from rules.allocation.units import Firers
 from rules.odds.answer import Odds
 from rules.record import Refused
 
@@ -40,20 +41,22 @@ def volley_hints(state: Shooting, plan: Declaration) -> Hints:
             f"Expect {mean_of(odds)} casualties\n"
             f"{chance_of(odds, 'morale_test')} Morale test · {chance_of(odds, 'wiped_out')} wiped out"
         )
-    for row, _, weapon, models in shooter.armed()[:MOST_COMPARED]:
+    for firers in shooter.armed()[:MOST_COMPARED]:
         with suppress(Refused):
-            hints[f"row={row}"] = _row(asides, plan, row, len(models) * weapon.rapid_fire)
+            hints[f"row={firers.row}"] = _row(asides, plan, firers)
     for other in state.targets()[:MOST_COMPARED]:
         if other is not target:
             with suppress(Refused):
-                hints[f"target={other.id}"] = f"{asides.casualties(as_last_time(shooter, other))} casualties"
+                instead = state.as_last_time(shooter.id, other.id)
+                hints[f"target={other.id}"] = f"{asides.casualties(instead)} casualties"
     return hints
 
 
-def _row(asides: _Asides, plan: Declaration, row: str, rapid_firers: int) -> str:
+def _row(asides: _Asides, plan: Declaration, firers: Firers) -> str:
     """What these models do with nobody else firing, and what else they might do."""
+    row, rapid_firers = firers.row, len(firers.models) * firers.weapon(plan.aim).rapid_fire
     others = {
-        each: len(models) for each, *_, models in asides.state.squads[plan.shooter].armed() if each != row
+        each.row: len(each.models) for each in asides.state.squads[plan.shooter].armed() if each.row != row
     }
     aim = plan.aim.but(holding=plan.aim.holding | others)
 

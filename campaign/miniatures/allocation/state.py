@@ -1,8 +1,10 @@
 """A battle of hit allocation: its units, and whose shooting phase it is."""
 
-from campaign.miniatures.game import Battle
-from rules.allocation.aiming import Declaration, as_they_stand, fire_of
-from rules.allocation.forces import Volley
+from django.http import Http404
+
+from campaign.miniatures.casualties import BattleOfUnits, Count, RollCall
+from rules.allocation.aiming import Declaration, as_last_time, as_they_stand, fire_of
+from rules.allocation.forces import Orders, Volley
 from rules.allocation.units import Squad
 from rules.record import Refused
 from rules.sides import Side
@@ -10,9 +12,10 @@ from rules.sides import Side
 KIND = "allocation"
 
 
-class Shooting(Battle, frozen=True):
+class Shooting(BattleOfUnits, frozen=True):
     squads: dict[str, Squad]
     phase: int = 1
+    orders: tuple[Orders, Orders] = (Orders(), Orders())  # each side's, until it changes them
 
     @property
     def turn(self) -> int:
@@ -28,6 +31,22 @@ class Shooting(Battle, frozen=True):
 
     def targets(self) -> list[Squad]:
         return [squad for squad in self.in_order() if squad.side != self.turn and squad.standing]
+
+    def sides_standing(self) -> set[int]:
+        return {squad.side for squad in self.squads.values() if squad.standing}
+
+    def roll_call(self, key: str) -> RollCall:
+        if key not in self.squads:
+            raise Http404
+        squad = self.squads[key]
+        counts = [Count(str(model), model.left, model.w) for model in squad.models]
+        return RollCall(squad.unit.name, self.sides[squad.side], counts, "wounds")
+
+    def with_left(self, key: str, left: list[int]) -> "Shooting":
+        return self.with_squads(self.squads[key].recounted(left))
+
+    def with_orders(self, side: int, orders: Orders) -> "Shooting":
+        return self.but(orders=tuple(orders if at == side else each for at, each in enumerate(self.orders)))
 
     def with_squads(self, *changed: Squad) -> "Shooting":
         return self.but(squads=self.squads | {squad.id: squad for squad in changed})
@@ -46,6 +65,11 @@ class Shooting(Battle, frozen=True):
                 raise Refused(f"{squad.unit.name} has no models left.")
         return shooter, target
 
+    def as_last_time(self, shooter_id: str, target_id: str) -> Declaration:
+        shooter, target = self.facing(shooter_id, target_id)
+        orders = Orders(self.orders[shooter.side].attacking, self.orders[target.side].defending)
+        return as_last_time(shooter, target).but(orders=orders)
+
     def volley(self, declared: Declaration) -> Volley:
         shooter, target = self.facing(declared.shooter, declared.target)
         return Volley(
@@ -54,4 +78,5 @@ class Shooting(Battle, frozen=True):
             self.active,
             self.sides[target.side],
             f"{shooter.unit.name} at {target.unit.name}",
+            orders=declared.orders,
         )

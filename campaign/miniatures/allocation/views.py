@@ -1,22 +1,19 @@
-from typing import Any
-
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 
 from campaign.encounters.finding import find_encounter
 from campaign.miniatures.allocation.aim_form import AimForm
+from campaign.miniatures.allocation.orders_form import OrdersForm
+from campaign.miniatures.allocation.projection import being_placed, orders_of, squad_cards
 from campaign.miniatures.allocation.state import KIND, Shooting
 from campaign.miniatures.allocation.wizards import EndPhase, Shoot, WhichPhase
-from campaign.miniatures.battles import render_battle, state_of, under_way
+from campaign.miniatures.battles import changing, must_command, remember, render_battle, state_of, under_way
 from campaign.play import driver
 from campaign.play.models import Action
-from campaign.play.pages import done, page, tap, token_of, whole_number
+from campaign.play.pages import done, page, tap, token_of, valid, whole_number
 from campaign.play.planning import plan_page, run_again, sent
-from campaign.play.sitting import Sitting
 from campaign.play.viewer import Viewer
-from rules.allocation.aiming import as_last_time
-from rules.allocation.picking import Placement
-from rules.allocation.target import Figure
 from rules.record import Refused
+from rules.story import Line, Tone
 
 MOST_PHASES = 1_000_000
 
@@ -25,50 +22,27 @@ MOST_PHASES = 1_000_000
 def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
     battle = find_encounter(viewer, KIND, encounter_id)
     state = state_of(battle, Shooting)
-    squads = state.in_order()
-    acting = battle.running and viewer.acts_for(state.active.seat)
-    targets = [(each.id, each.unit.name) for each in state.targets()]
     volleys = list(Action.objects.filter(encounter=battle, wizard=Shoot.name, status=Action.Status.OPEN))
-    firing = {action.plan.get("shooter") for action in volleys}
-    ready = {each.id for each in squads if each.side == state.turn and each.standing and not each.fired}
+    acting = battle.running and viewer.acts_for(state.active.seat) and not state.verdict
+    firing = {action.plan.get("shooter", "") for action in volleys}
+    cards = squad_cards(viewer, state, firing, acting=acting)
     context = {
         "status": f"Phase {state.phase}: {state.active} to shoot",
-        "buttons": "allocation/buttons.html" if acting else "",
+        "buttons": "miniatures/end_phase.html" if acting else "",
         "phase": state.phase,
-        "watched": _being_placed(viewer, volleys),
-        "squads": [
-            {
-                "squad": squad,
-                "side": state.sides[squad.side].label,
-                "figures": [Figure.of(model) for model in squad.models],
-                "targets": targets if acting and squad.id in ready - firing else [],
-            }
-            for squad in squads
-        ],
+        "spent": not volleys and not any(card.targets for card in cards),
+        "watched": being_placed(viewer, volleys),
+        "squads": cards,
+        "orders": orders_of(viewer, state) if battle.running and not volleys else [],
     }
-    return render_battle(request, viewer, battle, "allocation/board.html", context)
-
-
-def _being_placed(viewer: Viewer, volleys: list[Action]) -> list[dict[str, Any]]:
-    """Whoever waits for the other player watches the dice go down."""
-    return [
-        {
-            "who": question.who,
-            "figures": [figure.but(picks=()) for figure in question.picture.parts["figures"]],
-            "dice": [each.die for each in question.offer.target.weapons.values()],
-        }
-        for action in volleys
-        if not driver.is_outdated(action)
-        for asked in Sitting(action).replay().waiting
-        if isinstance(question := asked.question, Placement) and not viewer.is_asked(question.seat)
-    ]
+    return render_battle(request, viewer, battle, state, context)
 
 
 @page
 def shoot(request: HttpRequest, viewer: Viewer, encounter_id: int, shooter: str, target: str) -> HttpResponse:
     battle = find_encounter(viewer, KIND, encounter_id)
     state = under_way(battle, Shooting)
-    last = as_last_time(*state.facing(shooter, target))
+    last = state.as_last_time(shooter, target)
     if not viewer.acts_for(state.active.seat):
         raise Refused(f"Only whoever commands {state.active}, or the GM, can shoot with this unit.")
     again = run_again(request, viewer, Shoot)
@@ -86,4 +60,17 @@ def end_phase(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRe
     battle = find_encounter(viewer, KIND, encounter_id)
     phase = WhichPhase(whole_number(request.POST.get("phase"), "The phase", 1, MOST_PHASES))
     driver.start(viewer, EndPhase, phase, encounter=battle, token=token_of(request))
+    return done(request, viewer)
+
+
+@tap
+def give_orders(request: HttpRequest, viewer: Viewer, encounter_id: int, side: int) -> HttpResponse:
+    with changing(request, viewer, encounter_id, Shooting, "Standing orders") as (gate, state):
+        if side >= len(state.sides):
+            raise Http404
+        must_command(viewer, state.sides[side])
+        valid(form := OrdersForm(request.POST))
+        if form.orders() != state.orders[side]:
+            remember(gate, state.with_orders(side, form.orders()))
+            gate.tell(Line(f"{state.sides[side]}. {form.in_words()}", Tone.NOTE))
     return done(request, viewer)

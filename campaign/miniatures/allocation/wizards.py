@@ -43,7 +43,7 @@ class Shoot(Wizard[Declaration, Volley, Tallies]):
         state = under_way(gate.action.encounter, Shooting)
         shooter, target = state.facing(plan.shooter, plan.target)
         shooter = shooter.with_models(outcome.burnt).but(
-            fired=True, aims=shooter.aims | {target.id: plan.aim}
+            fired=True, last_target=target.id, aims=shooter.aims | {target.id: plan.aim}
         )
         target = target.with_models(outcome.models)
         remember(gate, state.with_squads(shooter, target))

@@ -1,9 +1,7 @@
 """The designer's pages: the charts, and the report on the author's aims."""
 
-import zlib
 from typing import Any
 
-import msgspec
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -14,6 +12,7 @@ from campaign.miniatures.evasion.forms import ReportForm
 from campaign.miniatures.evasion.game import Evasion
 from campaign.miniatures.evasion.state import KIND, charts_of
 from campaign.miniatures.units import known_units
+from campaign.miniatures.versions import version_of
 from campaign.play.gate import writing
 from campaign.play.pages import done, is_htmx, page, token_of, valid
 from campaign.play.viewer import Viewer
@@ -30,12 +29,12 @@ def charts(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         raise PermissionDenied("Only a GM changes the charts.")
     reset = "reset" in request.POST
     form = ChartForm(request.POST if posted and not reset else None, charts_of(campaign))
-    opened = request.POST.get("opened", _version(charts_of(campaign)))
+    opened = request.POST.get("opened", version_of(charts_of(campaign)))
     if reset or form.is_valid():
         with writing(viewer, "Evasion's charts change", token=token_of(request)) as gate:
             campaign.refresh_from_db(fields=["game_settings"])
             old, new = charts_of(campaign), Charts() if reset else form.charts()
-            if not reset and opened != (opened := _version(old)):
+            if not reset and opened != (opened := version_of(old)):
                 error = "Not saved. Someone else changed the charts meanwhile. Save again to use yours."
             elif new != old:
                 gate.change(campaign, game_settings=campaign.game_settings | {KIND: to_data(new)})
@@ -52,10 +51,6 @@ def charts(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "back": reverse("miniatures:units", args=[campaign.pk]),
     }
     return render(request, "evasion/charts.html", context, status=422 if posted else 200)
-
-
-def _version(charts: Charts) -> str:
-    return str(zlib.crc32(msgspec.json.encode(to_data(charts), order="sorted")))
 
 
 def _summary(charts: Charts) -> str:

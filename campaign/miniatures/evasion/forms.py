@@ -8,8 +8,8 @@ from django.http import QueryDict
 from campaign.campaigns.models import Campaign
 from campaign.characters.editor.fields import Number
 from campaign.miniatures.evasion.hints import volley_hints
-from campaign.miniatures.evasion.state import Field
-from campaign.miniatures.evasion.wizards import Orders, aimed
+from campaign.miniatures.evasion.state import Field, VolleyPlan
+from campaign.miniatures.evasion.wizards import aimed
 from campaign.play.hints import Hints, room
 from campaign.play.planning import PlanForm, Preview
 from campaign.play.viewer import Viewer
@@ -31,14 +31,18 @@ class VolleyForm(PlanForm):
     sight = forms.ChoiceField(label="Area terrain in the way", choices=SIGHTS, widget=forms.RadioSelect)
 
     def __init__(
-        self, sent: QueryDict, campaign: Campaign, field: Field, key: str, last: Orders | None
+        self, sent: QueryDict, campaign: Campaign, field: Field, key: str, again: VolleyPlan | None
     ) -> None:
         self.campaign, self.field, self.key = campaign, field, key
         place = field.place(key)
         self.shooters, enemies = place.fielded, field.standing(1 - place.side)
         open_to_fire = [each for each in enemies if not field.escort_of(each)] or [""]
-        target = place.last_target if place.last_target in open_to_fire else open_to_fire[0]
-        usual = _as_typed(last) if last else {"target": target, "sight": Sight.CLEAR.value}
+        if again:
+            usual = _as_typed(again) | {f"firing{at}": models for at, models in enumerate(again.firing)}
+        elif place.last_volley and place.last_volley.target in open_to_fire:
+            usual = _as_typed(place.last_volley)
+        else:
+            usual = {"target": open_to_fire[0], "sight": Sight.CLEAR.value}
         super().__init__(sent.dict() if "filled" in sent else usual | sent.dict())
         self.fields["target"] = forms.ChoiceField(
             label="Target",
@@ -61,15 +65,15 @@ class VolleyForm(PlanForm):
         place = self.field.places.get(self.data.get("target", ""))
         return f"{place.fielded}: {place.fielded.stance}." if place else ""
 
-    def plan(self) -> Orders:
+    def plan(self) -> VolleyPlan:
         given, weapons = self.cleaned_data, range(len(self.shooters.unit.weapons))
         firing, far = (tuple(given[f"{name}{at}"] for at in weapons) for name in ("firing", "far"))
-        return Orders(self.key, given["target"], Sight(given["sight"]), firing, far)
+        return VolleyPlan(self.key, given["target"], Sight(given["sight"]), firing, far)
 
-    def hints(self, viewer: Viewer, plan: Orders) -> Hints:
+    def hints(self, viewer: Viewer, plan: VolleyPlan) -> Hints:
         return volley_hints(self.campaign, self.field, plan)
 
-    def previews(self, plan: Orders) -> list[Preview]:
+    def previews(self, plan: VolleyPlan) -> list[Preview]:
         volley, previews = aimed(self.campaign, self.field, plan), []
         for fire in volley.fire:
             name, hit, save = fire.weapon.name, volley.to_hit(fire), volley.to_save(fire)
@@ -80,12 +84,10 @@ class VolleyForm(PlanForm):
         return previews
 
 
-def _as_typed(plan: Orders) -> dict[str, Any]:
-    return (
-        {"target": plan.target, "sight": plan.sight.value}
-        | {f"firing{at}": models for at, models in enumerate(plan.firing)}
-        | {f"far{at}": far for at, far in enumerate(plan.long_range)}
-    )
+def _as_typed(plan: VolleyPlan) -> dict[str, Any]:
+    """How the two units stood. How many fire is left out, since some may have fallen."""
+    ranges = {f"far{at}": far for at, far in enumerate(plan.long_range)}
+    return {"target": plan.target, "sight": plan.sight.value} | ranges
 
 
 class StanceForm(forms.Form):

@@ -51,6 +51,6 @@ def _card(viewer: Viewer, field: Field, key: str) -> UnitCard:
         led,
         field.escort_of(key),
         [(at, str(each)) for at, each in field.escorts_for(key).items()],
-        yours=viewer.acts_for(field.sides[place.side].seat) and fielded.size > 0,
+        yours=viewer.acts_for(field.sides[place.side].seat),
         armed=any(map(fielded.carrying, unit.weapons)) and bool(field.standing(1 - place.side)),
     )

@@ -1,14 +1,26 @@
 """What a battle remembers between volleys, and what a campaign keeps of its charts."""
 
 import msgspec
+from django.http import Http404
 
 from campaign.campaigns.models import Campaign
-from campaign.miniatures.game import Battle
+from campaign.miniatures.casualties import BattleOfUnits, Count, RollCall
 from rules.evasion.charts import Charts
 from rules.evasion.units import Fielded, UnderFire
+from rules.evasion.volley import Sight
 from rules.record import Record, Refused
 
 KIND = "evasion"
+
+
+class VolleyPlan(Record, frozen=True):
+    """`firing` and `long_range` have an entry for each of the shooters' weapons."""
+
+    shooters: str
+    target: str
+    sight: Sight
+    firing: tuple[int, ...]
+    long_range: tuple[bool, ...]
 
 
 class Place(Record, frozen=True):
@@ -18,10 +30,10 @@ class Place(Record, frozen=True):
     fielded: Fielded
     near: str = ""  # for a force leader: the unit within whose command range it stands
     fired: bool = False  # in this phase
-    last_target: str = ""
+    last_volley: VolleyPlan | None = None
 
 
-class Field(Battle, frozen=True):
+class Field(BattleOfUnits, frozen=True):
     places: dict[str, Place]
     phase: int = 1
 
@@ -33,6 +45,20 @@ class Field(Battle, frozen=True):
     def standing(self, side: int) -> dict[str, Fielded]:
         places = sorted(self.places.items())
         return {key: each.fielded for key, each in places if each.side == side and each.fielded.size}
+
+    def sides_standing(self) -> set[int]:
+        return {each.side for each in self.places.values() if each.fielded.size}
+
+    def roll_call(self, key: str) -> RollCall:
+        if key not in self.places:
+            raise Http404
+        place = self.places[key]
+        rows = zip(place.fielded.unit.models, place.fielded.left, strict=True)
+        counts = [Count(model.name, left, model.count) for model, left in rows]
+        return RollCall(str(place.fielded), self.sides[place.side], counts, "models")
+
+    def with_left(self, key: str, left: list[int]) -> "Field":
+        return self.changing(key, fielded=self.place(key).fielded.recounted(tuple(left)))
 
     def escorts_for(self, key: str) -> dict[str, Fielded]:
         """The units that this one could stand with, if it is a force leader."""

@@ -1,19 +1,15 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 
 from campaign.encounters.finding import find_encounter
-from campaign.miniatures.battles import remember, render_battle, state_of, under_way
+from campaign.miniatures.battles import changing, must_command, remember, render_battle, state_of, under_way
 from campaign.miniatures.evasion.forms import TERRAINS, StanceForm, VolleyForm
 from campaign.miniatures.evasion.projection import board_of
 from campaign.miniatures.evasion.state import KIND, Field, Place
 from campaign.miniatures.evasion.wizards import Shoot
 from campaign.play import driver
-from campaign.play.gate import Gate, writing
 from campaign.play.models import Action
-from campaign.play.pages import done, page, tap, token_of, valid
+from campaign.play.pages import done, page, tap, valid
 from campaign.play.planning import plan_page, run_again, sent
 from campaign.play.viewer import Viewer
 from rules.record import Refused
@@ -29,9 +25,9 @@ def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespo
         "terrains": TERRAINS,
         "phase": field.phase,
         "status": f"Shooting phase {field.phase}",
-        "buttons": "evasion/buttons.html" if _commands(viewer, field) else "",
+        "buttons": "miniatures/end_phase.html" if _commands(viewer, field) and not field.verdict else "",
     }
-    return render_battle(request, viewer, battle, "evasion/board.html", context)
+    return render_battle(request, viewer, battle, field, context)
 
 
 @page
@@ -51,7 +47,7 @@ def shoot(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) ->
 
 @tap
 def stance(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) -> HttpResponse:
-    with _changing(request, viewer, encounter_id, "A unit takes its place") as (gate, field):
+    with changing(request, viewer, encounter_id, Field, "A unit takes its place") as (gate, field):
         place = _own(viewer, field, unit)
         near = valid(form := StanceForm(request.POST))["near"]
         if near and near not in field.escorts_for(unit):
@@ -66,7 +62,7 @@ def stance(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) -
 
 @tap
 def remove_marker(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) -> HttpResponse:
-    with _changing(request, viewer, encounter_id, "A suppression marker is removed") as (gate, field):
+    with changing(request, viewer, encounter_id, Field, "A suppression marker is removed") as (gate, field):
         rallied = _own(viewer, field, unit).fielded.less_a_marker()
         remember(gate, field.changing(unit, fielded=rallied))
         gate.tell(Line(f"{rallied} has {rallied.markers} left.", Tone.GOOD))
@@ -74,8 +70,8 @@ def remove_marker(request: HttpRequest, viewer: Viewer, encounter_id: int, unit:
 
 
 @tap
-def next_phase(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
-    with _changing(request, viewer, encounter_id, "The phase ends") as (gate, field):
+def end_phase(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+    with changing(request, viewer, encounter_id, Field, "The phase ends") as (gate, field):
         if not _commands(viewer, field):
             raise PermissionDenied("Only a commander or a GM ends the phase.")
         if request.POST.get("phase") != str(field.phase):
@@ -94,15 +90,5 @@ def _commands(viewer: Viewer, field: Field) -> bool:
 def _own(viewer: Viewer, field: Field, unit: str) -> Place:
     if unit not in field.places:
         raise Http404
-    if not viewer.acts_for(field.sides[field.places[unit].side].seat):
-        raise PermissionDenied("You do not command that unit.")
+    must_command(viewer, field.sides[field.places[unit].side])
     return field.places[unit]
-
-
-@contextmanager
-def _changing(
-    request: HttpRequest, viewer: Viewer, encounter_id: int, title: str
-) -> Iterator[tuple[Gate, Field]]:
-    with writing(viewer, title, token=token_of(request)) as gate:
-        gate.action.encounter = battle = find_encounter(viewer, KIND, encounter_id)
-        yield gate, under_way(battle, Field)

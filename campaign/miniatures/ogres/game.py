@@ -26,6 +26,7 @@ class Ogres(Game[Stats]):
     kind, name, noun = KIND, "O.G.R.E.S. skirmishes", "figure"
     summary = "No damage rolls: each hit drapes a ring on a figure, and heroes wade through hordes of mooks."
     open_sides = False
+    battle_type = Skirmish
     unit_type, unit_form = Stats, FigureForm
     demo_name = "Midnight at the Tram Depot"
     demo = Army("Hunters", HUNTERS), Army("The Congregation", (VERGER, *[CULTIST] * 8))

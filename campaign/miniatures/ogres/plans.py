@@ -109,9 +109,9 @@ class AttackForm(Deed):
     def previews(self, plan: AttackPlan) -> list[Preview]:
         declared = Attacking().set_up(self.viewer.campaign, self.battle, plan)
         return [
-            Preview(f"To hit {target}, make 20 with a d20 and", declared.bonus(target))
+            Preview(f"{target}: d20 + this must make 20", declared.bonus(target))
             if self.viewer.is_in(target.audience)
-            else Preview(f"To hit {target}, make 20 with a d20, their AC and", declared.bonus(None))
+            else Preview(f"{target}: d20 + their AC + this must make 20", declared.bonus(None))
             for target in declared.targets[:MOST_PREVIEWS]
         ]
 

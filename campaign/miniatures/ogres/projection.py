@@ -48,8 +48,13 @@ class Row:
 
 
 def summary(stats: Stats) -> str:
-    parts = [counted(stats.wounds, "wound"), f"AC {stats.ac}", f"attack {stats.attack_bonus:+}"]
-    parts += [f"deals {' then '.join(map(str, stats.pattern))}"]
+    return f"{counted(stats.wounds, 'wound')} · {_numbers(stats)}"
+
+
+def _numbers(stats: Stats) -> str:
+    """All but its wounds, which its rings show."""
+    deals = " then ".join(map(str, stats.pattern))
+    parts = [f"AC {stats.ac}", f"attack {stats.attack_bonus:+}", f"deals {deals}"]
     return " · ".join(parts + ([f"spells {stats.spell_chance}%"] if stats.spell_chance else []))
 
 
@@ -84,7 +89,7 @@ def rows(viewer: Viewer, state: Skirmish) -> list[Row]:
                 [token(viewer, state, each) for each in group],
                 horde=bool(first.horde),
                 standing=sum(each.standing for each in group),
-                numbers=summary(first.stats) if known else "",
+                numbers=(summary if first.horde else _numbers)(first.stats) if known else "",
                 next_hit=first.next_wounds if known else None,
                 hero=hero,
                 caster=known and first.stats.spell_chance > 0,

@@ -45,6 +45,9 @@ class Skirmish(Battle, frozen=True):
             raise Refused("That figure is no longer in this battle.")
         return self.figures[key]
 
+    def sides_standing(self) -> set[int]:
+        return {each.side for each in self.figures.values() if each.standing}
+
     def slots(self) -> dict[str, list[Figure]]:
         """In order of initiative. Ties go to whoever was fielded first."""
         groups: dict[tuple[str, str], list[Figure]] = {}

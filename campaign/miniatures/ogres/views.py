@@ -6,14 +6,14 @@ from django.shortcuts import render
 
 from campaign.campaigns.models import Campaign
 from campaign.encounters.finding import find_encounter
-from campaign.miniatures.battles import remember, render_battle, state_of, under_way
+from campaign.miniatures.battles import changing, remember, render_battle, state_of, under_way
 from campaign.miniatures.ogres.forms import HordeForm, RingForm
 from campaign.miniatures.ogres.projection import rows, token
 from campaign.miniatures.ogres.state import MOST_RINGS, Skirmish
 from campaign.miniatures.ogres.table import KIND, Settings, in_play, seated, settings_of
 from campaign.miniatures.ogres.wizards import Everyone, RollingInitiative, catch_up
 from campaign.play import driver
-from campaign.play.gate import Gate, locked, writing
+from campaign.play.gate import Gate, locked
 from campaign.play.pages import done, gm_tap, is_htmx, page, tap, token_of, valid, whole_number
 from campaign.play.seating import holder_sent, seat_at
 from campaign.play.sitting import throw
@@ -44,7 +44,7 @@ def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespo
         "horde_form": HordeForm([side.label for side in state.sides]),
         "ring_form": RingForm(auto_id="ring_%s"),
     }
-    return render_battle(request, viewer, battle, "ogres/board.html", context)
+    return render_battle(request, viewer, battle, state, context)
 
 
 @page
@@ -184,11 +184,12 @@ def change_settings(request: HttpRequest, viewer: Viewer, encounter_id: int) -> 
 def _changing(
     request: HttpRequest, viewer: Viewer, encounter_id: int, title: str
 ) -> Iterator[tuple[Gate, Skirmish]]:
+    """Any change may leave someone dying, or past saving."""
     with locked(viewer.campaign):
-        battle = find_encounter(viewer, KIND, encounter_id)
-        with writing(viewer, title, encounter=battle, token=token_of(request)) as gate:
-            yield gate, under_way(battle, Skirmish)
-        catch_up(viewer, battle)
+        with changing(request, viewer, encounter_id, Skirmish, title) as (gate, state):
+            yield gate, state
+        assert gate.action.encounter
+        catch_up(viewer, gate.action.encounter)
 
 
 def _own(viewer: Viewer, state: Skirmish, key: str) -> Figure:

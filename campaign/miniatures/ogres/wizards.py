@@ -55,7 +55,7 @@ class RollingInitiative(SkirmishWizard[Everyone, Rollers, dict[str, int]]):
     def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: Everyone) -> Rollers:
         state = in_play(campaign, encounter)
         if state.turn.round:
-            raise Refused("Initiative has been rolled. Change a score from its figure's tools.")
+            raise Refused("Initiative has been rolled. Change a score under its figure's Rings.")
         return Rollers(tuple(group[0] for group in state.slots().values() if group[0].initiative is None))
 
     def heading(self, setup: Rollers) -> Heading:

@@ -38,7 +38,7 @@ def test_a_volley_of_two_weapons_is_played_and_undone(table):
     gm.types("4 4 1")
     player.types("1 2 6")  # 2+
     player.answers(count=1, watched=0)  # 3+
-    assert "unfinished" in player.tries.taps(table.screen + "next/", phase=1).refusal
+    assert "unfinished" in player.tries.taps(table.screen + "end-phase/", phase=1).refusal
     gm.types("6")
     gm.answers("1x1")
     player.answers("0x1")
@@ -56,7 +56,7 @@ def test_markers_last_from_phase_to_phase_until_their_owner_removes_them(table):
         shoots(table.player, "u01", "u04", firing1=0, roll="on")
         table.gm.answers(roll="on")
         table.player.confirms()
-        table.player.taps(table.screen + "next/", phase=phase)
+        table.player.taps(table.screen + "end-phase/", phase=phase)
     assert table.player.tries.taps(table.screen + "units/u04/marker/").status == 403
     table.gm.taps(table.screen + "units/u04/marker/")
     assert unit(table, "u04").markers == 1

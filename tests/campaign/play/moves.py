@@ -74,7 +74,7 @@ MOVES = {
     "allocation phase": tap("allocation", "allocation:end_phase"),
     "allocation ends": tap("allocation", "miniatures:end"),
     "evasion volley": form("evasion", "evasion:shoot"),
-    "evasion phase": tap("evasion", "evasion:next_phase"),
+    "evasion phase": tap("evasion", "evasion:end_phase"),
     "evasion stance": tap("evasion", "evasion:stance"),
     "evasion marker": tap("evasion", "evasion:remove_marker"),
     "ogres initiative": tap("ogres", "ogres:initiative"),

@@ -69,6 +69,7 @@ ROUTES = [
     ("miniatures:new_battle", "GET", GM),
     ("miniatures:demo", "POST", GM),
     ("miniatures:command", "POST", MEMBERS, IN_ALLOCATION),
+    ("miniatures:casualties", "GET", GM, IN_EVASION),  # and a side's commander
     ("miniatures:discard", "POST", GM, IN_ALLOCATION),
     ("miniatures:end", "POST", GM, IN_ALLOCATION),
     ("tables:dice", "GET", MEMBERS),
@@ -81,12 +82,13 @@ ROUTES = [
     ("allocation:screen", "GET", MEMBERS, IN_ALLOCATION),
     ("allocation:shoot", "GET", MEMBERS, IN_ALLOCATION),
     ("allocation:end_phase", "POST", MEMBERS, IN_ALLOCATION),
+    ("allocation:give_orders", "POST", GM, IN_ALLOCATION),  # and a side's commander
     ("evasion:charts", "GET", MEMBERS),
     ("evasion:charts", "POST", GM),
     ("evasion:report", "GET", MEMBERS),
     ("evasion:screen", "GET", MEMBERS, IN_EVASION),
     ("evasion:shoot", "GET", GM, IN_EVASION),  # and a side's commander
-    *((f"evasion:{name}", "POST", GM, IN_EVASION) for name in ("next_phase", "stance", "remove_marker")),
+    *((f"evasion:{name}", "POST", GM, IN_EVASION) for name in ("end_phase", "stance", "remove_marker")),
     *((f"ogres:{name}", "GET", MEMBERS, IN_OGRES) for name in ("screen", "tools", "attack", "spell")),
     *(
         (f"ogres:{name}", "POST", GM, IN_OGRES)

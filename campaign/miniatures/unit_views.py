@@ -1,33 +1,31 @@
-import zlib
+"""The list of each game's units and battles, and the unit editor's page."""
+
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
-from campaign.encounters.finding import known_encounters
-from campaign.miniatures.battle_form import BattleForm
-from campaign.miniatures.battles import begin, begin_demo, sides_of
+from campaign.encounters.finding import under_way
 from campaign.miniatures.game import GAMES, Game, game_called
 from campaign.miniatures.models import Unit
 from campaign.miniatures.unit_editor import UnitEditor
 from campaign.miniatures.units import known_units
-from campaign.play.driver import withdraw_all
-from campaign.play.gate import locked, writing
-from campaign.play.models import Encounter
-from campaign.play.pages import done, gm_page, gm_tap, page, render_live, tap, token_of
-from campaign.play.seating import holder_sent, seat_at
+from campaign.miniatures.versions import version_of
+from campaign.play.gate import writing
+from campaign.play.pages import done, gm_tap, page, render_live, token_of
 from campaign.play.viewer import Viewer
-from rules.record import Refused, to_data
-from rules.story import GM_ONLY, Line, Tone
+from rules.record import to_data
+from rules.story import GM_ONLY, Line
 
 
 @page
 def units(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    kept = list(known_units(viewer))
+    kept, battles = list(known_units(viewer)), under_way(viewer)
     games = [
         {
             "game": game,
+            "battles": [(each.name, each.get_absolute_url()) for each in battles if each.kind == game.kind],
             "pages": [
                 (label, reverse(route, args=[viewer.campaign.pk])) for label, route in game.pages.items()
             ],
@@ -95,7 +93,7 @@ def _edit(request: HttpRequest, viewer: Viewer, game: Game[Any], unit: Unit | No
 
 
 def _version(unit: Unit | None) -> str:
-    return str(zlib.crc32(repr(unit and (unit.name, to_data(unit.stats))).encode()))
+    return version_of(unit and (unit.name, unit.stats))
 
 
 @gm_tap
@@ -105,58 +103,3 @@ def remove_unit(request: HttpRequest, viewer: Viewer, unit_id: int) -> HttpRespo
         gate.change(unit, removed=True)
         gate.tell(Line(f"{unit} is removed. It is in the bin.", audience=GM_ONLY))
     return done(request, viewer, reverse("miniatures:units", args=[viewer.campaign.pk]))
-
-
-@gm_page
-def new_battle(request: HttpRequest, viewer: Viewer, kind: str) -> HttpResponse:
-    game = game_called(kind)
-    form = BattleForm(
-        game, list(known_units(viewer).filter(game=kind)), request.POST if request.method == "POST" else None
-    )
-    if form.is_valid():
-        try:
-            with writing(viewer, "A battle begins", token=token_of(request)) as gate:
-                battle = begin(
-                    gate, game, form.cleaned_data["name"], (form.army("first"), form.army("second"))
-                )
-            return done(request, viewer, battle.get_absolute_url())
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-    context = {"form": form, "game": game, "at": viewer.campaign.sequence}
-    return render(request, "miniatures/battle.html", context, status=422 if form.errors else 200)
-
-
-@gm_tap
-def demo(request: HttpRequest, viewer: Viewer, kind: str) -> HttpResponse:
-    with writing(viewer, "A battle begins", token=token_of(request)) as gate:
-        battle = begin_demo(gate, game_called(kind))
-    return done(request, viewer, battle.get_absolute_url())
-
-
-@tap
-def command(request: HttpRequest, viewer: Viewer, encounter_id: int, side: int) -> HttpResponse:
-    with locked(viewer.campaign):
-        battle, holder = _battle(viewer, encounter_id), holder_sent(request, viewer)
-        if holder and not (viewer.is_gm or GAMES[battle.kind].open_sides):
-            raise Refused("In this game the GM gives out the sides.")
-        sides = sides_of(battle)
-        if side >= len(sides):
-            raise Http404
-        seat_at(viewer, sides[side].seat, sides[side].label, holder)
-    return done(request, viewer)
-
-
-@gm_tap
-def end(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
-    with writing(viewer, "The battle ends", token=token_of(request)) as gate:
-        gate.action.encounter = battle = _battle(viewer, encounter_id)
-        if not battle.running:
-            raise Refused("This battle is over.")
-        withdraw_all(battle)
-        gate.change(battle, stage=Encounter.Stage.ENDED.value)
-        gate.tell(Line(f"{battle} is over.", Tone.NOTE))
-    return done(request, viewer)
-
-
-def _battle(viewer: Viewer, encounter_id: int) -> Encounter:
-    return get_object_or_404(known_encounters(viewer), kind__in=GAMES, pk=encounter_id)
