@@ -7,7 +7,7 @@ from campaign.odds.questions import known
 from campaign.odds.questions.d100 import TRAINING, D100Question, score, skills
 from campaign.odds.questions.question import BESIDE, TYPED, Comparison, Values, flag, number, one_of
 from rules.d100.attack.declaration import Aim, Attack, Band, Mode, modes_of
-from rules.d100.house_rules import HOUSE_RULES, Switch
+from rules.d100.house_rules import OUR_OWN, Switch, all_of
 from rules.d100.odds.attack import attack_odds
 from rules.d100.profile import Armour, Kind, Profile, Reacts
 from rules.d100.weapon import Qualities, Weapon, WeaponClass
@@ -25,6 +25,7 @@ IN_AN_ATTACK = (
     Switch.PRIMITIVE_RATINGS,
     Switch.TROOPS,
     Switch.COMRADES,
+    *sorted(all_of(OUR_OWN)),
 )
 
 
@@ -116,7 +117,7 @@ class AttackQuestion(D100Question):
         for switch in IN_AN_ATTACK:
             used = self.viewer.campaign.ruleset.house_rules
             both = [("Rule off", {"switches": used - {switch}}), ("Rule on", {"switches": used | {switch}})]
-            found[switch.value] = Comparison(f"House rule: {HOUSE_RULES[switch].name}", both)
+            found[switch.value] = Comparison(f"House rule: {switch.rule.name}", both)
         return found
 
     def _rivals(self) -> list[Weapon | None]:

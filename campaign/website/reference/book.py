@@ -13,7 +13,8 @@ from django.utils.text import slugify
 from markdown_it import MarkdownIt
 
 from campaign.website.reference.tailoring import tailored
-from rules.d100.house_rules import Switch
+from rules.d100.house import wording
+from rules.d100.house_rules import OUR_OWN, Switch, all_of
 from rules.d100.lines import LINES, GameLine
 from rules.d100.ruleset import Ruleset
 
@@ -23,6 +24,7 @@ FIRST_OF_MINIATURES = 80
 _HEADING = re.compile(r'^## (.+?)(?: <a id="([\w-]+)"></a>)?$', re.MULTILINE)
 _LINK_TO_A_FILE = re.compile(r'href="[0-9]+-([\w-]+)\.md')
 _CREDIT = "Source:"
+_OUR_OWN_RULES = "<!--our own rules-->"
 
 
 @dataclass(frozen=True)
@@ -82,10 +84,16 @@ def book_for(rules: Ruleset, address: str, *, d100: bool = True) -> Book:
 def _book(numbers: GameLine, usual: GameLine, address: str, from_number: int) -> Book:
     return Book(
         tuple(
-            _page(file.stem.partition("-")[2], tailored(file.read_text("utf-8"), numbers, usual), address)
+            _page(file.stem.partition("-")[2], tailored(_text(file), numbers, usual), address)
             for file in files(from_number)
         )
     )
+
+
+def _text(file: Path) -> str:
+    """Our own house rules are worded in their own files, and one page has a mark where they go."""
+    ours = (f'## {each.rule.name} <a id="{each}"></a>\n{wording(each)}\n' for each in sorted(all_of(OUR_OWN)))
+    return file.read_text("utf-8").replace(_OUR_OWN_RULES, "\n".join(ours))
 
 
 def _page(slug: str, text: str, address: str) -> Page:

@@ -5,6 +5,7 @@ from rules.d100.chase.field import Course, Ending, Field, Gait
 from rules.d100.chase.round import chase_round, next_round
 from rules.d100.odds.chase_chain import Chain
 from rules.d100.odds.chase_round import round_swings
+from rules.d100.odds.unknown import unknown_house_rule
 from rules.odds.answer import Odds
 from rules.odds.sampling import Choices, Sampler, Seen, chosen
 from rules.questions import YES, Procedure
@@ -12,12 +13,6 @@ from rules.record import Refused
 from rules.replay import run
 
 # What the exact path has been checked against. Anything new is sampled until it is listed here.
-KNOWN_HOUSE_RULES = frozenset(
-    {
-        *("mook_assist", "fury_of_the_mook", "pc_assist", "starting_wounds", "no_toughness_soak"),
-        *("adversary_wounds", "primitive_ratings", "fate_aftermaths", "troops", "fear_once", "comrades"),
-    }
-)
 KNOWN_TERMS = frozenset(
     {
         *("points", "baseline", "crowd", "pursuer_terrain", "quarry_terrain", "leaps", "stumbles"),
@@ -51,8 +46,8 @@ def _why_not_exact(field: Field, choices: Choices) -> str:
     """Nothing, if it is."""
     if len(field.runners) > 2 or not field.pursuits[0].quarry:
         return "there are more than two runners"
-    if new := field.rules.house_rules - KNOWN_HOUSE_RULES:
-        return f"the house rule “{min(new)}” is new to the exact odds"
+    if unknown := unknown_house_rule(field.rules.house_rules):
+        return f"{unknown} is new to the exact odds"
     if new_terms := _new_terms(field.course, Course()) or [
         name for runner in field.runners for name in _new_terms(runner.gait, Gait())
     ]:

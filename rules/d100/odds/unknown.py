@@ -1,33 +1,18 @@
 """Noticing what the exact odds of an attack do not know, so that it is sampled and never silently wrong."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NoReturn, TypeVar, cast
 
 from rules.d100.attack.blows import blows_of
 from rules.d100.attack.declaration import Attack, Shot
 from rules.d100.attack.hooks import Hook
 from rules.d100.attack.in_play import hooks_of
-from rules.d100.house_rules import HOUSE_RULES, Switch
+from rules.d100.house import file_of
+from rules.d100.house_rules import HOUSE_RULES, OUR_OWN, Switch
 from rules.d100.testing import Result
 
 T = TypeVar("T")
-
-KNOWN_SWITCHES = frozenset(
-    {
-        Switch.MOOK_ASSIST,
-        Switch.FURY_OF_THE_MOOK,
-        Switch.PC_ASSIST,
-        Switch.STARTING_WOUNDS,
-        Switch.NO_TOUGHNESS_SOAK,
-        Switch.ADVERSARY_WOUNDS,
-        Switch.PRIMITIVE_RATINGS,
-        Switch.FATE_AFTERMATHS,
-        Switch.TROOPS,
-        Switch.FEAR_ONCE,
-        Switch.COMRADES,
-    }
-)
-"""Add a house rule here once a test shows that its exact odds match the procedure."""
 
 _FOLLOWED = {"to_hit", "jams_from", "rounds_a_shot", "hits", "pool", "damage", "pen", "armour", "soaker"}
 _DEFENCES = {"catches_several", "can_be_parried"}
@@ -43,9 +28,16 @@ class NotKnown(Exception):
     """Its message is what has to be sampled, in a GM's words."""
 
 
+@cache
+def unknown_house_rule(switches: frozenset[Switch]) -> str:
+    """One of our own that is not a hook might change anything. A hook is judged by the steps it overrides."""
+    unknown = (each for each in sorted(switches) if each.rule.source == OUR_OWN and not file_of(each))
+    return next(map(_named, unknown), "")
+
+
 def check_known(attack: Attack) -> None:
-    for switch in sorted(attack.rules.house_rules - KNOWN_SWITCHES):
-        raise NotKnown(f"the house rule “{HOUSE_RULES[switch].name if switch in HOUSE_RULES else switch}”")
+    if unknown := unknown_house_rule(attack.rules.house_rules):
+        raise NotKnown(unknown)
     for hook in hooks_of(attack):
         for step, usual in _UNKNOWN_STEPS.items():
             if getattr(type(hook), step) is not usual:
@@ -58,7 +50,11 @@ def check_known(attack: Attack) -> None:
 
 def _name_of(hook: Hook) -> str:
     name, switch = type(hook).__name__, type(hook).__module__.rpartition(".")[2]
-    return f"the house rule “{HOUSE_RULES[Switch(switch)].name}”" if switch in HOUSE_RULES else name
+    return _named(Switch(switch)) if switch in HOUSE_RULES else name
+
+
+def _named(switch: Switch) -> str:
+    return f"the house rule “{switch.rule.name}”"
 
 
 class _Watched:

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.d100.house_rules import HOUSE_RULES, PRESETS, Switch, imbalance
+from rules.d100.house_rules import OUR_OWN, PRESETS, Switch, all_of, imbalance
 from rules.record import Refused
 from tests.rules.scenes import fires, game, pc
 
@@ -15,11 +15,12 @@ def test_an_unknown_line_is_refused_with_the_known_ones():
         game("dh3")
 
 
-def test_the_presets_share_out_every_house_rule():
+def test_the_presets_share_out_the_two_sources_rules_and_none_of_our_own():
     assert not PRESETS["printed"].switches
     assert PRESETS["malice"].switches == {"fate_aftermaths", "troops", "fear_once", "comrades"}
     assert PRESETS["mooks"].switches == PRESETS["everything"].switches - PRESETS["malice"].switches
-    assert PRESETS["everything"].switches == set(HOUSE_RULES) == set(Switch)
+    assert PRESETS["everything"].switches == set(Switch) - all_of(OUR_OWN)
+    assert len(PRESETS["everything"].switches) == 11
 
 
 def test_half_of_the_wounds_bargain_draws_a_warning():

@@ -111,9 +111,9 @@ def test_a_quality_that_afflicts_is_sampled_from_the_test_that_was_given():
     assert (found.runs, found.why_sampled, found.distribution) == (40, "Toxic", (0, 0, 1))
 
 
-def test_a_new_house_rule_is_sampled():
-    found = odds(pc(), gun(), brute(), Ruleset(house_rules=frozenset({"called_luck"})))
-    assert (found.runs, found.why_sampled) == (40, "the house rule “called_luck”")
+def test_a_house_rule_of_our_own_that_is_no_hook_is_sampled(no_rule_files):
+    found = odds(pc(), gun(), brute(), Ruleset.of("dh2", ["backs_to_the_wall"]))
+    assert (found.runs, found.why_sampled) == (40, "the house rule “Backs to the wall”")
 
 
 class Heavy(Hook):

@@ -8,7 +8,6 @@ from rules.d100.chase.aids import Aid
 from rules.d100.chase.field import Ending, Pursuit
 from rules.d100.chase.round import chase_round
 from rules.d100.lines import LINES
-from rules.d100.odds import chase
 from rules.d100.odds.chase import chase_odds
 from rules.d100.odds.chase_round import round_swings
 from rules.odds.sampling import Sampler
@@ -122,16 +121,16 @@ def test_equal_bonuses_go_to_the_lower_roll_as_in_the_real_round():
     assert_is_the_real_round(read_field({"pursuer": runner(27), "quarry": runner(21)}), {}, throws)
 
 
-def test_with_aids_on_both_sides_sampling_agrees_and_a_new_house_rule_is_sampled(monkeypatch):
+def test_with_aids_on_both_sides_sampling_agrees_and_a_house_rule_with_no_hook_is_sampled(request):
     sides = {"pursuer": runner(45, int=70), "quarry": runner(40, ag=39)}
-    field = read_field(sides | {"house_rules": ["troops"], "points": 2})
+    field = read_field(sides | {"house_rules": ["backs_to_the_wall"], "points": 2})
     choices = {"pursuer.aid": "route", "quarry.aid": "obstacle"}
     exact = odds_of(field, choices)
-    monkeypatch.setattr(chase, "KNOWN_HOUSE_RULES", frozenset())
+    request.getfixturevalue("no_rule_files")
 
     sampled = odds_of(field, choices, runs=300)
 
-    assert (exact.runs, sampled.runs, "“troops”" in sampled.why_sampled) == (0, 300, True)
+    assert (exact.runs, sampled.runs, "“Backs to the wall”" in sampled.why_sampled) == (0, 300, True)
     caught = sampled.chances["pursuer"]
     assert exact.chances["pursuer"] == pytest.approx(caught, abs=sampled.margin(caught))
     assert exact.mean == pytest.approx(sampled.mean, abs=sampled.mean_margin)

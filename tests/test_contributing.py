@@ -1,0 +1,41 @@
+"""The guide for contributors shows the code that runs."""
+
+import re
+from pathlib import Path
+
+from rules.d100.house_rules import Switch
+
+CHECKOUT = Path(__file__).parents[1]
+
+
+def read(path):
+    return (CHECKOUT / path).read_text("utf-8")
+
+
+GUIDE = read("docs/contributing.md")
+
+
+def test_the_guide_shows_the_switch_and_the_whole_of_the_rule_and_its_test():
+    switch, rule, test = re.findall(r"`([\w/.]+)`:\n\n```python\n(.*?)```", GUIDE, re.DOTALL)
+    assert GUIDE.count("```python") == 3
+    assert switch[1] in read(switch[0])
+    assert (rule[1], test[1]) == (read(rule[0]), read(test[0]))
+
+
+def test_no_other_source_has_to_name_the_rule():
+    sources = [*CHECKOUT.glob("rules/**/*.py"), *CHECKOUT.glob("campaign/**/*.py")]
+    sources += [*CHECKOUT.glob("templates/**/*.html"), *CHECKOUT.glob("docs/rules/*.md")]
+    naming = {file.name for file in sources if re.search("(?i)backs.to.the.wall", read(file))}
+    assert naming == {"house_rules.py", "backs_to_the_wall.py"}
+
+
+def test_every_path_in_the_guide_exists():
+    paths = re.findall(r"`((?:rules|campaign|tests|docs)/[\w/.]*)`", GUIDE)
+    paths += [f"docs/{link}" for link in re.findall(r"\]\(([^)#]+)", GUIDE)]
+    assert len(paths) > 10
+    assert [path for path in paths if not (CHECKOUT / path).exists()] == []
+
+
+def test_every_rule_file_is_named_after_a_switch():
+    """Any other would be silently left out of every attack."""
+    assert {file.stem for file in CHECKOUT.glob("rules/d100/house/[a-z]*.py")} <= set(Switch)
