@@ -13,5 +13,5 @@ DESPERATION = 10
 class Rule(Hook):
     def to_hit(self, attack: Attack) -> Iterator[Term]:
         who = attack.attacker
-        if attack.weapon.melee and who.damage >= who.wounds_left:
+        if attack.weapon.melee and who.wounds_left <= who.full_wounds / 2:
             yield Term("back to the wall", DESPERATION, Switch.BACKS_TO_THE_WALL)
