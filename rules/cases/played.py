@@ -17,7 +17,7 @@ from rules.d100.chase.catch import Catch, catch
 from rules.d100.chase.field import Field
 from rules.d100.chase.round import chase_round
 from rules.d100.fate import spend_fate
-from rules.d100.fear import Facing, face
+from rules.d100.fear import Facing, face_in_a_fight
 from rules.d100.initiative import Initiative, roll_initiative
 from rules.d100.plain_test import PlainTest, plain_test
 from rules.d100.psychic import Focus, use_power
@@ -50,7 +50,7 @@ WIZARDS: dict[str, tuple[type[Record], Callable[[Any], Procedure[Any]]]] = {
     "burn_fate": (Subject, lambda setup: burn_fate(setup.rules, setup.character)),
     "adjust": (Adjusting, lambda setup: adjust(setup.rules, setup.character, setup.adjustment)),
     "ask": (AskedTest, asked_test),
-    "fear": (Facing, lambda setup: face(setup.rules, setup.character, setup.fright)),
+    "fear": (Facing, face_in_a_fight),
     "deed": (Scene, lambda setup: DEEDS[setup.deed].play(setup)),
     "harmless_deed": (Scene, lambda setup: DEEDS[setup.deed].play(setup)),
     "initiative": (Initiative, roll_initiative),

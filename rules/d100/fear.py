@@ -66,10 +66,12 @@ def say_how_degrees_count(rules: Ruleset) -> Procedure[None]:
         yield Line("Fear counts degrees as Dark Heresy 2 does.", Tone.NOTE)
 
 
-def resist_fear(rules: Ruleset, who: Profile, trial: Trial) -> Procedure[tuple[Result, Profile]]:
+def resist_fear(
+    rules: Ruleset, who: Profile, trial: Trial, kind: str = "test"
+) -> Procedure[tuple[Result, Profile]]:
     """Fate may re-roll a failure. One that stands is left, with its degrees, for the GM to rule on."""
     result, who = yield from take_test(
-        rules.as_dark_heresy_2, who, trial, degree_matters=lambda _: False, last_step=True
+        rules.as_dark_heresy_2, who, trial, kind, degree_matters=lambda _: False, last_step=True
     )
     if not result.success:
         degrees = counted(result.degrees, "degree")
@@ -77,8 +79,19 @@ def resist_fear(rules: Ruleset, who: Profile, trial: Trial) -> Procedure[tuple[R
     return result, who
 
 
-def face(rules: Ruleset, who: Profile, fright: Fright) -> Procedure[tuple[Result, Profile]]:
+def face(
+    rules: Ruleset, who: Profile, fright: Fright, kind: str = "test"
+) -> Procedure[tuple[Result, Profile]]:
     """Pass or fail, what has been faced asks nothing more in this encounter."""
     yield from say_how_degrees_count(rules)
-    result, who = yield from resist_fear(rules, who, fear_trial(rules, who, fright.cause.fear))
-    return result, who.but(fears_faced=(*who.fears_faced, *fright.faces))
+    result, who = yield from resist_fear(rules, who, fear_trial(rules, who, fright.cause.fear), kind)
+    return result, having_faced(who, fright)
+
+
+def face_in_a_fight(setup: Facing) -> Procedure[tuple[Result, Profile]]:
+    """Its roll is of a kind of its own, so that its screen can offer the GM a waiver."""
+    return face(setup.rules, setup.character, setup.fright, "fear")
+
+
+def having_faced(who: Profile, fright: Fright) -> Profile:
+    return who.but(fears_faced=tuple(dict.fromkeys((*who.fears_faced, *fright.faces))))

@@ -3,14 +3,14 @@ from contextlib import suppress
 from django.http import HttpRequest, HttpResponse
 
 from campaign.encounters.asking.forms import AskForm
-from campaign.encounters.asking.wizards import AskForTest, AskPlan, FaceFear
+from campaign.encounters.asking.wizards import AskForTest, AskPlan, FaceFear, ask_for_fear, waive_fear
 from campaign.encounters.finding import known_encounters
 from campaign.play import driver
 from campaign.play.cards import open_cards
-from campaign.play.gate import Repeated
+from campaign.play.gate import Repeated, writing
 from campaign.play.log import entries_of
 from campaign.play.models import Action, Encounter
-from campaign.play.pages import done, gm_page, is_htmx, render_live, token_of
+from campaign.play.pages import done, gm_page, gm_tap, is_htmx, render_live, token_of
 from campaign.play.viewer import Viewer
 from rules.record import Refused
 
@@ -36,6 +36,17 @@ def ask(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     response = render_live(request, viewer, "asking/ask.html", context)
     response.status_code = 422 if posted else 200
     return response
+
+
+@gm_tap
+def waive(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+    with writing(viewer, "The GM waives a Fear test", token=token_of(request)) as gate:
+        test = driver.find(viewer, action_id)
+        gate.action.encounter = test.encounter
+        waive_fear(gate, test, everyone="everyone" in request.POST)
+    if test.encounter:
+        ask_for_fear(viewer, test.encounter)
+    return done(request, viewer)
 
 
 def _start(request: HttpRequest, viewer: Viewer, form: AskForm) -> None:

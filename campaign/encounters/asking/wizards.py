@@ -10,12 +10,12 @@ from campaign.play.models import Action, Encounter
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.asked_test import AskedTest, Terms, asked_test
-from rules.d100.fear import Creature, Facing, Fright, face, frights
+from rules.d100.fear import Creature, Facing, Fright, face_in_a_fight, frights, having_faced
 from rules.d100.profile import Exposure, Profile
 from rules.ids import Key
 from rules.questions import Procedure
 from rules.record import Record, Refused
-from rules.story import GM
+from rules.story import GM, Line, Tone
 
 
 class AskPlan(Terms, frozen=True, kw_only=True):
@@ -70,6 +70,7 @@ class FaceFear(Wizard[FearPlan, Facing, Profile]):
     """Each test is an action of its own, so nobody waits for anyone else. It prompts that PC's next."""
 
     name, plan_type, setup_type, instant = "fear", FearPlan, Facing, True
+    version = 2
 
     def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: FearPlan) -> Facing:
         fight, cause = Fight.under_way(encounter), plan.fright.cause
@@ -88,7 +89,7 @@ class FaceFear(Wizard[FearPlan, Facing, Profile]):
         return Heading(f"{who} faces {setup.sight}: Fear {setup.fright.cause.fear}", who.seat)
 
     def procedure(self, setup: Facing) -> Procedure[Profile]:
-        _, who = yield from face(setup.rules, setup.character, setup.fright)
+        _, who = yield from face_in_a_fight(setup)
         return who
 
     def apply(self, gate: Gate, plan: FearPlan, outcome: Profile) -> None:
@@ -116,8 +117,20 @@ def ask_for_fear(viewer: Viewer, encounter: Encounter, *, only: str = "") -> Non
                 driver.prompt(viewer, FaceFear, FearPlan(who.id, owed[0]), encounter)
 
 
+def waive_fear(gate: Gate, test: Action, *, everyone: bool) -> None:
+    """The cause counts as faced, with no test: by the one who was asked, or by every PC in the fight."""
+    if test.wizard != FaceFear.name or test.status != Action.Status.OPEN:
+        raise Refused("That Fear test is no longer open, so there is nothing to waive.")
+    plan, fight = driver.plan_of(test), Fight.under_way(test.encounter)
+    setup = FaceFear().set_up(gate.campaign, test.encounter, plan)
+    spared = [who for who in fight.combatants.values() if who.is_pc] if everyone else [setup.character]
+    store(gate, (having_faced(who, plan.fright) for who in spared))
+    whom = "Nobody need" if everyone else f"{setup.character} need not"
+    gate.tell(Line(f"{whom} test for Fear of {setup.sight}.", Tone.NOTE))
+
+
 def _still_testing(viewer: Viewer, encounter: Encounter) -> set[str]:
-    """Who has a Fear test open, once those whose cause is hidden again, or gone, are withdrawn."""
+    """Who has a Fear test open, once those whose cause is waived, hidden again or gone are withdrawn."""
     seats = set()
     for action in Action.objects.filter(encounter=encounter, wizard=FaceFear.name, status=Action.Status.OPEN):
         try:

@@ -1,5 +1,7 @@
 """Fear, and the tests that the GM asks for. Willpower is 30, and untrained Awareness 10."""
 
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -55,6 +57,33 @@ def test_a_hidden_creature_frightens_nobody(table):
     assert len(titles()) == 2
     table.gm.exposes("Imp", "hidden")
     assert titles() == []
+
+
+def waiver(who, name):
+    found = re.search(r'hx-post="([^"]+/waive/)"', who.opens(fear_of(name).get_absolute_url()).markup)
+    return found and found[1]
+
+
+def test_a_waived_test_does_not_come_back_until_it_is_undone(table):
+    appear(table, "Imp", 2)
+    assert not waiver(table.player, "Vex")
+    address = waiver(table.gm, "Vex")
+    table.gm.taps(address)
+    waived = table.last
+    assert "Vex need not test for Fear of Imp" in table.player.reads(table.log)
+    assert "no longer open" in table.gm.tries.taps(address).refusal
+    table.gm.exposes("Imp", "revealed")
+    assert titles() == ["Bram faces Imp: Fear 2"]
+    table.gm.undoes(waived)
+    table.gm.exposes("Imp", "seen")
+    assert titles() == ["Bram faces Imp: Fear 2", "Vex faces Imp: Fear 2"]
+
+
+def test_waiving_one_kind_for_everyone_goes_on_to_the_next(table):
+    appear(table, "Imp", 2)
+    appear(table, "Prince", 3)
+    table.gm.taps(waiver(table.gm, "Vex"), everyone=1)
+    assert titles() == ["Bram faces Prince: Fear 3", "Vex faces Prince: Fear 3"]
 
 
 def test_fate_rerolls_fear_and_undo_gives_it_back(table):

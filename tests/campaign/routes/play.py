@@ -122,6 +122,7 @@ ROUTES = [
     ("library:copy_adversaries", "POST", GM),
     ("firefight:reuse", "POST", GM),
     ("asking:ask", "GET", GM),
+    ("asking:waive", "POST", GM),
     ("reference:contents", "GET", MEMBERS),
     ("reference:page", "GET", MEMBERS),
     ("reference:term", "GET", MEMBERS),
