@@ -61,11 +61,16 @@ def form_unit(rules: Ruleset, leader: Profile, joining: Sequence[Comrade]) -> Pr
     for who in (leader, *(each.who for each in joining)):
         if who.dead:
             raise Refused(f"{who.name} is dead, and cannot join a unit.")
+    return led_by(leader, (*leader.comrades, *joining))
+
+
+def led_by(leader: Profile, comrades: Sequence[Comrade]) -> Profile:
+    """The unit, with what follows from its comrades' abilities."""
     joined = (
         each.but(pooled=leader.kind is Kind.TROOP or plain(each.ability) == plain(FLAGELLANT))
-        for each in joining
+        for each in comrades
     )
-    return kept_loaded(leader.but(comrades=(*leader.comrades, *joined)))
+    return kept_loaded(leader.but(comrades=tuple(joined)))
 
 
 def in_units_of(rules: Ruleset, troops: Sequence[Profile], size: int) -> list[Profile]:

@@ -8,6 +8,7 @@ from django.forms import BoundField, Form
 from django.http import QueryDict
 
 from campaign.characters.editor import basics
+from campaign.characters.editor.comrades import Comrades
 from campaign.characters.editor.nature import Nature
 from campaign.characters.editor.rows import Rows
 from campaign.characters.editor.section import Desk, Section
@@ -34,6 +35,7 @@ SECTIONS: tuple[type[Section], ...] = (
     basics.Talents,
     Nature,
     basics.Injuries,
+    Comrades,
     Wounds,
 )
 

@@ -2,6 +2,7 @@
 
 from campaign.characters.models import Character
 from tests.campaign.table import BOSS
+from tests.filling import OpenForm
 
 
 def rows(table):
@@ -14,6 +15,32 @@ def priest_arrives(table):
     table.write_up(BOSS.but(name="Priest"))
     table.gm.adds("Priest", comrade_1=table.id("Thug"), ability_1="Holds the censer")
     return f"{table.id('Priest')}-1"
+
+
+def editor(table, name):
+    return OpenForm(table.gm.client, table.sheet(name) + "edit/")
+
+
+def test_the_editor_changes_any_living_member(table):
+    table.gm.adds("Thug", count=3, size=3)
+    table.gm.adjusts("Thug 5", "wound", 11)  # one is dead, and the next has lost 3 of 8
+    form = editor(table, "Thug 5")
+    assert form.text.count("Comrade: ") == 1
+    assert "has lost 3 already" in form.save({"comrades-0_wounds": 3}).text
+    editor(table, "Thug 5").save({"comrades-0_wounds": 12, "comrades-0_name": "Gort"})
+    assert (table["Thug 5"].wounds_left, table["Thug 5"].members) == (8 + 12 - 3, 2)
+    assert "Gort 9/12" in table.gm.reads() and "Wounds 8 → 12" in table.gm.reads(table.log)
+    assert "Gort" not in table.player.reads(table.log)
+
+
+def test_a_comrade_who_is_made_a_flagellant_takes_the_hits(table):
+    priest_arrives(table)
+    editor(table, "Priest").save({"comrades-0_t": 45, "comrades-0_body": 6})
+    (comrade,) = table["Priest"].comrades
+    assert (comrade.who.t, comrade.who.armour.body, comrade.who.armour.head) == (45, 6, 1)
+    assert table["Priest"].wounds_left == 15
+    editor(table, "Priest").save({"comrades-0_ability": "Flagellant"})
+    assert table["Priest"].wounds_left == 15 + 8
 
 
 def test_twenty_troops_in_threes_are_seven_rows(table):
