@@ -2,7 +2,7 @@
 
 from rules.d100.bonuses import base_bonus, bonus
 from rules.d100.house_rules import Switch
-from rules.d100.profile import AVERAGE_SIZE, SIZES, Characteristic, Profile
+from rules.d100.profile import AVERAGE_SIZE, SIZES, Characteristic, Profile, plain
 from rules.d100.ruleset import Ruleset
 from rules.dice import D5
 from rules.questions import Procedure, roll
@@ -102,11 +102,16 @@ def check_talents(rules: Ruleset, who: Profile) -> None:
 def adversary_wounds(rules: Ruleset, who: Profile) -> Profile:
     """Raise an NPC's printed Wounds by its size. Doing it twice changes nothing."""
     _needs(rules, Switch.ADVERSARY_WOUNDS, "Adversaries' Wounds")
-    if who.is_pc or who.has_talent("Horde"):
+    if who.is_pc or _is_horde(who):
         raise Refused(f"{who} is a {'PC' if who.is_pc else 'Horde'}, whose Wounds are never raised by size.")
     printed = who.printed_wounds or who.wounds
     by_size = getattr(rules.numbers, f"size_{who.size}_wounds", 0)  # the two smallest gain nothing
     return who.but(printed_wounds=printed, wounds=max(1, printed + by_size))
+
+
+def _is_horde(who: Profile) -> bool:
+    """As a trait or a talent, with its Magnitude or without."""
+    return any(plain(each.partition("(")[0]) == "horde" for each in (*who.traits, *who.talents))
 
 
 def _needs(rules: Ruleset, switch: Switch, name: str) -> None:

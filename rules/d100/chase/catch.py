@@ -30,6 +30,11 @@ class Catch(Record, frozen=True):
     pursuer: Profile
     quarry: Profile
 
+    @property
+    def counting(self) -> Ruleset:
+        """For a tackle or a threat. A charge is an ordinary attack, and counts degrees as the line does."""
+        return self.rules.as_dark_heresy_2
+
 
 class Caught(Record, frozen=True):
     move: Move
@@ -43,7 +48,7 @@ class Caught(Record, frozen=True):
 
 
 def catch(setup: Catch) -> Procedure[Caught]:
-    rules, pursuer, quarry = setup.rules, setup.pursuer, setup.quarry
+    rules, pursuer, quarry = setup.counting, setup.pursuer, setup.quarry
     blades = [weapon for weapon in pursuer.weapons if weapon.melee] or [BARE_HANDS]
     tackle = best_trial(
         rules, pursuer, ("athletics", "ws"), [Term("tackle", setup.rules.numbers.chase_rush, "chase_endings")]
@@ -108,7 +113,9 @@ def _charge(setup: Catch, weapon: Weapon) -> Attack:
 
 
 def _tackle(setup: Catch, trial: Trial) -> Procedure[Caught]:
-    result, pursuer = yield from take_test(setup.rules, setup.pursuer, trial, degree_matters=lambda _: False)
+    result, pursuer = yield from take_test(
+        setup.counting, setup.pursuer, trial, degree_matters=lambda _: False
+    )
     quarry = yield from _knock_down(setup.quarry)
     if result.success:
         yield Line(f"{pursuer} and {quarry} grapple on the ground.", Tone.GRAVE)

@@ -183,6 +183,12 @@ def test_intimidation_is_opposed_by_willpower(defiance, gives_up):
     assert play(catch(Catch(DH2, HOUND.who, troop())), answers).outcome.surrendered is gives_up
 
 
+def test_a_threat_counts_degrees_as_dark_heresy_2_does_in_an_old_line():
+    """29 against 30 is 2 degrees, and 40 against 49 is 1. In whole tens they tie, and Willpower wins."""
+    setup = Catch(game("dh1"), pc(skills={"intimidate": 0}), troop(wp=49))
+    assert play(catch(setup), {"move": "intimidate", "first.test": 29, "second.test": 40}).outcome.surrendered
+
+
 def test_a_case_runs_to_the_end_and_one_that_never_ends_is_refused():
     athlete = {"s": 40, "skills": {"athletics": 0}}
     case = {"procedure": "chase", "setup": {"pursuer": athlete, "quarry": athlete}}

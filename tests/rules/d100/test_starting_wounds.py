@@ -102,7 +102,9 @@ def test_an_adversary_is_raised_only_once():
     assert (twice.wounds, twice.printed_wounds) == (17, 14)
 
 
-@pytest.mark.parametrize("who", [pc(), elite(talents=["Horde"])])
+@pytest.mark.parametrize(
+    "who", [pc(), elite(talents=["Horde"]), elite(traits=["Horde"]), elite(traits=["horde (Magnitude 30)"])]
+)
 def test_pcs_and_hordes_are_never_raised(who):
     with pytest.raises(Refused, match="never raised"):
         adversary_wounds(ADVERSARIES, who)
