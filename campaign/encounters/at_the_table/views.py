@@ -18,7 +18,8 @@ SEARCH = "at_the_table/search.html"
 @page
 def find(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     query = request.GET.get("q", "")[:80]
-    context = {"query": query, "topics": search(query, by_gm=viewer.is_gm), "actor": request.GET.get("actor")}
+    topics = search(viewer.campaign.ruleset.numbers, query, by_gm=viewer.is_gm)
+    context = {"query": query, "topics": topics, "actor": request.GET.get("actor")}
     return render(request, f"{SEARCH}#found" if is_htmx(request) else SEARCH, context)
 
 
@@ -26,7 +27,7 @@ def find(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def plan(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     if key not in DEEDS:
         raise Http404
-    deed, given = DEEDS[key], sent(request)
+    deed, given = DEEDS[key].worded(viewer.campaign.ruleset.numbers), sent(request)
     if deed.gm_only and not viewer.is_gm:
         raise PermissionDenied("Only a GM can do that.")
     wizard = wizard_for(deed)

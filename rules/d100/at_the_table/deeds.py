@@ -7,6 +7,7 @@ from rules.d100.at_the_table.hurts import Drop, SelfHarm, Tire
 from rules.d100.at_the_table.locks import BreakLock
 from rules.d100.at_the_table.presentation import FINE_DISGUISE_FROM
 from rules.d100.at_the_table.scene import Ask, Deed
+from rules.d100.lines import GameLine
 from rules.d100.profile import Profile
 
 CLIMBING, HEAVING = ("Athletics", "Acrobatics"), ("Strength", "Athletics")
@@ -49,14 +50,15 @@ TOPICS = {
         Deed(
             "kick-door",
             "Kick a door in",
-            "Strength or Athletics +0, for a hinged door of under 12 AP.",
+            "Strength or Athletics +0, for a hinged door of under {n.strong_door} AP.",
             Attempt(HEAVING, 0, "kicks the door in", "kicks the door, and it holds", check=check_door),
             (Ask.HINGED, Ask.DOOR_ARMOUR, Ask.HELPERS),
         ),
         Deed(
             "break-lock",
             "Shoot or strike a lock",
-            "An attack at -20. At 5 degrees of failure a shot ricochets, and a blow rebounds.",
+            "An attack at {n.at_a_lock:+}. At {n.mishap_from} degrees of failure a shot ricochets, "
+            "and a blow rebounds.",
             BreakLock(),
             (Ask.WEAPON, Ask.MODE, Ask.AIM, Ask.BAND),
             harms=True,
@@ -82,7 +84,7 @@ TOPICS = {
         Deed(
             "heave",
             "Strength test with help",
-            "+10 for the first helper to assist, and +5 for each one after.",
+            "{n.first_helper:+} for the first helper to assist, and {n.further_helper:+} for each one after.",
             Attempt(("Strength",), 0, "manages it", "cannot manage it"),
             (Ask.HELPERS, Ask.DIFFICULTY),
         ),
@@ -93,7 +95,7 @@ TOPICS = {
         Deed(
             "drop",
             "Drop something on someone",
-            "A dropped or falling object does 1d10 or more, from 10 m and 25 kg.",
+            "A dropped or falling object does 1d10 or more, from {n.harmful_metres} m and {n.harmful_kg} kg.",
             Drop(),
             (Ask.METRES, Ask.KG, Ask.TARGET, Ask.RUNNING_WEAPON, Ask.DANGEROUS, Ask.LANDS_ON),
             harms=True,
@@ -119,7 +121,8 @@ TOPICS = {
         Deed(
             "disguise",
             "Put on a disguise",
-            "Deceive +0. Gives +10 to Charm and Deceive, or +20 from 3 degrees.",
+            "Deceive +0. Gives {n.fair_disguise:+} to Charm and Deceive, "
+            "or {n.fine_disguise:+} from 3 degrees.",
             Attempt(
                 ("Deceive",),
                 0,
@@ -135,7 +138,8 @@ TOPICS = {
         Deed(
             "clothes",
             "Wear fine clothes",
-            "+10 to Charm and Deceive with NPCs who care and are not hostile. Not with a disguise.",
+            "{n.fine_clothes:+} to Charm and Deceive with NPCs who care and are not hostile. "
+            "Not with a disguise.",
             Declared("puts on fine clothes", gifts.dress_up),
         ),
         Deed(
@@ -192,7 +196,7 @@ def remedies(who: Profile) -> list[Deed]:
     return [deed for deed in DEEDS.values() if deed.answers in who.conditions] if who.can_act else []
 
 
-def search(query: str, *, by_gm: bool) -> dict[str, list[Deed]]:
+def search(numbers: GameLine, query: str, *, by_gm: bool) -> dict[str, list[Deed]]:
     """By topic, the actions that have every word of the query."""
     words = query.casefold().split()
 
@@ -200,5 +204,6 @@ def search(query: str, *, by_gm: bool) -> dict[str, list[Deed]]:
         text = f"{topic} {deed.name} {deed.summary}".casefold()
         return (by_gm or not deed.gm_only) and all(word in text for word in words)
 
-    found = {topic: [deed for deed in deeds if fits(topic, deed)] for topic, deeds in TOPICS.items()}
+    worded = {topic: [deed.worded(numbers) for deed in deeds] for topic, deeds in TOPICS.items()}
+    found = {topic: [deed for deed in deeds if fits(topic, deed)] for topic, deeds in worded.items()}
     return {topic: deeds for topic, deeds in found.items() if deeds}

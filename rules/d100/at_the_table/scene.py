@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import ClassVar
 
@@ -10,6 +10,7 @@ from rules.d100.at_the_table.turns import turn_warnings
 from rules.d100.attack.declaration import Aim, Band, Mode
 from rules.d100.body import Location
 from rules.d100.conditions import Condition
+from rules.d100.lines import GameLine
 from rules.d100.plain_test import Adjusted
 from rules.d100.profile import Amount, Name, Profile
 from rules.d100.ruleset import Ruleset
@@ -127,13 +128,16 @@ class Method(ABC):
 class Deed:
     key: str
     name: str
-    summary: str
+    summary: str  # it may name one of the campaign's numbers, as {n.strong_door}
     method: Method
     asks: tuple[Ask, ...] = ()
     harms: bool = False  # so it waits to be confirmed, and the GM can overrule it first
     gm_only: bool = False
     takes_an_action: bool = False
     answers: Condition | None = None  # whoever has this condition is offered it
+
+    def worded(self, numbers: GameLine) -> "Deed":
+        return replace(self, summary=self.summary.format(n=numbers))
 
     def warnings(self, scene: Scene) -> list[Line]:
         return list(turn_warnings(scene.actor, scene.round)) if self.takes_an_action else []

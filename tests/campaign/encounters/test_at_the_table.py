@@ -33,6 +33,13 @@ def test_search_finds_by_any_word_and_every_action_has_a_page(table):
         assert deed.name in table.gm.reads(address(table, key))
 
 
+def test_a_summary_gives_the_campaigns_own_numbers(table):
+    table.set(rule_changes={"strong_door": 16})
+    found = table.player.reads(address(table))
+    assert "door of under 16 AP" in found and "An attack at -20. At 5 degrees" in found and "{" not in found
+    assert "door of under 16 AP" in table.player.reads(address(table, "kick-door"))
+
+
 def test_a_100_on_the_line_falls_and_can_be_undone(table):
     before = table.snapshot()
     does(table.other_player, "Bram", "grapnel-swing", "00", metres=6)
