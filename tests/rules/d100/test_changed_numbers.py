@@ -5,6 +5,7 @@ import pytest
 from rules.d100.bonuses import Movement, movement
 from rules.d100.psychic_strength import strengths
 from rules.record import Refused
+from tests.rules.odds.test_attack_odds_agree import assert_matches_the_procedure
 from tests.rules.scenes import brute, fires, game, gun, pc, strikes
 
 VEX = pc(ws=40, bs=40)
@@ -72,3 +73,11 @@ def test_movement_and_pushing():
     rules = game(full_move=3, charge_move=4, run_move=8, most_pushed=2)
     assert movement(rules, pc(ag=30)) == Movement(half=3, full=9, charge=12, run=24)
     assert [each.rating for each in strengths(rules, pc(psy_rating=2))] == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("quality", ["Storm", "Twin-Linked", "Melta", "Razor Sharp"])
+def test_the_exact_odds_follow_the_changes(quality):
+    rules = game(semi_degrees=3, storm_times=3, twin_linked_from=4, melta_times=4, razor_sharp_times=3)
+    weapon, target = gun("6", quality, pen=1, rof="S/2/-"), brute(armour=4, reacts="never")
+    burst = fires(VEX, weapon, at=target, mode="semi", band="short", under=rules)
+    assert_matches_the_procedure(burst.attack, {})
