@@ -2,7 +2,6 @@
 
 import argparse
 import errno
-import gc
 import logging
 import os
 import socket
@@ -18,9 +17,9 @@ from django.db import connection
 from waitress.server import create_server
 
 from campaign.hosting import DEFAULT_PORT, CannotStart
+from campaign.tuning import tune_for_serving
 
 MAX_PORT = 65535
-THREADS = 16  # enough that a tap finds one free while several tables' pages wait their turn
 
 log = logging.getLogger(__name__)
 
@@ -42,15 +41,18 @@ def serve(arguments: list[str]) -> None:
     from campaign.accounts.first_account import first_account_path
     from campaign.daily import start_daily_backups
     from campaign.preflight import prepare_database
+    from campaign.right_of_way import Lanes
     from campaign.watch import start_watching
     from campaign.wsgi import application
 
     prepare_database()
+    tune_for_serving()
     start_watching()
     start_daily_backups()
-    server = create_server(
-        application, sockets=[listener], connection_limit=500, threads=THREADS, **proxy_options()
+    server: Any = create_server(
+        application, sockets=[listener], connection_limit=500, threads=0, **proxy_options()
     )
+    server.task_dispatcher = Lanes()
 
     port = listener.getsockname()[1]
     address = settings.SITE_URL or f"http://127.0.0.1:{port}"
@@ -63,11 +65,6 @@ def serve(arguments: list[str]) -> None:
         if options.browser:
             open_browser(address + path)
     sys.stdout.flush()
-    # What start-up loaded lives for ever, and a request makes thousands of short-lived objects.
-    gc.freeze()
-    gc.set_threshold(20_000)
-    # A tap hands the interpreter over at each query, and by default may wait 5 ms to get it back.
-    sys.setswitchinterval(0.0005)
     server.run()
 
 

@@ -64,13 +64,13 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "csp.middleware.CSPMiddleware",  # first, so that files and refusals carry it too
+    "campaign.play.polls.answer_unchanged_polls",
+    "csp.middleware.CSPMiddleware",  # early, so that files and refusals carry it too
     "django.middleware.security.SecurityMiddleware",
     "campaign.static_files.StaticFiles",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "campaign.logs.note_slow_requests",
     "campaign.watch.refuse_once_lost",
-    "campaign.play.polls.answer_unchanged_polls",
     "campaign.right_of_way.taps_go_first",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

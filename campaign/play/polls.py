@@ -13,6 +13,7 @@ from django.http import HttpRequest, HttpResponse
 
 from campaign.campaigns.models import Campaign
 from campaign.middleware import View
+from campaign.watch import database_is_lost
 
 TICKET = "Poll-Ticket"  # the header, in both directions
 GOOD_FOR = 30  # seconds
@@ -35,7 +36,7 @@ def answer_unchanged_polls(get_response: View) -> View:
 
 def _is_unchanged(request: HttpRequest) -> bool:
     ticket = request.META.get("HTTP_POLL_TICKET")
-    if ticket and request.method == "GET":
+    if ticket and request.method == "GET" and not database_is_lost():
         seen = request.GET.get("seen", "")
         with suppress(BadSignature, Error):
             campaign_id = _signer(request, seen).unsign(ticket, max_age=GOOD_FOR)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import msgspec
+from django.utils.functional import cached_property
 
 from campaign.characters.roster import everyone_in, present, read
 from campaign.encounters.firefight.state import Firefight, Range, pair

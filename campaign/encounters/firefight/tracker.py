@@ -1,5 +1,8 @@
 """A firefight as one viewer may see it."""
 
+from collections.abc import Hashable
+from functools import lru_cache
+
 from campaign.characters.projection import Glance, glance
 from campaign.characters.roster import everyone_in
 from campaign.encounters.firefight.attack_wizard import declared
@@ -54,6 +57,23 @@ def whole_fight(encounter: Encounter) -> Fight:
 
 
 def tracker_of(viewer: Viewer, fight: Fight) -> Tracker:
+    """Most changes are steps of a wizard, which leave the fight as it was, so the last one made is kept."""
+    encounter = fight.encounter
+    made_from = (viewer.campaign.ruleset, encounter.name, encounter.stage, fight.state, fight.combatants)
+    slot = _last_made(encounter.campaign_id, encounter.pk, viewer.is_gm, viewer.seats)
+    tracker = next((tracker for source, tracker in slot if source == made_from), None)
+    if tracker is None:
+        tracker = _make(viewer, fight)
+        slot[:] = [(made_from, tracker)]
+    return tracker
+
+
+@lru_cache(maxsize=256)
+def _last_made(*whose: Hashable) -> list[tuple[object, Tracker]]:
+    return []
+
+
+def _make(viewer: Viewer, fight: Fight) -> Tracker:
     encounter, running = fight.encounter, fight.encounter.running
     turn = fight.turn if viewer.is_gm else fight.turn.as_players_see_it(fight.order)
     acting = turn.acting if running else None

@@ -1,12 +1,13 @@
 """`{% memo row url=tracker.url %}…{% endmemo %}` draws a part of a page once for each set of values.
 
 A change in play alters little, yet every page at the table is drawn again. The block sees only the values
-that it names, and is remembered by their whole content, so it is never stale, and nobody gets what their
-own values would not have drawn. They must be plain data, records or dataclasses: a model is refused.
-A block must not read the clock, the database or the visitor's time zone.
+that it names, and is remembered by a digest of their whole content, so it is never stale, and nobody
+gets what their own values would not have drawn. They must be plain data, records or dataclasses: a model is
+refused. A block must not read the clock, the database or the visitor's time zone.
 """
 
 from collections import OrderedDict
+from hashlib import sha256
 from threading import Lock
 
 import msgspec
@@ -15,7 +16,7 @@ from django.template.base import FilterExpression, Parser, Token
 from django.utils.safestring import SafeString
 
 register = template.Library()
-ROOM = 6_000_000  # characters, keys included: enough for about twenty tables
+ROOM = 2_500_000  # characters, keys included: enough for about twenty tables
 Key = tuple[template.Node, bytes]
 
 
@@ -62,7 +63,7 @@ class Memo(template.Node):
         values = {name: context.get(name, "") for name in self.names}
         for name, expression in self.named.items():
             values[name] = expression.resolve(context)
-        key = (self, _content(list(values.values())))
+        key = (self, sha256(_content(list(values.values()))).digest())
         html = drawings.find(key)
         if html is None:
             html = self.nodelist.render(context.new(values))

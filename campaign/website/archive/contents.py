@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from types import FunctionType
 from typing import Any
 
 from django.db import models
+from django.utils.functional import cached_property
 
 from campaign.advancement.models import LedgerEntry
 from campaign.campaigns.models import Campaign

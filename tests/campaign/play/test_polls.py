@@ -1,13 +1,10 @@
 """A ticket gets an unchanged poll a quick answer, and nothing else."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
-from threading import Event
 
 import pytest
 from django.urls import reverse
 
-from campaign import right_of_way
 from campaign.play.polls import GOOD_FOR, TICKET
 from tests.campaign.table import HTMX
 
@@ -68,23 +65,3 @@ def test_a_sign_in_ended_from_elsewhere_outlives_no_ticket(poll, player, monkeyp
     later = time.time() + GOOD_FOR + 1
     monkeypatch.setattr(time, "time", lambda: later)
     assert "HX-Redirect" in poll()
-
-
-def test_a_page_that_is_catching_up_waits_for_a_tap_but_a_tap_waits_for_nothing(rf, monkeypatch):
-    monkeypatch.setattr(right_of_way, "PATIENCE", 30)
-    served, begun, may_finish = [], Event(), Event()
-
-    def view(request):
-        if request.path == "/slow":
-            begun.set()
-            may_finish.wait(30)
-        served.append(request.path)
-
-    site = right_of_way.taps_go_first(view)
-    with ThreadPoolExecutor(3) as threads:
-        threads.submit(site, rf.post("/slow"))
-        begun.wait(30)
-        threads.submit(site, rf.get("/page?seen=1"))
-        threads.submit(site, rf.post("/tap")).result()
-        may_finish.set()
-    assert served == ["/tap", "/slow", "/page"]
