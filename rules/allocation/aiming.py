@@ -1,5 +1,7 @@
 """From what the players see on the table to the shots of a volley."""
 
+from collections import Counter
+
 from rules.allocation.forces import Cover, Fire, Model, Orders, Piercing, Stat
 from rules.allocation.units import BLAST, Aim, Squad, Ticks
 from rules.record import Record
@@ -78,4 +80,12 @@ def fire_of(shooter: Squad, target: Squad, declared: Declaration) -> tuple[Fire,
     if blast := declared.blast:
         under = unless_all(aim.ranges.get(BLAST, Ticks()).among(standing))
         fires.append(Fire(BLAST, blast.s, hits=blast.hits, ap=blast.ap, reaches=under))
-    return tuple(fires)
+    return _thrown_together(fires)
+
+
+def _thrown_together(fires: list[Fire]) -> tuple[Fire, ...]:
+    """Rows whose shots are alike in every way make one roll."""
+    shots: Counter[Fire] = Counter()
+    for fire in fires:
+        shots[fire.but(shots=0)] += fire.shots
+    return tuple(fire.but(shots=total) for fire, total in shots.items())

@@ -20,7 +20,6 @@ from rules.story import Sum, Term, counted
 
 ONLY = "only"
 MODES = [("but", "All but those ticked"), (ONLY, "Only those ticked")]
-PARTS = ("drawn", "holding", "close", "snap")  # of a row of firers
 GRADES = {Cover.COVER: "In cover, 5+", Cover.FORTIFIED: "Fortified, 4+"}
 
 
@@ -84,15 +83,20 @@ class AimForm(PlanForm):
         self.before[f"{name}_mode"] = MODES[ticks.only][0]
 
     def firers(self) -> list[tuple[str, list[forms.BoundField], str]]:
-        aim = Aim(drawn=self._drawn())
-        return [
-            (
-                f"{len(each.models)} × {each.troops.name}, {each.weapon(aim).name}",
-                [self[name] for part in PARTS if (name := f"{part}_{each.row}") in self.fields],
-                room(f"row={each.row}", 2),
-            )
-            for each in self.armed
-        ]
+        """Each row's words, the fields that matter to its weapon, and room for its hint."""
+        aim, rows = Aim(drawn=self._drawn()), []
+        for each in self.armed:
+            weapon = each.weapon(aim)
+            parts = {
+                "drawn": len(each.weapons) > 1,
+                "holding": True,
+                "close": weapon.rapid_fire,
+                "snap": True,
+            }
+            fields = [self[f"{part}_{each.row}"] for part, matters in parts.items() if matters]
+            label = f"{len(each.models)} × {each.troops.name}, {weapon.name}"
+            rows.append((label, fields, room(f"row={each.row}", 2)))
+        return rows
 
     def _drawn(self) -> dict[str, str]:
         return {each.row: name for each in self.armed if (name := self.data.get(f"drawn_{each.row}"))}

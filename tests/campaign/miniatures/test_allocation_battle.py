@@ -100,6 +100,79 @@ def test_with_standing_orders_a_volley_takes_six_taps(battle):
     assert re.search(r"18 hits placed.*Look out Sir.*removed: ", attacker.reads())
 
 
+def gives_orders(table, person, side, **orders):
+    return person.taps(f"{table.screen}orders/{side}/", **orders)
+
+
+def test_with_orders_given_beforehand_a_volley_takes_four_taps(battle):
+    attacker, defender = battle.player, battle.other_player
+    gives_orders(battle, attacker, 0, attacking="orders.characters")
+    gives_orders(battle, defender, 1, defending="orders.keep")
+    assert "The Raiders. Shooting: ask each time. Under fire: keep special weapons." in attacker.reads()
+    battle.next_faces = [4] * 18 + [3] * 17 + [3, 5, 2] * 30
+
+    attacker.opens(f"{battle.screen}shoot/u1/u2/")
+    shoots(battle, attacker, roll="on")
+    defender.answers(roll="on")
+    attacker.confirms()
+
+    assert battle.last.status == "done"
+    assert "18 hits placed" in attacker.reads()
+
+
+def test_new_orders_leave_an_unfinished_volley_alone(battle):
+    shoots(battle, battle.player)
+    counts(battle.player, 0, 0, 0, 1)
+    volley = battle.last
+    gives_orders(battle, battle.player, 0, attacking="orders.characters")
+
+    battle.player.answers("Rifle:m10", action=volley)
+    battle.player.answers(count=0, action=volley)
+    battle.player.confirms(volley)
+
+    volley.refresh_from_db()
+    assert volley.status == "done"
+    assert "Raider, 1 Rifle hit: 0 wounds on 5+" in battle.player.reads()
+
+
+def test_orders_come_from_a_sides_own_commander_and_must_fit_their_role(battle):
+    assert gives_orders(battle, battle.player.tries, 1, defending="orders.keep").status == 403
+    assert "valid choice" in gives_orders(battle, battle.player.tries, 0, attacking="orders.keep").refusal
+
+
+def test_models_taken_off_by_hand_owe_no_morale_test(battle):
+    page = reverse("miniatures:casualties", args=[battle.campaign.pk, battle.fight.pk, "u2"])
+    assert battle.player.opens(page).status == 403
+    as_shown = {f"initial-left{place}": 2 if place < 3 else "True" for place in range(10)}
+    left = {"left0": 1, "left1": 2, "left2": 0} | {f"left{place}": "on" for place in range(3, 8)}
+
+    assert "from 0 to 2" in battle.other_player.tries.taps(page, **as_shown, **left | {"left0": 3}).text
+    battle.other_player.taps(page, **as_shown, **left)
+
+    seen = battle.player.reads()
+    assert "Shaman from 2 to 1, Chief from 2 to 0, Raider 6 from 1 to 0, Raider 7 from 1 to 0." in seen
+    assert "7 of 10 models" in seen
+    assert "Morale test due" not in seen
+
+
+def test_a_row_fires_the_weapon_that_it_draws_and_keeps_it_drawn(battle):
+    platoon = battle.fight.state["squads"]["u1"]["unit"]
+    platoon["models"][0]["also_carries"] = ["rifle"]
+    battle.fight.save()
+    page = f"{battle.screen}shoot/u1/u2/"
+    assert "Flare pistol: 1 shot on 4+" in battle.player.reads(page)
+    assert shoots(battle, battle.player.tries, drawn_0="Beam cannon").status == 422
+
+    shoots(battle, battle.player, drawn_0="Rifle")
+    counts(battle.player, 0, 0, 0)
+    battle.player.confirms()
+    for phase in (1, 2):
+        battle.gm.taps(battle.screen + "end-phase/", phase=phase)
+
+    assert "Rifle: 33 shots on 4+" in battle.player.reads(page)  # his one, thrown with the sixteen's two each
+    assert "Flare pistol: 1 shot" not in battle.player.reads(page)
+
+
 def test_only_legal_models_are_offered_and_others_are_refused(battle):
     attacker, defender = battle.player, battle.other_player
     shoots(battle, attacker)

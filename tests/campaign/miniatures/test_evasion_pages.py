@@ -110,3 +110,37 @@ def test_the_editor_refuses_too_many_models_and_unknown_weapons(table):
     assert "1 to 200, not 201" in saves(**{"models-1-name": "Priest"})
     assert "not among the unit's weapons" in saves(**{"models-0-carries": "Pike"})
     assert not saves()
+
+
+def test_sight_and_range_start_as_they_were_last_time(table):
+    shoots(table.gm, "u04", "u01", sight="near", far0="on")
+    table.gm.answers(count=0)
+    table.gm.confirms()
+
+    plan = table.gm.reads(table.screen + "units/u04/shoot/")
+
+    assert "Stand-in chart 4 +3 Evasion +1 concealed +1 long range −3 BS = 6" in plan
+
+
+def test_casualties_by_hand_change_only_what_was_touched(table):
+    page = f"{table.home}miniatures/battles/{table.fight.pk}/units/u01/"
+    as_shown = {"initial-left0": 8, "initial-left1": "True", "initial-left2": "True"}
+
+    table.gm.taps(page, **as_shown, left0=5, left1="on", left2="on")
+    table.player.taps(page, **as_shown, left0=8, left2="on")  # opened before the GM saved
+
+    assert unit(table, "u01").left == (5, 0, 1)
+
+
+def test_the_side_that_is_left_wins(table):
+    units = f"{table.home}miniatures/battles/{table.fight.pk}/units"
+    table.gm.taps(f"{units}/u03/", left0=0, **{"initial-left0": 4, "initial-left1": "True"})
+    assert "Victory" not in table.player.reads()
+
+    table.gm.taps(f"{units}/u04/", **{"initial-left0": "True"})
+    assert "Victory for The Valley." in table.player.reads()
+    assert "The Orchard Wall Under way" in table.player.reads(table.home + "miniatures/")
+
+    table.gm.taps(f"{table.home}miniatures/battles/{table.fight.pk}/end/")
+    assert "The Orchard Wall is over. Victory for The Valley." in table.player.reads()
+    assert "Under way" not in table.player.reads(table.home + "miniatures/")

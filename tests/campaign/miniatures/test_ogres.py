@@ -122,3 +122,13 @@ def test_the_editor_refuses_a_mook_that_is_too_strong(table):
     assert "A true mook has AC 8 to 10" in table.gm.tries.taps(page, name="Rat", role="mook", ac=3).refusal
     table.gm.taps(page, name="Rat", role="mook", level=2)
     assert "2 wounds · AC 9" in table.gm.reads(reverse("miniatures:units", args=[table.campaign.pk]))
+
+
+def test_a_side_that_is_all_down_has_lost_but_still_saves(depot):
+    for key, wounds in ((1, 5), (2, 6), (3, 3)):
+        assert "Victory" not in depot.player.reads()
+        depot.gm.taps(at(depot, key, "adjust"), what="wound", amount=wounds)
+
+    assert "Victory for The Congregation." in depot.player.reads()
+    new_round(depot)
+    assert len(asked()) == 3

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from rules.allocation.charts import to_wound
-from rules.allocation.forces import Cover, Fire, Model, Volley
+from rules.allocation.forces import Cover, Fire, Model, Orders, Volley
 from rules.allocation.morale import PhaseEnd, Shaken, morale, must_test
 from rules.allocation.volley import volley
 from rules.cases import resolve
@@ -201,6 +201,35 @@ def test_limits(shooters, models, why):
 
 def test_the_largest_volley():
     assert fired([rifle(1000, ap=5)], [men(200)], hit=3, wound=3)["casualties"] == 200
+
+
+@pytest.mark.parametrize(
+    ("attacking", "defending", "hit"),
+    [
+        ("characters", "cover", {"sergeant", "dug in gunner"}),
+        ("characters", "keep", {"sergeant", "covered"}),
+        ("open", "keep", {"exposed", "covered"}),
+        ("hunt", "spare", {"gunner", "covered"}),
+    ],
+)
+def test_orders_given_beforehand_place_a_hit_each(attacking, defending, hit):
+    models = (
+        Model("exposed", "Trooper", 3),
+        Model("gunner", "Trooper", 3, special=True),
+        Model("covered", "Trooper", 3, cover=Cover.COVER),
+        Model("dug in gunner", "Trooper", 3, cover=Cover.FORTIFIED, special=True),
+        Model("sergeant", "Sergeant", 3, cover=Cover.COVER, character=True),
+    )
+    orders = Orders(f"orders.{attacking}", f"orders.{defending}")
+    setup = Volley((Fire("rifle", 4, hits=2),), models, US, THEM, orders=orders)
+
+    def ones(asked):
+        return (
+            Answer((1,) * asked.question.dice.count, How.ROLLED) if isinstance(asked.question, Roll) else None
+        )
+
+    placed = run(volley(setup), ones).outcome.placed
+    assert {model for model, hits in placed.items() if hits} == hit
 
 
 def test_morale():

@@ -1,4 +1,4 @@
-"""The demo's volley on two devices, from the first tap to Morale."""
+"""The demo's volley on two devices, from the first tap to a winner."""
 
 from django.urls import reverse
 from playwright.sync_api import expect
@@ -42,5 +42,7 @@ def test_two_commanders_place_hits_in_turn(table, gm, player, laptop, phone, ass
     assert_usable(garrison)
     button(garrison, "Confirm").click()
     expect(raiders.locator("#squad-u2")).to_contain_text("Destroyed")
-    button(garrison, "End the phase").click()
-    expect(raiders.locator("#log")).to_contain_text("No unit has to test Morale")
+    expect(raiders.locator("#verdict")).to_contain_text("Victory for The Garrison")
+    garrison.wait_for_timeout(450)
+    button(garrison, "End the battle").click()
+    expect(raiders.locator(".page-head")).to_contain_text("This battle is over")
