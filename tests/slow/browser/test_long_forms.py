@@ -76,7 +76,7 @@ def test_the_gm_makes_an_npc_and_hands_out_a_pc(laptop, phone, gm, player, campa
 
     table.get_by_role("link", name="Panel").click()
     table.get_by_text("Assign Ysolde").click()
-    table.get_by_role("button", name="Piet").click()
+    table.get_by_role("button", name="Piet", exact=True).click()
     expect(hand.get_by_text("Played by you")).to_be_visible()
     assert_usable(table)
     assert_usable(hand)

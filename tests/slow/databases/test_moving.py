@@ -1,7 +1,6 @@
 """A site moves between SQLite and PostgreSQL by backup and restore."""
 
 import sqlite3
-import threading
 from contextlib import closing
 
 import psycopg
@@ -10,6 +9,7 @@ from django.apps import apps
 from django.contrib.auth.models import Group, Permission
 from django.core.management import call_command
 
+from campaign import copying
 from campaign.accounts.models import User
 from campaign.backup import write_backup
 from campaign.campaigns.models import Campaign
@@ -106,25 +106,18 @@ def test_postgresql_is_replaced_only_on_request_and_wholly_or_not_at_all(home, t
 
 
 @from_postgresql
-def test_a_backup_of_postgresql_is_of_one_moment(home, table, tmp_path):
-    stop = threading.Event()
+def test_a_backup_of_postgresql_is_of_one_moment(home, table, tmp_path, monkeypatch):
+    copy_rows = copying._copy_rows
 
-    def play():
+    def copy_and_play_on(*arguments):
+        copy_rows(*arguments)
         with psycopg.connect(home.url) as db:
-            while not stop.wait(0.002):
-                db.execute("UPDATE campaigns_campaign SET sequence = sequence + 1")
-                db.execute("UPDATE play_encounter SET name = (SELECT sequence FROM campaigns_campaign)")
-                db.commit()
+            db.execute("UPDATE campaigns_campaign SET name = 'Later'")
+            db.execute("UPDATE play_encounter SET name = 'Later'")
 
-    meanwhile = threading.Thread(target=play)
-    meanwhile.start()
-    try:
-        write_backup(tmp_path / "copy")
-    finally:
-        stop.set()
-        meanwhile.join()
+    monkeypatch.setattr(copying, "_copy_rows", copy_and_play_on)
+    write_backup(tmp_path / "copy")
 
-    [(sequence, name)] = ask(
-        tmp_path / "copy", "SELECT sequence, e.name FROM campaigns_campaign, play_encounter e"
-    )
-    assert int(name) == sequence < Campaign.objects.get().sequence
+    names = "SELECT c.name, e.name FROM campaigns_campaign c, play_encounter e"
+    assert ask(tmp_path / "copy", names) == [("The Ashen Tithe", "Ambush at the Mill")]
+    assert Campaign.objects.get().name == "Later"

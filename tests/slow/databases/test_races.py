@@ -31,7 +31,7 @@ def send(server, who, url, fields=None):
     cookie = f"csrftoken={CSRF}" + (f"; sessionid={who.client.cookies['sessionid'].value}" if who else "")
     headers = {"Cookie": cookie, "X-CSRFToken": CSRF, "Content-Type": "application/x-www-form-urlencoded"}
     method, body = ("GET", None) if fields is None else ("POST", urlencode(fields, doseq=True))
-    with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
+    with closing(HTTPConnection("127.0.0.1", server.port, timeout=120)) as connection:
         connection.request(method, url, body, headers | HTMX)
         response = connection.getresponse()
         return response.status, response.read().decode()

@@ -14,6 +14,7 @@ from tests.campaign.table import Response
 from tests.conftest import PASSWORD
 
 HTMX = {"HX-Request": "true"}
+PATIENCE = 120  # seconds; only a hang should run it out
 
 
 class Browser:
@@ -39,7 +40,7 @@ class Browser:
 
     def send(self, path, body, headers):
         try:
-            response = self.opener.open(Request(urljoin(self.site, path), body, headers), timeout=30)
+            response = self.opener.open(Request(urljoin(self.site, path), body, headers), timeout=PATIENCE)
         except HTTPError as refusal:
             response = refusal
         with response:
@@ -80,8 +81,13 @@ def query(database, sql, *values):
         return db.execute(sql, values).fetchall()
 
 
+def wait_for_the_days_backup(server):
+    """It is made in the background, and would otherwise run into whatever a test does next."""
+    eventually(lambda: "Backed up to" in server.output)
+
+
 def eventually(look):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + PATIENCE
     while not (found := look()):
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.05)

@@ -10,7 +10,7 @@ import pytest
 
 from tests.postgres import programs, running_postgres
 from tests.server import run_fateburn
-from tests.slow.hosting.evening import HTMX, Owner
+from tests.slow.hosting.evening import HTMX, Owner, wait_for_the_days_backup
 
 pytestmark = pytest.mark.skipif(not programs(), reason="PostgreSQL is not installed")
 
@@ -29,6 +29,7 @@ def test_play_pauses_while_postgresql_is_down_and_then_goes_on(start_server):
         server = start_server(DATABASE_URL=url)
         gm = Owner(server)
         gm.wounds_ysolde()
+        wait_for_the_days_backup(server)
 
         pg_ctl(data, "-m", "fast", "stop")
         try:
@@ -46,7 +47,7 @@ def test_play_pauses_while_postgresql_is_down_and_then_goes_on(start_server):
             assert "Start PostgreSQL" in said
             assert urlsplit(url).password not in said
             assert "Traceback" not in said
-        assert server.output.count("Play goes on") <= 2  # the taps' one line, and perhaps the day's backup
+        assert server.output.count("Play goes on") == 1
 
         assert gm.get("/health/").text == "ok"
         assert gm.wounds_ysolde().status == 204

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from tests.server import CHECKOUT, FATEBURN, host_environment, run_fateburn
-from tests.slow.hosting.evening import Browser, Owner, eventually, query
+from tests.slow.hosting.evening import PATIENCE, Browser, Owner, eventually, query, wait_for_the_days_backup
 
 # Root obeys a file's mode only once it has given up the right not to.
 UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] * (os.geteuid() == 0)
@@ -20,7 +20,7 @@ def site(start_server):
     server = start_server()
     server.gm, server.database = Owner(server), server.data / "fateburn.sqlite3"
     assert server.gm.wounds_ysolde().status == 204
-    eventually(lambda: list(server.data.glob("backups/daily-*.sqlite3")))
+    wait_for_the_days_backup(server)
     return server
 
 
@@ -34,6 +34,16 @@ def stopped(site):
     return site
 
 
+def restart(stopped, start_server, **options):
+    """Once this returns, the server is doing nothing in the background."""
+    for daily in stopped.data.glob("backups/daily-*"):
+        daily.unlink()
+    server = start_server(**options)
+    wait_for_the_days_backup(server)
+    stopped.gm.site, stopped.log = server.url, server.log
+    return server
+
+
 def contents(folder):
     return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file() and file.stat().st_size}
 
@@ -43,7 +53,7 @@ def refusal_to_start(data, before=()):
     was = contents(data)
     command = [*before, *FATEBURN, "serve", "--port", "0"]
     run = subprocess.run(
-        command, cwd=CHECKOUT, env=host_environment(data), capture_output=True, text=True, timeout=60
+        command, cwd=CHECKOUT, env=host_environment(data), capture_output=True, text=True, timeout=PATIENCE
     )
     assert run.returncode == 1
     assert "Traceback" not in run.stderr
@@ -145,9 +155,11 @@ def test_a_read_only_folder_stops_the_very_first_start(tmp_path):
 
 
 def test_a_database_made_read_only_in_mid_game_is_named_and_play_goes_on_afterwards(stopped, start_server):
-    server = start_server(command=[*UNPRIVILEGED, *FATEBURN])
-    stopped.gm.site, stopped.log = server.url, server.log
-    stopped.database.chmod(0o400)  # before any of the server's threads has opened it
+    restart(stopped, start_server, command=[*UNPRIVILEGED, *FATEBURN])
+    stopped.database.chmod(0o400)
+    # A file that is already open stays writable, and SQLite hands the backup's on to the first threads.
+    for _ in range(4):
+        stopped.gm.get("/health/")
 
     assert_everyone_is_told(stopped, "cannot write to its data", "Let the account")
 
@@ -200,8 +212,7 @@ def scribble_on(database, table):
 
 
 def test_a_damaged_database_is_named_at_a_tap_and_at_the_next_start(stopped, start_server):
-    server = start_server()
-    stopped.gm.site, stopped.log = server.url, server.log
+    server = restart(stopped, start_server)
     scribble_on(stopped.database, "play_action")
 
     assert_everyone_is_told(stopped, "database is damaged", "move fateburn.sqlite3* out")

@@ -6,10 +6,12 @@ import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPException
+from threading import Event
 
-from tests.slow.hosting.evening import Owner, query
+from tests.slow.hosting.evening import Owner, eventually, query
 
 KILLS = 50
+TAPS_A_LIFE = 2  # by each player, at least
 
 
 class Player:
@@ -17,14 +19,15 @@ class Player:
 
     done = 0
 
-    def play_until_cut_off(self):
+    def play_until_cut_off(self, killed):
         try:
             while True:
                 response = self.tap()
                 assert response.status in (200, 204), response.text
                 self.done += 1
         except (OSError, HTTPException):
-            return
+            if not killed.is_set():
+                raise
 
 
 class Bleeder(Player):
@@ -89,6 +92,21 @@ def sheet(database, character):
     return json.loads(query(database, "SELECT sheet FROM characters_character WHERE id = ?", character)[0][0])
 
 
+def play_and_kill(server, players, chance):
+    """The kill waits for everyone to get somewhere, however slow the machine, and then comes at random."""
+    goals, killed = {player: player.done + TAPS_A_LIFE for player in players}, Event()
+    with ThreadPoolExecutor(len(players)) as pool:
+        playing = {player: pool.submit(player.play_until_cut_off, killed) for player in players}
+        try:
+            eventually(lambda: all(each.done >= goals[each] or playing[each].done() for each in players))
+            time.sleep(chance.uniform(0, 0.2))
+        finally:
+            killed.set()
+            server.kill()
+    for each in playing.values():
+        each.result()
+
+
 def test_fifty_kills_lose_nothing_acknowledged_and_half_apply_nothing(start_server):
     server, chance = start_server(), random.Random(8)
     gm, database = Owner(server), server.data / "fateburn.sqlite3"
@@ -98,16 +116,7 @@ def test_fifty_kills_lose_nothing_acknowledged_and_half_apply_nothing(start_serv
     unacknowledged = 0
 
     for _ in range(KILLS):
-        with ThreadPoolExecutor(len(players)) as pool:
-            before = sum(player.done for player in players)
-            playing = [pool.submit(player.play_until_cut_off) for player in players]
-            while sum(player.done for player in players) == before and not any(p.done() for p in playing):
-                time.sleep(0.01)
-            time.sleep(chance.uniform(0, 0.5))
-            server.kill()
-        for each in playing:
-            each.result()
-
+        play_and_kill(server, players, chance)
         server = start_server()
         gm.site = server.url
         assert query(database, "PRAGMA integrity_check") == [("ok",)]
@@ -118,4 +127,4 @@ def test_fifty_kills_lose_nothing_acknowledged_and_half_apply_nothing(start_serv
             player.done = stored
 
     print(f"Taps: {[player.done for player in players]}; saved but never acknowledged: {unacknowledged}")
-    assert all(player.done > 10 for player in players)
+    assert all(player.done >= KILLS * TAPS_A_LIFE for player in players)
