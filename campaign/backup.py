@@ -1,9 +1,6 @@
 """Backups. Each is a whole SQLite database, whichever kind the site uses, and restores into either."""
 
-import logging
 import sqlite3
-import threading
-import time
 from contextlib import closing
 from datetime import datetime
 from enum import StrEnum
@@ -18,7 +15,6 @@ from django.db.migrations.loader import MigrationLoader
 from campaign.copying import copy_site, opened, sqlite_database
 
 KEPT = 5  # of each automatic occasion
-HOUR = 3600
 
 
 class BackupError(Exception):
@@ -136,17 +132,3 @@ def back_up_if_due() -> None:
     today = f"{Occasion.DAILY}-{datetime.now():%Y-%m-%d}"
     if not any(file.name.startswith(today) for file in kept(Occasion.DAILY)):
         back_up(Occasion.DAILY)
-
-
-def back_up_daily() -> None:
-    """Once on each day that the site runs: a laptop is rarely on at any fixed hour."""
-
-    def watch() -> None:
-        while True:
-            try:
-                back_up_if_due()
-            except (BackupError, OSError) as error:
-                logging.getLogger(__name__).error("%s", error)
-            time.sleep(HOUR)
-
-    threading.Thread(target=watch, name="daily backup", daemon=True).start()

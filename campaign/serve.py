@@ -41,7 +41,7 @@ def serve(arguments: list[str]) -> None:
     from campaign.accounts.first_account import first_account_path
     from campaign.daily import start_daily_backups
     from campaign.preflight import prepare_database
-    from campaign.right_of_way import Lanes
+    from campaign.right_of_way import Queues
     from campaign.watch import start_watching
     from campaign.wsgi import application
 
@@ -52,7 +52,7 @@ def serve(arguments: list[str]) -> None:
     server: Any = create_server(
         application, sockets=[listener], connection_limit=500, threads=0, **proxy_options()
     )
-    server.task_dispatcher = Lanes()
+    server.task_dispatcher = Queues()
 
     port = listener.getsockname()[1]
     address = settings.SITE_URL or f"http://127.0.0.1:{port}"

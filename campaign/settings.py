@@ -71,7 +71,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "campaign.logs.note_slow_requests",
     "campaign.watch.refuse_once_lost",
-    "campaign.right_of_way.taps_go_first",
+    "campaign.right_of_way.take_turns",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

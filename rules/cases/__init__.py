@@ -18,10 +18,6 @@ def resolve(case: object) -> Data:
     return result_of(case, _play)
 
 
-def resolve_json(data: bytes) -> tuple[object, bool]:
-    return results_of(data, resolve)
-
-
 def _play(case: Case) -> Data:
     if case.procedure.startswith(played.PREFIX):
         return played.replay(case.procedure, case.setup, case.answers)

@@ -34,15 +34,6 @@ def public_pages(campaign: Campaign) -> QuerySet[Page]:
     return pages if campaign.published else pages.none()
 
 
-def text_for(viewer: Viewer, page: Page) -> str:
-    """A page's Markdown as this viewer may know it. The GM-only part is never in it."""
-    return Reader(viewer.campaign, viewer).known(page, page.text)
-
-
-def pictures_for(viewer: Viewer, page: Page) -> QuerySet[Picture]:
-    return Reader(viewer.campaign, viewer).pictures(page)
-
-
 @dataclass(frozen=True)
 class Target:
     """A page or a character, which a link can lead to."""

@@ -1,13 +1,14 @@
 """A forecast is worked out a little at a time. The page carries the work so far, signed."""
 
 import hashlib
+import time
 from collections.abc import Callable
 from random import Random
 
 import msgspec
 from django.core import signing
 
-from campaign.odds.forecast.pace import Pace
+from campaign.right_of_way import give_way
 from rules.d100.forecast.bout import Bout, play_round
 from rules.d100.forecast.grid import Threat, pairings, threat
 from rules.d100.forecast.scene import Scene
@@ -60,30 +61,35 @@ def carried(signed: str, fingerprint: str) -> Work | None:
 
 def advance(order: Order, work: Work) -> Work:
     """One batch: at least a cell of the grid and a round of a fight, and more while there is time."""
-    pace, tactics = Pace(BATCH_SECONDS), Tactics(order.scene, work.rankings)
+    began, tactics = time.perf_counter(), Tactics(order.scene, work.rankings)
+
+    def spent() -> float:
+        """1 is all of it. Giving way counts, so a busy table cannot hold a batch open for long."""
+        return (time.perf_counter() - began) / BATCH_SECONDS
+
     threats = list(work.threats)
     for attacker, target in pairings(order.scene)[len(threats) :]:
-        pace.breathe()
-        sampler = Sampler(_luck(pace, order.seed, "grid", len(threats)), RUNS_A_CELL)
+        give_way()
+        sampler = Sampler(_luck(order.seed, "grid", len(threats)), RUNS_A_CELL)
         threats.append(threat(tactics, attacker, target, sampler))
-        if pace.spent > GRID_SHARE:
+        if spent() > GRID_SHARE:
             break
     totals, bout = work.totals, work.bout
     while totals.fights < order.fights:
-        bout = play_round(tactics, bout, _luck(pace, order.seed, totals.fights, bout.rounds))
+        bout = play_round(tactics, bout, _luck(order.seed, totals.fights, bout.rounds))
         if verdict := bout.verdict:
             totals, bout = totals.counting(order.scene, bout, verdict), Bout()
-        if pace.spent > (1 if verdict else OVERRUN):
+        if spent() > (1 if verdict else OVERRUN):
             break
     return work.but(threats=tuple(threats), totals=totals, rankings=tactics.known, bout=bout)
 
 
-def _luck(pace: Pace, *seed: object) -> Callable[[], float]:
+def _luck(*seed: object) -> Callable[[], float]:
     """Each round of each fight has dice of its own, so it does not matter where a batch ends."""
     dice = Random(repr(seed))
 
     def luck() -> float:
-        pace.breathe()
+        give_way()
         return dice.random()
 
     return luck

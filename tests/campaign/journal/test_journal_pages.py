@@ -8,10 +8,18 @@ from django.urls import reverse
 from PIL import Image
 
 from campaign.journal.models import Page, Picture
-from campaign.journal.pages.reading import pictures_for, readable_pages, text_for
+from campaign.journal.pages.reading import Reader, readable_pages
 from campaign.play.viewer import Viewer
 from campaign.website.demo_journal import write_journal
 from tests.campaign.table import NONSENSE, words
+
+
+def text_for(viewer, page):
+    return Reader(viewer.campaign, viewer).known(page, page.text)
+
+
+def pictures_for(viewer, page):
+    return Reader(viewer.campaign, viewer).pictures(page)
 
 
 @pytest.fixture

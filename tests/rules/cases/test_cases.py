@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.cases import PROCEDURES, resolve, resolve_json
+from rules.cases import PROCEDURES, resolve
+from rules.cases.reading import results_of
 from rules.d100.attack.declaration import Attack
 from rules.d100.lines import GameLine
 from rules.d100.profile import Profile
@@ -75,7 +76,7 @@ def test_each_procedure_reports(case, expected):
 
 def test_the_example_in_the_docs():
     case, shown = re.findall(r"```json\n(.*?)```", DOCS, re.DOTALL)
-    result, refused = resolve_json(case.encode())
+    result, refused = results_of(case.encode(), resolve)
     assert not refused
     assert part_of(result, json.loads(shown)) == json.loads(shown)
 
@@ -144,7 +145,7 @@ def test_a_bad_case_is_refused_by_name(case, why):
 
 
 def test_one_refusal_does_not_stop_a_list():
-    results, refused = resolve_json(json.dumps([shot(), {}, shot()]).encode())
+    results, refused = results_of(json.dumps([shot(), {}, shot()]).encode(), resolve)
     assert refused
     assert [result.get("wounds") for result in results] == [5, None, 5]
 
@@ -152,7 +153,7 @@ def test_one_refusal_does_not_stop_a_list():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_files_as_windows_saves_them(encoding):
     text = json.dumps(shot(target={"name": "Zoë"}), ensure_ascii=False, indent=2).replace("\n", "\r\n")
-    result, _ = resolve_json(text.encode(encoding))
+    result, _ = results_of(text.encode(encoding), resolve)
     assert result["target"]["name"] == "Zoë"
 
 
@@ -160,13 +161,13 @@ def test_files_as_windows_saves_them(encoding):
     "data", [b"", b"{", b"\x81\x8d", b"\xff\xfe\x00", pytest.param(b"[" * 100_000, id="deep")]
 )
 def test_a_file_that_is_not_json_is_refused(data):
-    result, refused = resolve_json(data)
+    result, refused = results_of(data, resolve)
     assert refused
     assert "not JSON" in result["refused"]
 
 
 def test_a_slip_in_the_json_is_found_by_its_line():
-    result, _ = resolve_json(b'{\n "procedure": "test",\n // a note\n "setup": {}\n}')
+    result, _ = results_of(b'{\n "procedure": "test",\n // a note\n "setup": {}\n}', resolve)
     assert "on line 3" in result["refused"]
 
 
@@ -203,5 +204,5 @@ def spoiled(data, place, junk):
 @settings(derandomize=True, deadline=None, max_examples=600, database=None)
 @given(st.just(shot()) | st.sampled_from([case for case, _ in ONE_OF_EACH]), st.sampled_from(PLACES), JUNK)
 def test_junk_anywhere_gives_a_result_or_a_refusal(case, place, junk):
-    result, refused = resolve_json(json.dumps(spoiled(case, place, junk)).encode())
+    result, refused = results_of(json.dumps(spoiled(case, place, junk)).encode(), resolve)
     assert list(result) == ["refused"] if refused else "log" in result

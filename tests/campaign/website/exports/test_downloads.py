@@ -15,7 +15,8 @@ from campaign.play.viewer import Viewer
 from campaign.play.wizard import WIZARDS
 from campaign.readers import own_character, recognise
 from campaign.website.exports.spreadsheet import as_text
-from rules.cases import played, resolve, resolve_json
+from rules.cases import played, resolve
+from rules.cases.reading import results_of
 from rules.record import Refused, to_data
 from rules.story import GM_ONLY, Line, veil
 from tests.campaign.table import THUG
@@ -125,7 +126,7 @@ def test_every_wizard_can_be_a_case():
 
 def test_a_case_gives_what_the_site_gave(table):
     table.gm.attacks("Thug 1", "Vex", "34")
-    unfinished, _ = resolve_json(fetch(table.gm, "case", table.last.pk))
+    unfinished, _ = results_of(fetch(table.gm, "case", table.last.pk), resolve)
     assert (unfinished["outcome"], unfinished["waiting"]) == (None, [f"by{table.id('Thug 1')}.react#1"])
     table.player.answers("dodge", "99")
     table.player.answers("no")
@@ -133,7 +134,7 @@ def test_a_case_gives_what_the_site_gave(table):
     table.gm.overrules("wounds", 7)
     table.gm.confirms()
 
-    result, refused = resolve_json(fetch(table.gm, "case", table.last.pk))
+    result, refused = results_of(fetch(table.gm, "case", table.last.pk), resolve)
 
     assert not refused
     assert result["log"] == [line["text"] for line in table.last.lines]
