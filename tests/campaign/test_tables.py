@@ -36,6 +36,12 @@ def test_a_huge_roll_is_refused_with_the_limit(table):
     )
 
 
+def test_a_formula_of_a_megabyte_is_refused_with_the_limit(table):
+    refused = table.player.tries.taps(address(table, "free_roll"), formula="1d6" * 350_000)
+    assert "at most 100 characters" in refused.refusal
+    assert len(refused.markup) < 1000
+
+
 def test_the_gm_writes_a_table_and_rolls_on_it(table):
     mistake = saves(
         table.gm.tries, address(table, "new_table"), name="Omens", dice="1d10", rows="1-4 Crows\n6+ Bells"

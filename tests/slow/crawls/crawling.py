@@ -19,7 +19,6 @@ from tests.campaign.table import HTMX
 
 ROUTES = named_routes()
 MOST_ALIKE = 3  # of links with the same route and the same names in their query
-TYPED_IN = {"text", "search", "textarea", "url", "email"}
 
 
 @dataclass
@@ -29,10 +28,6 @@ class Form:
     values: dict = field(default_factory=dict)  # as a browser would send them
     controls: dict = field(default_factory=dict)  # each one's attributes
     buttons: list = field(default_factory=list)
-
-    @property
-    def text_fields(self):
-        return [name for name, has in self.controls.items() if has["type"] in TYPED_IN]
 
 
 class Document(HTMLParser):

@@ -14,6 +14,7 @@ from django.test import Client
 from django.urls import reverse
 
 from campaign.campaigns.models import Invitation
+from campaign.characters.editor.parts import PARTS
 from campaign.imports.models import Draft
 from tests.campaign.imports.bringing import GANG, GUNS, Import, character_file, roster
 from tests.slow.crawls.crawling import crawl, fetch, route_of, visit
@@ -29,7 +30,8 @@ MARKUP = [  # a field keeps the first that it accepts
     "<xq>",
     "@xq' xq '+",
 ]
-SOMETHING = {"number": "1", "password": "the emperor protects", "datetime-local": "2040-01-01T19:00"}
+TYPED_IN = {"text", "search", "textarea", "url", "email", "date", "time"}
+SOMETHING = {"number": "1", "password": "the emperor protects", "date": "2040-01-01", "time": "19:00"}
 
 
 def assert_only_text(seen):
@@ -67,6 +69,15 @@ def kind_of(name):
     return re.sub(r"_?\d+", "", name.split("-")[-1])
 
 
+def text_fields(form, declared):
+    """Including a list to pick from, if the server takes any text for it."""
+    return [
+        name
+        for name, has in form.controls.items()
+        if has["type"] in TYPED_IN or (has["type"] == "select" and kind_of(name) in declared)
+    ]
+
+
 def type_in(client, page, place, names):
     """Into a fresh copy of the form. A field that is refused is given the next markup, and at last none."""
     fresh = visit(client, page.way, page.url).document.forms
@@ -101,11 +112,13 @@ def type_in(client, page, place, names):
 
 def type_everywhere(client, pages):
     """Returns the kinds of field that were typed in."""
-    typed = set()
+    typed, declared = set(), declared_text_fields()
     for page in pages:
         for form in page.document.forms:
             where = route_of(urljoin(page.url, form.action))
-            keys = {(where, re.sub(r"\d+", "", name)): name for name in reversed(form.text_fields)}
+            keys = {
+                (where, re.sub(r"_?\d+", "", name)): name for name in reversed(text_fields(form, declared))
+            }
             new = [name for key, name in keys.items() if key not in typed]
             if new and type_in(client, page, form.action, new):
                 typed |= set(keys)
@@ -129,7 +142,8 @@ def one_of_each(ids):
 
 
 def test_markup_typed_into_every_form(table, as_owner):
-    ids, asked = one_of_each(plant(table)), {}
+    ids = one_of_each(plant(table))
+    asked = {"characters:full_sheet": [("page", f"edit={part}") for part in PARTS]}
     outside = [
         (as_owner, reverse("campaigns:start")),
         (Client(), reverse("accounts:sign_in")),
@@ -139,15 +153,14 @@ def test_markup_typed_into_every_form(table, as_owner):
     typed |= type_everywhere(
         table.gm.client, [seen for seen in crawl(table.gm.client, ids, queries=asked) if seen.status == 200]
     )
+    assert not (missed := declared_text_fields() - typed), f"Set a scene in which the crawl finds {missed}."
 
-    print("MISSED", declared_text_fields() - typed, flush=True)
     for who in (table.gm, table.player):
         shown = set()
         for seen in crawl(who.client, ids, queries=asked):
             assert_only_text(seen)
             shown |= {seen.route} if "<xq>" in "".join(seen.document.words) else set()
         assert {"website:campaign", "play:actions", "journal:index", "games:index"} <= shown
-    assert not (missed := declared_text_fields() - typed), f"Set a scene in which the crawl finds {missed}."
 
 
 def mark_every_name(cast):
