@@ -57,7 +57,7 @@ def volley(setup: Volley) -> Procedure[Tallies]:
     yield from look_out(target, defender)
     after_look_out = target.tally()
     if after_cover and after_look_out != placed:
-        yield Line("The hits as they now lie.", picture=target.picture())
+        yield Line("Cover and Look out Sir are settled.", picture=target.picture())
 
     wounds, unsaved = {}, {}
     for batch, count in batches(target).items():

@@ -39,6 +39,16 @@ def to_save(charts: Charts, weapon: Weapon, target: Unit, stance: Stance) -> Sum
     return _on_the_chart(terms, stand_in_save(*against), needs, chance_of(needs))
 
 
+def modified(working: Sum, modifier: int, reason: str) -> Sum:
+    """The table's own modifier to the dice, which takes as much off what they need."""
+    if not modifier:
+        return working
+    needs = max(BEST_ROLL, working.total - modifier)
+    limit = Term(f"at best {BEST_ROLL}+", needs - working.total + modifier, CHARTS)
+    after = Sum.of(*working.terms, Term(reason or "modifier", -modifier), limit)
+    return after.but(chance=round(100 * chance_to_hit(needs)))
+
+
 def hit_words(needs: int) -> str:
     return f"on {needs}+" if needs <= SIDES else "on a 6 and then a 6"
 

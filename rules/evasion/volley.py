@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 
 from rules.evasion.charts import NO_SAVE, Charts
-from rules.evasion.numbers import hit_words, save_words, to_hit, to_save
+from rules.evasion.numbers import hit_words, modified, save_words, to_hit, to_save
 from rules.evasion.units import Fielded, Stance, UnderFire, Weapon
 from rules.pools import MOST_DICE, SIDES, roll_pool
 from rules.questions import Option, Procedure, choose, overrule
@@ -39,6 +39,8 @@ class Volley(Record, frozen=True, kw_only=True):
     target: Fielded
     sight: Sight = Sight.CLEAR
     escort: str = ""  # the unit within whose command range the target stands
+    modifier: int = 0  # to hit
+    reason: str = ""
 
     def __post_init__(self) -> None:
         shots = sum(each.shots for each in self.fire)
@@ -59,7 +61,8 @@ class Volley(Record, frozen=True, kw_only=True):
         return self.target.stance.but(concealed=True) if self.sight is Sight.NEAR else self.target.stance
 
     def to_hit(self, fire: Fire) -> Sum:
-        return to_hit(self.charts, self.bs, self.target.unit, self.stance, long_range=fire.long_range)
+        working = to_hit(self.charts, self.bs, self.target.unit, self.stance, long_range=fire.long_range)
+        return modified(working, self.modifier, self.reason)
 
     def to_save(self, fire: Fire) -> Sum:
         return to_save(self.charts, fire.weapon, self.target.unit, self.stance)

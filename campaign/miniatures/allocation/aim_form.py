@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.safestring import SafeString
 
 from campaign.characters.editor.fields import Number
 from campaign.miniatures.allocation.hints import volley_hints
@@ -82,7 +83,7 @@ class AimForm(PlanForm):
         self.fields[f"{name}_mode"] = forms.ChoiceField(choices=MODES, required=False)
         self.before[f"{name}_mode"] = MODES[ticks.only][0]
 
-    def firers(self) -> list[tuple[str, list[forms.BoundField], str]]:
+    def firers(self) -> list[tuple[str, list[forms.BoundField], SafeString]]:
         """Each row's words, the fields that matter to its weapon, and room for its hint."""
         aim, rows = Aim(drawn=self._drawn()), []
         for each in self.armed:

@@ -27,13 +27,13 @@ def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespo
     firing = {action.plan.get("shooter", "") for action in volleys}
     cards = squad_cards(viewer, state, firing, acting=acting)
     context = {
-        "status": f"Phase {state.phase}: {state.active} to shoot",
+        "status": f"Phase {state.phase}" + ("" if state.verdict else f": {state.active} to shoot"),
         "buttons": "miniatures/end_phase.html" if acting else "",
         "phase": state.phase,
         "spent": not volleys and not any(card.targets for card in cards),
         "watched": being_placed(viewer, volleys),
         "squads": cards,
-        "orders": orders_of(viewer, state) if battle.running and not volleys else [],
+        "orders": orders_of(viewer, state) if battle.running and not (volleys or state.verdict) else [],
     }
     return render_battle(request, viewer, battle, state, context)
 

@@ -10,6 +10,7 @@ from campaign.characters.editor.fields import Number
 from campaign.miniatures.evasion.hints import volley_hints
 from campaign.miniatures.evasion.state import Field, VolleyPlan
 from campaign.miniatures.evasion.wizards import aimed
+from campaign.miniatures.fields import words_field
 from campaign.play.hints import Hints, room
 from campaign.play.planning import PlanForm, Preview
 from campaign.play.viewer import Viewer
@@ -18,6 +19,7 @@ from rules.evasion.units import Stance, Terrain, Unit, Weapon
 from rules.evasion.volley import SEES_THROUGH_TERRAIN, Sight
 from rules.story import counted
 
+MOST_MODIFIER = 5
 TERRAINS = [(each.value, each.capitalize()) for each in Terrain]
 SIGHTS = [
     (Sight.CLEAR.value, "None"),
@@ -29,6 +31,8 @@ SIGHTS = [
 class VolleyForm(PlanForm):
     hinted, plan_hint_lines = ("target", "sight"), 2
     sight = forms.ChoiceField(label="Area terrain in the way", choices=SIGHTS, widget=forms.RadioSelect)
+    modifier = Number("Modifier to hit", -MOST_MODIFIER, MOST_MODIFIER, blank=0)
+    reason = words_field("Why", 40, required=False)
 
     def __init__(
         self, sent: QueryDict, campaign: Campaign, field: Field, key: str, again: VolleyPlan | None
@@ -68,7 +72,9 @@ class VolleyForm(PlanForm):
     def plan(self) -> VolleyPlan:
         given, weapons = self.cleaned_data, range(len(self.shooters.unit.weapons))
         firing, far = (tuple(given[f"{name}{at}"] for at in weapons) for name in ("firing", "far"))
-        return VolleyPlan(self.key, given["target"], Sight(given["sight"]), firing, far)
+        return VolleyPlan(
+            self.key, given["target"], Sight(given["sight"]), firing, far, given["modifier"], given["reason"]
+        )
 
     def hints(self, viewer: Viewer, plan: VolleyPlan) -> Hints:
         return volley_hints(self.campaign, self.field, plan)
@@ -87,7 +93,12 @@ class VolleyForm(PlanForm):
 def _as_typed(plan: VolleyPlan) -> dict[str, Any]:
     """How the two units stood. How many fire is left out, since some may have fallen."""
     ranges = {f"far{at}": far for at, far in enumerate(plan.long_range)}
-    return {"target": plan.target, "sight": plan.sight.value} | ranges
+    return {
+        "target": plan.target,
+        "sight": plan.sight.value,
+        "modifier": plan.modifier,
+        "reason": plan.reason,
+    } | ranges
 
 
 class StanceForm(forms.Form):

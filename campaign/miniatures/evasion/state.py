@@ -21,6 +21,8 @@ class VolleyPlan(Record, frozen=True):
     sight: Sight
     firing: tuple[int, ...]
     long_range: tuple[bool, ...]
+    modifier: int = 0
+    reason: str = ""
 
 
 class Place(Record, frozen=True):

@@ -29,6 +29,8 @@ def aimed(campaign: Campaign, field: Field, plan: VolleyPlan) -> Volley:
         target=enemy.fielded,
         sight=plan.sight,
         escort=field.escort_of(plan.target),
+        modifier=plan.modifier,
+        reason=plan.reason,
     )
 
 

@@ -2,7 +2,8 @@ from typing import Any
 
 from django import forms
 
-from campaign.characters.editor.fields import Number, name_field
+from campaign.characters.editor.fields import Number
+from campaign.miniatures.fields import words_field
 from campaign.miniatures.ogres.state import COLOURS, MOST_IN_A_HORDE
 from rules.ogres.figure import LIMITS, MOOK_AC, MOOK_WOUNDS, Role, Stats
 
@@ -11,11 +12,6 @@ ROLES = [
     (Role.NPC.value, "NPC or monster"),
     (Role.MOOK.value, "True mook"),
 ]
-
-
-def words_field(label: str, longest: int, *, required: bool = True) -> forms.CharField:
-    validators = [each for each in name_field().validators if not hasattr(each, "limit_value")]
-    return forms.CharField(label=label, max_length=longest, required=required, validators=validators)
 
 
 class FigureForm(forms.Form):

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 
 from campaign.characters.editor.fields import Number
 from campaign.encounters.finding import find_encounter
-from campaign.miniatures.ogres.forms import words_field
+from campaign.miniatures.fields import words_field
 from campaign.miniatures.ogres.hints import attack_hints
 from campaign.miniatures.ogres.state import AttackPlan, Skirmish, SpellPlan
 from campaign.miniatures.ogres.table import KIND, in_play, settings_of, stakes_of

@@ -37,7 +37,7 @@ class Row:
     horde: bool
     standing: int
     numbers: str
-    next_hit: int | None
+    next_hit: int | None  # its wounds, if they vary
     hero: bool
     caster: bool
     acting: bool
@@ -90,7 +90,7 @@ def rows(viewer: Viewer, state: Skirmish) -> list[Row]:
                 horde=bool(first.horde),
                 standing=sum(each.standing for each in group),
                 numbers=(summary if first.horde else _numbers)(first.stats) if known else "",
-                next_hit=first.next_wounds if known else None,
+                next_hit=first.next_wounds if known and len(first.stats.pattern) > 1 else None,
                 hero=hero,
                 caster=known and first.stats.spell_chance > 0,
                 acting=state.turn.acting == key,

@@ -144,3 +144,14 @@ def test_the_side_that_is_left_wins(table):
     table.gm.taps(f"{table.home}miniatures/battles/{table.fight.pk}/end/")
     assert "The Orchard Wall is over. Victory for The Valley." in table.player.reads()
     assert "Under way" not in table.player.reads(table.home + "miniatures/")
+
+
+def test_a_free_modifier_changes_what_the_dice_need(table):
+    page = table.screen + "units/u04/shoot/?target=u01&reason=smoke&modifier="
+    assert "4 +3 Evasion −3 BS +1 smoke = 5 33%" in table.gm.reads(page + "-1")
+    assert "4 +3 Evasion −3 BS −3 smoke +1 at best 2+ = 2 83%" in table.gm.reads(page + "3")
+
+    shoots(table.gm, "u04", "u01", modifier=-1)
+    table.gm.types("4 5")
+
+    assert "Cannon: 1 hit, no save" in table.gm.reads()  # 4 + 6 − 3
