@@ -41,12 +41,13 @@ class VolleyForm(PlanForm):
         place = field.place(key)
         self.shooters, enemies = place.fielded, field.standing(1 - place.side)
         open_to_fire = [each for each in enemies if not field.escort_of(each)] or [""]
+        target = place.last_target if place.last_target in open_to_fire else open_to_fire[0]
         if again:
             usual = _as_typed(again) | {f"firing{at}": models for at, models in enumerate(again.firing)}
-        elif place.last_volley and place.last_volley.target in open_to_fire:
-            usual = _as_typed(place.last_volley)
+        elif target in place.aims:
+            usual = _as_typed(place.aims[target])
         else:
-            usual = {"target": open_to_fire[0], "sight": Sight.CLEAR.value}
+            usual = {"target": target, "sight": Sight.CLEAR.value}
         super().__init__(sent.dict() if "filled" in sent else usual | sent.dict())
         self.fields["target"] = forms.ChoiceField(
             label="Target",

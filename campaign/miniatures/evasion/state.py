@@ -32,7 +32,8 @@ class Place(Record, frozen=True):
     fielded: Fielded
     near: str = ""  # for a force leader: the unit within whose command range it stands
     fired: bool = False  # in this phase
-    last_volley: VolleyPlan | None = None
+    last_target: str = ""
+    aims: dict[str, VolleyPlan] = {}  # its last volley at each target
 
 
 class Field(BattleOfUnits, frozen=True):

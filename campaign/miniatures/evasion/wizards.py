@@ -49,7 +49,8 @@ class Shoot(Wizard[VolleyPlan, Volley, Aftermath]):
 
     def apply(self, gate: Gate, plan: VolleyPlan, outcome: Aftermath) -> None:
         field = under_way(gate.action.encounter, Field).changing(plan.target, fielded=outcome.target)
-        remember(gate, field.changing(plan.shooters, fired=True, last_volley=plan))
+        aims = field.place(plan.shooters).aims | {plan.target: plan}
+        remember(gate, field.changing(plan.shooters, fired=True, last_target=plan.target, aims=aims))
 
     def plan_page(self, campaign_id: int, encounter_id: int | None, plan: VolleyPlan) -> str:
         return reverse("evasion:shoot", args=[campaign_id, encounter_id, plan.shooters])

@@ -14,7 +14,7 @@ def test_two_commanders_place_hits_in_turn(table, gm, player, laptop, phone, ass
     expect(garrison.locator("#squad-u2")).to_be_visible()
     raiders = phone(player, garrison.url)
     button(raiders, "Command The Raiders").click()
-    expect(button(raiders, "Give up The Raiders")).to_be_visible()
+    expect(button(raiders, "Hand back The Raiders")).to_be_visible()
 
     garrison.get_by_role("link", name="Shoot at Raider mob").click()
     expect(garrison.locator("#needs")).to_contain_text("Rifle: 32 shots on 4+")
