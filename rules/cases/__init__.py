@@ -1,7 +1,7 @@
 """Cases: a procedure with its dice already rolled, read from JSON. `docs/cases.md` gives the format."""
 
 from rules.cases import allocation, at_the_table, chase, d100, evasion, fear, ogres, played
-from rules.cases.reading import Case, Data, result_of, results_of
+from rules.cases.reading import Case, Data, result_of
 from rules.cases.script import Script
 from rules.record import Refused, to_data
 from rules.replay import run
