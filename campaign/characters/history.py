@@ -37,7 +37,18 @@ _LASTING = {
     "talents",
     "skills",
 }
-_OF_A_FIGHT = {"encounter_id", "conditions", "cover", "reacted_in", "attacked_in", "fears_faced"}
+_OF_A_FIGHT = {
+    "encounter_id",
+    "conditions",
+    "cover",
+    "reacted_in",
+    "attacked_in",
+    "acted_in",
+    "halves_used",
+    "fears_faced",
+    "holds",
+    "held_by",
+}
 
 
 def _edits(character: Character, changes: object, *, in_play: bool) -> bool:

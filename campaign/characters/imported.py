@@ -9,6 +9,7 @@ def arriving(haul: Haul, find: Find) -> Profile:
     """In no fight, and with the standing orders of a new character unless the file has its own."""
     assert find.character is not None
     who = find.character.but(id="", reacted_in=0, attacked_in=0, fears_faced=())
+    who = who.but(acted_in=0, halves_used=0, holds=(), held_by=())
     return who if haul.source == SOURCE else as_kind(who.but(swaps_die=True), who.kind)
 
 

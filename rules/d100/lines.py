@@ -7,8 +7,6 @@ from msgspec import Meta
 
 from rules.record import Record
 
-POINT_BLANK_METRES = 2
-
 
 class Degrees(StrEnum):
     WHOLE_TENS = "whole tens between target and roll"
@@ -105,7 +103,7 @@ class GameLine(Record, frozen=True):
     short: Annotated[int, _modifier("Range", "Short range")] = 10
     long: Annotated[int, _modifier("Range", "Long range")] = -10
     extreme: Annotated[int, _modifier("Range", "Extreme range")] = -30
-    point_blank_metres: Annotated[int, _amount("Range", "Point blank, up to (m)")] = POINT_BLANK_METRES
+    point_blank_metres: Annotated[int, _amount("Range", "Point blank, up to (m)")] = 2
     short_percent: Annotated[int, _amount("Range", "Short, up to (% of range)")] = 50
     long_past: Annotated[int, _count("Range", "Long, past (times range)", 20)] = 2
     extreme_past: Annotated[int, _count("Range", "Extreme, past (times range)", 20)] = 3

@@ -160,6 +160,8 @@ class Profile(Record, frozen=True):
     fate: Small = 0
     fate_threshold: Small = 0
     conditions: dict[Condition, Small] = {}  # to the rounds left
+    holds: tuple[Key, ...] = ()  # in a grapple
+    held_by: tuple[Key, ...] = ()
     injuries: tuple[Name, ...] = ()
 
     exposure: Exposure = Exposure.SEEN
@@ -258,9 +260,9 @@ class Profile(Record, frozen=True):
         return self.but(conditions={**self.conditions, condition: rounds})
 
     def free_of(self, *ended: Condition) -> "Profile":
-        return self.but(
-            conditions={name: left for name, left in self.conditions.items() if name not in ended}
-        )
+        left = {name: rounds for name, rounds in self.conditions.items() if name not in ended}
+        who = self.but(conditions=left)
+        return who.but(holds=(), held_by=()) if Condition.GRAPPLED in ended else who
 
     @property
     def arms(self) -> tuple[Weapon, ...]:

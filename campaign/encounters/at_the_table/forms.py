@@ -19,6 +19,7 @@ from rules.d100.at_the_table.taints import read_points
 from rules.d100.attack.declaration import Aim, Band, Mode, modes_of
 from rules.d100.body import Location
 from rules.d100.harm import Health, health
+from rules.d100.holds import grappling_with
 from rules.d100.profile import Profile
 from rules.record import Refused
 
@@ -120,8 +121,10 @@ class DeedForm(AdjustedForm):
         return health(who) not in {Health.UNHURT, Health.DEAD}
 
     def _usual(self, ask: Ask) -> Any:
-        """A grapple's other half is whoever else is grappled, unless there are several."""
+        """A grapple's other half is whoever is in the hold, or else the only other who is grappled."""
         if ask is Ask.TARGET and self.deed.answers:
+            if partners := [key for key in grappling_with(self.who) if key in self.near]:
+                return partners[0]
             likely = [key for key, who in self.near.items() if self._needs_it(who)]
             return likely[0] if len(likely) == 1 else ""
         return getattr(Particulars(), ask, "")

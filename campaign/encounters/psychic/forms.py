@@ -11,9 +11,8 @@ from campaign.encounters.at_the_table.forms import one_of
 from campaign.encounters.psychic.wizards import PowerPlan, focus_of
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
-from rules.d100.at_the_table.turns import turn_warnings
 from rules.d100.lines import PsychicStyle
-from rules.d100.psychic import catches_several, focus_trial
+from rules.d100.psychic import catches_several, focus_trial, power_warnings
 from rules.d100.psychic_strength import full_strength, strengths
 from rules.record import Refused
 
@@ -80,5 +79,5 @@ class PowerForm(AdjustedForm):
     def previews(self, plan: PowerPlan) -> list[Preview]:
         focus = focus_of(self.viewer.campaign, plan)
         trial = focus_trial(focus)
-        self.warnings = [self.viewer.reads(line.text) for line in turn_warnings(focus.psyker, focus.round)]
+        self.warnings = [self.viewer.reads(line.text) for line in power_warnings(focus)]
         return [Preview(trial.label, trial.sum)]

@@ -9,7 +9,7 @@ from campaign.campaigns.models import Campaign
 from campaign.characters.roster import party
 from campaign.encounters.firefight.fight import Fight
 from campaign.odds.forecast.batches import Order
-from rules.d100.attack.declaration import POINT_BLANK_METRES, Band
+from rules.d100.attack.declaration import Band
 from rules.d100.forecast.scene import Gap, Place, Policy, Scene
 from rules.d100.profile import Profile
 
@@ -95,5 +95,6 @@ class ForecastForm(forms.Form):
 
     def _gap(self, pc: Profile, npc: Profile) -> Gap:
         kept = self.fight.range_between(pc.id, npc.id)
-        touching = kept.distance is not None and kept.distance <= POINT_BLANK_METRES
+        point_blank = self.campaign.ruleset.numbers.point_blank_metres
+        touching = kept.distance is not None and kept.distance <= point_blank
         return Gap(Band.POINT_BLANK if touching else kept.band, kept.distance)

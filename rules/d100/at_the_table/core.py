@@ -7,6 +7,7 @@ from rules.d100.at_the_table.recovery import FirstAid, Remedy, Rest, stand
 from rules.d100.at_the_table.scene import Ask, Deed
 from rules.d100.at_the_table.taints import Taint
 from rules.d100.conditions import Condition
+from rules.d100.half_actions import FULL, HALF
 
 TENDING = (Ask.PATIENT, Ask.DIFFICULTY)
 
@@ -17,7 +18,7 @@ IN_A_FIGHT = (
         "Opposed Strength. Win, and both are grappled.",
         StartGrapple(),
         (Ask.TARGET,),
-        takes_an_action=True,
+        halves=HALF,
     ),
     Deed(
         "grapple-break",
@@ -25,7 +26,7 @@ IN_A_FIGHT = (
         "Opposed Strength. Win, and both are free.",
         BreakGrapple(),
         (Ask.TARGET,),
-        takes_an_action=True,
+        halves=FULL,
         answers=Condition.GRAPPLED,
     ),
     Deed(
@@ -34,7 +35,7 @@ IN_A_FIGHT = (
         "Opposed Strength. Lose, and they get away.",
         KeepGrapple(),
         (Ask.TARGET,),
-        takes_an_action=True,
+        halves=FULL,
         answers=Condition.GRAPPLED,
     ),
     Deed(
@@ -43,7 +44,7 @@ IN_A_FIGHT = (
         "Agility, for someone who is on fire.",
         Remedy(Condition.ON_FIRE, ("Agility",), "is no longer on fire", "is still on fire"),
         TENDING,
-        takes_an_action=True,
+        halves=FULL,
         answers=Condition.ON_FIRE,
     ),
     Deed(
@@ -52,7 +53,7 @@ IN_A_FIGHT = (
         "Strength or Agility, for someone who is snared.",
         Remedy(Condition.SNARED, ("Strength", "Agility"), "is free of the snare", "is still snared"),
         TENDING,
-        takes_an_action=True,
+        halves=FULL,
         answers=Condition.SNARED,
     ),
     Deed(
@@ -74,7 +75,7 @@ IN_A_FIGHT = (
         "Stand up",
         "No test. Ends being prone.",
         Declared("stands up", stand),
-        takes_an_action=True,
+        halves=HALF,
         answers=Condition.PRONE,
     ),
 )
@@ -86,7 +87,7 @@ HEALING = (
         FirstAid(),
         TENDING,
         harms=True,
-        takes_an_action=True,
+        halves=FULL,
     ),
     Deed(
         "stanch",
@@ -94,7 +95,7 @@ HEALING = (
         "Medicae, to stop the bleeding.",
         Remedy(Condition.BLOOD_LOSS, ("Medicae",), "stops bleeding", "is still bleeding"),
         TENDING,
-        takes_an_action=True,
+        halves=FULL,
         answers=Condition.BLOOD_LOSS,
     ),
     Deed(

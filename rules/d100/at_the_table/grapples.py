@@ -5,14 +5,15 @@ from abc import abstractmethod
 from rules.d100.at_the_table.attempts import check_able
 from rules.d100.at_the_table.scene import Changed, Method, Scene
 from rules.d100.conditions import Condition
+from rules.d100.holds import Pair, grappling_with, part, take_hold
 from rules.d100.opposed import contest, winner
 from rules.d100.profile import Profile
 from rules.d100.testing import Trial, prepare
 from rules.record import Refused
 from rules.story import Line, Tone
 
-_Ending = tuple[str, bool | None]
-"""What is said, and whether both are now grappled. `None` leaves them as they were."""
+_Ending = tuple[str, Pair]
+"""What is said, and the two of them afterwards."""
 
 
 class _Grapple(Method):
@@ -36,16 +37,18 @@ class _Grapple(Method):
         else:
             yield Line(f"{other} cannot resist.", Tone.NOTE, audience=audience)
             won, lost = True, False
-        said, held = self.ending(who, other, won=won, lost=lost)
+        said, both = self.ending(who, other, won=won, lost=lost)
         yield Line(said, Tone.GOOD if won else Tone.BAD, audience=audience)
-        if held is None:
-            return [who, other]
-        grappled = Condition.GRAPPLED
-        return [each.suffering(grappled) if held else each.free_of(grappled) for each in (who, other)]
+        return list(both)
 
     def check(self, scene: Scene) -> None:
         if Condition.GRAPPLED not in scene.actor.conditions:
             raise Refused(f"{scene.actor} is not in a grapple.")
+        if (partners := grappling_with(scene.actor)) and scene.other.id not in partners:
+            raise Refused(
+                f"{scene.actor} is not grappling {scene.other}. Pick who is in the hold, "
+                "or end the condition by hand if they have gone."
+            )
 
     @abstractmethod
     def ending(self, who: Profile, other: Profile, *, won: bool, lost: bool) -> _Ending: ...
@@ -58,19 +61,27 @@ class StartGrapple(_Grapple):
 
     def ending(self, who: Profile, other: Profile, *, won: bool, lost: bool) -> _Ending:
         if won:
-            return f"{who} takes hold of {other}: both are grappled.", True
-        return f"{who} cannot get hold of {other}.", None
+            return f"{who} takes hold of {other}: both are grappled.", take_hold(who, other)
+        return f"{who} cannot get hold of {other}.", (who, other)
 
 
 class KeepGrapple(_Grapple):
+    def check(self, scene: Scene) -> None:
+        super().check(scene)
+        if scene.other.id in scene.actor.held_by:
+            raise Refused(f"It is {scene.other} who holds {scene.actor}. Break the grapple, or start one.")
+
     def ending(self, who: Profile, other: Profile, *, won: bool, lost: bool) -> _Ending:
         if lost:
-            return f"{other} breaks free of {who}.", False
-        return f"{who} keeps hold of {other}." if won else "Neither gains, and the grapple goes on.", None
+            return f"{other} breaks free of {who}.", part(who, other)
+        return f"{who} keeps hold of {other}." if won else "Neither gains, and the grapple goes on.", (
+            who,
+            other,
+        )
 
 
 class BreakGrapple(_Grapple):
     def ending(self, who: Profile, other: Profile, *, won: bool, lost: bool) -> _Ending:
         if won:
-            return f"{who} breaks free of {other}.", False
-        return f"{who} is still held by {other}.", None
+            return f"{who} breaks free of {other}.", part(who, other)
+        return f"{who} cannot get free of {other}.", (who, other)

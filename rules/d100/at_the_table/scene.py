@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import ClassVar
 
-from rules.d100.at_the_table.turns import turn_warnings
 from rules.d100.attack.declaration import Aim, Band, Mode
 from rules.d100.body import Location
 from rules.d100.conditions import Condition
+from rules.d100.half_actions import after_acting, overspending
 from rules.d100.lines import GameLine
 from rules.d100.plain_test import Adjusted
 from rules.d100.profile import Amount, Name, Profile
@@ -133,19 +133,20 @@ class Deed:
     asks: tuple[Ask, ...] = ()
     harms: bool = False  # so it waits to be confirmed, and the GM can overrule it first
     gm_only: bool = False
-    takes_an_action: bool = False
+    halves: int = 0  # the half actions that it takes in a fight
     answers: Condition | None = None  # whoever has this condition is offered it
 
     def worded(self, numbers: GameLine) -> "Deed":
         return replace(self, summary=self.summary.format(n=numbers))
 
     def warnings(self, scene: Scene) -> list[Line]:
-        return list(turn_warnings(scene.actor, scene.round)) if self.takes_an_action else []
+        return list(overspending(scene.rules.numbers, scene.actor, scene.round, self.halves))
 
     def play(self, scene: Scene) -> Changed:
         self.method.trial(scene)
         yield from self.warnings(scene)
-        return (yield from self.method.play(scene))
+        actor = after_acting(scene.actor, scene.round, self.halves)
+        return (yield from self.method.play(scene.but(actor=actor)))
 
 
 def naming(

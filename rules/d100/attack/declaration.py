@@ -7,7 +7,6 @@ from typing import Annotated
 from msgspec import Meta
 
 from rules.d100.body import Location
-from rules.d100.lines import POINT_BLANK_METRES as POINT_BLANK_METRES
 from rules.d100.lines import GameLine
 from rules.d100.plain_test import Adjusted
 from rules.d100.profile import Amount, Characteristic, Name, Part, Profile, Small

@@ -6,6 +6,7 @@ from rules.d100.attack.declaration import Attack, Mode
 from rules.d100.attack.procedure import attack
 from rules.d100.attack.to_hit import attack_trial
 from rules.d100.conditions import Condition
+from rules.d100.holds import take_hold
 from rules.d100.opposed import contest, winner
 from rules.d100.profile import Profile
 from rules.d100.ruleset import Ruleset
@@ -119,8 +120,7 @@ def _tackle(setup: Catch, trial: Trial) -> Procedure[Caught]:
     quarry = yield from _knock_down(setup.quarry)
     if result.success:
         yield Line(f"{pursuer} and {quarry} grapple on the ground.", Tone.GRAVE)
-        pursuer = pursuer.suffering(Condition.PRONE).suffering(Condition.GRAPPLED)
-        quarry = quarry.suffering(Condition.GRAPPLED)
+        pursuer, quarry = take_hold(pursuer.suffering(Condition.PRONE), quarry)
     return Caught(Move.TACKLE, pursuer, quarry)
 
 

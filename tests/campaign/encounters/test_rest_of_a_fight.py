@@ -30,6 +30,23 @@ def test_a_grapple_is_started_kept_and_broken(table):
     assert wrestle(table, "grapple-keep", "80", "25") == [False, False]
 
 
+def test_a_grapple_knows_who_holds_whom_and_each_hold_is_broken_by_itself(table):
+    wrestle(table, "grapple", "25", "55")
+    does(table.gm, "Thug 1", "grapple", "05", target="Bram")
+    table.other_player.types("95")
+    assert (table["Bram"].holds, table["Bram"].held_by) == ((table.id("Boss"),), (table.id("Thug 1"),))
+    tries = table.other_player.tries
+    assert "not grappling Vex" in does(tries, "Bram", "grapple-break", "05", target="Vex").refusal
+    assert "Thug 1 who holds Bram" in does(tries, "Bram", "grapple-keep", "05", target="Thug 1").refusal
+
+    does(table.other_player, "Bram", "grapple-break", "05")
+    table.gm.types("95")
+    grappled = [Condition.GRAPPLED in table[name].conditions for name in ("Bram", "Boss", "Thug 1")]
+    assert (grappled, table["Bram"].held_by) == ([True, True, False], ())
+    table.gm.adjusts("Bram", "relieve", condition="grappled")
+    assert table["Bram"].holds == ()
+
+
 def test_breaking_free_finds_the_holder_and_the_stunned_do_not_resist(table):
     table.give("Bram", conditions=GRAPPLED)
     table.give("Boss", conditions=GRAPPLED | {Condition.STUNNED: 1})
@@ -74,11 +91,19 @@ def test_a_friend_stanches_someone_who_cannot_act(table):
 
 
 def test_standing_up_after_an_attack_is_warned_of_and_allowed(table):
-    table.give("Bram", conditions={Condition.PRONE: 0, Condition.PINNED: 0}, attacked_in=1)
+    table.give("Bram", conditions={Condition.PRONE: 0, Condition.PINNED: 0}, acted_in=1, halves_used=1)
     page = table.other_player.reads(address(table, "stand"))
-    assert "has attacked this round" in page and "only one half action" in page
+    assert "Bram is Pinned, and has no half action left this turn. This takes 1." in page
     does(table.other_player, "Bram", "stand")
     assert list(table["Bram"].conditions) == [Condition.PINNED]
+    assert table["Bram"].halves_used == 2
+
+
+def test_first_aid_takes_the_whole_turn_even_if_it_fails(table):
+    table.give("Bram", damage=3)
+    does(table.other_player, "Bram", "first-aid", "90")
+    table.other_player.confirms()
+    assert "Bram has no half action left" in table.other_player.reads(table.attack_page("Bram"))
 
 
 @pytest.mark.parametrize(("line", "healed"), [("dh2", 4 + 2), ("ow", 4 + 1), ("rt", 4 + 0)])
