@@ -15,6 +15,7 @@ from campaign.play.rights import may_confirm, may_take_back, may_withdraw
 from campaign.play.rows import where
 from campaign.play.sitting import Sitting, mark
 from campaign.play.viewer import Viewer
+from campaign.play.wizard import WIZARDS
 from rules.dice import Dice
 from rules.pools import Pool
 from rules.questions import Checklist, Choice, Option, Question, Roll, Ruling
@@ -109,8 +110,15 @@ def card_of(viewer: Viewer, action: Action, step: Step | None = None) -> Card:
 def open_cards(viewer: Viewer) -> list[Card]:
     """Every unfinished action that the viewer knows of, with those that wait for them first."""
     actions = where(Action, "campaign_id = %s AND status = %s", viewer.campaign.pk, Action.Status.OPEN.value)
-    cards = [card_of(viewer, action) for action in actions if viewer.is_gm or not action.secret]
+    cards = [card_of(viewer, action) for action in actions if _concerns(viewer, action)]
     return sorted(cards, key=lambda card: not card.yours)
+
+
+def _concerns(viewer: Viewer, action: Action) -> bool:
+    if viewer.is_gm or action.secret:
+        return viewer.is_gm
+    solitary = action.wizard in WIZARDS and WIZARDS[action.wizard].solitary
+    return not (solitary and viewer.seats) or action.seat in viewer.seats
 
 
 def overrules_of(action: Action) -> list[Overrule]:

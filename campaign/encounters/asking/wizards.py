@@ -70,7 +70,7 @@ class FaceFear(Wizard[FearPlan, Facing, Profile]):
     """Each test is an action of its own, so nobody waits for anyone else. It prompts that PC's next."""
 
     name, plan_type, setup_type, instant = "fear", FearPlan, Facing, True
-    version = 2
+    version, solitary = 2, True
 
     def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: FearPlan) -> Facing:
         fight, cause = Fight.under_way(encounter), plan.fright.cause

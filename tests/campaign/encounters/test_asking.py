@@ -49,6 +49,13 @@ def test_each_pc_takes_one_test_a_kind_at_their_own_pace(table):
     assert titles() == ["Vex faces Imp: Fear 2"]
 
 
+def test_a_player_is_shown_only_their_own_fear_test(table):
+    appear(table, "Imp", 2)
+    for page in (table.screen, table.sheet("Vex")):
+        assert re.findall(r"(\w+) faces Imp", table.player.reads(page)) == ["Vex"]
+    assert "Waiting for Bram" in table.gm.reads()
+
+
 def test_a_hidden_creature_frightens_nobody(table):
     appear(table, "Imp", 2, hidden="on")
     assert titles() == []
