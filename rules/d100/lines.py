@@ -209,6 +209,15 @@ class GameLine(Record, frozen=True):
     stop_them_test: Annotated[int, _modifier("Chases", "Shouting “Stop them!”")] = -30
     chase_rush: Annotated[int, _modifier("Chases", "The charge or tackle")] = 20
 
+    grapnel_fire: Annotated[int, _modifier("Actions", "Firing a grapnel")] = 20
+    grapnel_edge: Annotated[int, _modifier("Actions", "Climbing over the edge")] = 20
+    grapnel_climb: Annotated[int, _modifier("Actions", "Climbing a line faster")] = 0
+    grapnel_swing: Annotated[int, _modifier("Actions", "Swinging on a line")] = 0
+    kick_door: Annotated[int, _modifier("Actions", "Kicking a door")] = 0
+    carry_normal: Annotated[int, _modifier("Actions", "Carrying at normal speed")] = 0
+    carry_run: Annotated[int, _modifier("Actions", "Carrying at a run")] = -20
+    carry_sprint: Annotated[int, _modifier("Actions", "Carrying at a sprint")] = -30
+    disguise_test: Annotated[int, _modifier("Actions", "Putting on a disguise")] = 0
     first_helper: Annotated[int, _modifier("Actions", "The first to help with Strength")] = 10
     further_helper: Annotated[int, _modifier("Actions", "Each further helper")] = 5
     strong_door: Annotated[int, _amount("Actions", "A door cannot be kicked from this AP", 100)] = 12

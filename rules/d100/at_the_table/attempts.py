@@ -59,7 +59,7 @@ class Attempt(Method):
     """The best of `tests`. `passed` and `failed` finish a sentence that starts with the actor's name."""
 
     tests: tuple[str, ...]
-    difficulty: int
+    difficulty: str  # the name of the campaign's number, if it has one
     passed: str
     failed: str
     check: Callable[[Scene], None] | None = None
@@ -69,7 +69,9 @@ class Attempt(Method):
     def trial(self, scene: Scene) -> Trial:
         if self.check:
             self.check(scene)
-        return _trial(scene, self.tests, self.difficulty)
+        return _trial(
+            scene, self.tests, getattr(scene.rules.numbers, self.difficulty) if self.difficulty else 0
+        )
 
     def play(self, scene: Scene) -> Changed:
         yield from _helped(scene)

@@ -14,15 +14,15 @@ CLIMBING, HEAVING = ("Athletics", "Acrobatics"), ("Strength", "Athletics")
 SLOWLY = "at half speed; {slow_half:g} m on a half move, {slow_full:g} m on a full one"
 
 
-def _on_the_line(key: str, name: str, tests: tuple[str, ...], difficulty: int, passed: str) -> Deed:
-    summary = f"{' or '.join(tests)} {difficulty:+}. A failure dangles, and a 100 falls."
+def _on_the_line(key: str, name: str, tests: tuple[str, ...], difficulty: str, passed: str) -> Deed:
+    summary = f"{' or '.join(tests)} {{n.{difficulty}:+}}. A failure dangles, and a 100 falls."
     method = Attempt(tests, difficulty, passed, "flails in mid-air", sequel=fall_on_100)
     return Deed(key, name, summary, method, (Ask.METRES,), harms=True)
 
 
-def _carrying(key: str, name: str, difficulty: int, passed: str) -> Deed:
+def _carrying(key: str, name: str, difficulty: str, passed: str) -> Deed:
     method = Attempt(("Athletics",), difficulty, passed, f"can only carry them {SLOWLY}")
-    return Deed(key, name, f"Athletics {difficulty:+}.", method)
+    return Deed(key, name, f"Athletics {{n.{difficulty}:+}}.", method)
 
 
 TOPICS = {
@@ -32,17 +32,23 @@ TOPICS = {
         Deed(
             "grapnel-fire",
             "Fire a grapnel",
-            "Ballistic Skill +20. It is heard within 10 m.",
+            "Ballistic Skill {n.grapnel_fire:+}. It is heard within 10 m.",
             Attempt(
                 ("Ballistic Skill",),
-                20,
+                "grapnel_fire",
                 "hooks the grapnel on. The shot is heard within 10 m",
                 "misses with the grapnel. The shot is heard within 10 m",
             ),
         ),
-        _on_the_line("grapnel-edge", "Climb over the edge", CLIMBING, 20, "climbs over the edge"),
-        _on_the_line("grapnel-climb", "Climb faster", CLIMBING, 0, "gains ground, as on an ordinary climb"),
-        _on_the_line("grapnel-swing", "Swing on the line", ("Acrobatics",), 0, "swings across"),
+        _on_the_line("grapnel-edge", "Climb over the edge", CLIMBING, "grapnel_edge", "climbs over the edge"),
+        _on_the_line(
+            "grapnel-climb",
+            "Climb faster",
+            CLIMBING,
+            "grapnel_climb",
+            "gains ground, as on an ordinary climb",
+        ),
+        _on_the_line("grapnel-swing", "Swing on the line", ("Acrobatics",), "grapnel_swing", "swings across"),
         Deed("grapnel-lower", "Lower yourself", "No test.", Declared("goes down the line")),
         Deed("grapnel-retract", "Retract the line", "No test.", Declared("reels the grapnel in")),
     ),
@@ -50,8 +56,10 @@ TOPICS = {
         Deed(
             "kick-door",
             "Kick a door in",
-            "Strength or Athletics +0, for a hinged door of under {n.strong_door} AP.",
-            Attempt(HEAVING, 0, "kicks the door in", "kicks the door, and it holds", check=check_door),
+            "Strength or Athletics {n.kick_door:+}, for a hinged door of under {n.strong_door} AP.",
+            Attempt(
+                HEAVING, "kick_door", "kicks the door in", "kicks the door, and it holds", check=check_door
+            ),
             (Ask.HINGED, Ask.DOOR_ARMOUR, Ask.HELPERS),
         ),
         Deed(
@@ -69,11 +77,15 @@ TOPICS = {
         _carrying(
             "carry-normal",
             "Carry someone at normal speed",
-            0,
+            "carry_normal",
             "carries someone at normal speed; {half} m on a half move, {full} m on a full one",
         ),
-        _carrying("carry-run", "Run while carrying someone", -20, "runs while carrying someone; {run} m"),
-        _carrying("carry-sprint", "Sprint while carrying someone", -30, "sprints while carrying someone"),
+        _carrying(
+            "carry-run", "Run while carrying someone", "carry_run", "runs while carrying someone; {run} m"
+        ),
+        _carrying(
+            "carry-sprint", "Sprint while carrying someone", "carry_sprint", "sprints while carrying someone"
+        ),
         Deed(
             "lift",
             "Lift someone who resists",
@@ -85,7 +97,7 @@ TOPICS = {
             "heave",
             "Strength test with help",
             "{n.first_helper:+} for the first helper to assist, and {n.further_helper:+} for each one after.",
-            Attempt(("Strength",), 0, "manages it", "cannot manage it"),
+            Attempt(("Strength",), "", "manages it", "cannot manage it"),
             (Ask.HELPERS, Ask.DIFFICULTY),
         ),
     ),
@@ -121,11 +133,11 @@ TOPICS = {
         Deed(
             "disguise",
             "Put on a disguise",
-            "Deceive +0. Gives {n.fair_disguise:+} to Charm and Deceive, "
+            "Deceive {n.disguise_test:+}. Gives {n.fair_disguise:+} to Charm and Deceive, "
             "or {n.fine_disguise:+} from 3 degrees.",
             Attempt(
                 ("Deceive",),
-                0,
+                "disguise_test",
                 "is in disguise",
                 "has a disguise that fools nobody",
                 sequel=wear_disguise,

@@ -5,7 +5,7 @@ import pytest
 from rules.d100.at_the_table.deeds import DEEDS
 from rules.d100.at_the_table.hurts import dropped_object
 from rules.d100.at_the_table.scene import Scene
-from tests.rules.scenes import DH2, brute, gun, mooks, pc, play
+from tests.rules.scenes import DH2, brute, game, gun, mooks, pc, play
 
 CLIMBER = pc(
     bs=33, s=41, ag=36, fel=27, weapons=[gun()], skills={"athletics": 0, "acrobatics": 0, "deceive": 0}
@@ -36,6 +36,12 @@ def needs(key, who=CLIMBER, under=DH2, **particulars):
 )
 def test_each_difficulty(key, target):
     assert needs(key) == target
+
+
+def test_a_campaign_can_change_a_difficulty():
+    rules = game(carry_run=-5, grapnel_swing=10)
+    assert (needs("carry-run", under=rules), needs("grapnel-swing", under=rules)) == (41 - 5, 36 + 10)
+    assert DEEDS["carry-run"].worded(rules.numbers).summary == "Athletics -5."
 
 
 def test_the_nimble_climb_by_acrobatics():
