@@ -10,8 +10,8 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from campaign.faults import Fault, diagnose
-from campaign.upgrade import is_from_newer_version
+from campaign.database.upgrade import is_from_newer_version
+from campaign.server.faults import Fault, diagnose
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -5,7 +5,7 @@ from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest
 from django.utils.safestring import SafeString
 
-from campaign.right_of_way import give_way
+from campaign.server.right_of_way import give_way
 
 CHIPS = {"django/forms/widgets/radio_option.html", "django/forms/widgets/checkbox_option.html"}
 

@@ -11,7 +11,7 @@ import dj_database_url
 import ifaddr
 import platformdirs
 
-from campaign.faults import Fault, diagnose
+from campaign.server.faults import Fault, diagnose
 
 DEFAULT_PORT = 8000
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
@@ -59,7 +59,7 @@ def database(url: str, folder: Path) -> dict[str, Any]:
             # The address itself is left out: it may hold a password.
             raise CannotStart("DATABASE_URL should look like postgres://user:password@host/name.") from error
     if config["ENGINE"].endswith("postgresql"):
-        config["ENGINE"] = "campaign.postgresql"
+        config["ENGINE"] = "campaign.database.postgresql"
     if config["ENGINE"].endswith("sqlite3"):
         config["OPTIONS"] = {
             # In WAL mode readers never wait, and NORMAL keeps every commit if the process is killed.

@@ -7,7 +7,8 @@ from pathlib import Path
 from csp.constants import NONE, SELF
 from django.http.request import split_domain_port
 
-from campaign import hosting, static_files
+from campaign import hosting
+from campaign.server import static_files
 
 # A wheel carries templates/ and static/ inside this package; a checkout keeps them beside it.
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -67,11 +68,11 @@ MIDDLEWARE = [
     "campaign.play.polls.answer_unchanged_polls",
     "csp.middleware.CSPMiddleware",  # early, so that files and refusals carry it too
     "django.middleware.security.SecurityMiddleware",
-    "campaign.static_files.StaticFiles",
+    "campaign.server.static_files.StaticFiles",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "campaign.logs.note_slow_requests",
-    "campaign.watch.refuse_once_lost",
-    "campaign.right_of_way.take_turns",
+    "campaign.server.logs.note_slow_requests",
+    "campaign.database.watch.refuse_once_lost",
+    "campaign.server.right_of_way.take_turns",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -164,10 +165,10 @@ AXES_DISABLE_ACCESS_LOG = True
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "filters": {"explained": {"()": "campaign.logs.Explained"}},
+    "filters": {"explained": {"()": "campaign.server.logs.Explained"}},
     "formatters": {
         "timed": {
-            "()": "campaign.logs.WithoutLinks",
+            "()": "campaign.server.logs.WithoutLinks",
             "fmt": "%(asctime)s %(levelname)s %(message)s",
             "datefmt": "%Y-%m-%d %H:%M:%S %Z",
         }

@@ -12,8 +12,8 @@ from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 
 from campaign.campaigns.models import Campaign
+from campaign.database.watch import database_is_lost
 from campaign.middleware import View
-from campaign.watch import database_is_lost
 
 TICKET = "Poll-Ticket"  # the header, in both directions
 GOOD_FOR = 30  # seconds

@@ -20,7 +20,7 @@ from campaign.encounters.firefight.state import AttackPlan, Strike
 from campaign.play.hints import Hints, room
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
-from campaign.right_of_way import give_way
+from campaign.server.right_of_way import give_way
 from rules.d100.attack.blows import blows_of
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.in_play import as_loaded, catches_several, needs_test

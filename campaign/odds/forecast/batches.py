@@ -8,7 +8,7 @@ from random import Random
 import msgspec
 from django.core import signing
 
-from campaign.right_of_way import give_way
+from campaign.server.right_of_way import give_way
 from rules.d100.forecast.bout import Bout, play_round
 from rules.d100.forecast.grid import Threat, pairings, threat
 from rules.d100.forecast.scene import Scene

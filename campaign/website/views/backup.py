@@ -8,7 +8,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from campaign.accounts.access import owner_view
-from campaign.backup import BackupError, Occasion, file_name, write_backup
+from campaign.database.backup import BackupError, Occasion, file_name, write_backup
 
 
 @owner_view

@@ -8,7 +8,7 @@ from io import BytesIO
 
 import pytest
 
-from campaign.inspection import report
+from campaign.command.inspection import report
 from campaign.readers.limits import MOST_BYTES
 from campaign.readers.recognise import read
 from rules.record import Refused, to_data

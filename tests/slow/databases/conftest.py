@@ -12,7 +12,7 @@ from django.core.management import call_command
 from django.db.utils import ConnectionHandler
 
 from campaign import hosting
-from campaign.copying import opened
+from campaign.database.copying import opened
 from tests.postgres import programs, running_postgres
 from tests.server import Server, run_fateburn
 

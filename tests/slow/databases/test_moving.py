@@ -9,11 +9,11 @@ from django.apps import apps
 from django.contrib.auth.models import Group, Permission
 from django.core.management import call_command
 
-from campaign import copying
 from campaign.accounts.models import User
-from campaign.backup import write_backup
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character
+from campaign.database import copying
+from campaign.database.backup import write_backup
 from tests.campaign.everything import something_of_everything
 
 from_sqlite = pytest.mark.parametrize("home", ["sqlite"], indirect=True)

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import pytest
 from django.urls import reverse
 
-from campaign import right_of_way
-from campaign.right_of_way import Lane, Queues
+from campaign.server import right_of_way
+from campaign.server.right_of_way import Lane, Queues
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ class TextWithoutNul(StrDumperUnknown):
 
 
 class DatabaseOperations(operations.DatabaseOperations):
-    compiler_module = "campaign.postgresql.compiler"
+    compiler_module = "campaign.database.postgresql.compiler"
 
     def adapt_json_value(self, value: Any, encoder: type[json.JSONEncoder] | None) -> str:
         return json.dumps(value, cls=encoder)

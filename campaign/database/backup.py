@@ -12,7 +12,7 @@ from django.core.management import call_command
 from django.db import Error, connection
 from django.db.migrations.loader import MigrationLoader
 
-from campaign.copying import copy_site, opened, sqlite_database
+from campaign.database.copying import copy_site, opened, sqlite_database
 
 KEPT = 5  # of each automatic occasion
 

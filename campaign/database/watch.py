@@ -14,7 +14,7 @@ from django.conf import settings
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 
-from campaign.faults import Fault, Unavailable
+from campaign.server.faults import Fault, Unavailable
 
 FLUSH_EVERY = 1  # second: about the most that a power cut can lose
 

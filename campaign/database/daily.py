@@ -6,11 +6,11 @@ import time
 
 from django.db import Error, connection
 
-from campaign.backup import BackupError, Occasion, back_up_if_due, kept
-from campaign.faults import diagnose
+from campaign.database.backup import BackupError, Occasion, back_up_if_due, kept
+from campaign.database.preflight import check_not_lost, check_sound
+from campaign.database.watch import database_is_lost
 from campaign.hosting import CannotStart
-from campaign.preflight import check_not_lost, check_sound
-from campaign.watch import database_is_lost
+from campaign.server.faults import diagnose
 
 HOUR = 3600
 

@@ -8,10 +8,10 @@ from django.conf import settings
 from django.db import Error, connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from campaign.faults import Fault, Unavailable, diagnose
+from campaign.database.upgrade import upgrade_database
+from campaign.database.watch import sqlite_file
 from campaign.hosting import CannotStart
-from campaign.upgrade import upgrade_database
-from campaign.watch import sqlite_file
+from campaign.server.faults import Fault, Unavailable, diagnose
 
 LEAST_ROOM = 2 * 1024 * 1024  # bytes: an empty site, with its log
 MARK = "in-use"

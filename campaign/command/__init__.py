@@ -28,15 +28,15 @@ def main() -> None:
         case [] | ["-h" | "--help"]:
             print(USAGE, end="")
         case ["resolve", *arguments]:
-            from campaign.resolve import resolve
+            from campaign.command.resolve import resolve
 
             sys.exit(resolve(arguments))
         case ["odds", *arguments]:
-            from campaign.resolve import odds
+            from campaign.command.resolve import odds
 
             sys.exit(odds(arguments))
         case ["inspect", *arguments]:
-            from campaign.inspection import inspect
+            from campaign.command.inspection import inspect
 
             sys.exit(inspect(arguments))
         case ["test", *arguments]:
@@ -49,7 +49,7 @@ def main() -> None:
 
 
 def run_in_checkout(module: str, arguments: list[str]) -> int:
-    checkout = Path(__file__).resolve().parent.parent
+    checkout = Path(__file__).resolve().parents[2]
     if not (checkout / "manage.py").exists():
         sys.exit(
             "The tests are not part of an installed Fateburn. In a checkout, run `python3 manage.py test`."
@@ -61,8 +61,8 @@ def run_in_checkout(module: str, arguments: list[str]) -> int:
 def run_with_django(arguments: list[str]) -> None:
     from django.core.management import execute_from_command_line
 
+    from campaign.command.serve import serve
     from campaign.hosting import CannotStart
-    from campaign.serve import serve
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.settings")
     try:

@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from campaign.command.resolve import REFUSED
 from campaign.readers.haul import Ambiguous, Cargo, Find, Haul
 from campaign.readers.limits import MOST_BYTES
 from campaign.readers.recognise import read
-from campaign.resolve import REFUSED
 from rules.record import Refused, to_data
 
 LISTED_AS = {Cargo.CHARACTERS: "characters", Cargo.GEAR: "items", Cargo.ROSTER: "units"}

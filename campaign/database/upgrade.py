@@ -9,9 +9,9 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
-from campaign.backup import BackupError, Occasion, back_up
-from campaign.faults import Fault, diagnose
+from campaign.database.backup import BackupError, Occasion, back_up
 from campaign.hosting import CannotStart
+from campaign.server.faults import Fault, diagnose
 
 log = logging.getLogger(__name__)
 

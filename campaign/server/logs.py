@@ -9,7 +9,7 @@ from django.core.exceptions import DisallowedHost
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
 
-from campaign.faults import Fault, diagnose
+from campaign.server.faults import Fault, diagnose
 
 SLOW = 2.0  # seconds
 REPEAT_AFTER = 60  # seconds, for a fault that every poll runs into

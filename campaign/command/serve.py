@@ -17,7 +17,7 @@ from django.db import connection
 from waitress.server import create_server
 
 from campaign.hosting import DEFAULT_PORT, CannotStart
-from campaign.tuning import tune_for_serving
+from campaign.server.tuning import tune_for_serving
 
 MAX_PORT = 65535
 
@@ -39,10 +39,10 @@ def serve(arguments: list[str]) -> None:
 
     # These need the settings, which had to wait for --lan.
     from campaign.accounts.first_account import first_account_path
-    from campaign.daily import start_daily_backups
-    from campaign.preflight import prepare_database
-    from campaign.right_of_way import Queues
-    from campaign.watch import start_watching
+    from campaign.database.daily import start_daily_backups
+    from campaign.database.preflight import prepare_database
+    from campaign.database.watch import start_watching
+    from campaign.server.right_of_way import Queues
     from campaign.wsgi import application
 
     prepare_database()

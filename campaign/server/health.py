@@ -4,9 +4,9 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from campaign.faults import Fault, Unavailable
-from campaign.preflight import check_room, is_empty
-from campaign.upgrade import is_from_newer_version
+from campaign.database.preflight import check_room, is_empty
+from campaign.database.upgrade import is_from_newer_version
+from campaign.server.faults import Fault, Unavailable
 
 
 @login_not_required

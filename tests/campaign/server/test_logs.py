@@ -5,8 +5,8 @@ import logging
 
 import pytest
 
-from campaign import daily
-from campaign.backup import Occasion, kept
+from campaign.database import daily
+from campaign.database.backup import Occasion, kept
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def test_a_crash_is_logged_with_its_path_and_user_but_not_what_was_typed(as_owne
 
 @pytest.mark.parametrize("link", ["/join/", "/welcome/", "/reset/1/", "/reset/1/by/2/"])
 def test_a_slow_request_is_logged_without_its_token(link, as_anonymous, terminal, monkeypatch):
-    monkeypatch.setattr("campaign.logs.SLOW", -1)
+    monkeypatch.setattr("campaign.server.logs.SLOW", -1)
     as_anonymous.get(f"{link}Sesame-1_2.3/")
     assert "WARNING Slow: " in terminal()
     assert f"GET '/{link.split('/')[1]}/[hidden]" in terminal()
@@ -46,7 +46,7 @@ def test_a_lockout_is_logged_but_never_a_password_even_in_the_wrong_box(as_anony
 def test_an_emptied_database_is_not_backed_up(db, terminal, monkeypatch, settings, tmp_path):
     settings.DATA_DIR = tmp_path
     (tmp_path / "in-use").touch()
-    monkeypatch.setattr("campaign.preflight.is_empty", lambda: True)
+    monkeypatch.setattr("campaign.database.preflight.is_empty", lambda: True)
     daily.back_up_if_sound()
     assert kept(Occasion.DAILY) == []
     assert "No backup was made: The database has been deleted" in terminal()

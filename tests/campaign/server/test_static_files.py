@@ -7,7 +7,7 @@ from django.conf import settings
 from campaign.encounters.firefight import muster
 from campaign.play.gate import writing
 from campaign.play.viewer import Viewer
-from campaign.static_files import digest
+from campaign.server.static_files import digest
 from tests.campaign.table import THUG
 
 BROWSER = {"Accept-Encoding": "gzip, deflate"}

@@ -1,0 +1,1 @@
+"""Looking after the database: checks, upgrades, backups, and PostgreSQL."""

@@ -1,0 +1,1 @@
+"""The running process: its threads, files, logs and faults."""
