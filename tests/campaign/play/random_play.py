@@ -66,8 +66,11 @@ class Evening(RuleBasedStateMachine):
         self.dice.start()
 
     @initialize(dice=DICE, wizards=st.permutations(sorted(LEADS_TO)))
-    def arms_everyone_and_tries_every_wizard(self, dice, wizards):
+    def begins(self, dice, wizards):
         assume(dice)  # Hypothesis's first example is always the dullest
+        self.arms_everyone_and_tries_every_wizard(dice, wizards)
+
+    def arms_everyone_and_tries_every_wizard(self, dice, wizards):
         self.random.seed(dice)
         armoury = list(starter.weapons().values())
         for each in Character.objects.filter(campaign=self.table.campaign).order_by("pk"):

@@ -1,13 +1,10 @@
 import json
 import random
-from pathlib import Path
 
 import pytest
 from django.db import transaction
 
-from campaign.characters.models import Character, Portrait
-from campaign.play import undo
-from campaign.play.viewer import Viewer
+from campaign.characters.models import Portrait
 from campaign.website.archive import versions
 from campaign.website.archive.packing import pack
 from campaign.website.archive.unpacking import unpack
@@ -86,16 +83,6 @@ def test_an_older_version_is_upgraded(files, gm, monkeypatch):
     monkeypatch.setattr(versions, "UPGRADES", [*versions.UPGRADES, call_it_name])
 
     assert unpack(zipped(files), gm).name == "THE ASHEN TITHE"
-
-
-def test_version_1_still_opens(gm):
-    """The file is as version 1 wrote it, with something in every section. It is never to be replaced."""
-    campaign = unpack(Path(__file__).with_name("version_1.zip").read_bytes(), gm)
-    assert Character.objects.get(name="Vex").profile.fatigue == 1
-
-    undo.undo(Viewer(campaign.memberships.get()), campaign.actions.earliest("pk"))
-
-    assert Character.objects.get(name="Vex").profile.fatigue == 0
 
 
 def spoilt(value, dice):

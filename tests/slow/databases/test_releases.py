@@ -1,0 +1,119 @@
+"""What each release stored still opens, whole. The files are from `make_release.py`, and never change.
+
+The Ashen Tithe has every wizard in its log. The Cinder Tithe is the demo with a row in every table, and the
+last thing done there gave Ysolde Varn 5 wounds, of her 18.
+"""
+
+import json
+import sqlite3
+import tomllib
+from contextlib import closing
+from zipfile import ZipFile
+
+import pytest
+from django.conf import global_settings
+from django.db import connection
+from django.urls import reverse
+
+from campaign.accounts.models import User
+from campaign.campaigns.models import Campaign
+from campaign.characters.models import Character
+from campaign.play.models import Action
+from campaign.website.archive.packing import pack
+from campaign.website.archive.unpacking import unpack
+from tests.campaign.imports.bringing import Import
+from tests.campaign.table import HTMX, words
+from tests.campaign.website.exports.moving import files_of, records_of
+from tests.conftest import client_for
+from tests.server import CHECKOUT
+
+RELEASES = CHECKOUT / "tests/releases"
+OUR_APPS = ("accounts", "advancement", "campaigns", "characters", "journal", "library", "miniatures", "play")
+
+
+@pytest.fixture(params=sorted(folder.name for folder in RELEASES.iterdir()))
+def release(request):
+    return RELEASES / request.param
+
+
+def test_this_version_has_its_files():
+    assert (
+        RELEASES / tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["version"]
+    ).is_dir()
+
+
+def assert_every_page_opens(client, campaign):
+    pages = [campaign.get_absolute_url(), reverse("play:actions", args=[campaign.pk])]
+    for rows in (campaign.characters, campaign.encounters, campaign.pages):
+        pages += [row.get_absolute_url() for row in rows.filter(removed=False)]
+    for route, rows in (("miniatures:edit_unit", campaign.units), ("library:edit_ware", campaign.wares)):
+        pages += [reverse(route, args=[campaign.pk, row.pk]) for row in rows.filter(removed=False)]
+    assert {page: client.get(page).status_code for page in pages} == dict.fromkeys(pages, 200)
+    for action in campaign.actions.all():
+        shown = words(client.get(action.get_absolute_url()).text)
+        assert [line for line in action.lines if " ".join(line["text"].split()) not in shown] == []
+
+
+def assert_the_log_can_be_undone(client, campaign):
+    for action in campaign.actions.filter(status=Action.Status.DONE).order_by("-number", "-pk"):
+        client.post(action.get_absolute_url() + "undo/", headers=HTMX)
+    assert not campaign.actions.filter(status=Action.Status.DONE)
+
+
+def assert_whole(gm, played, demo):
+    client = client_for(gm)
+    assert demo.characters.get(name="Ysolde Varn").profile.wounds_left == 13
+    for campaign in (played, demo):
+        assert_every_page_opens(client, campaign)
+        assert_the_log_can_be_undone(client, campaign)
+    assert demo.characters.get(name="Ysolde Varn").profile.wounds_left == 18
+    assert played.characters.get(name="Vex").profile.damage == 0
+
+
+def sizes(cursor, tables):
+    def size(table):
+        cursor.execute(f"SELECT count(*) FROM {table}")
+        return cursor.fetchone()[0]
+
+    return {table: size(table) for table in tables}
+
+
+@pytest.mark.parametrize("way", ["as the data folder", "sqlite", "postgresql"])
+def test_its_database_opens(release, way, empty_site, tmp_path, settings, password):
+    site = empty_site("postgresql" if way == "postgresql" else "sqlite")
+    with ZipFile(release / "database.zip") as zipped:
+        old = zipped.extract("fateburn.sqlite3", tmp_path)
+        if way == "as the data folder":
+            zipped.extractall(site.data)
+            site.serve()
+        else:
+            assert site.run("restore", old).returncode == 0
+    with closing(sqlite3.connect(old)) as db:
+        names = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        stored = sizes(db.cursor(), [name for (name,) in names if name.startswith((*OUR_APPS, "tables"))])
+    settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
+
+    with site.entered(), connection.cursor() as cursor:
+        assert sizes(cursor, stored) == stored
+        assert (gm := User.objects.get(username="Greta")).check_password(password)
+        assert_whole(gm, *(Campaign.objects.get(name=f"The {each} Tithe") for each in ("Ashen", "Cinder")))
+
+
+def test_its_archives_open(release, gm):
+    campaigns = []
+    for name in ("played.zip", "demo.zip"):
+        campaigns.append(unpack(old := (release / name).read_bytes(), gm))
+        before, after = files_of(old), files_of(pack(campaigns[-1]))
+        for section in (file.removesuffix(".jsonl") for file in before if file.endswith(".jsonl")):
+            assert len(records_of(after, section)) == len(records_of(before, section)), section
+    assert_whole(gm, *campaigns)
+
+
+def test_its_exported_character_opens(release, as_gm, campaign):
+    old = (release / "character.json").read_bytes()
+
+    Import(as_gm, campaign, old).save()
+
+    ysolde, written = Character.objects.get().profile, json.loads(old)["profile"]
+    assert (ysolde.name, ysolde.wounds, ysolde.bs) == ("Ysolde Varn", 18, 44)
+    assert [weapon.name for weapon in ysolde.weapons] == [weapon["name"] for weapon in written["weapons"]]
