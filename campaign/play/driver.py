@@ -11,9 +11,7 @@ from django.http import Http404
 
 from campaign.play.gate import Gate, end, is_unannounced, locked, new_action, save
 from campaign.play.models import Action, Encounter, Seat
-from campaign.play.replies import Reply as Reply
-from campaign.play.replies import Stale as Stale
-from campaign.play.replies import addressed, roll_for_all, take
+from campaign.play.replies import Reply, Stale, addressed, roll_for_all, take
 from campaign.play.rights import may_confirm, may_take_back, may_withdraw
 from campaign.play.rows import by_id, where
 from campaign.play.sitting import Sitting, TypedDice

@@ -15,9 +15,9 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from campaign.campaigns.access import MemberView, gm_view, member_view
 from campaign.campaigns.models import Membership
-from campaign.play.driver import Reply
 from campaign.play.gate import Repeated
 from campaign.play.polls import with_ticket
+from campaign.play.replies import Reply
 from campaign.play.viewer import Viewer
 from rules.record import Refused
 

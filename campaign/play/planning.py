@@ -10,11 +10,11 @@ from django.shortcuts import render
 from django.utils.html import conditional_escape, format_html
 
 from campaign.play import driver
-from campaign.play.driver import Reply
 from campaign.play.gate import Repeated
 from campaign.play.hints import Hints, answered, room
 from campaign.play.models import Action, Encounter
 from campaign.play.pages import LARGEST_SENT, done, is_htmx, token_of, whole_number
+from campaign.play.replies import Reply
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Wizard
 from rules.record import Refused

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from campaign.play import driver, undo
 from campaign.play.cards import Card, card_of, hints_of, open_cards, overrules_of
-from campaign.play.driver import Stale, Step
+from campaign.play.driver import Step
 from campaign.play.hints import Hints, answered
 from campaign.play.log import entries, entries_of
 from campaign.play.models import Action
@@ -23,6 +23,7 @@ from campaign.play.pages import (
     token_of,
     whole_number,
 )
+from campaign.play.replies import Stale
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import WIZARDS
 from rules.record import Refused

@@ -11,6 +11,7 @@ from campaign.play.gate import Repeated, writing
 from campaign.play.log import entries_of
 from campaign.play.models import Action, Encounter
 from campaign.play.pages import done, gm_page, gm_tap, is_htmx, render_live, token_of
+from campaign.play.replies import Reply
 from campaign.play.viewer import Viewer
 from rules.record import Refused
 
@@ -51,7 +52,7 @@ def waive(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
 
 def _start(request: HttpRequest, viewer: Viewer, form: AskForm) -> None:
     plan = form.plan()
-    first = driver.Reply(roll="" if form.cleaned_data["own_dice"] else "on")
+    first = Reply(roll="" if form.cleaned_data["own_dice"] else "on")
     with suppress(Repeated):
         driver.start(
             viewer, AskForTest, plan, encounter=_scene(viewer, plan), token=token_of(request), first=first

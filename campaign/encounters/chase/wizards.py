@@ -17,6 +17,7 @@ from campaign.play import driver
 from campaign.play.gate import Gate
 from campaign.play.hints import Hints, Moment
 from campaign.play.models import Action, Encounter
+from campaign.play.replies import Stale
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.chase.catch import Catch, Caught, Move, catch
@@ -44,7 +45,7 @@ class RunRound(Wizard[WhichRound, Field, RoundOutcome]):
     def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: WhichRound) -> Field:
         _, chase = under_way(encounter)
         if plan.round != chase.round or not chase.live:
-            raise driver.Stale("That round of the chase is not the one being run now.")
+            raise Stale("That round of the chase is not the one being run now.")
         return field_of(campaign, chase)
 
     def heading(self, setup: Field) -> Heading:
@@ -75,7 +76,7 @@ class CatchUp(Wizard[WhichCatch, Catch, Caught]):
         _, chase = under_way(encounter)
         pursuit = next((each for each in chase.catches if each.pursuer == plan.pursuer), None)
         if pursuit is None:
-            raise driver.Stale("That pursuer has not caught anyone, or has already acted.")
+            raise Stale("That pursuer has not caught anyone, or has already acted.")
         both = profiles(campaign, (pursuit.pursuer, pursuit.quarry))
         return Catch(campaign.ruleset, both[pursuit.pursuer], both[pursuit.quarry])
 

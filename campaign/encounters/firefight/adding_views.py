@@ -22,6 +22,7 @@ from campaign.encounters.firefight.unit_forms import UnitForm, arrivals
 from campaign.play import driver
 from campaign.play.models import Encounter
 from campaign.play.pages import done, gm_page, gm_tap, valid
+from campaign.play.replies import Reply
 from campaign.play.viewer import Viewer
 from rules.d100.house_rules import Switch
 from rules.d100.profile import LONGEST_NAME, Kind
@@ -98,7 +99,7 @@ def _welcome(
     """In a running fight, newcomers roll initiative and may cause Fear."""
     if encounter.running:
         newcomers = Latecomers(tuple(key for key in Fight(encounter).slots if key not in before))
-        driver.start(viewer, RollInitiative, newcomers, encounter=encounter, first=driver.Reply(roll="on"))
+        driver.start(viewer, RollInitiative, newcomers, encounter=encounter, first=Reply(roll="on"))
         ask_for_fear(viewer, encounter)
     return done(request, viewer)
 

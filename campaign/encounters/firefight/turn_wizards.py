@@ -3,9 +3,9 @@
 from campaign.campaigns.models import Campaign
 from campaign.characters.roster import store
 from campaign.encounters.firefight.fight import Fight
-from campaign.play.driver import Stale
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter
+from campaign.play.replies import Stale
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.initiative import Entrant, Initiative, roll_initiative
 from rules.d100.profile import Profile

@@ -8,6 +8,7 @@ from campaign.miniatures.battles import remember, under_way
 from campaign.play import driver
 from campaign.play.gate import Gate
 from campaign.play.models import Action, Encounter
+from campaign.play.replies import Stale
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register
 from rules.allocation.aiming import Declaration
@@ -67,7 +68,7 @@ class EndPhase(Wizard[WhichPhase, PhaseEnd, list[str]]):
     def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: WhichPhase) -> PhaseEnd:
         state = under_way(encounter, Shooting)
         if plan.phase != state.phase:
-            raise driver.Stale("That phase has already ended.")
+            raise Stale("That phase has already ended.")
         if _is_open(Shoot.name, encounter):
             raise Refused("A volley is unfinished. Confirm it, or cancel it, before ending the phase.")
         shaken = (

@@ -3,7 +3,7 @@ from django import forms
 import campaign.miniatures.evasion.wizards  # noqa: F401
 from campaign.characters.editor.fields import Names, Number, name_field
 from campaign.miniatures.evasion.demo import DEMO
-from campaign.miniatures.evasion.state import KIND, Field, Place
+from campaign.miniatures.evasion.state import KIND, Battlefield, Place
 from campaign.miniatures.game import Army, Game, in_line, register_game
 from rules.evasion.units import (
     BEST_STAT,
@@ -53,7 +53,7 @@ class Evasion(Game[Unit]):
     kind, name = KIND, "Evasion"
     summary = "Cover is a second kind of armour: light troops dig in, and heavy ones keep moving."
     pages = {"Charts": "evasion:charts", "Designer's report": "evasion:report"}
-    battle_type = Field
+    battle_type = Battlefield
     unit_type, unit_form, row_forms = Unit, UnitForm, {"models": ModelRow, "weapons": WeaponRow}
     demo_name, demo = "The Orchard Wall", DEMO
 
@@ -61,6 +61,6 @@ class Evasion(Game[Unit]):
         stats = f"BS {unit.bs}, Evasion {unit.evasion}, Armour {unit.armour}"
         return f"{counted(unit.size, 'model')}: {stats}, {counted(unit.wounds, 'wound')}"
 
-    def deploy(self, sides: tuple[Side, Side], armies: tuple[Army[Unit], Army[Unit]]) -> Field:
+    def deploy(self, sides: tuple[Side, Side], armies: tuple[Army[Unit], Army[Unit]]) -> Battlefield:
         places = {f"u{number:02}": Place(side, Fielded.fresh(unit)) for number, side, unit in in_line(armies)}
-        return Field(sides, places)
+        return Battlefield(sides, places)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from campaign.campaigns.models import Campaign
-from campaign.miniatures.evasion.state import Field, VolleyPlan
+from campaign.miniatures.evasion.state import Battlefield, VolleyPlan
 from campaign.miniatures.evasion.wizards import aimed
 from campaign.play.figures import chance_of, mean_of
 from campaign.play.hints import Hints, sampler
@@ -13,7 +13,7 @@ from rules.odds.answer import Odds
 from rules.record import Refused
 
 
-def volley_hints(campaign: Campaign, field: Field, plan: VolleyPlan) -> Hints:
+def volley_hints(campaign: Campaign, field: Battlefield, plan: VolleyPlan) -> Hints:
     def odds(**changes: object) -> Odds:
         return volley_odds(aimed(campaign, field, plan.but(**changes)), {}, sampler())
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from campaign.miniatures.evasion.state import Field, Place
+from campaign.miniatures.evasion.state import Battlefield, Place
 from campaign.play.viewer import Viewer
 from rules.evasion.units import Fielded, Unit
 
@@ -22,7 +22,7 @@ class UnitCard:
     armed: bool
 
 
-def board_of(viewer: Viewer, field: Field) -> list[tuple[str, list[UnitCard]]]:
+def board_of(viewer: Viewer, field: Battlefield) -> list[tuple[str, list[UnitCard]]]:
     """A player's own side comes first."""
     sides = sorted(enumerate(field.sides), key=lambda each: each[1].seat not in viewer.seats)
     return [
@@ -34,7 +34,7 @@ def board_of(viewer: Viewer, field: Field) -> list[tuple[str, list[UnitCard]]]:
     ]
 
 
-def _card(viewer: Viewer, field: Field, key: str) -> UnitCard:
+def _card(viewer: Viewer, field: Battlefield, key: str) -> UnitCard:
     place, led = field.places[key], field.is_led(key)
     fielded, unit = place.fielded, place.fielded.unit
     ranks = [

@@ -36,7 +36,7 @@ class Place(Record, frozen=True):
     aims: dict[str, VolleyPlan] = {}  # its last volley at each target
 
 
-class Field(BattleOfUnits, frozen=True):
+class Battlefield(BattleOfUnits, frozen=True):
     places: dict[str, Place]
     phase: int = 1
 
@@ -60,7 +60,7 @@ class Field(BattleOfUnits, frozen=True):
         counts = [Count(model.name, left, model.count) for model, left in rows]
         return RollCall(str(place.fielded), self.sides[place.side], counts, "models")
 
-    def with_left(self, key: str, left: list[int]) -> "Field":
+    def with_left(self, key: str, left: list[int]) -> "Battlefield":
         return self.changing(key, fielded=self.place(key).fielded.recounted(tuple(left)))
 
     def escorts_for(self, key: str) -> dict[str, Fielded]:
@@ -75,10 +75,10 @@ class Field(BattleOfUnits, frozen=True):
     def is_led(self, key: str) -> bool:
         return any(each.near == key and each.fielded.size for each in self.places.values())
 
-    def changing(self, key: str, **changes: object) -> "Field":
+    def changing(self, key: str, **changes: object) -> "Battlefield":
         return self.but(places=self.places | {key: self.place(key).but(**changes)})
 
-    def in_the_next_phase(self) -> "Field":
+    def in_the_next_phase(self) -> "Battlefield":
         places = {
             key: each.but(fired=False, fielded=each.fielded.but(phase=UnderFire()))
             for key, each in self.places.items()

@@ -5,12 +5,13 @@ from campaign.encounters.finding import find_encounter
 from campaign.miniatures.battles import changing, must_command, remember, render_battle, state_of, under_way
 from campaign.miniatures.evasion.forms import TERRAINS, StanceForm, VolleyForm
 from campaign.miniatures.evasion.projection import board_of
-from campaign.miniatures.evasion.state import KIND, Field, Place
+from campaign.miniatures.evasion.state import KIND, Battlefield, Place
 from campaign.miniatures.evasion.wizards import Shoot
 from campaign.play import driver
 from campaign.play.models import Action
 from campaign.play.pages import done, page, tap, valid
 from campaign.play.planning import plan_page, run_again, sent
+from campaign.play.replies import Stale
 from campaign.play.viewer import Viewer
 from rules.record import Refused
 from rules.story import Line, Tone
@@ -19,7 +20,7 @@ from rules.story import Line, Tone
 @page
 def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
     battle = find_encounter(viewer, KIND, encounter_id)
-    field = state_of(battle, Field)
+    field = state_of(battle, Battlefield)
     context = {
         "armies": board_of(viewer, field),
         "terrains": TERRAINS,
@@ -33,7 +34,7 @@ def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespo
 @page
 def shoot(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) -> HttpResponse:
     battle = find_encounter(viewer, KIND, encounter_id)
-    field = under_way(battle, Field)
+    field = under_way(battle, Battlefield)
     shooters, again = _own(viewer, field, unit).fielded, run_again(request, viewer, Shoot)
     last = driver.plan_of(again) if again else None
     if again and last and (again.encounter_id, last.shooters) != (battle.pk, unit):
@@ -47,7 +48,7 @@ def shoot(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) ->
 
 @tap
 def stance(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) -> HttpResponse:
-    with changing(request, viewer, encounter_id, Field, "A unit takes its place") as (gate, field):
+    with changing(request, viewer, encounter_id, Battlefield, "A unit takes its place") as (gate, field):
         place = _own(viewer, field, unit)
         near = valid(form := StanceForm(request.POST))["near"]
         if near and near not in field.escorts_for(unit):
@@ -62,7 +63,10 @@ def stance(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) -
 
 @tap
 def remove_marker(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) -> HttpResponse:
-    with changing(request, viewer, encounter_id, Field, "A suppression marker is removed") as (gate, field):
+    with changing(request, viewer, encounter_id, Battlefield, "A suppression marker is removed") as (
+        gate,
+        field,
+    ):
         rallied = _own(viewer, field, unit).fielded.less_a_marker()
         remember(gate, field.changing(unit, fielded=rallied))
         gate.tell(Line(f"{rallied} has {rallied.markers} left.", Tone.GOOD))
@@ -71,11 +75,11 @@ def remove_marker(request: HttpRequest, viewer: Viewer, encounter_id: int, unit:
 
 @tap
 def end_phase(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
-    with changing(request, viewer, encounter_id, Field, "The phase ends") as (gate, field):
+    with changing(request, viewer, encounter_id, Battlefield, "The phase ends") as (gate, field):
         if not _commands(viewer, field):
             raise PermissionDenied("Only a commander or a GM ends the phase.")
         if request.POST.get("phase") != str(field.phase):
-            raise driver.Stale("That phase has already ended.")
+            raise Stale("That phase has already ended.")
         if Action.objects.filter(encounter_id=encounter_id, status=Action.Status.OPEN).exists():
             raise Refused("A volley is unfinished. Confirm or cancel it first.")
         remember(gate, after := field.in_the_next_phase())
@@ -83,11 +87,11 @@ def end_phase(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRe
     return done(request, viewer)
 
 
-def _commands(viewer: Viewer, field: Field) -> bool:
+def _commands(viewer: Viewer, field: Battlefield) -> bool:
     return any(viewer.acts_for(side.seat) for side in field.sides)
 
 
-def _own(viewer: Viewer, field: Field, unit: str) -> Place:
+def _own(viewer: Viewer, field: Battlefield, unit: str) -> Place:
     if unit not in field.places:
         raise Http404
     must_command(viewer, field.sides[field.places[unit].side])

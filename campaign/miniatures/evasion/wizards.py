@@ -2,7 +2,7 @@ from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
 from campaign.miniatures.battles import remember, under_way
-from campaign.miniatures.evasion.state import Field, VolleyPlan, charts_of
+from campaign.miniatures.evasion.state import Battlefield, VolleyPlan, charts_of
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter
 from campaign.play.wizard import Heading, Wizard, register
@@ -11,7 +11,7 @@ from rules.questions import Procedure
 from rules.record import Refused
 
 
-def aimed(campaign: Campaign, field: Field, plan: VolleyPlan) -> Volley:
+def aimed(campaign: Campaign, field: Battlefield, plan: VolleyPlan) -> Volley:
     own, enemy = field.place(plan.shooters), field.place(plan.target)
     shooters, fire = own.fielded, []
     for weapon, models, far in zip(shooters.unit.weapons, plan.firing, plan.long_range, strict=True):
@@ -39,7 +39,7 @@ class Shoot(Wizard[VolleyPlan, Volley, Aftermath]):
     name, plan_type, setup_type = "evasion_volley", VolleyPlan, Volley
 
     def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: VolleyPlan) -> Volley:
-        return aimed(campaign, under_way(encounter, Field), plan)
+        return aimed(campaign, under_way(encounter, Battlefield), plan)
 
     def heading(self, setup: Volley) -> Heading:
         return Heading(f"Volley: {setup.shooters} at {setup.target}", setup.attacker.seat)
@@ -48,7 +48,7 @@ class Shoot(Wizard[VolleyPlan, Volley, Aftermath]):
         return volley(setup)
 
     def apply(self, gate: Gate, plan: VolleyPlan, outcome: Aftermath) -> None:
-        field = under_way(gate.action.encounter, Field).changing(plan.target, fielded=outcome.target)
+        field = under_way(gate.action.encounter, Battlefield).changing(plan.target, fielded=outcome.target)
         aims = field.place(plan.shooters).aims | {plan.target: plan}
         remember(gate, field.changing(plan.shooters, fired=True, last_target=plan.target, aims=aims))
 

@@ -7,11 +7,7 @@ from campaign.advancement import policy
 from campaign.encounters.chase import state as chase
 from campaign.encounters.firefight import state as firefight
 from campaign.library.models import KINDS, WEAPON
-from campaign.miniatures.allocation import state as allocation
-from campaign.miniatures.evasion import state as evasion
 from campaign.miniatures.game import GAMES
-from campaign.miniatures.ogres.state import Skirmish
-from campaign.miniatures.ogres.table import KIND as OGRES
 from campaign.miniatures.ogres.table import Settings
 from campaign.play.wizard import WIZARDS, Wizard
 from rules.d100.gear import Item
@@ -22,12 +18,9 @@ from rules.record import Record, Refused
 T = TypeVar("T")
 Data = dict[str, Any]
 
-STATES = {
+STATES: dict[str, Any] = {
     firefight.KIND: firefight.Firefight,
     chase.KIND: chase.Chase,
-    allocation.KIND: allocation.Shooting,
-    evasion.KIND: evasion.Field,
-    OGRES: Skirmish,
 }
 
 
@@ -39,7 +32,7 @@ class GameSettings(Record, frozen=True):
 
 
 def state(encounter: Data) -> Any:
-    return _one_of(STATES, encounter["kind"])
+    return _one_of(STATES | {kind: game.battle_type for kind, game in GAMES.items()}, encounter["kind"])
 
 
 def ware(record: Data) -> Any:

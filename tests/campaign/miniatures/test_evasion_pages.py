@@ -3,7 +3,7 @@
 import pytest
 
 from campaign.miniatures.battles import state_of
-from campaign.miniatures.evasion.state import Field, charts_of
+from campaign.miniatures.evasion.state import Battlefield, charts_of
 from campaign.play.models import Encounter
 from rules.evasion.charts import Charts
 
@@ -17,7 +17,7 @@ def table(table):
 
 
 def unit(table, key):
-    return state_of(Encounter.objects.get(pk=table.fight.pk), Field).places[key].fielded
+    return state_of(Encounter.objects.get(pk=table.fight.pk), Battlefield).places[key].fielded
 
 
 def shoots(who, key, target, **orders):
