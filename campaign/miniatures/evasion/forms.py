@@ -8,7 +8,7 @@ from django.http import QueryDict
 from campaign.campaigns.models import Campaign
 from campaign.characters.editor.fields import Number
 from campaign.miniatures.evasion.hints import volley_hints
-from campaign.miniatures.evasion.state import Field, VolleyPlan
+from campaign.miniatures.evasion.state import Battlefield, VolleyPlan
 from campaign.miniatures.evasion.wizards import aimed
 from campaign.miniatures.fields import words_field
 from campaign.play.hints import Hints, room
@@ -35,7 +35,7 @@ class VolleyForm(PlanForm):
     reason = words_field("Why", 40, required=False)
 
     def __init__(
-        self, sent: QueryDict, campaign: Campaign, field: Field, key: str, again: VolleyPlan | None
+        self, sent: QueryDict, campaign: Campaign, field: Battlefield, key: str, again: VolleyPlan | None
     ) -> None:
         self.campaign, self.field, self.key = campaign, field, key
         place = field.place(key)

@@ -18,10 +18,7 @@ from rules.record import Record, Refused
 T = TypeVar("T")
 Data = dict[str, Any]
 
-STATES: dict[str, Any] = {
-    firefight.KIND: firefight.Firefight,
-    chase.KIND: chase.Chase,
-}
+D100_STATES: dict[str, Any] = {firefight.KIND: firefight.Firefight, chase.KIND: chase.Chase}
 
 
 class GameSettings(Record, frozen=True):
@@ -32,7 +29,8 @@ class GameSettings(Record, frozen=True):
 
 
 def state(encounter: Data) -> Any:
-    return _one_of(STATES | {kind: game.battle_type for kind, game in GAMES.items()}, encounter["kind"])
+    battles = {kind: game.battle_type for kind, game in GAMES.items()}
+    return _one_of(D100_STATES | battles, encounter["kind"])
 
 
 def ware(record: Data) -> Any:

@@ -23,11 +23,13 @@ from tests.campaign.play.moves import LEADS_TO
 from tests.campaign.play.random_play import Evening
 from tests.server import CHECKOUT
 
+RELEASES = CHECKOUT / "tests/releases"
+VERSION = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["version"]
+
 
 @pytest.mark.parametrize("home", ["sqlite"], indirect=True)
 def test_make(home, table, gm, password, settings, tmp_path):
-    version = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["version"]
-    folder = CHECKOUT / "tests/releases" / version
+    folder = RELEASES / VERSION
     assert not folder.exists(), "A release's files are never replaced. Raise the version first."
 
     evening = Evening(table, Counter())

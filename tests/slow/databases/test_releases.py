@@ -6,7 +6,6 @@ last thing done there gave Ysolde Varn 5 wounds, of her 18.
 
 import json
 import sqlite3
-import tomllib
 from contextlib import closing
 from zipfile import ZipFile
 
@@ -25,10 +24,9 @@ from tests.campaign.imports.bringing import Import
 from tests.campaign.table import HTMX, words
 from tests.campaign.website.exports.moving import files_of, records_of
 from tests.conftest import client_for
-from tests.server import CHECKOUT
+from tests.slow.databases.make_release import RELEASES, VERSION
 
-RELEASES = CHECKOUT / "tests/releases"
-OUR_APPS = ("accounts", "advancement", "campaigns", "characters", "journal", "library", "miniatures", "play")
+NOT_OURS = ("sqlite_", "django_", "auth_", "axes_")
 
 
 @pytest.fixture(params=sorted(folder.name for folder in RELEASES.iterdir()))
@@ -37,9 +35,7 @@ def release(request):
 
 
 def test_this_version_has_its_files():
-    assert (
-        RELEASES / tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["version"]
-    ).is_dir()
+    assert (RELEASES / VERSION).is_dir()
 
 
 def assert_every_page_opens(client, campaign):
@@ -90,12 +86,13 @@ def test_its_database_opens(release, way, empty_site, tmp_path, settings, passwo
             assert site.run("restore", old).returncode == 0
     with closing(sqlite3.connect(old)) as db:
         names = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-        stored = sizes(db.cursor(), [name for (name,) in names if name.startswith((*OUR_APPS, "tables"))])
+        stored = sizes(db.cursor(), [name for (name,) in names if not name.startswith(NOT_OURS)])
     settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
 
     with site.entered(), connection.cursor() as cursor:
         assert sizes(cursor, stored) == stored
-        assert (gm := User.objects.get(username="Greta")).check_password(password)
+        gm = User.objects.get(username="Greta")
+        assert gm.check_password(password)
         assert_whole(gm, *(Campaign.objects.get(name=f"The {each} Tithe") for each in ("Ashen", "Cinder")))
 
 
