@@ -8,18 +8,18 @@ from pathlib import Path
 USAGE = """\
 usage: fateburn COMMAND
 
-  serve [--lan] [--port N]   run the site; --lan lets phones on your network in
-  resolve FILE               run a case, or a list of them, through the rules (- is standard input)
-  odds FILE [--seed N]       print the chances of a case, or a list of them
-  inspect FILE [--as KEY]    print what an import would make of a file (- is standard input)
-  backup [FILE]              save the whole site in one file, even while it runs
-  restore FILE [--replace]   put a backup in place
-  export_campaign ID FILE    write a campaign's archive
-  import_campaign FILE       make a new campaign from one
-  reset_link [NAME]          print a link that sets a new password (the owner's, unless named)
-  test [PYTEST ARGUMENTS]    run the tests, from a checkout
-  benchmark [SCENE]          measure speed and memory, from a checkout
-  help                       list Django's commands, which all work here too
+  serve [--lan] [--port N]      run the site; --lan lets phones on your network in
+  resolve FILE                  run a case, or a list of them, through the rules (- is standard input)
+  odds FILE [--seed N]          print the chances of a case, or a list of them
+  inspect FILE [--as KEY]       print what an import would make of a file (- is standard input)
+  backup [FILE]                 save the whole site in one file, even while it runs
+  restore FILE [--replace]      put a backup in place
+  export_campaign NUMBER FILE   write a campaign's archive
+  import_campaign FILE GM       make a new campaign from one, run by the account named GM
+  reset_link [NAME]             print a link that sets a new password (the owner's, unless named)
+  test [ARGUMENTS]              run the tests with pytest, from a checkout
+  benchmark [SCENE]             measure speed and memory, from a checkout
+  help                          list Django's commands, which all work here too
 """
 
 
