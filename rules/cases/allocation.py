@@ -1,4 +1,4 @@
-"""One volley of hit allocation. `docs/games/hit-allocation.md` gives the format."""
+"""One volley of hit allocation. `docs/cases.md` gives the format."""
 
 from typing import Any
 

@@ -76,4 +76,5 @@ def people(scene):
     return [User.objects.create_user(f"{role} of {scene}") for role in ("GM", "Player")]
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -1,19 +1,15 @@
 import json
-import re
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.cases import PROCEDURES, resolve
+from rules.cases import resolve
 from rules.cases.reading import results_of
 from rules.d100.attack.declaration import Attack
 from rules.d100.lines import GameLine
 from rules.d100.profile import Profile
 from rules.d100.weapon import Weapon
-
-DOCS = (Path(__file__).parents[3] / "docs/cases.md").read_text(encoding="utf-8")
 
 
 def shot(answers=None, **setup):
@@ -72,22 +68,6 @@ ONE_OF_EACH = [
 @pytest.mark.parametrize(("case", "expected"), ONE_OF_EACH)
 def test_each_procedure_reports(case, expected):
     assert part_of(resolve(case), expected) == expected
-
-
-def test_the_example_in_the_docs():
-    case, shown = re.findall(r"```json\n(.*?)```", DOCS, re.DOTALL)
-    result, refused = results_of(case.encode(), resolve)
-    assert not refused
-    assert part_of(result, json.loads(shown)) == json.loads(shown)
-
-
-def test_the_docs_name_every_procedure_and_field():
-    fields = (
-        *Profile.__struct_encode_fields__,
-        *Weapon.__struct_encode_fields__,
-        *Attack.__struct_encode_fields__,
-    )
-    assert {name for name in (*PROCEDURES, *fields) if f"`{name}`" not in DOCS} == {"rules"}
 
 
 def test_a_list_is_used_in_order_and_spares_are_ignored():

@@ -1,16 +1,10 @@
 """The guide for contributors shows the code that runs."""
 
 import re
-from pathlib import Path
 
 from rules.d100.house_rules import Switch
-
-CHECKOUT = Path(__file__).parents[1]
-
-
-def read(path):
-    return (CHECKOUT / path).read_text("utf-8")
-
+from tests.manual.pages import read
+from tests.server import CHECKOUT
 
 GUIDE = read("docs/contributing.md")
 
@@ -27,13 +21,6 @@ def test_no_other_source_has_to_name_the_rule():
     sources += [*CHECKOUT.glob("templates/**/*.html"), *CHECKOUT.glob("docs/rules/*.md")]
     naming = {file.name for file in sources if re.search("(?i)backs.to.the.wall", read(file))}
     assert naming == {"house_rules.py", "backs_to_the_wall.py"}
-
-
-def test_every_path_in_the_guide_exists():
-    paths = re.findall(r"`((?:rules|campaign|tests|docs)/[\w/.]*)`", GUIDE)
-    paths += [f"docs/{link}" for link in re.findall(r"\]\(([^)#]+)", GUIDE)]
-    assert len(paths) > 10
-    assert [path for path in paths if not (CHECKOUT / path).exists()] == []
 
 
 def test_every_rule_file_is_named_after_a_switch():
