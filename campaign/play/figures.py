@@ -12,13 +12,23 @@ def percent(chance: float, margin: float = 0.0) -> str:
     whole = int(chance * 100 + 0.5 + ROUNDING)
     if not margin and min(chance, 1 - chance) < ROUNDING:
         return f"{whole}%"
-    figure = "<1%" if chance < 0.01 - ROUNDING else ">99%" if chance > 0.99 + ROUNDING else f"{whole}%"
-    return f"{figure}±{ceil(margin * 100)}" if margin else figure
+    if chance < 0.01 - ROUNDING:
+        return f"<{_at_most(chance + margin)}%"
+    if chance > 0.99 + ROUNDING:
+        return f">{100 - _at_most(1 - chance + margin)}%"
+    return f"{whole}%±{ceil(margin * 100)}" if margin else f"{whole}%"
+
+
+def _at_most(chance: float) -> int:
+    return max(1, ceil(chance * 100))
 
 
 def average(mean: float, margin: float = 0.0) -> str:
-    figure = "0" if mean < ROUNDING and not margin else "<0.1" if mean < 0.05 else f"{mean:.1f}"
-    return f"{figure}±{ceil(margin * 10) / 10:.1f}" if margin else figure
+    if mean < ROUNDING and not margin:
+        return "0"
+    if mean < 0.05:
+        return f"<{ceil((mean + margin) * 10) / 10:.1f}"
+    return f"{mean:.1f}±{ceil(margin * 10) / 10:.1f}" if margin else f"{mean:.1f}"
 
 
 def chance_of(odds: Odds, event: str) -> str:

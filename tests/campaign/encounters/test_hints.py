@@ -42,7 +42,10 @@ def planned(person, attacker, target, chips=""):
         (0.345, 0, "35%"),
         (0.996, 0, ">99%"),
         (1, 0, "100%"),
-        (0, 0.019, "<1%±2"),
+        (0, 0.019, "<2%"),
+        (0.004, 0.019, "<3%"),
+        (0.996, 0.019, ">97%"),
+        (0.345, 0.019, "35%±2"),
     ],
 )
 def test_only_the_impossible_and_the_certain_are_0_and_100(chance, margin, worded):
@@ -51,6 +54,7 @@ def test_only_the_impossible_and_the_certain_are_0_and_100(chance, margin, worde
 
 def test_a_small_mean_is_not_nothing():
     assert [average(0), average(0.01), average(2.44, 0.21)] == ["0", "<0.1", "2.4±0.3"]
+    assert average(0.03, 0.09) == "<0.2"
 
 
 def test_the_gm_sees_wounds_and_the_drop_beside_each_chip(table):
