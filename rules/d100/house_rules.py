@@ -82,6 +82,7 @@ PRESETS = {
     "malice": Preset(MALICE, "Brittle Troops, comrade units, and three ways to burn Fate.", all_of(MALICE)),
     "everything": Preset("Everything", "Both Mooks and Wounds, and Malice.", all_of(MOOKS, MALICE)),
 }
+IN_A_PRESET = frozenset(switch for preset in PRESETS.values() for switch in preset.switches)
 
 
 def imbalance(switches: frozenset[Switch]) -> str:

@@ -11,7 +11,7 @@ from campaign.play.sitting import throw
 from campaign.play.viewer import Viewer
 from campaign.website.new_wounds import NewWounds
 from campaign.website.settings_form import NUMBERS, SettingsForm, columns, read
-from rules.d100.house_rules import HOUSE_RULES, PRESETS, Switch
+from rules.d100.house_rules import IN_A_PRESET, PRESETS, Switch
 from rules.dice import D5, Thrown
 from rules.record import Refused
 from rules.story import Line
@@ -75,10 +75,10 @@ def starting_wounds(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 def _after_a_tap(sent: QueryDict) -> QueryDict:
-    """A preset ticks switches, and Reset blanks a number. Neither saves."""
+    """A preset sets the switches that presets know, and Reset blanks a number. Neither saves."""
     data = sent.copy()
     if (preset := PRESETS.get(sent.get("preset", ""))) is not None:
-        for switch in HOUSE_RULES:
+        for switch in IN_A_PRESET:
             data[switch] = "on" if switch in preset.switches else ""
     for field in NUMBERS:
         if sent.get("reset") in (field, "all"):

@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from campaign.characters.models import Character
 from campaign.play.models import Action
+from rules.d100.house_rules import IN_A_PRESET
 from rules.d100.profile import Profile
 from tests.filling import OpenForm
 
@@ -47,6 +48,15 @@ def test_a_preset_ticks_switches_and_saving_is_logged(house_rules, as_player, ca
     assert campaign.house_rules == ["comrades", "fate_aftermaths", "fear_once", "troops"]
     assert (campaign.name, campaign.gm_confirms, campaign.sequence) == ("Cold Harvest", True, 1)
     assert "Troops off → on." in as_player.get(reverse("play:actions", args=[campaign.pk])).text
+
+
+def test_a_preset_leaves_alone_a_rule_that_is_in_no_preset(house_rules, campaign, monkeypatch):
+    monkeypatch.setattr("campaign.website.views.settings.IN_A_PRESET", IN_A_PRESET - {"mook_assist"})
+
+    house_rules().type({"mook_assist": True, "troops": True}).press(preset="printed").save({})
+
+    campaign.refresh_from_db()
+    assert campaign.house_rules == ["mook_assist"]
 
 
 def test_the_gm_turns_hints_off(house_rules, campaign):
