@@ -15,8 +15,8 @@ class System(StrEnum):
 
 
 LABELS = {
-    System.POINTS: "dark-heresy: the sheet counts Wounds up as damage is taken",
-    System.STEPS: "dark-heresy-2nd: the sheet counts Wounds down",
+    System.POINTS: "Wounds count up with damage (dark-heresy)",
+    System.STEPS: "Wounds count down (dark-heresy-2nd)",
 }
 
 
