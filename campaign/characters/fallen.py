@@ -9,10 +9,13 @@ import msgspec
 
 from campaign.characters.models import Character
 from campaign.play.changes import Change, Path, value_at
-from campaign.play.log import entries_of
+from campaign.play.log import Entry, entries_of
 from campaign.play.models import Action
 from campaign.play.viewer import Viewer
 from rules.d100.conditions import Condition
+from rules.story import Tone
+
+_TITLE_NAMES_NO_CAUSE = ("adjust", "end_turn")  # wizards
 
 
 @dataclass(frozen=True)
@@ -42,14 +45,19 @@ def deaths(viewer: Viewer, character_ids: Iterable[int]) -> dict[int, Death]:
     done = Action.objects.filter(campaign_id=viewer.campaign.pk, status=Action.Status.DONE)
     likely = done.filter(changes__icontains=f'"{Condition.DEAD}"').order_by("-number")
     found = {}
-    for pk, changes, where in likely.values_list("pk", "changes", "encounter__name"):
+    for pk, wizard, changes, where in likely.values_list("pk", "wizard", "changes", "encounter__name"):
         for victim in wanted.intersection(killed_by(msgspec.convert(changes, list[Change]))):
             wanted.remove(victim)
             for entry in entries_of(viewer, done.filter(pk=pk), 1):
-                found[victim] = Death(entry.ended, entry.title, viewer.reads(where or ""), entry.url)
+                how = _cause(entry) if wizard in _TITLE_NAMES_NO_CAUSE else entry.title
+                found[victim] = Death(entry.ended, how, viewer.reads(where or ""), entry.url)
         if not wanted:
             break
     return found
+
+
+def _cause(entry: Entry) -> str:
+    return next((line.text for line in entry.story if line.tone is Tone.GRAVE), entry.title)
 
 
 def _on_sheets(changes: Iterable[Change], path: Path) -> Iterator[tuple[int, Any, Any]]:

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from typing import Any, ClassVar, Generic, TypeVar
 
+import msgspec
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
@@ -28,6 +29,7 @@ from rules.questions import NO, YES, Answer, Procedure
 from rules.record import Record
 from rules.replay import run, stored
 from rules.story import GM, counted
+from rules.turn_order import Turn
 
 
 class Who(Record, frozen=True):
@@ -140,6 +142,10 @@ class BurnFate(CharacterWizard[Who, Subject]):
 class Adjust(CharacterWizard[AdjustPlan, Adjusting]):
     name, plan_type, setup_type, instant = "adjust", AdjustPlan, Adjusting, True
 
+    def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: AdjustPlan) -> Adjusting:
+        turn = encounter.state.get("turn", {}) if encounter and encounter.running else {}
+        return super().set_up(campaign, encounter, plan).but(round=msgspec.convert(turn, Turn).round)
+
     def title(self, setup: Adjusting) -> str:
         return f"{setup.character}: {setup.adjustment.what.label}"
 
@@ -148,4 +154,4 @@ class Adjust(CharacterWizard[AdjustPlan, Adjusting]):
         return Heading(self.title(setup), GM if what.gm_only else who.seat, secret=who.hidden)
 
     def procedure(self, setup: Adjusting) -> Procedure[Profile]:
-        return adjust(setup.rules, setup.character, setup.adjustment)
+        return adjust(setup.rules, setup.character, setup.adjustment, setup.round)

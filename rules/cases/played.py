@@ -48,7 +48,7 @@ WIZARDS: dict[str, tuple[type[Record], Callable[[Any], Procedure[Any]]]] = {
     "test": (PlainTest, plain_test),
     "spend_fate": (Subject, lambda setup: spend_fate(setup.rules, setup.character)),
     "burn_fate": (Subject, lambda setup: burn_fate(setup.rules, setup.character)),
-    "adjust": (Adjusting, lambda setup: adjust(setup.rules, setup.character, setup.adjustment)),
+    "adjust": (Adjusting, lambda setup: adjust(setup.rules, setup.character, setup.adjustment, setup.round)),
     "ask": (AskedTest, asked_test),
     "fear": (Facing, face_in_a_fight),
     "deed": (Scene, lambda setup: DEEDS[setup.deed].play(setup)),

@@ -4,9 +4,10 @@ from enum import StrEnum
 
 from rules.d100.body import Location
 from rules.d100.burning_fate import come_round, face_death, return_from_absence
-from rules.d100.comrades import kept_loaded, unpooled, with_comrade
+from rules.d100.comrades import has_loader, kept_loaded, unpooled, with_comrade
 from rules.d100.conditions import Condition
 from rules.d100.fatigue import at_fatigue, tire
+from rules.d100.half_actions import after_acting, overspending
 from rules.d100.harm import heal, toll, wound
 from rules.d100.profile import Amount, Name, Profile
 from rules.d100.ruleset import Ruleset
@@ -63,14 +64,24 @@ class Adjustment(Record, frozen=True):
     comrade: int | None = None  # the place of an unpooled comrade, to whom it happens instead
 
 
-def adjust(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profile]:
+def adjust(rules: Ruleset, who: Profile, change: Adjustment, this_round: int = 0) -> Procedure[Profile]:
     if change.comrade is not None:
         if not (comrade := unpooled(who).get(change.comrade)):
             raise Refused(f"{who} has no such comrade with Wounds of their own.")
         comrade = yield from adjust(rules, comrade, change.but(comrade=None))
         return with_comrade(who, change.comrade, comrade)
     after = yield from _adjust(rules, who, change)
+    if this_round and (halves := _halves_taken(rules, who, change.what)):
+        yield from overspending(rules.numbers, who, this_round, halves)
+        after = after_acting(after, this_round, halves)
     return after if who.dead else (yield from face_death(rules, after))
+
+
+def _halves_taken(rules: Ruleset, who: Profile, what: What) -> int:
+    """Only seeing to a weapon takes time, and a loader does the reloading."""
+    if what is What.RELOAD and not has_loader(who):
+        return rules.numbers.reload_halves
+    return rules.numbers.unjam_halves if what is What.CLEAR_JAM else 0
 
 
 def fall(rules: Ruleset, who: Profile, metres: int, location: Location = Location.BODY) -> Procedure[Profile]:
@@ -122,6 +133,7 @@ def _adjust(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profi
             yield Line(f"{who} {where}.", audience=who.witnesses)
             return who.but(cover=amount, uncovered=frozenset())
         case What.KILL:
+            yield Line(f"The GM rules that {who} is killed.", Tone.GRAVE, audience=who.witnesses)
             return who.suffering(Condition.DEAD)
         case What.BRING_BACK:
             return (yield from _bring_back(who))

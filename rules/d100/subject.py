@@ -13,3 +13,4 @@ class Subject(Record, frozen=True):
 
 class Adjusting(Subject, frozen=True):
     adjustment: Adjustment
+    round: int = 0

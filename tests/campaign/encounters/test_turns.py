@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.campaign.table import BOSS
+from tests.campaign.table import BOSS, CARBINE
 
 
 def turns(table, count):
@@ -146,3 +146,29 @@ def test_the_end_of_a_fight_withdraws_its_questions_and_clears_what_belonged_to_
     assert table.other_player.questions(shot) == []
     assert "not under way" in table.gm.tries.attacks("Thug 1", "Boss", "34").refusal
     assert "nobody joins" in table.gm.tries.adds("Thug").refusal
+
+
+@pytest.mark.parametrize(("what", "carbine"), [("reload", {"ammo": 0}), ("clear_jam", {"jammed": True})])
+def test_seeing_to_a_weapon_takes_the_whole_turn(table, what, carbine):
+    table.give("Vex", weapons=(CARBINE.but(**carbine),))
+    table.player.adjusts("Vex", what, weapon="Carbine")
+    assert "Vex has no half action left" in table.player.reads(table.attack_page("Vex"))
+
+
+def test_a_reload_that_does_not_fit_the_turn_is_warned_of_and_allowed(table):
+    table.give("Vex", weapons=(CARBINE.but(ammo=0),), acted_in=1, halves_used=1)
+    table.player.adjusts("Vex", "reload", weapon="Carbine")
+    assert "Vex has 1 half action left this turn. This takes 2." in table.player.reads()
+    assert table["Vex"].weapons == (CARBINE,)
+
+
+def test_only_the_gm_is_told_what_the_brackets_mean(table):
+    assert "⟦brackets⟧" not in table.gm.reads(table.screen)
+    table.gm.exposes("Boss", "hidden")
+    assert "⟦brackets⟧" in table.gm.reads(table.screen)
+    assert "⟦" not in table.player.reads(table.screen) + table.gm.reads(table.screen + "tv/")
+
+
+def test_a_crowd_joins_in_one_short_line(table):
+    table.gm.adds("Thug", count=12)
+    assert "Joining the fight: Thug ×12." in table.player.reads()

@@ -85,7 +85,7 @@ def test_a_house_rule_that_is_off_is_folded_away(table):
 
 def test_searching(table):
     found = table.player.opens(address(table), q="JAM").markup
-    assert re.findall(r'rule" id="(\w+)"', found) == ["jams", "qualities", "comrades"]
+    assert re.findall(r'rule" id="(\w+)"', found) == ["jams", "qualities", "spending_a_turn", "comrades"]
     assert "slip of arithmetic" in table.player.reads(address(table), q="squad kill")
     assert "No rule mentions “&lt;b&gt;”" in table.player.opens(address(table), q="<b>").markup
     assert table.player.opens(address(table, "nonsense")).status == 404
