@@ -80,6 +80,7 @@ class Option(Record, frozen=True):
     sum: Sum | None = None
     closes: bool = False  # picking it confirms the action too, if nothing more is asked
     fate: bool = False
+    usual: bool = False  # picked without asking for whoever has left their dice to the site
 
 
 class Choice(Question, frozen=True):

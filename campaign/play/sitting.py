@@ -65,11 +65,14 @@ class Sitting:
                 self.give(asked, Answer(question.dice.read(pending.text), How.TYPED, pending.by))
                 pending = None
             reached = reached or bool(pending and pending.after == asked.key)
-            answer = self._stored(asked)
-            if answer or not isinstance(question, Roll):
+            if answer := self._stored(asked):
                 return answer
-            if question.automatic or question.seat in self.action.rolling:
+            left_to_the_site = question.seat in self.action.rolling
+            if isinstance(question, Roll) and (question.automatic or left_to_the_site):
                 return self.give(asked, Answer(throw(question.dice), How.ROLLED, by))
+            if isinstance(question, Choice) and left_to_the_site:
+                usual = next((option for option in question.options if option.usual), None)
+                return self.give(asked, Answer(usual.key, by=by)) if usual else None
             return None
 
         return run(self.wizard.procedure(self.setup), source)

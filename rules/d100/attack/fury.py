@@ -7,7 +7,7 @@ from rules.d100.house_rules import Switch
 from rules.d100.profile import Kind
 from rules.d100.testing import Trial, roll_test
 from rules.dice import D10
-from rules.questions import Option, Procedure, choose, roll
+from rules.questions import Option, Procedure, choose, overrule, roll
 from rules.story import Line, Term, Tone, first_allowed
 
 
@@ -26,21 +26,19 @@ def furies_open_to(attack: Attack, *, natural_ten: bool = True) -> list[Fury]:
 
 
 def pick_fury(shot: Shot, *, natural_ten: bool = True) -> Procedure[Fury | None]:
-    """One attack never gets both Furies."""
+    """One attack never gets both Furies. The Mook's is the usual one, and the GM may take the other."""
     attack = shot.attack
     furies = furies_open_to(attack, natural_ten=natural_ten)
-    if not furies:
-        return None
+    if len(furies) < len(Fury):
+        return furies[0] if furies else None
     modifier, degrees = attack.weapon.formula.modifier, shot.result.degrees
     gain = f"{degrees - modifier:+} damage on every hit" if degrees > modifier else "No gain this time"
-    options = {
-        Fury.MOOK: Option(Fury.MOOK, "Fury of the Mook", gain),
-        Fury.RIGHTEOUS: Option(
-            Fury.RIGHTEOUS, attack.rules.numbers.fury_name, "On the hits that rolled a 10"
-        ),
-    }
-    prompt = "A natural 10. Which Fury?"
-    return Fury((yield from choose("fury", attack.attacker, prompt, *(options[fury] for fury in furies))))
+    mook = Option(Fury.MOOK, "Fury of the Mook", gain, usual=True)
+    righteous = Option(Fury.RIGHTEOUS, attack.rules.numbers.fury_name, "On the hits that rolled a 10")
+    picked = yield from choose("fury", attack.attacker, "A natural 10. Which Fury?", mook, righteous)
+    prompt, labels = f"The Fury of {attack.attacker}", (mook.label, righteous.label)
+    swapped = yield from overrule("fury", prompt, int(picked == Fury.RIGHTEOUS), labels=labels)
+    return Fury.RIGHTEOUS if swapped else Fury.MOOK
 
 
 def modifier_under(shot: Shot, fury: Fury | None) -> int:

@@ -1,5 +1,8 @@
 """The shooting wizard, from its form to the sheets."""
 
+import pytest
+
+from rules.d100.profile import Reacts
 from tests.campaign.table import CARBINE, SWORD
 
 
@@ -163,3 +166,16 @@ def test_another_weapon_does_not_inherit_the_last_ones_aim(table):
 
     assert "+20 aim" in table.other_player.reads(table.attack_page("Bram"), weapon="Carbine")
     assert "+20 aim" not in table.other_player.reads(table.attack_page("Bram"), weapon="Sword")
+
+
+@pytest.mark.parametrize(("righteous", "wounds"), [(False, 15), (True, 13)])
+def test_dice_left_to_the_site_take_fury_of_the_mook_unless_overruled(table, righteous, wounds):
+    """A 4 against 45 is 5 degrees, in place of the carbine's +3 on a 10."""
+    table.give("Bram", reacts=Reacts.NEVER, wounds=20)
+    table.next_faces = [4, 10, 1]
+    table.gm.attacks("Thug 1", "Bram")
+    assert table.gm.questions() == []
+    if righteous:
+        table.gm.overrules("fury", 1)
+    table.gm.confirms()
+    assert table["Bram"].damage == wounds
