@@ -1,70 +1,93 @@
-"""Each page of the demo campaign, on the GM's laptop and a player's phone: axe, the console and scrolling."""
+"""Every page, crowded and with long names, on a laptop in one theme and on a phone in the other."""
+
+import re
 
 import pytest
-from django.urls import reverse
+from axe_playwright_python.sync_playwright import Axe
+from django.conf import settings
+from django.test.signals import template_rendered
 
-from campaign.characters.models import Character
-from campaign.miniatures.game import GAMES
-from campaign.miniatures.models import Unit
-from campaign.play.models import Encounter, Seat
-from campaign.website.demo import make_demo
+from tests.browsing import LAPTOP, PHONE
+from tests.slow.browser.touring import crowd, pages, pages_with_no_address, users
+from tests.slow.crawls.crawling import ROUTES
 
-FOR_ALL = [
-    "website:campaign",
-    "characters:roster",
-    "characters:create",
-    "advancement:guided",
-    "library:armoury",
-    "at_the_table:search",
-    "miniatures:units",
-    "evasion:charts",
-    "evasion:report",
-    "tables:dice",
-    "play:actions",
-    "reference:contents",
-    "campaigns:members",
-]
-OF_A_PC = [
-    "website:character",
-    "characters:edit",
-    "characters:full_sheet",
-    "characters:history",
-    "advancement:ledger",
-]
-FOR_THE_GM = [
-    "website:settings",
-    "library:bestiary",
-    "library:new_ware",
-    "advancement:awards",
-    "asking:ask",
-    "chase:create",
-    "tables:criticals",
-    "tables:new_table",
-]
+SHARES = 6  # of the routes, each a test of its own
+THEMES = [("dark", "light"), ("light", "dark")]  # the laptop's and the phone's
+LAPTOP_GOES_TO = ["visitor", "gm", "owner"]
+PHONE_GOES_TO = ["visitor", "player", "gm", "owner"]
+# All of axe's usual rules, which take in best practices, and the one that WCAG 2.2 adds.
+AXE = {"rules": {"target-size": {"enabled": True}}, "resultTypes": ["violations"]}
 
 
-@pytest.mark.parametrize("device", ["laptop", "phone"])
-def test_every_page_is_usable(device, laptop, phone, gm, player, as_gm, assert_usable):
-    fight = make_demo(gm)
-    campaign, pc = fight.campaign, Character.objects.get(name="Ysolde Varn")
-    Seat.objects.create(campaign=campaign, key=str(pc.pk), member=campaign.memberships.create(user=player))
-    for kind in GAMES:
-        as_gm.post(reverse("miniatures:demo", args=[campaign.pk, kind]))
-    addresses = [
-        *(reverse(name, args=[campaign.pk]) for name in FOR_ALL + (FOR_THE_GM if device == "laptop" else [])),
-        *(reverse(name, args=[campaign.pk, pc.pk]) for name in OF_A_PC),
-        *(encounter.get_absolute_url() for encounter in Encounter.objects.all()),
-        reverse("firefight:attack", args=[campaign.pk, fight.pk, pc.pk]),
-        reverse("miniatures:edit_unit", args=[campaign.pk, Unit.objects.first().pk]),
-    ]
-    page, faults = laptop(gm) if device == "laptop" else phone(player), {}
+def sideways(page, device):
+    size = device["viewport"]
+    page.set_viewport_size(size)
+    width = page.evaluate("document.documentElement.scrollWidth")
+    return [f"is {width} px wide in a window of {size['width']}"] if width > size["width"] else []
 
-    for address in addresses:
-        assert page.goto(address).ok, address
-        page.evaluate("scrollTo(0, document.body.scrollHeight)")  # so that no sticky bar lies over a field
-        try:
-            assert_usable(page)
-        except AssertionError as fault:
-            faults[address] = str(fault)
 
-    assert not faults, "\n\n".join(f"{address}\n{fault}" for address, fault in faults.items())
+def faults_of(page, device, theme):
+    page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
+    faults = sideways(page, device)
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")  # so that no sticky bar lies over a field
+    for rule in Axe().run(page, options=AXE).response["violations"]:
+        faults += [f"{rule['id']} ({theme}): {node['html'][:160]}" for node in rule["nodes"][:3]]
+    return faults
+
+
+@pytest.mark.parametrize("share", range(SHARES))
+@pytest.mark.parametrize("device", [LAPTOP, PHONE], ids=["laptop", "phone"])
+def test_every_route_that_gives_a_page(device, share, table, open_page):
+    theme = THEMES[share % 2][device is PHONE]
+    roles = PHONE_GOES_TO if device is PHONE else LAPTOP_GOES_TO
+    stops = list(pages(crowd(table), roles, list(ROUTES)[share::SHARES]))
+    tabs = {role: open_page(device, users()[role], "about:blank") for role in dict(stops)}
+    faults = []
+
+    for role, url in stops:
+        tab = tabs[role]
+        assert tab.goto(url).ok, url
+        # A GM may be on a phone too, and has more controls to fit.
+        found = sideways(tab, PHONE) + faults_of(tab, device, theme)
+        faults += [f"{url} for the {role}: {fault}" for fault in found]
+        tab.goto("about:blank")  # or it would go on polling
+
+    assert stops
+    assert not faults, "\n".join(faults)
+
+
+def test_every_page_with_no_address(table, laptop):
+    crowd(table)
+    shown = {f"/{name.replace(' ', '-')}": markup for name, markup in pages_with_no_address(table)}
+    page, faults = laptop(path="about:blank"), []
+
+    for number, (url, markup) in enumerate(shown.items()):
+        page.route(url, lambda route, _, body=markup: route.fulfill(body=body, content_type="text/html"))
+        page.goto(url)
+        for device, theme in zip((LAPTOP, PHONE), THEMES[number % 2], strict=True):
+            faults += [f"{url}: {fault}" for fault in faults_of(page, device, theme)]
+
+    assert not faults, "\n".join(faults)
+
+
+def test_the_tour_draws_every_template_of_a_whole_page(table):
+    folder = settings.TEMPLATES[0]["DIRS"][0]
+    whole = {
+        file.relative_to(folder).as_posix()
+        for file in folder.rglob("*.html")
+        if re.search(r"{% extends ", file.read_text())
+    }
+    ids, drawn = crowd(table), set()
+
+    def note(template, **_):
+        drawn.add(template.name)
+
+    template_rendered.connect(note)
+    try:
+        list(pages(ids, LAPTOP_GOES_TO))
+        list(pages_with_no_address(table))
+    finally:
+        template_rendered.disconnect(note)
+
+    assert whole
+    assert not whole - drawn, "Set a scene for these in touring.py."

@@ -8,8 +8,6 @@ from urllib.parse import urlencode, urljoin
 
 import pytest
 from django import forms
-from django.apps import apps
-from django.db import models
 from django.test import Client
 from django.urls import reverse
 
@@ -19,6 +17,7 @@ from campaign.imports.models import Draft
 from tests.campaign.imports.bringing import GANG, GUNS, Import, character_file, roster
 from tests.slow.crawls.crawling import crawl, fetch, route_of, visit
 from tests.slow.crawls.intrigue import plant, queries
+from tests.slow.crawls.renaming import rename_everything
 
 BREAKOUT = "\" xq ' xq ><xq>{{7*7}}"
 MARKUP = [  # a field keeps the first that it accepts
@@ -163,54 +162,11 @@ def test_markup_typed_into_every_form(table, as_owner):
         assert {"website:campaign", "play:actions", "journal:index", "games:index"} <= shown
 
 
-def mark_every_name(cast):
-    """Behind the site's back, as an archive might: this reaches the log and open wizards too."""
-    names = re.compile(rf"\b(Zq[a-z]+|{'|'.join(map(re.escape, cast))})\b")
-
-    def marked(value):
-        if isinstance(value, dict):
-            return {marked(key): marked(each) for key, each in value.items()}
-        if isinstance(value, list):
-            return list(map(marked, value))
-        return names.sub(rf"=\1{BREAKOUT}", value) if isinstance(value, str) else value
-
-    for model in apps.get_models():
-        texts = (models.CharField, models.TextField, models.JSONField)
-        columns = [each.name for each in model._meta.fields if isinstance(each, texts) and each.editable]
-        for row in (
-            model.objects.values("pk", *columns) if columns and "campaign." in model.__module__ else ()
-        ):
-            model.objects.filter(pk=row.pop("pk")).update(**{key: marked(each) for key, each in row.items()})
-
-
-def names_within(value):
-    if isinstance(value, dict):
-        yield from (value[key] for key in ("name", "label", "horde") if value.get(key))
-        value = list(value.values())
-    for each in value if isinstance(value, list) else ():
-        yield from names_within(each)
-
-
 @pytest.mark.parametrize("role", ["gm", "player"])
 def test_markup_in_every_name_that_play_uses(table, role):
     ids = plant(table)
     asked = queries(table, ids)
-    armies = names_within(list(table.campaign.encounters.values_list("state", flat=True)))
-    cast = [
-        "Vex",
-        "Bram",
-        "Boss",
-        "Thug",
-        "Carbine",
-        "Sword",
-        "Spark",
-        "Greta",
-        "Piet",
-        "Oona",
-        "Ashen",
-        "Mill",
-    ]
-    mark_every_name([*cast, *sorted(set(armies))])
+    rename_everything(lambda name: f"={name}{BREAKOUT}")
 
     shown = set()
     for seen in crawl(getattr(table, role).client, ids, queries=asked):
