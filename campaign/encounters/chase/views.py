@@ -52,7 +52,8 @@ def create(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
     runners, course = RunnersForm(data, candidates(viewer.campaign, fight)), CourseForm(data)
     if not all([runners.is_valid(), course.is_valid()]):
-        context = {"runners": runners, "course": course, "at": viewer.campaign.sequence}
+        back = (fight or viewer.campaign).get_absolute_url()
+        context = {"runners": runners, "course": course, "at": viewer.campaign.sequence, "back": back}
         return render(request, "chase/create.html", context, status=422 if data is not None else 200)
     given = runners.cleaned_data
     with locked(viewer.campaign):

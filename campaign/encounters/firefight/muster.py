@@ -18,6 +18,7 @@ from rules.story import GM_ONLY, Line, Tone
 
 MOST_AT_ONCE = 50
 MOST_COMBATANTS = 500
+MOST_NAMED = 3  # in the log, of copies who join together
 NAME_ROOM = 75  # of 80, leaving space for a number
 
 
@@ -57,7 +58,7 @@ def add_rows(
         fight.remember(gate, groups=fight.state.groups | {f"g{copies[0].pk}": group})
     if encounter.running:
         unmet.arrive(gate, encounter, copies)
-    names = ", ".join(copy.name for copy in copies)
+    names = f"{original.name} ×{count}" if count > MOST_NAMED else ", ".join(copy.name for copy in copies)
     gate.tell(Line(f"Joining the fight: {names}.", audience=GM_ONLY if hidden else None))
     return copies
 
@@ -140,7 +141,7 @@ def start(gate: Gate, encounter: Encounter) -> None:
     for pc in party(gate.campaign).filter(encounter=None):
         if pc.profile.targetable:
             gate.change(pc, encounter_id=encounter.pk)
-    gate.tell(Line(f"{encounter} begins.", Tone.GRAVE))
+    gate.tell(Line(f"{encounter} begins.", Tone.NOTE))
 
 
 def end(gate: Gate, encounter: Encounter) -> None:

@@ -46,6 +46,7 @@ class Tracker(Record, frozen=True):
     acting: str
     my_turn: bool
     unrolled: bool
+    anyone_hidden: bool
     ranks: list[Rank]
 
 
@@ -108,6 +109,7 @@ def _make(viewer: Viewer, fight: Fight) -> Tracker:
         acting or "",
         my_turn,
         viewer.is_gm and running and any(slot.initiative is None for slot in fight.slots.values()),
+        any(row.hidden for rank in ranks for row in rank.rows),
         ranks,
     )
 

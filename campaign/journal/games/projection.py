@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from campaign.journal.games.schedule import begun, guests, next_game
+from campaign.journal.games.schedule import begun, guests, now_and_next
 from campaign.journal.models import Attendance, GameSession
 from campaign.journal.pages.reading import readable_pages
 from campaign.play.viewer import Viewer
@@ -35,13 +35,14 @@ def planned(game: GameSession) -> Planned:
 
 
 def next_game_card(viewer: Viewer) -> dict[str, Any]:
-    """The context of `games/next.html`, which belongs inside a page's live element."""
-    game = next_game(viewer.campaign)
+    """The context of `games/next.html` and `games/begin.html`, which belong inside a page's live element."""
+    playing, game = now_and_next(viewer.campaign)
     if game is None:
-        return {"game": None}
+        return {"game": None, "in_session": bool(playing)}
     asked = guests(viewer, game)
     return {
         "game": planned(game),
+        "in_session": bool(playing),
         "zone": zone_in_words(),
         "guests": asked,
         "answers": Attendance.Answer.choices,

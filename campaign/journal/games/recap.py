@@ -63,7 +63,7 @@ def _scenes(gm: Viewer, game: GameSession) -> list[Scene]:
         )
         seen = [] if _is_secret(action, encounter) else onlooker.story(lines)
         scene.is_open |= bool(seen)
-        scene.rounds = max([scene.rounds, *_rounds(changes)])
+        scene.rounds = max([scene.rounds, *_rounds(changes, encounter)])
         scene.notes += [*_casualties(changes, seen, cast), *_remarks(lines, seen)]
     return list(scenes.values())
 
@@ -72,8 +72,10 @@ def _is_secret(action: Action, encounter: Encounter | None) -> bool:
     return action.secret or is_unannounced(encounter) or bool(encounter and encounter.removed)
 
 
-def _rounds(changes: list[Change]) -> list[int]:
-    return [each.after for each in changes if each.path[-1] == "round" and isinstance(each.after, int)]
+def _rounds(changes: list[Change], encounter: Encounter | None) -> list[int]:
+    ahead = int(encounter is not None and encounter.kind == "chase")  # it stores the round to come
+    counts = (each.after for each in changes if each.path[-1] == "round")
+    return [count - ahead for count in counts if isinstance(count, int)]
 
 
 def _casualties(changes: list[Change], seen: list[Line], cast: dict[int, Character]) -> Iterator[Note]:

@@ -40,8 +40,11 @@ def begun(campaign: Campaign) -> QuerySet[GameSession]:
     return games(campaign).exclude(began_at=None).order_by("began_at")
 
 
-def next_game(campaign: Campaign) -> GameSession | None:
-    return scheduled(campaign).filter(starts__gt=timezone.now() - LEEWAY).first()
+def now_and_next(campaign: Campaign) -> tuple[GameSession | None, GameSession | None]:
+    """The game that is being played, and the next in the calendar."""
+    near = list(games(campaign).filter(starts__gt=timezone.now() - LEEWAY).order_by("starts", "pk"))
+    playing = next((game for game in near if game.began_at is not None), None)
+    return playing, next((game for game in near if game.began_at is None), None)
 
 
 def guests(viewer: Viewer, game: GameSession) -> list[Guest]:
@@ -62,7 +65,7 @@ def begin(gate: Gate) -> None:
     if _has_just_begun(campaign):
         raise Repeated("This game session has already begun.")
     number = Campaign.objects.values_list("sequence", flat=True).get(pk=campaign.pk)
-    game = next_game(campaign)
+    _, game = now_and_next(campaign)
     if game and game.starts < now + LEEWAY:
         gate.change(game, began_at=number)
     else:

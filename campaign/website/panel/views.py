@@ -10,6 +10,7 @@ from campaign.campaigns.models import Campaign
 from campaign.campaigns.views.members import members_and_invitations
 from campaign.characters.party import party_cards
 from campaign.encounters.finding import known_encounters
+from campaign.journal.games.schedule import now_and_next
 from campaign.play.models import Encounter
 from campaign.play.pages import done, gm_page, gm_tap, render_live
 from campaign.play.viewer import Viewer
@@ -22,6 +23,7 @@ def home(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     ahead = known_encounters(viewer).exclude(stage=Encounter.Stage.ENDED).order_by("-stage", "-pk")
     context = members_and_invitations(request, viewer.member) | {
         "d100": viewer.campaign.plays_d100,
+        "in_session": bool(now_and_next(viewer.campaign)[0]),
         "encounters": [
             {
                 "name": each.name,

@@ -57,7 +57,7 @@ def campaign(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "name": viewer.campaign.name,
         "line": _game_of(viewer.campaign),
         "d100": viewer.campaign.plays_d100,
-        "cards": [card for card in open_cards(viewer) if card.yours],
+        "cards": [card for card in open_cards(viewer) if card.yours or viewer.is_gm],
         "recaps": _latest(viewer, Page.Kind.RECAP),
         "handouts": _latest(viewer, Page.Kind.HANDOUT),
         **_encounters(viewer),

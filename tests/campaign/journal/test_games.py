@@ -1,6 +1,6 @@
 """Scheduling a game, saying who is coming, and beginning it. Today is 1 March 2030."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.urls import reverse
@@ -123,3 +123,12 @@ def test_an_unplanned_game_leaves_a_later_one_in_the_calendar(table):
     page = table.player.reads(url(table, "index"))
     assert "Session 1 Friday 1 March 2030" in page
     assert "Friday 15 March, 19:30" in page
+
+
+def test_the_gm_sees_that_a_game_is_under_way_until_the_next_day(table):
+    pages = (table.home, url(table, "index"), reverse("panel:home", args=[table.campaign.pk]))
+    table.gm.taps(url(table, "begin"))
+    assert all("Game session under way" in table.gm.reads(page) for page in pages)
+
+    GameSession.objects.update(starts=GameSession.objects.get().starts - timedelta(hours=13))
+    assert all("Begin a game session: Fate returns" in table.gm.reads(page) for page in pages)

@@ -102,3 +102,27 @@ def test_the_home_says_how_the_fallen_died_without_naming_a_hidden_killer(table,
 def test_xp_to_spend_is_shown_to_its_player_and_the_gm(table):
     award(table)
     assert [who.reads(table.home).count("300 XP to spend") for who in (table.player, table.gm)] == [1, 2]
+
+
+def test_a_recap_counts_the_rounds_that_a_chase_ran(table, game):
+    start_chase(table, pursues=["Vex"], flees=["Boss"], points=2)
+    for _ in range(2):
+        table.next_faces = [12, 20]
+        table.player.answers("none")
+    assert "A chase that ran to round 2." in drafted(table, game).text
+
+
+@pytest.mark.parametrize(
+    ("what", "amount", "cause"),
+    [("wound", 99, "Impact critical 10, body."), ("kill", "", "The GM rules that Bram is killed.")],
+)
+def test_a_death_by_hand_is_remembered_by_its_cause(table, what, amount, cause):
+    table.gm.adjusts("Bram", what, amount)
+    assert f"in “Ambush at the Mill”: {cause}" in table.player.reads(table.home)
+    assert "Make a new character" in table.other_player.reads(table.sheet("Bram"))
+
+
+def test_the_gms_home_shows_who_is_deciding_whether_to_burn_fate(table):
+    kill(table, "Vex")
+    assert "Waiting for Vex" in table.gm.reads(table.home)
+    assert "Waiting for Vex" not in table.other_player.reads(table.home)
