@@ -1,4 +1,4 @@
-// What forms, menus, shortcuts and switches do on every page.
+// What forms, menus and switches do on every page.
 (() => {
   "use strict";
 
@@ -20,9 +20,12 @@
     return elt.closest("form") ?? elt;
   }
 
+  // A proxy answers 502 or 504 for a server that is down. A 503 is ours, and names its cause.
+  const isUnanswered = (xhr) => [0, 502, 504].includes(xhr.status);
+  let inDoubt = null; // the control whose tap got no answer
+
   function explain(xhr) {
-    // A proxy answers 502 or 504 for a server that is down. A 503 is ours, and names its cause.
-    if ([0, 502, 504].includes(xhr.status)) return "The server did not answer. What you entered is still here: try again.";
+    if (isUnanswered(xhr)) return "The server did not answer. What you entered is still here: try again.";
     if (xhr.status >= 500 && xhr.status !== 503) return "Something went wrong on the server. What you entered is still here.";
     if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) return xhr.responseText;
     return "The server refused that. Reload the page and try again.";
@@ -64,15 +67,29 @@
       if ((xhr.status && xhr.status < 400) || [409, 422].includes(xhr.status)) return;
       failure.textContent = explain(xhr);
       failure.hidden = false;
+      inDoubt = isUnanswered(xhr) ? requestConfig.elt : null;
     });
   });
   on("pointerdown", () => (failure.hidden = true));
+  on("keydown", ({ key }) => ["Escape", "Tab"].includes(key) && (failure.hidden = true));
 
-  // A preview of a form (a request that sends `look`) is out of date if a submit overlapped it.
+  // Once play has moved on, "try again" is bad advice.
+  on("swapping", ({ detail: { afterwards } }) => {
+    afterwards.push(() => {
+      if (!inDoubt || failure.hidden || inDoubt.closest(".plan")) return;
+      if (inDoubt.isConnected) failure.textContent = "This page has caught up. If it does not show your last tap, try again.";
+      else failure.hidden = true;
+      inDoubt = null;
+    });
+  });
+
+  // A preview of a form (a plan's, or a request that sends `look`) is out of date if a submit overlapped it.
   const previews = new Map(); // each one in flight, to whether it is spoiled
   on("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
     if (submitted(requestConfig)) previews.forEach((_, each) => previews.set(each, true));
-    else if (requestConfig.formData.has("look")) previews.set(xhr, !!document.querySelector("form[data-busy]"));
+    else if (requestConfig.formData.has("look") || requestConfig.elt.matches(".plan")) {
+      previews.set(xhr, !!document.querySelector("form[data-busy]"));
+    }
     xhr.addEventListener("loadend", () => previews.delete(xhr));
   });
   on("htmx:beforeSwap", ({ detail }) => {
@@ -116,20 +133,6 @@
     if (menu.lastElementChild.getBoundingClientRect().left < 0) menu.dataset.flipped = "";
   }, true);
 
-  // Shortcuts
-
-  on("keydown", (event) => {
-    if (settings.keys === "off" || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    // The tracker's fields take only digits, and keep the focus after a wound.
-    if (event.target.matches(":read-write:not(.quick *), select")) return;
-    const control = all("[data-key]:not(:disabled)").find(
-      (each) => each.dataset.key === event.key?.toLowerCase() && each.getClientRects().length,
-    );
-    if (!control) return;
-    event.preventDefault();
-    control.click();
-  });
-
   // Copying
 
   async function copy(button) {
@@ -144,7 +147,7 @@
     }
     button.dataset.label ??= button.textContent;
     button.textContent = copied ? "Copied" : "Selected: copy it now";
-    document.getElementById("announcer").textContent = button.textContent;
+    document.dispatchEvent(new CustomEvent("say", { detail: button.textContent }));
     setTimeout(() => (button.textContent = button.dataset.label ?? button.textContent), 2500);
   }
 

@@ -14,6 +14,7 @@
 
   const on = (name, listener) => addEventListener(name, listener, true);
   const all = (selector) => [...document.querySelectorAll(selector)];
+  const tell = (name, detail) => document.dispatchEvent(new CustomEvent(name, { detail }));
   const offline = document.getElementById("offline");
   // Polls come from an element of their own, so they inherit no hx- attribute meant for forms.
   const poller = document.body.appendChild(document.createElement("div"));
@@ -58,8 +59,11 @@
       leaving = true;
       location.reload();
     } else {
-      offline.hidden = xhr.status === 204 || isUpdate(xhr);
-      mayReload ||= offline.hidden;
+      const connected = xhr.status === 204 || isUpdate(xhr);
+      if (connected && !offline.hidden) tell("say", "The connection is back.");
+      if (connected) tell("connected");
+      if (offline.hidden !== connected) offline.hidden = connected;
+      mayReload ||= connected;
     }
   }
 
@@ -94,35 +98,14 @@
       flying.stale = flying.again = true;
     }
     if (!detail.shouldSwap) return;
-    const afterwards = [keepFocus(), announce(), ...(polled ? [summon(), guardTaps()] : [follow(detail.target)])];
+    const afterwards = polled ? [summon(), guardTaps()] : [follow(detail.target)];
+    // Other scripts look at the page now, and add their own steps.
+    tell("swapping", { afterwards });
     // htmx swaps as soon as this event returns.
     queueMicrotask(() => afterwards.forEach((step) => step()));
   });
 
   // Each of these looks at the page before a swap, and returns what to do after it.
-
-  function keepFocus() {
-    const focused = document.activeElement;
-    return () => {
-      if (focused.isConnected || document.activeElement !== document.body) return;
-      document.querySelector("[data-focus]")?.focus({ preventScroll: true });
-    };
-  }
-
-  function announce() {
-    const lines = () =>
-      all("[data-announce]:not([data-announce] *)").flatMap((each) => each.innerText.split("\n"));
-    const said = lines();
-    return () => {
-      // Each old line excuses one new line, so a second "Miss." is still news.
-      const news = lines().filter((line) => {
-        const index = said.indexOf(line);
-        if (index >= 0) said.splice(index, 1);
-        return index < 0 && line.trim();
-      });
-      if (news.length) document.getElementById("announcer").textContent = news.join(" ");
-    };
-  }
 
   function summon() {
     const calls = () => [...all(".action.yours"), ...all(".turn.yours")];

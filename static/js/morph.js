@@ -3,7 +3,7 @@
 (() => {
   "use strict";
 
-  const SET_BY_SCRIPT = ["data-busy", "data-settling", "data-flipped"];
+  const SET_BY_SCRIPT = ["data-busy", "data-settling", "data-flipped", "tabindex"];
 
   // A field that someone has changed is theirs until its form is reset.
   const edited = new WeakSet();

@@ -70,7 +70,7 @@ def test_a_burst_a_dodge_a_killing_shot_fate_and_undo(laptop, phone, password, a
 
     # Ag 41 + 10 = 51. A 50 is a bare pass, which stops one hit.
     expect(button(player, "Dodge")).to_be_visible()
-    expect(gm.get_by_text("Waiting for Ysolde Varn")).to_be_visible()
+    expect(gm.get_by_text("Waiting for Ysolde Varn", exact=True)).to_be_visible()
     assert_usable(player)
     player.locator(".ask [name=faces]").fill("50")
     button(player, "Dodge").click()

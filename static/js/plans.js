@@ -1,0 +1,30 @@
+// A plan's form: its own hx-get previews the sum, and this sends the roll without leaving the page until it is heard.
+(() => {
+  "use strict";
+
+  const on = (name, listener) => document.addEventListener(name, listener);
+
+  on("submit", (event) => {
+    const { target: form, submitter } = event;
+    if (!form.matches(".plan[hx-get]") || !submitter) return;
+    event.preventDefault();
+    // controls.js explains a failure.
+    htmx.ajax("POST", form.getAttribute("action"), { source: submitter, event, target: form, swap: "morph" }).catch(() => {});
+  });
+
+  // Dice are no part of the sum, and a preview would wipe out what the server said of them.
+  on("htmx:confirm", (event) => {
+    const { elt, triggeringEvent } = event.detail;
+    if (elt.matches(".plan") && triggeringEvent?.target.name === "faces") event.preventDefault();
+  });
+
+  // Chips tapped with no connection have left the sum behind.
+  let behind = false;
+  on("htmx:afterRequest", ({ detail: { elt, xhr } }) => {
+    if (elt.matches(".plan")) behind = xhr.status !== 200;
+  });
+  on("connected", () => {
+    if (behind) htmx.trigger(".plan", "change");
+    behind = false;
+  });
+})();
