@@ -166,7 +166,7 @@ def take_test(
     prompt = f"Spend {rules.numbers.fate_name} on one more degree?"
     if not (
         yield from _tempt(
-            rules, who, f"{fate_kind}extra_degree", prompt, Option(YES, "Add a degree"), last_step
+            rules, who, f"{fate_kind}extra_degree", prompt, Option(YES, "Add a degree"), last_step=False
         )
     ):
         return result, who

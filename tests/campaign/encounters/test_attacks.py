@@ -25,6 +25,18 @@ def test_a_burst_with_three_helpers_is_explained_hit_by_hit(table):
     assert (table["Vex"].wounds_left, ammo(table, "Thug 1"), ammo(table, "Thug 2")) == (1, 3, 6)
 
 
+def test_declining_a_degree_leaves_the_harm_to_be_confirmed(table):
+    table.next_faces = [35, 9]
+    table.player.attacks("Vex", "Boss", mode="semi")
+    assert "extra_degree" in table.player.questions()[0]["key"]
+
+    table.player.answers("no")
+
+    assert (table.player.questions(), table.last.status, table["Boss"].damage) == ([], "open", 0)
+    table.player.confirms()
+    assert table["Boss"].damage > 0
+
+
 def test_a_mook_leads_no_more_helpers_than_its_fellowship_bonus(table):
     table.give("Thug 1", fel=19)
     refused = table.gm.tries.attacks("Thug 1", "Vex", "34", helpers=["Thug 2", "Thug 3"])
