@@ -39,17 +39,21 @@ def at_a_server(folder, scenes):
     try:
         server.wait_until_ready()
         django.setup()
-        rows = [row for name in scenes if name in SCENES for row in measure(server, name)]
-        rows.append(("resident memory in play, MB", None, server.megabytes, MOST_MEGABYTES))
+        print(f"{'':40}{'ms':>7}{'ratio':>8}{'target':>8}")
+        for name in filter(scenes.__contains__, SCENES):
+            report(measure(server, name))
+        report([("resident memory in play, MB", None, server.megabytes, MOST_MEGABYTES)])
         for name in filter(scenes.__contains__, TIME_THEMSELVES):
-            rows += import_module(f"tests.benchmarks.{name}").measure(server, *people(name))
+            report(import_module(f"tests.benchmarks.{name}").measure(server, *people(name)))
     finally:
         server.kill()
-    print(f"{'':40}{'ms':>7}{'ratio':>8}{'target':>8}")
+
+
+def report(rows):
     for name, milliseconds, figure, target in rows:
         took = "" if milliseconds is None else f"{milliseconds:.1f}"
         verdict = "  over" if target and figure > target else ""
-        print(f"{name:40}{took:>7}{figure:>8.2f}{target or '':>8}{verdict}")
+        print(f"{name:40}{took:>7}{figure:>8.2f}{target or '':>8}{verdict}", flush=True)
 
 
 def measure(server, name):

@@ -34,5 +34,6 @@ def seconds(laptop, campaign_id, rows):
     laptop.post(laptop.find(r'action="([^"]+/save/)"'))
     laptop.get(laptop.sent_to, htmx=False)
     took = time.perf_counter() - began
-    assert Character.objects.filter(name__startswith="Extra ", removed=False).update(removed=True) == rows
+    imported = Character.objects.filter(campaign_id=campaign_id, name__startswith="Extra ", removed=False)
+    assert imported.update(removed=True) == rows
     return took

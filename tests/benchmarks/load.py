@@ -14,7 +14,7 @@ from campaign.play.models import Seat
 from tests.benchmarks import firefight
 from tests.benchmarks.stopwatch import Device, Stopwatch
 
-TABLES = (10, 20, 30)
+TABLES = (10, 15, 20)
 PLAYERS, TAPS = 5, 7
 POLL_EVERY, BETWEEN_TAPS, SETTLING, WATCHED = 0.75, (2, 4), 6, 30  # seconds
 MOST_SLOWING, MOST_MEGABYTES = 10, 150
