@@ -1,5 +1,6 @@
 """The chances of an attack, in its own stages: the test, the hits, the defence, the damage."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
@@ -41,18 +42,18 @@ def attack_odds(declared: Attack, choices: Choices, sampler: Sampler, *, given: 
     who still has Wounds is not counted, and nor is Fate burned afterwards.
     """
     try:
-        return _exact(declared, choices, given)
+        return _exact(declared, choices, given, sampler.pause)
     except NotKnown as why:
         return sampled_odds(declared, choices, sampler, given, str(why))
 
 
-def _exact(attack: Attack, choices: Choices, given: Result | None) -> Odds:
+def _exact(attack: Attack, choices: Choices, given: Result | None, pause: Callable[[], None]) -> Odds:
     trial = attack_trial(attack)
     check_known(attack)
     ways = [(given, range(given.roll, given.roll + 1), 1.0)] if given else _test(attack, trial, choices)
     bursts = _bursts(attack, choices, [way for way in ways if way[0].success])
     _check_size(attack, bursts)
-    wounds, drop = _harm(attack, trial, bursts)
+    wounds, drop = _harm(attack, trial, bursts, pause)
     wounds[0] += sum([chance for result, _, chance in ways if not result.success])
     jam = sum([chance for result, _, chance in ways if result.jammed], 0.0)
     return Odds(
@@ -124,7 +125,7 @@ def _check_size(attack: Attack, bursts: Bursts) -> None:
                 raise NotKnown("so many hits of so much damage")
 
 
-def _harm(attack: Attack, trial: Trial, bursts: Bursts) -> tuple[list[float], float]:
+def _harm(attack: Attack, trial: Trial, bursts: Bursts, pause: Callable[[], None]) -> tuple[list[float], float]:
     """The wounds of the tests that pass, and the chance to drop the target."""
     left, sides = max(1, attack.target.wounds_left), attack.weapon.formula.dice.sides
     furious = any(map(_is_righteous, bursts))
@@ -139,6 +140,7 @@ def _harm(attack: Attack, trial: Trial, bursts: Bursts) -> tuple[list[float], fl
         if (burst := by_pool.get(damage.pool)) is None:
             burst = by_pool[damage.pool] = Burst(throws_of(damage.pool, sides, swapping=swapping), righteous)
         for shelters, landing in rows.items():
+            pause()
             wounds += burst.outcome(damage, shelters, landing, add_wounds)
             if fury_kills:
                 standing += burst.outcome(damage, shelters, landing, wear_down(lives, left))
