@@ -65,6 +65,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "campaign.server.right_of_way.take_turns",
     "campaign.play.polls.answer_unchanged_polls",
     "csp.middleware.CSPMiddleware",  # early, so that files and refusals carry it too
     "django.middleware.security.SecurityMiddleware",
@@ -72,7 +73,6 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "campaign.server.logs.note_slow_requests",
     "campaign.database.watch.refuse_once_lost",
-    "campaign.server.right_of_way.take_turns",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
