@@ -41,9 +41,8 @@ def onward_odds(
         dice = asked.question.dice
         falls = dice.sides**dice.count
         if (begun := begun + falls) > MOST_WAYS:
-            return _Resumed(sampler.luck, sampler.runs, answers).odds(
-                procedure, choices, see, "too many dice"
-            )
+            resumed = _Resumed(sampler.luck, sampler.runs, sampler.pause, answers)
+            return resumed.odds(procedure, choices, see, "too many dice")
         for faces in product(range(1, dice.sides + 1), repeat=dice.count):
             ways.append((chance / falls, so_far | {asked.key: Answer(faces, How.ROLLED)}))
     return Odds(tuple(tally(counts)), dict(events))
