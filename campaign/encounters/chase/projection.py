@@ -9,6 +9,8 @@ from rules.d100.chase.field import Course, Gait
 from rules.d100.chase.track import standing
 from rules.story import Line
 
+SLOW_START = 3  # rounds with no score, after which the GM is offered a way out
+
 
 @dataclass(frozen=True)
 class Lane:
@@ -36,6 +38,7 @@ class Track:
     live: bool
     lanes: list[Lane]
     runners: list[Controls]
+    stalled: bool
 
 
 def track_of(viewer: Viewer, encounter: Encounter, chase: Chase, *, only: str = "") -> Track:
@@ -56,8 +59,10 @@ def track_of(viewer: Viewer, encounter: Encounter, chase: Chase, *, only: str = 
         if chase.is_running(each) and viewer.acts_for(each.id) and only in ("", each.id)
     ]
     status = f"Round {chase.round} · {_terms(chase.course)}" if chase.live else "The running is over."
+    scored = any(each.pursuer_points or each.quarry_points for each in chase.pursuits if each.live)
+    stalled = chase.live and chase.round > SLOW_START and not scored
     return Track(
-        encounter.name, encounter.get_absolute_url(), status, chase.round, chase.live, lanes, runners
+        encounter.name, encounter.get_absolute_url(), status, chase.round, chase.live, lanes, runners, stalled
     )
 
 

@@ -37,6 +37,18 @@ def test_a_round_with_no_aids_is_one_tap_and_opens_the_next(table, chase):
     assert "S 30 −20 untrained +5 faster = 15" in table.player.reads(table.sheet("Vex"))
 
 
+def test_the_gm_is_offered_a_way_out_of_a_chase_in_which_nobody_scores(table, chase):
+    for _ in range(3):
+        assert "Nobody is gaining" not in table.gm.reads(chase.get_absolute_url())
+        table.next_faces = [25, 25]
+        table.player.answers("none")
+    assert "Nobody is gaining" in table.gm.reads(chase.get_absolute_url())
+
+    table.next_faces = [12, 20]
+    table.player.answers("none")
+    assert "Nobody is gaining" not in table.gm.reads(chase.get_absolute_url())
+
+
 def test_a_pick_is_secret_from_the_other_side_until_both_are_in(table):
     chase = start_chase(table, pursues=["Vex"], flees=["Bram"])
 
