@@ -17,6 +17,7 @@ class Entrant(Record, frozen=True):
 
     place: Key
     who: Profile
+    group: str = ""  # its name, if it is one
 
 
 class Initiative(Record, frozen=True):
@@ -25,7 +26,7 @@ class Initiative(Record, frozen=True):
 
 
 def roll_initiative(setup: Initiative) -> Procedure[list[tuple[int, Profile]]]:
-    return (yield from together((each.place, _roll_for(setup.rules, each.who)) for each in setup.entrants))
+    return (yield from together((each.place, _roll_for(setup.rules, each)) for each in setup.entrants))
 
 
 def precedence(initiative: int, who: Profile) -> tuple[int, int]:
@@ -33,7 +34,8 @@ def precedence(initiative: int, who: Profile) -> tuple[int, int]:
     return -initiative, -who.ag
 
 
-def _roll_for(rules: Ruleset, who: Profile) -> Procedure[tuple[int, Profile]]:
+def _roll_for(rules: Ruleset, entrant: Entrant) -> Procedure[tuple[int, Profile]]:
+    who = entrant.who
     agility = Term("AgB", bonus(rules, who, Characteristic.AG), "turns")
     fate = rules.numbers.fate_name
     take_ten = Option(YES, f"{fate}: take 10", f"{who.fate} {fate} left", fate=True)
@@ -47,5 +49,6 @@ def _roll_for(rules: Ruleset, who: Profile) -> Procedure[tuple[int, Profile]]:
     else:
         thrown = yield from roll("initiative", who, "Initiative", D10)
         total = Sum.of(Term("rolled", thrown.total), agility, *perk_terms(who, Boosts.INITIATIVE))
-    yield Line(f"{who} has initiative {total.total}.", Tone.PLAIN, thrown, total, audience=who.confidants)
+    told = f"{who} has initiative {total.total}{f', for {entrant.group}' if entrant.group else ''}."
+    yield Line(told, Tone.PLAIN, thrown, total, audience=who.confidants)
     return total.total, who

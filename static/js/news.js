@@ -4,7 +4,7 @@
 
   const TOLD = ".action, .entry";
   const LINES = "h2, .title, .story > li, .notice:not([role]), .waiting, :scope > .ask :is(h3, legend), .confirm";
-  const UNSAID = "h2, button, .button, form, .sum, .story .tag, .figure, [aria-hidden], [hidden]";
+  const UNSAID = "h2, button, .button, details, form, .sum, .story .tag, .figure, [aria-hidden], [hidden]";
   const MOST_ACTIONS = 3; // after a sleep, the rest is in the log
   const KEPT_FOR = 10000; // milliseconds
 

@@ -38,7 +38,7 @@ class RollInitiative(Wizard[Latecomers, Initiative, Rolled]):
             raise Refused("Everyone has initiative already.")
         return Initiative(
             campaign.ruleset,
-            tuple(Entrant(slot.key, max(slot.members, key=lambda who: who.ag)) for slot in slots),
+            tuple(Entrant(slot.key, max(slot.members, key=lambda who: who.ag), slot.group) for slot in slots),
         )
 
     def heading(self, setup: Initiative) -> Heading:

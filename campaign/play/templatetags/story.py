@@ -1,7 +1,7 @@
 """Lines and sums as HTML."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import msgspec
@@ -19,6 +19,7 @@ from rules.story import Line, Sum
 register = template.Library()
 MINUS = "\N{MINUS SIGN}"
 MOST_DICE_DRAWN = 20
+LONGEST_UNFOLDED, ENDING = 15, 5  # lines
 WHICHEVER_CAMPAIGN = 0  # in a link to a rule: the campaign whose page it is followed from
 
 
@@ -44,6 +45,20 @@ def hint(ask: Ask, option: str) -> SafeString:
 @register.filter
 def story(lines: Iterable[Line]) -> SafeString:
     return mark_safe("".join(_line(msgspec.json.encode(line)) for line in lines))
+
+
+@register.filter
+def folded(lines: Sequence[Line]) -> SafeString:
+    """As `story`, but a long one shows only how it ends, until it is opened."""
+    if len(lines) <= LONGEST_UNFOLDED:
+        return story(lines)
+    return format_html(
+        '<li class="earlier"><details class="aside"><summary>{} earlier lines…</summary>'
+        '<ol class="story">{}</ol></details></li>{}',
+        len(lines) - ENDING,
+        story(lines[:-ENDING]),
+        story(lines[-ENDING:]),
+    )
 
 
 @lru_cache(maxsize=2048)

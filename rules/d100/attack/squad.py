@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules.d100.attack.declaration import Attack
-from rules.d100.attack.procedure import attack
+from rules.d100.attack.procedure import AttackOutcome, attack
 from rules.d100.attack.to_hit import attack_trial
 from rules.d100.bonuses import bonus
 from rules.d100.comrades import fights_as_unit
@@ -12,7 +12,7 @@ from rules.d100.profile import Characteristic, Kind, Profile
 from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure, together, under
 from rules.record import Record, Refused
-from rules.story import Line, Tone
+from rules.story import Line, Tone, counted, first_allowed
 
 
 class Salvo(Record, frozen=True):
@@ -28,12 +28,18 @@ def salvo(setup: Salvo) -> Procedure[list[Profile]]:
     for each in setup.attacks:
         by_target.setdefault(each.target.id, []).append(each)
     alone = len(setup.attacks) == 1
-    changed = yield from together(("", _in_turn(attacks, alone=alone)) for attacks in by_target.values())
-    return [who for branch in changed for who in branch]
+    branches = yield from together(("", _in_turn(attacks, alone=alone)) for attacks in by_target.values())
+    changed = []
+    for outcomes in branches:
+        if not alone:
+            yield _sum_up(outcomes)
+        changed += [who for each in outcomes for who in (each.attacker, *each.helpers, *each.caught)]
+        changed.append(outcomes[-1].target)
+    return changed
 
 
-def _in_turn(attacks: list[Attack], *, alone: bool) -> Procedure[list[Profile]]:
-    target, changed = attacks[0].target, []
+def _in_turn(attacks: list[Attack], *, alone: bool) -> Procedure[list[AttackOutcome]]:
+    target, outcomes = attacks[0].target, []
     for number, each in enumerate(attacks):
         if number and not target.targetable:
             yield Line(
@@ -42,8 +48,17 @@ def _in_turn(attacks: list[Attack], *, alone: bool) -> Procedure[list[Profile]]:
             continue
         outcome = yield from under(f"by{each.attacker.id}", attack(each.but(target=target), alone=alone))
         target = outcome.target
-        changed += [outcome.attacker, *outcome.helpers, *outcome.caught]
-    return [*changed, target]
+        outcomes.append(outcome)
+    return outcomes
+
+
+def _sum_up(outcomes: Sequence[AttackOutcome]) -> Line:
+    """What a squad did to one target. Only those who know the target's numbers read the wounds."""
+    target, hits = outcomes[-1].target, [hit for each in outcomes for hit in each.hits]
+    struck = f"In all, {target} takes {counted(len(hits), 'hit')} from {counted(len(outcomes), 'attack')}"
+    told = Line(f"{struck}.", audience=target.witnesses)
+    wounds = counted(sum(hit.wounds for hit in hits), "wound")
+    return first_allowed(Line(f"{struck}, for {wounds}.", audience=target.confidants), told) if hits else told
 
 
 def _check(attacks: Sequence[Attack]) -> None:

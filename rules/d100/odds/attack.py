@@ -125,7 +125,9 @@ def _check_size(attack: Attack, bursts: Bursts) -> None:
                 raise NotKnown("so many hits of so much damage")
 
 
-def _harm(attack: Attack, trial: Trial, bursts: Bursts, pause: Callable[[], None]) -> tuple[list[float], float]:
+def _harm(
+    attack: Attack, trial: Trial, bursts: Bursts, pause: Callable[[], None]
+) -> tuple[list[float], float]:
     """The wounds of the tests that pass, and the chance to drop the target."""
     left, sides = max(1, attack.target.wounds_left), attack.weapon.formula.dice.sides
     furious = any(map(_is_righteous, bursts))

@@ -35,3 +35,9 @@ def test_ties_go_to_the_higher_agility():
         "Quick",
         "Slow",
     ]
+
+
+def test_whoever_rolls_for_a_squad_names_it():
+    squad = Entrant("g1", troop(ag=30), "Thug squad")
+    scene = play(roll_initiative(Initiative(DH2, (squad,))), {"g1.initiative": 5})
+    assert scene.log.endswith("has initiative 8, for Thug squad.")

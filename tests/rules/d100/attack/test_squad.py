@@ -71,3 +71,14 @@ def test_seven_mooks_of_fellowship_25_form_teams(rules, helping, sizes):
 def test_an_elite_neither_helps_nor_is_helped():
     boss = elite()
     assert form_teams(ASSIST, [ONE, boss, TWO], helping=True) == [[ONE, TWO], [boss]]
+
+
+def test_a_squads_harm_is_summed_up_for_each_target_and_only_its_player_reads_the_wounds():
+    attacks = squad(fires(ONE, at=pc()), fires(TWO, at=pc()), fires(THREE, at=pc("Orla")))
+    first = {"bymook1.attack": 44, "bymook1.react": "dodge", "bymook1.reaction": 90, "bymook1.damage": 4}
+    scene = play(attacks, first | {"bymook2.attack": 44, "bymook2.damage": 5, "bymook3.attack": 90})
+    vex = by_name(scene)["Vex"]
+    missed = "In all, Orla takes 0 hits from 1 attack."
+    assert vex.damage == 4 + 5
+    assert scene.log_for("vex").endswith(f"In all, Vex takes 2 hits from 2 attacks, for 9 wounds.\n{missed}")
+    assert scene.log_for("orla").endswith(f"In all, Vex takes 2 hits from 2 attacks.\n{missed}")
