@@ -28,7 +28,7 @@ def measure(server, gm, player):
     for seed in range(10):
         firefight.play(laptop, phone, tables[0].scene, random.Random(seed))
     firefight.renew([tables[0].scene[1], *tables[0].scene[2]])
-    for _ in range(200):
+    for _ in range(2000):
         laptop.get("/bare/", "idle")
     bare = laptop.stopwatch.milliseconds("idle")
     return [("load: the bare view, idle", bare, 1, None), *asyncio.run(fill(server, tables, stopwatch, bare))]

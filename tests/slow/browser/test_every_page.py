@@ -90,4 +90,4 @@ def test_the_tour_draws_every_template_of_a_whole_page(table):
         template_rendered.disconnect(note)
 
     assert whole
-    assert not whole - drawn, "Set a scene for these in touring.py."
+    assert not whole - drawn, f"Set a scene in touring.py for {whole - drawn}."

@@ -19,7 +19,7 @@ def test_the_button_for_a_pasted_npc_is_in_view_and_the_only_one(table, gm, lapt
 def test_the_bestiary_is_open_each_time_that_combatants_are_added(table, gm, laptop):
     page = laptop(gm, table.screen)
     for name in ("Thug 5", "Thug 6"):
-        with page.expect_response("**/add/"):
+        with page.expect_response(lambda response: "/add/" in response.url):
             page.get_by_role("button", name="Add combatants").click()
         expect(page.locator("#popover .htmx-added")).to_have_count(0)
         page.get_by_role("button", name="Add", exact=True).click()

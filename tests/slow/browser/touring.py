@@ -1,6 +1,7 @@
 """Finds every whole page of the site, in a crowded campaign with the longest names allowed."""
 
 import json
+import re
 from itertools import groupby
 
 from django.conf import settings
@@ -10,6 +11,7 @@ from django.urls import reverse
 
 from campaign.accounts.first_account import first_account_path
 from campaign.accounts.models import User
+from campaign.characters.models import Character
 from campaign.imports.models import Entry
 from campaign.miniatures.models import Unit
 from campaign.server.faults import Fault
@@ -95,7 +97,10 @@ def pages_with_no_address(table):
     }
     yield "question", Import(gm, table.campaign, json.dumps(unclear)).page.text
     yield "refused form", owner.post(reverse("campaigns:start")).text
-    yield "reset link", owner.post(reverse("accounts:reset_link", args=[piet.pk])).text
+    yield "reset link", (link := owner.post(reverse("accounts:reset_link", args=[piet.pk])).text)
+    yield "reset", Client().get(re.search(r'/reset/[^"<]+', link)[0], follow=True).text
+    bram = Character.objects.filter(name__startswith="Bram").earliest("pk")
+    yield "someone else's PC", table.player.client.get(bram.get_absolute_url()).text
     yield "dead link", visitor.get(reverse("campaigns:join", args=["spent"])).text
     yield "400", visitor.get("/", headers={"Host": "elsewhere.invalid"}).text
     yield "403", table.player.client.get(at(table, "website:settings")).text
