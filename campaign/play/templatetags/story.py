@@ -19,7 +19,7 @@ from rules.story import Line, Sum
 register = template.Library()
 MINUS = "\N{MINUS SIGN}"
 MOST_DICE_DRAWN = 20
-LONGEST_UNFOLDED, ENDING = 15, 5  # lines
+LONGEST_UNFOLDED, ENDING = 12, 5  # lines
 WHICHEVER_CAMPAIGN = 0  # in a link to a rule: the campaign whose page it is followed from
 
 

@@ -1,14 +1,14 @@
 from campaign.play.templatetags.story import folded, story
 from rules.story import Line
 
-LINES = [Line(f"Line {number}.") for number in range(1, 17)]
+LINES = [Line(f"Line {number}.") for number in range(1, 14)]
 
 
 def test_a_long_story_is_folded_down_to_how_it_ends():
     earlier, ending = folded(LINES).split("</details>")
-    assert "11 earlier lines" in earlier and story(LINES[:11]) in earlier
-    assert ending == f"</li>{story(LINES[11:])}"
+    assert "8 earlier lines" in earlier and story(LINES[:8]) in earlier
+    assert ending == f"</li>{story(LINES[8:])}"
 
 
 def test_a_shorter_one_is_left_whole():
-    assert folded(LINES[:15]) == story(LINES[:15])
+    assert folded(LINES[:12]) == story(LINES[:12])
