@@ -14,7 +14,7 @@ from django.utils.safestring import SafeString, mark_safe
 from campaign.play.cards import Ask
 from campaign.play.hints import room
 from rules.dice import Thrown
-from rules.story import Line, Sum
+from rules.story import Line, Sum, Tone, counted
 
 register = template.Library()
 MINUS = "\N{MINUS SIGN}"
@@ -49,19 +49,21 @@ def story(lines: Iterable[Line]) -> SafeString:
 
 @register.filter
 def folded(lines: Sequence[Line]) -> SafeString:
-    """As `story`, but a long one shows only how it ends, until it is opened."""
+    """As `story`, but a long one shows only how it ends and what is grave, until it is opened."""
     if len(lines) <= LONGEST_UNFOLDED:
         return story(lines)
+    earlier = [line for line in lines[:-ENDING] if line.tone is not Tone.GRAVE]
+    grave = [line for line in lines[:-ENDING] if line.tone is Tone.GRAVE]
     return format_html(
-        '<li class="earlier"><details class="aside"><summary>{} earlier lines…</summary>'
+        '<li class="earlier"><details class="aside"><summary>{}…</summary>'
         '<ol class="story">{}</ol></details></li>{}',
-        len(lines) - ENDING,
-        story(lines[:-ENDING]),
-        story(lines[-ENDING:]),
+        counted(len(earlier), "earlier line"),
+        story(earlier),
+        story([*grave, *lines[-ENDING:]]),
     )
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def _line(encoded: bytes) -> str:
     """Every page at the table draws the same lines again at each change, so each is rendered once."""
     line = msgspec.json.decode(encoded, type=Line)
