@@ -64,7 +64,8 @@ def database(url: str, folder: Path) -> dict[str, Any]:
         config["OPTIONS"] = {
             # In WAL mode readers never wait, and NORMAL keeps every commit if the process is killed.
             # Against a power cut, watch.py flushes the log each second.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+            # Each thread has a cache of its own (in kB), and the system's lies behind them all.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-400",
             # Writers queue at BEGIN, where they would otherwise fail halfway with "database is locked".
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
