@@ -4,8 +4,6 @@ import codecs
 import re
 import unicodedata
 
-from charset_normalizer import from_bytes
-
 from rules.record import Refused
 
 # UTF-32 comes first, because its little-endian mark begins with UTF-16's.
@@ -60,6 +58,8 @@ def _wide(sample: bytes) -> str | None:
 
 def _code_page(data: bytes) -> str:
     """Western Windows unless that reads badly: a few names are too little to detect a code page from."""
+    from charset_normalizer import from_bytes  # 3 MB that most servers never need
+
     telling = b"\n".join(line for line in data[: SAMPLE * 16].splitlines() if not line.isascii())[:SAMPLE]
     western = telling.decode(WESTERN, errors="replace")
     if "\ufffd" not in western and not GARBLED.search(western):
