@@ -14,7 +14,7 @@ from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
 from rules.d100.attack.in_play import needs_test
 from rules.d100.attack.to_hit import attack_trial
-from rules.d100.profile import Exposure
+from rules.d100.profile import Exposure, Profile
 from rules.record import Record, Refused
 
 
@@ -60,21 +60,25 @@ def whole_fight(encounter: Encounter) -> Fight:
 def tracker_of(viewer: Viewer, fight: Fight) -> Tracker:
     """Most changes are steps of a wizard, which leave the fight as it was, so the last one made is kept."""
     encounter = fight.encounter
-    made_from = (viewer.campaign.ruleset, encounter.name, encounter.stage, fight.state, fight.combatants)
+    rules, setting = viewer.campaign.ruleset, (encounter.name, encounter.stage, fight.state)
     slot = _last_made(encounter.campaign_id, encounter.pk, viewer.is_gm, viewer.seats)
-    tracker = next((tracker for source, tracker in slot if source == made_from), None)
-    if tracker is None:
-        tracker = _make(viewer, fight)
-        slot[:] = [(made_from, tracker)]
+    unchanged: dict[str, Glance] = {}
+    for _, old_setting, before, tracker in [made for made in slot if made[0] == rules]:
+        if (old_setting, before) == (setting, fight.combatants):
+            return tracker
+        glances = (row.who for rank in tracker.ranks for row in rank.rows)
+        unchanged = {each.id: each for each in glances if fight.combatants.get(each.id) is before[each.id]}
+    tracker = _make(viewer, fight, unchanged)
+    slot[:] = [(rules, setting, fight.combatants, tracker)]
     return tracker
 
 
 @lru_cache(maxsize=256)
-def _last_made(*whose: Hashable) -> list[tuple[object, Tracker]]:
+def _last_made(*whose: Hashable) -> list[tuple[object, object, dict[str, Profile], Tracker]]:
     return []
 
 
-def _make(viewer: Viewer, fight: Fight) -> Tracker:
+def _make(viewer: Viewer, fight: Fight, unchanged: dict[str, Glance]) -> Tracker:
     encounter, running = fight.encounter, fight.encounter.running
     turn = fight.turn if viewer.is_gm else fight.turn.as_players_see_it(fight.order)
     acting = turn.acting if running else None
@@ -84,7 +88,7 @@ def _make(viewer: Viewer, fight: Fight) -> Tracker:
             initiative = slot.initiative if viewer.is_in(seen[0].onlookers) else None
             rows = [
                 Row(
-                    glance(viewer, who),
+                    unchanged.get(who.id) or glance(viewer, who),
                     who.hidden,
                     revealed=not who.is_pc and who.exposure is Exposure.REVEALED,
                     attacks=running and viewer.acts_for(who.seat) and who.can_act,
