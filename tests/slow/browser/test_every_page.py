@@ -60,6 +60,8 @@ def test_every_page_with_no_address(table, laptop):
     crowd(table)
     shown = {f"/{name.replace(' ', '-')}": markup for name, markup in pages_with_no_address(table)}
     page, faults = laptop(path="about:blank"), []
+    # This browser is signed out, so a real poll would send it to sign in.
+    page.route(re.compile("seen="), lambda route: route.fulfill(status=204))
 
     for number, (url, markup) in enumerate(shown.items()):
         page.route(url, lambda route, _, body=markup: route.fulfill(body=body, content_type="text/html"))
