@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from functools import lru_cache
+from typing import NamedTuple
 
 from campaign.characters.projection import Glance, glance
 from campaign.characters.roster import everyone_in
@@ -15,6 +16,7 @@ from campaign.play.viewer import Viewer
 from rules.d100.attack.in_play import needs_test
 from rules.d100.attack.to_hit import attack_trial
 from rules.d100.profile import Exposure, Profile
+from rules.d100.ruleset import Ruleset
 from rules.record import Record, Refused
 
 
@@ -50,6 +52,19 @@ class Tracker(Record, frozen=True):
     ranks: list[Rank]
 
 
+class _Made(NamedTuple):
+    """A tracker, and what it was made from."""
+
+    rules: Ruleset
+    setting: object
+    combatants: dict[str, Profile]
+    tracker: Tracker
+
+    def glances_still_true(self, now: dict[str, Profile]) -> dict[str, Glance]:
+        glances = (row.who for rank in self.tracker.ranks for row in rank.rows)
+        return {each.id: each for each in glances if now.get(each.id) is self.combatants[each.id]}
+
+
 def whole_fight(encounter: Encounter) -> Fight:
     """For a page that lists everyone."""
     fight = Fight(encounter)
@@ -63,18 +78,17 @@ def tracker_of(viewer: Viewer, fight: Fight) -> Tracker:
     rules, setting = viewer.campaign.ruleset, (encounter.name, encounter.stage, fight.state)
     slot = _last_made(encounter.campaign_id, encounter.pk, viewer.is_gm, viewer.seats)
     unchanged: dict[str, Glance] = {}
-    for _, old_setting, before, tracker in [made for made in slot if made[0] == rules]:
-        if (old_setting, before) == (setting, fight.combatants):
-            return tracker
-        glances = (row.who for rank in tracker.ranks for row in rank.rows)
-        unchanged = {each.id: each for each in glances if fight.combatants.get(each.id) is before[each.id]}
+    if slot and (last := slot[0]).rules == rules:
+        if (last.setting, last.combatants) == (setting, fight.combatants):
+            return last.tracker
+        unchanged = last.glances_still_true(fight.combatants)
     tracker = _make(viewer, fight, unchanged)
-    slot[:] = [(rules, setting, fight.combatants, tracker)]
+    slot[:] = [_Made(rules, setting, fight.combatants, tracker)]
     return tracker
 
 
 @lru_cache(maxsize=256)
-def _last_made(*whose: Hashable) -> list[tuple[object, object, dict[str, Profile], Tracker]]:
+def _last_made(*whose: Hashable) -> list[_Made]:
     return []
 
 
