@@ -89,6 +89,13 @@ def roll(page):
     page.wait_for_url(lambda url: "/attack/" not in url)
 
 
+def fire_a_burst(page, link, *, at):
+    page.get_by_role("link", name=link).click()
+    pick(page, at)
+    pick(page, "Semi-auto")
+    roll(page)
+
+
 def play_out(*pages):
     """Answer until the attack is applied. Reloading spares the wait for a poll."""
     attack = Action.objects.filter(wizard="attack").latest("pk")
@@ -124,10 +131,7 @@ def test_the_first_shot_is_ten_taps_from_the_first_visit(laptop, password, load_
 def test_the_gm_repeats_an_attack_in_three_taps(demo, load_dice, luck):
     gm, player = demo
     load_dice("misses")
-    gm.get_by_role("link", name="Attack with Gunhand 1").click()
-    pick(gm, "Tamsin")
-    pick(gm, "Semi-auto")
-    roll(gm)
+    fire_a_burst(gm, "Attack with Gunhand 1", at="Tamsin")
     first = play_out(gm, player)
     load_dice(luck)
     taps = count_taps(gm)
@@ -144,10 +148,7 @@ def test_the_gm_repeats_an_attack_in_three_taps(demo, load_dice, luck):
 def test_a_player_repeats_an_attack_in_three_taps(demo, load_dice, luck):
     _, player = demo
     load_dice("misses")
-    player.get_by_role("link", name="Slug carbine").click()
-    pick(player, "Foreman Krell")
-    pick(player, "Semi-auto")
-    roll(player)
+    fire_a_burst(player, "Slug carbine", at="Foreman Krell")
     first = play_out(player)
     load_dice(luck)
     taps = count_taps(player)
