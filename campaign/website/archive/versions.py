@@ -13,7 +13,13 @@ MOST_RECORDS = 50_000
 MOST_IMAGES = 5_000
 MOST_MEGAPIXELS, MOST_MEGAPIXELS_IN_ALL = 40, 5_000
 
-UPGRADES: list[Callable[[str, dict[str, Any]], dict[str, Any]]] = []
+
+def _to_version_2(section: str, record: dict[str, Any]) -> dict[str, Any]:
+    """From Fateburn 0.1.0."""
+    return record
+
+
+UPGRADES: list[Callable[[str, dict[str, Any]], dict[str, Any]]] = [_to_version_2]
 """The first takes a section's name and a record of version 1, and gives that record in version 2; and so on.
 
 Add one whenever the format changes, so that an older site can say that the file is too new for it. A new

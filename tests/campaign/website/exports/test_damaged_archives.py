@@ -40,10 +40,10 @@ def test_each_kind_of_damage_is_named(files, gm):
         sound = {"model": "characters", "pk": 1, "path": ["sheet", "damage"], "before": 0, "after": 1}
         return edited(files, "actions", changes=[sound | values])
 
-    newer = json.dumps({"format": "fateburn-campaign", "version": 2})
+    newer = json.dumps({"format": "fateburn-campaign", "version": 99})
     for damaged, why in [
         ({"notes.txt": b"hello"}, "not a campaign's archive"),
-        (files | {"manifest.json": newer}, "version 2 of the format"),
+        (files | {"manifest.json": newer}, "version 99 of the format"),
         ({name: each for name, each in files.items() if name != "wares.jsonl"}, "no 'wares.jsonl'"),
         (files | {"portraits/1.webp": b"<svg/>"}, "not a whole WebP"),
         (edited(files, "campaign", line="dh9"), "no line called"),
