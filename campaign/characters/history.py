@@ -9,6 +9,7 @@ from campaign.play.changes import Change
 from campaign.play.log import Entry, entries_of
 from campaign.play.models import Action
 from campaign.play.viewer import Viewer
+from rules.d100.profile import FightState
 
 _MODELS = {Character._meta.label_lower, Dossier._meta.label_lower}  # a dossier has its character's key
 
@@ -37,18 +38,7 @@ _LASTING = {
     "talents",
     "skills",
 }
-_OF_A_FIGHT = {
-    "encounter_id",
-    "conditions",
-    "cover",
-    "reacted_in",
-    "attacked_in",
-    "acted_in",
-    "halves_used",
-    "fears_faced",
-    "holds",
-    "held_by",
-}
+_OF_A_FIGHT = {"encounter_id", "conditions", *FightState.__struct_fields__}
 
 
 def _edits(character: Character, changes: object, *, in_play: bool) -> bool:

@@ -8,8 +8,7 @@ from rules.d100.profile import Kind, Profile, Reacts
 def arriving(haul: Haul, find: Find) -> Profile:
     """In no fight, and with the standing orders of a new character unless the file has its own."""
     assert find.character is not None
-    who = find.character.but(id="", reacted_in=0, attacked_in=0, fears_faced=())
-    who = who.but(acted_in=0, halves_used=0, holds=(), held_by=())
+    who = find.character.without_fight_state().but(id="")
     return who if haul.source == SOURCE else as_kind(who.but(swaps_die=True), who.kind)
 
 

@@ -114,7 +114,21 @@ class Comrade(Record, frozen=True):
     pooled: bool = True
 
 
-class Profile(Record, frozen=True):
+class FightState(Record, frozen=True, kw_only=True):
+    """What is true of a character only until their fight ends."""
+
+    cover: Small = 0
+    uncovered: frozenset[Part] = frozenset()
+    reacted_in: Amount = 0  # the round; 0 is not yet
+    attacked_in: Amount = 0
+    acted_in: Amount = 0
+    halves_used: Small = 0  # half actions, in the round `acted_in`
+    fears_faced: tuple[Name, ...] = ()
+    holds: tuple[Key, ...] = ()  # in a grapple
+    held_by: tuple[Key, ...] = ()
+
+
+class Profile(FightState, frozen=True):
     id: Key = ""
     name: Name = "Someone"
     kind: Kind = Kind.PC
@@ -160,8 +174,6 @@ class Profile(Record, frozen=True):
     fate: Small = 0
     fate_threshold: Small = 0
     conditions: dict[Condition, Small] = {}  # to the rounds left
-    holds: tuple[Key, ...] = ()  # in a grapple
-    held_by: tuple[Key, ...] = ()
     injuries: tuple[Name, ...] = ()
 
     exposure: Exposure = Exposure.SEEN
@@ -169,13 +181,6 @@ class Profile(Record, frozen=True):
     swaps_die: bool = False  # a standing order: take the degrees whenever they beat a damage die
     fine_clothes: bool = False
     disguise: Small = 0  # the bonus that it gives
-    fears_faced: tuple[Name, ...] = ()  # in this encounter
-    cover: Small = 0
-    uncovered: frozenset[Part] = frozenset()
-    reacted_in: Amount = 0  # the round; 0 is not yet
-    attacked_in: Amount = 0
-    acted_in: Amount = 0
-    halves_used: Small = 0  # half actions, in the round `acted_in`
 
     def __str__(self) -> str:
         return veil(self.name) if self.hidden else self.name
@@ -263,6 +268,10 @@ class Profile(Record, frozen=True):
         left = {name: rounds for name, rounds in self.conditions.items() if name not in ended}
         who = self.but(conditions=left)
         return who.but(holds=(), held_by=()) if Condition.GRAPPLED in ended else who
+
+    def without_fight_state(self) -> "Profile":
+        comrades = tuple(each.but(who=each.who.without_fight_state()) for each in self.comrades)
+        return self.but(**FightState().besides(), comrades=comrades)
 
     @property
     def arms(self) -> tuple[Weapon, ...]:

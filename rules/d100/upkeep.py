@@ -44,10 +44,9 @@ def end_turn(rules: Ruleset, who: Profile) -> Procedure[Profile]:
 
 def end_fight(who: Profile) -> Procedure[Profile]:
     timed = (condition for condition, rounds in who.conditions.items() if rounds != UNTIL_REMOVED)
-    who = who.free_of(*ENDS_WITH_THE_FIGHT, *timed).but(cover=0, uncovered=frozenset(), fears_faced=())
+    who = who.free_of(*ENDS_WITH_THE_FIGHT, *timed).without_fight_state()
     weapons = tuple(each.but(recharges_in=0) for each in who.weapons)
-    who = who.but(reacted_in=0, attacked_in=0, acted_in=0, halves_used=0, weapons=weapons)
-    return (yield from come_round(who))
+    return (yield from come_round(who.but(weapons=weapons)))
 
 
 def _count_down(who: Profile) -> Procedure[Profile]:

@@ -67,4 +67,5 @@ def _starts(change: Change, source: Encounter) -> bool:
 def _unhurt(who: Profile) -> Profile:
     """For harm that came before the start: a chase hands its runners over as they are."""
     comrades = tuple(each.but(who=_unhurt(each.who)) for each in who.comrades)
-    return who.but(damage=0, critical=0, fatigue=0, conditions={}, holds=(), held_by=(), comrades=comrades)
+    placed = who.without_fight_state().but(cover=who.cover, uncovered=who.uncovered)  # as the GM prepared it
+    return placed.but(damage=0, critical=0, fatigue=0, conditions={}, comrades=comrades)
