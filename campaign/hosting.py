@@ -62,10 +62,8 @@ def database(url: str, folder: Path) -> dict[str, Any]:
         config["ENGINE"] = "campaign.database.postgresql"
     if config["ENGINE"].endswith("sqlite3"):
         config["OPTIONS"] = {
-            # In WAL mode readers never wait, and NORMAL keeps every commit if the process is killed.
-            # Against a power cut, watch.py flushes the log each second.
-            # Each thread has a cache of its own (in kB), and the system's lies behind them all.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-400",
+            # In WAL mode readers never wait. An answered tap is on the disk, which takes fullfsync on macOS.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
             # Writers queue at BEGIN, where they would otherwise fail halfway with "database is locked".
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,

@@ -2,7 +2,9 @@
 
 import os
 from datetime import timedelta
+from hashlib import sha256
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
 from django.http.request import split_domain_port
@@ -29,6 +31,10 @@ if SITE_URL:
     ALLOWED_HOSTS.append(split_domain_port(SITE_URL.partition("://")[2])[0])
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
+# A browser sends a host's cookies to all of its ports, so a site that may share its host names its own.
+if not SITE_URL or urlsplit(SITE_URL).port:
+    SITE_MARK = sha256(f"cookies {SECRET_KEY}".encode()).hexdigest()[:8]
+    SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = f"sessionid-{SITE_MARK}", f"csrftoken-{SITE_MARK}"
 SECURE_HSTS_SECONDS = int(timedelta(days=180).total_seconds()) if SESSION_COOKIE_SECURE else 0
 SILENCED_SYSTEM_CHECKS = [
     "security.W005",  # HSTS for subdomains: they are not ours to bind
@@ -72,7 +78,7 @@ MIDDLEWARE = [
     "campaign.server.static_files.StaticFiles",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "campaign.server.logs.note_slow_requests",
-    "campaign.database.watch.refuse_once_lost",
+    "campaign.database.watch.watch_database",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

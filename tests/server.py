@@ -96,7 +96,7 @@ class Visitor:
 
     def post(self, path, **fields):
         """Send a form. Some page with a form must have been fetched first, for its CSRF cookie."""
-        token = next(cookie.value for cookie in self.cookies if cookie.name == "csrftoken")
+        token = next(cookie.value for cookie in self.cookies if cookie.name.startswith("csrftoken"))
         return self.open(path, urlencode(fields | {"csrfmiddlewaretoken": token}, doseq=True).encode())
 
     def open(self, path, body):

@@ -4,10 +4,12 @@ import argparse
 import errno
 import logging
 import os
+import signal
 import socket
 import sys
 import threading
 import webbrowser
+from contextlib import suppress
 from typing import Any
 
 import django
@@ -17,7 +19,6 @@ from django.db import connection
 from waitress.server import create_server
 
 from campaign.hosting import DEFAULT_PORT, CannotStart
-from campaign.server.tuning import tune_for_serving
 
 MAX_PORT = 65535
 
@@ -38,23 +39,26 @@ def serve(arguments: list[str]) -> None:
         ) from error
 
     # These need the settings, which had to wait for --lan.
-    from campaign.accounts.first_account import first_account_path
-    from campaign.database.daily import start_daily_backups
-    from campaign.database.preflight import prepare_database
-    from campaign.database.watch import start_watching
+    from campaign.database.keeper import keeping
+    from campaign.database.preflight import prepared
     from campaign.server.right_of_way import Queues
     from campaign.wsgi import application
 
-    prepare_database()
-    tune_for_serving()
-    start_watching()
-    start_daily_backups()
-    server: Any = create_server(
-        application, sockets=[listener], connection_limit=500, threads=0, **proxy_options()
-    )
-    server.task_dispatcher = Queues()
-
     port = listener.getsockname()[1]
+    for stop in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:  # Windows has no SIGHUP
+        signal.signal(stop, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), prepared(port), keeping():
+        server: Any = create_server(
+            application, sockets=[listener], connection_limit=500, threads=0, **proxy_options()
+        )
+        server.task_dispatcher = Queues()
+        announce(port, options)
+        server.run()
+
+
+def announce(port: int, options: argparse.Namespace) -> None:
+    from campaign.accounts.first_account import first_account_path
+
     address = settings.SITE_URL or f"http://127.0.0.1:{port}"
     log.info("Started on port %d, with %s.", port, connection.display_name)
     print(f"Fateburn is running at {address}/  (Ctrl-C stops it)")
@@ -65,7 +69,6 @@ def serve(arguments: list[str]) -> None:
         if options.browser:
             open_browser(address + path)
     sys.stdout.flush()
-    server.run()
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:

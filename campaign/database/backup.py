@@ -1,9 +1,11 @@
 """Backups. Each is a whole SQLite database, whichever kind the site uses, and restores into either."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 from datetime import datetime
 from enum import StrEnum
+from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,8 +15,11 @@ from django.db import Error, connection
 from django.db.migrations.loader import MigrationLoader
 
 from campaign.database.copying import copy_site, opened, sqlite_database
+from campaign.database.locks import ports_in_use, upkeep
 
-KEPT = 5  # of each automatic occasion
+NEWEST, DAYS, MONTHS = 3, 4, 6  # of automatic backups: see `worth_keeping`
+STAMP, STAMPED = "%Y-%m-%d-%H%M%S", "0000-00-00-000000"
+PARTIAL = "partial-"
 
 
 class BackupError(Exception):
@@ -29,12 +34,31 @@ class Occasion(StrEnum):
 
 
 def file_name(occasion: Occasion) -> str:
-    return f"{occasion}-{datetime.now():%Y-%m-%d-%H%M%S}.sqlite3"
+    return f"{occasion}-{datetime.now():{STAMP}}.sqlite3"
 
 
 def kept(occasion: Occasion) -> list[Path]:
-    """Oldest first."""
-    return sorted(Path(settings.DATA_DIR, "backups").glob(f"{occasion}-*.sqlite3"))
+    """Oldest first. A copy that someone renamed is theirs, and is left out."""
+    stamp = STAMPED.replace("0", "[0-9]")
+    return sorted(Path(settings.DATA_DIR, "backups").glob(f"{occasion}-{stamp}.sqlite3"))
+
+
+def made_at(backup: Path) -> datetime:
+    return datetime.strptime(backup.stem[-len(STAMPED) :], STAMP)
+
+
+def worth_keeping(backups: list[Path]) -> set[Path]:
+    """The newest, the first and last of the latest days that have any, and the last of the latest months.
+
+    However often the site is started or played in one day, the days before it are still there.
+    """
+    days = [list(day) for _, day in groupby(backups, lambda each: made_at(each).date())][-DAYS:]
+    months = {f"{made_at(each):%Y-%m}": each for each in backups}
+    return {
+        *backups[-NEWEST:],
+        *(day[end] for day in days for end in (0, -1)),
+        *list(months.values())[-MONTHS:],
+    }
 
 
 def back_up(occasion: Occasion) -> Path:
@@ -42,23 +66,34 @@ def back_up(occasion: Occasion) -> Path:
     file = Path(settings.DATA_DIR, "backups", file_name(occasion))
     write_backup(file)
     if occasion in {Occasion.DAILY, Occasion.UPGRADE}:
-        for old in kept(occasion)[:-KEPT]:
+        backups = kept(occasion)
+        for old in set(backups) - worth_keeping(backups) - {file}:
             old.unlink(missing_ok=True)
     return file
 
 
 def write_backup(file: Path) -> None:
     """Safe while the site is serving. The file appears only when it is whole."""
+    partial = file.with_name(PARTIAL + file.name)
     try:
-        file.parent.mkdir(exist_ok=True)
-        # A folder of its own: two processes of one site may back it up in the same second.
-        with TemporaryDirectory(prefix="partial-", dir=file.parent) as folder:
-            partial = Path(folder, file.name)
-            partial.touch(mode=0o600)
-            _copy_out(partial)
-            partial.replace(file)
+        with upkeep():
+            file.parent.mkdir(exist_ok=True)
+            try:
+                partial.unlink(missing_ok=True)
+                partial.touch(mode=0o600)
+                _copy_out(partial)
+                partial.replace(file)
+            finally:
+                partial.unlink(missing_ok=True)
     except (OSError, sqlite3.Error, Error) as error:
         raise BackupError(f"The backup {file} could not be written: {error}.") from error
+
+
+def clear_partials() -> None:
+    """Under `upkeep`, any that is in the data folder was left by a backup or restore that was killed."""
+    for folder in (Path(settings.DATA_DIR), Path(settings.DATA_DIR, "backups")):
+        for partial in folder.glob(f"{PARTIAL}*"):
+            shutil.rmtree(partial) if partial.is_dir() else partial.unlink()
 
 
 def _copy_out(file: Path) -> None:
@@ -75,7 +110,12 @@ def _copy_out(file: Path) -> None:
 def restore(file: Path) -> Path | None:
     """Replace the database with a backup, all at once. Gives the backup made of what was there."""
     try:
-        with TemporaryDirectory(prefix="partial-", dir=settings.DATA_DIR) as folder:
+        with upkeep(), TemporaryDirectory(prefix=PARTIAL, dir=settings.DATA_DIR) as folder:
+            if ports := ports_in_use():
+                raise BackupError(
+                    f"The site is running, on port {' and '.join(ports)}, and whatever is played meanwhile "
+                    "would be lost. Stop it first. Nothing has changed."
+                )
             ready = Path(folder, "upgraded.sqlite3")
             _upgrade(file, ready)
             displaced = back_up(Occasion.RESTORE) if has_data() else None
@@ -126,9 +166,3 @@ def _check(backup: sqlite3.Connection) -> None:
 
 def _live_file() -> Path:
     return Path(connection.settings_dict["NAME"])
-
-
-def back_up_if_due() -> None:
-    today = f"{Occasion.DAILY}-{datetime.now():%Y-%m-%d}"
-    if not any(file.name.startswith(today) for file in kept(Occasion.DAILY)):
-        back_up(Occasion.DAILY)

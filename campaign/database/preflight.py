@@ -2,12 +2,16 @@
 
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.conf import settings
 from django.db import Error, connection
 from django.db.migrations.recorder import MigrationRecorder
 
+from campaign.database.backup import clear_partials
+from campaign.database.locks import serving, upkeep
 from campaign.database.upgrade import upgrade_database
 from campaign.database.watch import sqlite_file
 from campaign.hosting import CannotStart
@@ -17,19 +21,29 @@ LEAST_ROOM = 2 * 1024 * 1024  # bytes: an empty site, with its log
 MARK = "in-use"
 
 
-def prepare_database() -> None:
+@contextmanager
+def prepared(port: int) -> Iterator[None]:
+    """A sound, upgraded database, which nobody can restore over until the block ends."""
+    lock = serving(port)
     try:
         check_room()
         check_access()
-        check_not_lost()
-        check_sound()
-        upgrade_database()
-        Path(settings.DATA_DIR, MARK).touch()
+        with upkeep():
+            clear_partials()
+            check_not_lost()
+            check_sound()
+            upgrade_database()
+            Path(settings.DATA_DIR, MARK).touch()
+            lock.acquire()
     except (Unavailable, Error, OSError) as error:
         if not (fault := diagnose(error)):
             raise
         name, said = connection.settings_dict["NAME"], " ".join(str(error).split())
         raise refusal(fault, said and f"Its database, {name}, cannot be opened: {said}") from error
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def refusal(fault: Fault, detail: str) -> CannotStart:

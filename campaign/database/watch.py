@@ -1,12 +1,10 @@
-"""Watching over a SQLite file while it is served: that it is still there, and that it reaches the disk."""
+"""Watching over a SQLite file while it is served: that it is still there."""
 
 import logging
-import os
 import sqlite3
 import threading
-import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
@@ -16,9 +14,8 @@ from django.http import HttpRequest, HttpResponse
 
 from campaign.server.faults import Fault, Unavailable
 
-FLUSH_EVERY = 1  # second: about the most that a power cut can lose
-
 log = logging.getLogger(__name__)
+may_have_changed = threading.Event()  # since the last automatic backup
 
 
 def sqlite_file() -> Path | None:
@@ -42,25 +39,11 @@ class Watch:
             self.lost = True
         return self.lost
 
-    def keep(self) -> None:
-        while True:
-            time.sleep(FLUSH_EVERY)
-            with suppress(OSError):  # a disk that fails here fails the next tap too, and is reported then
-                if self.is_lost():
-                    return self.rescue()
-                self.flush()
-
-    def flush(self) -> None:
-        """A tap does not wait for the disk, which would take as long as all the rest of it."""
-        if time.time() - self.journal.stat().st_mtime < 10 * FLUSH_EVERY:
-            with self.journal.open("r+b") as written:
-                os.fsync(written.fileno())
-
     def rescue(self) -> None:
         file = Path(settings.DATA_DIR, "backups", f"rescued-{datetime.now():%Y-%m-%d-%H%M%S}.sqlite3")
         try:
             file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            partial = file.with_suffix(".partial")
+            partial = file.with_name(f"partial-{file.name}")
             partial.touch(mode=0o600)
             try:
                 with closing(sqlite3.connect(partial)) as copy:
@@ -83,20 +66,27 @@ _watches: list[Watch] = []
 
 def start_watching() -> None:
     if file := sqlite_file():
-        _watches.append(watch := Watch(file))
-        threading.Thread(target=watch.keep, name="watch", daemon=True).start()
+        _watches.append(Watch(file))
+
+
+def rescue() -> None:
+    for watch in _watches:
+        watch.rescue()
 
 
 def database_is_lost() -> bool:
     return any(watch.is_lost() for watch in _watches)
 
 
-def refuse_once_lost(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[..., HttpResponse]:
+def watch_database(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[..., HttpResponse]:
     """SQLite would go on accepting changes to a deleted file, and they would vanish with the process."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if database_is_lost():
             raise Unavailable(Fault.LOST)
-        return get_response(request)
+        response = get_response(request)
+        if request.method == "POST":
+            may_have_changed.set()
+        return response
 
     return middleware

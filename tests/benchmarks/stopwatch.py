@@ -33,7 +33,10 @@ class Device:
         client = Client()
         client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
         session = client.cookies[settings.SESSION_COOKIE_NAME]
-        self.headers = {"Cookie": f"{session.key}={session.value}; csrftoken={CSRF}", "X-CSRFToken": CSRF}
+        self.headers = {
+            "Cookie": f"{session.key}={session.value}; {settings.CSRF_COOKIE_NAME}={CSRF}",
+            "X-CSRFToken": CSRF,
+        }
         self.connection = HTTPConnection("127.0.0.1", server.port, timeout=30)
         self.stopwatch = stopwatch
         self.page = self.sent_to = self.ticket = ""

@@ -1,12 +1,14 @@
 """Backing up a real, running site, and restoring it."""
 
+import shutil
+import signal
 import sqlite3
-import time
 from contextlib import closing
 
 import pytest
 
-from tests.server import Visitor, run_fateburn
+from tests.server import FATEBURN, Server, Visitor, run_fateburn
+from tests.slow.hosting.evening import Owner, eventually, wait_for_the_days_backup
 
 
 def everything(database):
@@ -74,23 +76,59 @@ def test_a_site_is_replaced_only_on_request_and_only_by_a_sound_backup(site, tmp
     assert (everything(database), everything(displaced)) == (everything(good), before)
 
 
-def test_each_day_gets_one_backup_and_five_are_kept(site, start_server):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_after_a_stop_the_one_file_and_the_newest_backup_each_hold_the_evening(stop, site, tmp_path):
+    site.process.send_signal(stop)
+
+    assert site.process.wait(60) == 0
+    assert "Traceback" not in site.output
+    for file in (shutil.copy(site.data / "fateburn.sqlite3", tmp_path), max(site.data.glob("backups/*"))):
+        assert any("Ysolde Varn" in row for row in everything(file))
+
+
+def test_play_is_backed_up_as_it_goes(start_server):
+    often = "import campaign.database.keeper as keeper; keeper.BACK_UP_EVERY = 0"
+    setup = "import os, django; os.environ['DJANGO_SETTINGS_MODULE'] = 'campaign.settings'; django.setup()"
+    server = start_server(command=[*FATEBURN[:2], f"{setup}; {often}; {FATEBURN[2]}"])
+    Owner(server)
+    eventually(lambda: b"Ysolde Varn" in max(server.data.glob("backups/daily-*")).read_bytes())
+
+
+def test_a_running_site_is_not_restored_over(site, tmp_path):
+    run_fateburn("backup", str(tmp_path / "earlier"), data=site.data)
+    site.owner.post("/demo/")
+    before = everything(site.data / "fateburn.sqlite3")
+
+    run = run_fateburn("restore", str(tmp_path / "earlier"), "--replace", data=site.data)
+
+    assert (run.returncode, f"The site is running, on port {site.port}" in run.stderr) == (1, True)
+    assert everything(site.data / "fateburn.sqlite3") == before
+
+
+def test_a_start_clears_what_a_killed_backup_left_and_thins_only_automatic_ones(site, start_server):
     site.kill()
-    folder = site.data / "backups"
-    folder.mkdir(exist_ok=True)
-    for file in folder.iterdir():
-        file.unlink()
-    for day in range(1, 7):
-        (folder / f"daily-2020-01-0{day}-200000.sqlite3").touch()
-    (folder / "fateburn-2019-01-01-200000.sqlite3").touch()
+    shutil.rmtree(folder := site.data / "backups", ignore_errors=True)
+    (folder / "partial-abc").mkdir(parents=True)
+    old = [f"daily-2020-01-0{day}-200000.sqlite3" for day in range(1, 7)]
+    theirs = ["daily-keep this.sqlite3", "fateburn-2019-01-01-200000.sqlite3"]
+    for name in [*old, *theirs, "partial-daily-2020-01-07-200000.sqlite3"]:
+        (folder / name).touch()
 
-    start_server()
-    for _ in range(200):
-        if not (folder / "daily-2020-01-02-200000.sqlite3").exists():
-            break
-        time.sleep(0.05)
+    wait_for_the_days_backup(start_server())
 
-    *old, today, by_hand = sorted(folder.iterdir())
-    assert [file.name[:16] for file in old] == [f"daily-2020-01-0{day}" for day in (3, 4, 5, 6)]
-    assert any("Ysolde Varn" in row for row in everything(today))
-    assert by_hand.name.startswith("fateburn-2019")
+    *names, today, copy, by_hand = sorted(file.name for file in folder.iterdir())
+    assert [*names, copy, by_hand] == old[3:] + theirs
+    assert any("Ysolde Varn" in row for row in everything(folder / today))
+
+
+def test_two_sites_on_one_host_do_not_sign_each_other_out(site, tmp_path):
+    other = Server(tmp_path / "other", tmp_path / "other.log")
+    try:
+        other.wait_until_ready()
+        there = Owner(other)
+        for cookie in there.cookies:  # one browser has signed in to both
+            site.owner.cookies.set_cookie(cookie)
+        assert "Sign out" in site.owner.get("/")
+        assert "Sign out" in site.owner.get(other.url)
+    finally:
+        other.kill()

@@ -5,7 +5,7 @@ import logging
 
 import pytest
 
-from campaign.database import daily
+from campaign.database import keeper
 from campaign.database.backup import Occasion, kept
 
 
@@ -47,6 +47,6 @@ def test_an_emptied_database_is_not_backed_up(db, terminal, monkeypatch, setting
     settings.DATA_DIR = tmp_path
     (tmp_path / "in-use").touch()
     monkeypatch.setattr("campaign.database.preflight.is_empty", lambda: True)
-    daily.back_up_if_sound()
+    keeper.back_up_if_due()
     assert kept(Occasion.DAILY) == []
     assert "No backup was made: The database has been deleted" in terminal()

@@ -10,6 +10,7 @@ from threading import Barrier
 from urllib.parse import urlencode, urlsplit
 
 import pytest
+from django.conf import settings
 from django.utils import timezone
 
 from campaign.accounts.models import User
@@ -28,7 +29,9 @@ DONE, OPEN, UNDONE, WITHDRAWN = "done", "open", "undone", "withdrawn"
 
 def send(server, who, url, fields=None):
     """A tap, or without fields a look. Gives the status and the page."""
-    cookie = f"csrftoken={CSRF}" + (f"; sessionid={who.client.cookies['sessionid'].value}" if who else "")
+    cookie = f"{settings.CSRF_COOKIE_NAME}={CSRF}"
+    if who:
+        cookie += f"; {settings.SESSION_COOKIE_NAME}={who.client.cookies[settings.SESSION_COOKIE_NAME].value}"
     headers = {"Cookie": cookie, "X-CSRFToken": CSRF, "Content-Type": "application/x-www-form-urlencoded"}
     method, body = ("GET", None) if fields is None else ("POST", urlencode(fields, doseq=True))
     with closing(HTTPConnection("127.0.0.1", server.port, timeout=120)) as connection:

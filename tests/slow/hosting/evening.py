@@ -35,7 +35,7 @@ class Browser:
         return self.send(path, urlencode(fields).encode(), self.credentials() | HTMX)
 
     def credentials(self):
-        token = next(cookie.value for cookie in self.cookies if cookie.name == "csrftoken")
+        token = next(cookie.value for cookie in self.cookies if cookie.name.startswith("csrftoken"))
         return {"X-CSRFToken": token, "Origin": self.site}
 
     def send(self, path, body, headers):

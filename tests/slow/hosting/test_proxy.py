@@ -79,7 +79,10 @@ def test_a_game_is_played_over_https(proxy, start_server):
     assert "17 of 18 Wounds left" in poll(phone, gm.screen, seen).text
 
     assert "max-age" in screen.headers["Strict-Transport-Security"]
-    assert {cookie.name for cookie in phone.cookies if cookie.secure} >= {"sessionid", "csrftoken"}
+    assert {cookie.name.partition("-")[0] for cookie in phone.cookies if cookie.secure} >= {
+        "sessionid",
+        "csrftoken",
+    }
     assert phone.get(re.search(r'href="([^"]+\.css)"', screen.markup)[1]).status == 200
 
     part = b'--x\r\nContent-Disposition: form-data; name="archive"; filename="a"\r\n\r\n%s\r\n--x--\r\n'
