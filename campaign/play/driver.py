@@ -9,7 +9,7 @@ import msgspec
 from django.db import transaction
 from django.http import Http404
 
-from campaign.play.gate import Gate, end, is_unannounced, locked, new_action, save
+from campaign.play.gate import Gate, end, is_unannounced, locked, moved_on, new_action, save
 from campaign.play.models import Action, Encounter, Seat
 from campaign.play.replies import Reply, Stale, addressed, roll_for_all, take
 from campaign.play.rights import may_confirm, may_take_back, may_withdraw
@@ -175,6 +175,8 @@ def withdraw(viewer: Viewer, action: Action) -> None:
         if not may_withdraw(viewer, action):
             raise Refused("Once dice are thrown, or if someone else began it, only the GM can cancel it.")
         withdraw_locked(action)
+        if not is_outdated(action):
+            WIZARDS[action.wizard].cancelled(viewer, action)
 
 
 def withdraw_all(encounter: Encounter) -> None:
@@ -278,7 +280,9 @@ def _apply(viewer: Viewer, sitting: Sitting, progress: Progress[Any]) -> Step:
     wizard.apply(gate, plan_of(action), progress.outcome)
     sitting.keep()
     gate.close()
-    return Step(sitting, progress, wizard.afterwards(viewer, action.encounter, progress.outcome))
+    then = wizard.afterwards(viewer, action.encounter, progress.outcome)
+    moved_on.send(Gate, viewer=viewer, changes=gate.changes)
+    return Step(sitting, progress, then)
 
 
 def _saved(sitting: Sitting, progress: Progress[Any], *, overtaken: bool = False) -> Step:

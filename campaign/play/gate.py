@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from django.db import connection, transaction
+from django.dispatch import Signal
 from django.utils import timezone
 
 from campaign.campaigns.models import Campaign
@@ -23,6 +24,11 @@ Row = TypeVar("Row", bound=PlayState)
 # Every step runs these, and building them with the ORM would be a tenth of its whole cost.
 _RAISE = f"UPDATE {Campaign._meta.db_table} SET sequence = sequence + 1 WHERE id = %s"
 _READ = f"SELECT sequence FROM {Campaign._meta.db_table} WHERE id = %s"
+
+closing = Signal()
+"""With `gate`, before it closes. A receiver adds what follows from its changes, to be undone with them."""
+moved_on = Signal()
+"""With `viewer` and `changes`, inside the lock, once those are made or undone. A receiver may prompt."""
 
 
 class Repeated(Refused):
@@ -89,6 +95,7 @@ class Gate:
         return progress.outcome
 
     def close(self) -> None:
+        closing.send(Gate, gate=self)
         self.action.lines = to_data(self.lines)
         self.action.changes = to_data(self.changes)
         self.action.secret |= is_unannounced(self.action.encounter) or not any(
@@ -116,6 +123,7 @@ def writing(
         yield gate
         if gate.changes or gate.lines:
             gate.close()
+            moved_on.send(Gate, viewer=viewer, changes=gate.changes)
 
 
 def new_action(viewer: Viewer, token: str, **fields: Any) -> Action:

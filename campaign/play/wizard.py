@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from campaign.campaigns.models import Campaign
 from campaign.play.gate import Gate
 from campaign.play.hints import Hints, Moment
-from campaign.play.models import Encounter
+from campaign.play.models import Action, Encounter
 from campaign.play.viewer import Viewer
 from rules.questions import Procedure, Question
 from rules.record import Record
@@ -52,6 +52,10 @@ class Wizard(ABC, Generic[Plan, Setup, Outcome]):
     def afterwards(self, viewer: Viewer, encounter: Encounter | None, outcome: Outcome) -> str:
         """Once it is in the log: `driver.prompt` whatever follows, and name any page to go on to."""
         return ""
+
+    def cancelled(self, viewer: Viewer, action: Action) -> None:
+        """Inside the lock, once someone has tapped Cancel."""
+        return
 
     def hints(self, moment: Moment[Setup]) -> Hints:
         """The odds of each option of a `hinted` question, from only what the viewer may know."""
