@@ -89,6 +89,7 @@ class Choice(Question, frozen=True):
     barred: dict[str, str] = {}  # picks that are not on offer, and why
     picture: Picture | None = None  # for a screen of its own to draw
     about: Record | None = None  # how things stand in mid-procedure, for its odds; never shown
+    final: bool = False  # life or death: an action that is run again never answers it from memory
 
     def read(self, answer: Answer) -> str:
         if isinstance(answer.value, str) and answer.value in self.barred:
@@ -133,7 +134,15 @@ class Together(Record, frozen=True):
     branches: tuple[tuple[str, "Procedure[Any]"], ...]
 
 
-Procedure = Generator[Question | Line | Together, Any, T]
+class Spent(Record, frozen=True):
+    """Something scarce has just been used up. Other actions cannot have it, even before this one ends."""
+
+    who: str
+    what: str
+    round: int = 0  # for what comes back each round
+
+
+Procedure = Generator[Question | Line | Together | Spent, Any, T]
 
 
 def _offered(options: tuple[Option, ...], key: object) -> Option:
@@ -162,11 +171,14 @@ def choose(
     barred: dict[str, str] | None = None,
     picture: Picture | None = None,
     about: Record | None = None,
+    final: bool = False,
 ) -> Procedure[str]:
     """Ask for one of the options. A choice of one is not asked."""
     if len(options) == 1:
         return options[0].key
-    key: str = yield Choice(kind, prompt, who.seat, str(who), options, passive, barred or {}, picture, about)
+    key: str = yield Choice(
+        kind, prompt, who.seat, str(who), options, passive, barred or {}, picture, about, final
+    )
     return key
 
 

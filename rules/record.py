@@ -1,8 +1,11 @@
 """What every rule is made of: frozen values, and a way to say no."""
 
-from typing import Any, Self
+from collections.abc import Callable
+from typing import Any, Self, TypeVar
 
 import msgspec
+
+T = TypeVar("T")
 
 
 class Refused(ValueError):
@@ -23,3 +26,16 @@ class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 def to_data(value: object) -> Any:
     """Plain lists and dictionaries, exactly as they would come back from JSON."""
     return msgspec.json.decode(msgspec.json.encode(value, order="deterministic"))
+
+
+def with_each(whole: Any, kind: type[T], change: Callable[[T], T]) -> Any:
+    """A copy in which every value of that kind, at any depth, has been through `change`."""
+    if isinstance(whole, kind):
+        return change(whole)
+    if isinstance(whole, Record):
+        return whole.but(**with_each(whole.besides(), kind, change))
+    if isinstance(whole, dict):
+        return {key: with_each(part, kind, change) for key, part in whole.items()}
+    if type(whole) in (list, tuple):
+        return type(whole)(with_each(part, kind, change) for part in whole)
+    return whole

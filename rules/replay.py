@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from rules.questions import Answer, Procedure, Question, Ruling, Together
+from rules.questions import Answer, Procedure, Question, Ruling, Spent, Together
 from rules.record import Record, Refused
 from rules.story import Line
 
@@ -36,6 +36,7 @@ class Progress(Generic[T]):
     waiting: list[Asked] = field(default_factory=list)
     rulings: list[Asked] = field(default_factory=list)
     used: dict[str, Answer] = field(default_factory=dict)
+    spent: list[Spent] = field(default_factory=list)
     outcome: T = _WAITING
 
     @property
@@ -43,8 +44,9 @@ class Progress(Generic[T]):
         return not self.waiting
 
 
-def run(procedure: Procedure[T], source: Source) -> Progress[T]:
-    progress: Progress[T] = Progress()
+def run(procedure: Procedure[T], source: Source, so_far: Progress[T] | None = None) -> Progress[T]:
+    """A source that must know the story so far passes in an empty progress, and watches it fill."""
+    progress: Progress[T] = so_far or Progress()
     seen: Counter[str] = Counter()
 
     def ask(question: Question, scope: str) -> Any:
@@ -71,6 +73,9 @@ def run(procedure: Procedure[T], source: Source) -> Progress[T]:
                 return end.value
             if isinstance(step, Line):
                 progress.lines.append(step)
+                reply = None
+            elif isinstance(step, Spent):
+                progress.spent.append(step)
                 reply = None
             elif isinstance(step, Together):
                 outcomes = [

@@ -43,6 +43,7 @@ def face_death(rules: Ruleset, who: Profile) -> Procedure[Profile]:
             decline,
             passive=DECLINE,
             about=Dying(rules, who),
+            final=True,
         )
         if picked != DECLINE:
             return (yield from survive(rules, who, Aftermath(picked)))
@@ -55,8 +56,9 @@ def burn_fate(rules: Ruleset, who: Profile) -> Procedure[Profile]:
     fate = rules.numbers.fate_name
     if not who.fate_threshold:
         raise Refused(f"{who} has a {fate} threshold of 0: there is nothing left to burn.")
+    prompt = f"How does {who} survive?"
     picked = yield from choose(
-        "aftermath", who, f"How does {who} survive?", *_aftermaths(rules, who), about=Dying(rules, who)
+        "aftermath", who, prompt, *_aftermaths(rules, who), about=Dying(rules, who), final=True
     )
     return (yield from survive(rules, who, Aftermath(picked)))
 
