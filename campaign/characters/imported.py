@@ -1,15 +1,14 @@
 """A character from a file, as this site takes them in."""
 
-from campaign.readers.haul import Find, Haul
-from campaign.readers.own_character import SOURCE
+from campaign.readers.haul import Find
 from rules.d100.profile import Kind, Profile, Reacts
 
 
-def arriving(haul: Haul, find: Find) -> Profile:
+def arriving(find: Find) -> Profile:
     """In no fight, and with the standing orders of a new character unless the file has its own."""
     assert find.character is not None
     who = find.character.without_fight_state().but(id="")
-    return who if haul.source == SOURCE else as_kind(who.but(swaps_die=True), who.kind)
+    return who if find.exported else as_kind(who.but(swaps_die=True), who.kind)
 
 
 def as_kind(who: Profile, kind: Kind) -> Profile:

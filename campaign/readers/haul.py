@@ -56,9 +56,10 @@ class Find(Record, frozen=True):
     background: str = ""  # a character's story, as plain text
     notes: tuple[str, ...] = ()  # what was not understood, in the file's words: saved with the thing
     warnings: tuple[str, ...] = ()  # what to check before saving, such as a number that was missing
-    private_notes: str = ""  # these three come only in Fateburn's own files
+    private_notes: str = ""
     gm_notes: str = ""
     portrait: bytes = b""
+    exported: bool = False  # by a Fateburn site, so nothing about it has been guessed
 
     @property
     def thing(self) -> Profile | Weapon | Item | RosterUnit:

@@ -8,7 +8,7 @@ from campaign.readers.armour_lines import read_armour
 from campaign.readers.drafting import Draft, Fact
 from campaign.readers.haul import Find
 from campaign.readers.skill_lists import take_skills
-from campaign.readers.spellings import CHARACTERISTICS, LOCATIONS, NPC_NUMBERS
+from campaign.readers.spellings import CHARACTERISTICS, LOCATIONS, NPC_NUMBERS, TEXTS
 from campaign.readers.trait_lists import take_size, take_total_bonus, take_traits, take_unnatural, totals_of
 from campaign.readers.weapon_lines import read_weapon_line, weapon_entries
 from campaign.readers.wording import entries, is_dash, says_nothing, short, tidy, whole_number
@@ -33,7 +33,7 @@ def read_npc(name: str, facts: Sequence[Fact]) -> Find:
     # Numbers go first, because traits and weapons are read against them.
     totals = [total for fact in facts if fact.key in _NUMBERS for total in _take_number(draft, fact)]
     for fact in facts:
-        if fact.key not in {*_NUMBERS, "background", LOOSE_BONUS}:
+        if fact.key not in {*_NUMBERS, *TEXTS, LOOSE_BONUS}:
             _take(draft, fact)
     for key, total in totals:
         take_total_bonus(draft, key, total)
@@ -41,10 +41,16 @@ def read_npc(name: str, facts: Sequence[Fact]) -> Find:
     _fill_gaps(draft)
     return Find(
         character=draft.made(),
-        background="\n".join(fact.text for fact in facts if fact.key == "background"),
+        background=_text(facts, "background"),
+        private_notes=_text(facts, "private_notes"),
+        gm_notes=_text(facts, "gm_notes", "notes"),  # nothing says that a plain note is for the player
         notes=tuple(draft.notes),
         warnings=tuple(draft.warnings),
     )
+
+
+def _text(facts: Sequence[Fact], *keys: str) -> str:
+    return "\n".join(fact.text for fact in facts if fact.key in keys and fact.text)
 
 
 def _take_number(draft: Draft[Profile], fact: Fact) -> list[tuple[str, int]]:

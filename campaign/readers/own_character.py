@@ -1,10 +1,12 @@
 """A character that a Fateburn site exported. It comes back whole, or is refused."""
 
+import json
+
 import msgspec
 
 from campaign.readers.haul import Cargo, Find, Haul
 from rules.d100.profile import Profile
-from rules.record import Record, Refused
+from rules.record import Record, Refused, to_data
 
 FORMAT, VERSION = "fateburn-character", 1
 SOURCE = "a Fateburn character"
@@ -20,8 +22,22 @@ class CharacterFile(Record, frozen=True):
     portrait: bytes | None = None
 
 
-def read(document: dict[str, object]) -> Haul:
-    version = document.get("version")
+def one_line(find: Find) -> str:
+    """A character's file, in ASCII, without whatever a new sheet has already."""
+    assert find.character is not None
+    texts = (find.background, find.private_notes, find.gm_notes)
+    document = to_data(CharacterFile(FORMAT, VERSION, find.character.but(id=""), *texts, find.portrait))
+    blank = to_data(Profile())
+    document["profile"] = {key: value for key, value in document["profile"].items() if value != blank[key]}
+    return json.dumps({key: value for key, value in document.items() if value != ""}, separators=(",", ":"))
+
+
+def read(document: object) -> Haul:
+    return Haul(Cargo.CHARACTERS, SOURCE, (find_in(document),))
+
+
+def find_in(document: object) -> Find:
+    version = document.get("version") if isinstance(document, dict) else None
     if isinstance(version, int) and version > VERSION:
         raise Refused(
             f"That character is from a newer Fateburn: its file is version {version}, and this site reads "
@@ -31,11 +47,11 @@ def read(document: dict[str, object]) -> Haul:
         file = msgspec.convert(document, CharacterFile)
     except (msgspec.ValidationError, UnicodeError) as fault:
         raise Refused(f"That character’s file is damaged ({str(fault)[:200]}). Export it again.") from None
-    find = Find(
+    return Find(
         character=file.profile.but(id=""),
         background=file.background,
         private_notes=file.private_notes,
         gm_notes=file.gm_notes,
         portrait=file.portrait or b"",
+        exported=True,
     )
-    return Haul(Cargo.CHARACTERS, SOURCE, (find,))

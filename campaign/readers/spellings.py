@@ -23,7 +23,9 @@ def _armour_on(place: str) -> str:
 
 
 _ARMOUR_BY_LOCATION = {place: _armour_on(place) for place in LOCATIONS}
-_STORY = "description,notes,note,story,bio,biography,comments,comment,gm notes"
+WHOLE_FILE = "fateburn_data"
+TEXTS = ("background", "private_notes", "gm_notes", "notes")
+FOR_THE_GM = re.compile(r"\b(?:[gd]m|game ?master|secrets?|hidden|spoilers?)\b", re.IGNORECASE)
 
 NPC_NUMBERS = _spelled(
     ws="weapon skill",
@@ -57,7 +59,11 @@ NPC = NPC_NUMBERS | _spelled(
     armour="armor,ap,armour points,armor points",
     weapons="weapon,attacks",
     gear="equipment,possessions,inventory,kit",
-    background=_STORY,
+    background="description,story,bio,biography,backstory",
+    private_notes="player notes,players notes",
+    gm_notes="gm note,gms notes,dm notes,gm only,gm info,gm secrets,secret notes,secrets,secret",
+    notes="note,comments,comment",
+    fateburn_data="",
     **_ARMOUR_BY_LOCATION,
     **{f"unnatural_{each}": f"unnatural {each.label}" for each in Characteristic},
 )
@@ -109,7 +115,8 @@ def key_of(label: str, spellings: Spellings) -> str | None:
     if len(label) > 60:
         return None
     whole, bare = _bare(label)
-    return spellings.get(whole) or spellings.get(bare)
+    key = spellings.get(whole) or spellings.get(bare)
+    return "gm_notes" if key in TEXTS and FOR_THE_GM.search(label) else key
 
 
 def characteristic_of(label: str) -> str | None:

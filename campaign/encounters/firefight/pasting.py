@@ -18,7 +18,7 @@ def read_npc(text: str) -> tuple[Profile, Find]:
     if haul.kind is not Cargo.CHARACTERS or len(haul.finds) > 1:
         raise Refused(f"Only one NPC’s stat line can be pasted here. {ELSEWHERE}")
     (find,) = haul.finds
-    who = arriving(haul, find)
+    who = arriving(find)
     npc = as_kind(who, Kind.TROOP) if who.is_pc else who
     return npc, find.but(warnings=(*haul.warnings, *find.warnings))
 

@@ -58,7 +58,7 @@ class Characters(Hold):
 
     def entries(self, haul: Haul) -> list[Entry]:
         finds = [
-            find.but(character=arriving(haul, find), portrait=find.portrait and _redrawn(find.portrait))
+            find.but(character=arriving(find), portrait=find.portrait and _redrawn(find.portrait))
             for find in haul.finds
         ]
         if self.viewer.is_gm:

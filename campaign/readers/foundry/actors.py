@@ -1,5 +1,6 @@
 """An acolyte or an NPC."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,6 +9,7 @@ from campaign.readers.foundry.documents import Document, dig, table
 from campaign.readers.foundry.fields import Fields, spaced
 from campaign.readers.foundry.systems import System
 from campaign.readers.haul import Find
+from campaign.readers.spellings import FOR_THE_GM
 from campaign.readers.trait_lists import take_traits
 from campaign.readers.wording import tidy
 from rules.d100.profile import LONGEST_NAME, Characteristic, Kind, Profile
@@ -25,6 +27,7 @@ KEYS = {
     Characteristic.FEL: "fellowship",
 }
 POINTS_PER_STEP = 5
+SECRET_BLOCK = re.compile(r"<section[^<>]{0,200}secret")
 # From a skill's advance to its bonus. None is untrained.
 TRAINING: dict[System, dict[int, int | None]] = {
     System.POINTS: {-20: None, 0: 0, 10: 10, 20: 20, 30: 30},
@@ -61,9 +64,9 @@ def read_actor(document: Document, system: System) -> Find:
         take_traits(draft, "traits", trait)
     # Foundry rolls with the number on the sheet, whatever a trait's name says.
     draft.values["unnatural"] = draft.values.get("unnatural", {}) | unnatural
-    profile, background = draft.made(), _background(fields)
-    notes = tuple(fields.all_notes())
-    return Find(character=profile, background=background, notes=notes, warnings=tuple(fields.warnings))
+    profile, (background, gm_notes) = draft.made(), _texts(fields)
+    notes, warnings = tuple(fields.all_notes()), tuple(fields.warnings)
+    return Find(character=profile, background=background, gm_notes=gm_notes, notes=notes, warnings=warnings)
 
 
 def _kind(fields: Fields) -> Kind:
@@ -134,11 +137,14 @@ def _skill_paths(fields: Fields) -> Iterator[tuple[str, str]]:
             yield f"{name} ({tidy(fields.text(f'{within}.label')).lower() or spaced(inner)})", within
 
 
-def _background(fields: Fields) -> str:
-    facts = [f"bio.{key}" for key in table(fields.payload.get("bio")) if key != "notes"]
-    lines = [
-        f"{spaced(path.removeprefix('bio.')).capitalize()}: {text}"
-        for path in (*facts, "faction", "subfaction")
-        if (text := fields.text(path))
-    ]
-    return "\n\n".join(filter(None, ("\n".join(lines), fields.text("bio.notes"), fields.text("notes"))))
+def _texts(fields: Fields) -> tuple[str, str]:
+    """The background, and what may be for the GM alone: notes, and any text with a secret block."""
+    background, gm_notes = list[str](), list[str]()
+    biography = [f"bio.{key}" for key in table(fields.payload.get("bio"))]
+    for path in (*biography, "faction", "subfaction", "notes"):
+        if text := fields.text(path):
+            label = spaced(path.removeprefix("bio."))
+            secret = FOR_THE_GM.search(label) or SECRET_BLOCK.search(str(dig(fields.payload, path)))
+            kept = gm_notes if secret or "note" in label else background
+            kept.append(text if label == "notes" else f"{label.capitalize()}: {text}")
+    return "\n".join(background), "\n".join(gm_notes)

@@ -2,8 +2,8 @@
 
 from campaign.readers.haul import Ambiguous, Cargo, Find, Haul
 from campaign.readers.limits import check_rows
-from campaign.readers.npc_facts import read_npc
 from campaign.readers.spellings import NPC, key_of
+from campaign.readers.spreadsheets.exported import read_row
 from campaign.readers.spreadsheets.gear import read_gear
 from campaign.readers.spreadsheets.separated import lines_of, sample_of
 from campaign.readers.spreadsheets.tables import Line, Row, header_of, rows_of
@@ -85,5 +85,5 @@ def _chosen(rows: dict[Cargo, list[Row]], reading: str) -> Cargo:
 
 
 def _find(row: Row) -> Find:
-    find = read_gear(row) if row.header.kind is Cargo.GEAR else read_npc(row.name, row.facts)
+    find = read_gear(row) if row.header.kind is Cargo.GEAR else read_row(row)
     return find.but(warnings=row.warnings + find.warnings)

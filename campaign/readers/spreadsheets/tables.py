@@ -7,7 +7,7 @@ from typing import NamedTuple
 from campaign.readers.drafting import Fact
 from campaign.readers.haul import Cargo
 from campaign.readers.limits import MOST_COLUMNS
-from campaign.readers.spellings import CHARACTERISTICS, GEAR, LOCATIONS, MODEL, NPC, key_of
+from campaign.readers.spellings import CHARACTERISTICS, GEAR, LOCATIONS, MODEL, NPC, WHOLE_FILE, key_of
 from campaign.readers.wording import printable, says_nothing, short
 from rules.record import Refused
 
@@ -106,7 +106,8 @@ def _row(header: Header, place: str, cells: list[str]) -> Row | str:
     said = [fact.text for fact in facts if fact.key and not says_nothing(fact.text)]
     numbered = any(map(str.isdecimal, "".join(said)))
     alone = not said and (header.kind is not Cargo.GEAR or "damage" in header.keys)
-    if alone or not (name or numbered) or {name.lower(), cells[0].lower().rstrip(":")} & _TOTALS:
+    sums_up = {name.lower(), cells[0].lower().rstrip(":")} & _TOTALS
+    if alone or not (name or numbered) or (sums_up and all(fact.key != WHOLE_FILE for fact in facts)):
         return f"{place} is not a row of the table, and was left out: “{short(' '.join(cells).strip())}”."
     if spare := [cell for cell in cells[len(header.keys) :] if cell]:
         warning = f"{place} has more cells than the header. Check that its numbers are in the right columns."

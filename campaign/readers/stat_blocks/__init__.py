@@ -7,6 +7,7 @@ from campaign.readers.drafting import Fact
 from campaign.readers.haul import Cargo, Find, Haul
 from campaign.readers.limits import MOST_ROWS, check_rows
 from campaign.readers.npc_facts import KIND_IN_NAME, read_npc
+from campaign.readers.spellings import TEXTS
 from campaign.readers.stat_blocks.labels import facts_in, gather
 from campaign.readers.stat_blocks.markup import BULLET, plain_lines
 from campaign.readers.stat_blocks.stat_lines import StatLine, stat_lines
@@ -49,7 +50,7 @@ def _title(lines: list[str], floor: int, stats: StatLine) -> int | None:
         line, facts = lines[at].strip(), facts_in(lines[at])
         if any(fact.key == "name" for fact in facts) or (not facts and KIND_IN_NAME.search(line)):
             return at
-        if facts and floor and facts[0].key not in {"kind", "background"}:
+        if facts and floor and facts[0].key not in {"kind", *TEXTS}:
             break
         wrapped = at > floor and lines[at - 1].endswith(",")
         if nearest is None and not facts and not wrapped and _could_be_a_name(line):

@@ -3,7 +3,7 @@
 import re
 
 from campaign.readers.drafting import Fact
-from campaign.readers.spellings import NPC, NPC_NUMBERS, key_of
+from campaign.readers.spellings import NPC, NPC_NUMBERS, TEXTS, key_of
 from campaign.readers.stat_blocks.markup import BULLET
 from campaign.readers.weapon_lines import DICE
 
@@ -23,7 +23,7 @@ def facts_in(line: str) -> list[Fact]:
     if tab and key_of(first, NPC) and ":" not in first:
         line = f"{first}: {rest}"
     line = " ".join(line.split()).removeprefix(BULLET)
-    if (alone := key_of(line, NPC)) and line.replace(" ", "").isalpha() and alone in _LISTS | _NUMBERS:
+    if (alone := key_of(line, NPC)) in {*_LISTS, *_NUMBERS, "gm_notes"} and line.replace(" ", "").isalpha():
         return [Fact(alone, line, "")]
     labels = _labels(line)
     ends = [start for _, start, _, _ in labels[1:]] + [len(line)]
@@ -59,11 +59,13 @@ def _labels(line: str) -> list[tuple[str, int, int, int]]:
 def _label(line: str, start: int, stop: int, after: str | None) -> tuple[str, int, int, int] | None:
     words = line[start:stop]
     key = None if re.search(r"[\d,;:()\[\]]", words) else key_of(words, NPC)
-    if key is None:
+    # What follows a note is part of it: as a label of its own it would reach the player's sheet.
+    if key is None or after == "gm_notes" or (after == "notes" and key in TEXTS):
         return None
     if colon := _COLON.match(line, stop):
         # Within a list, "Body: 3" or "Type: Las" is part of the list.
-        opens = after not in _LISTS or (key in {*_LISTS, "wounds", "movement"} and words.lower() != "weapon")
+        ends_a_list = key in {*_LISTS, "wounds", "movement", "gm_notes"} and words.lower() != "weapon"
+        opens = after not in _LISTS or ends_a_list
         return (key, start, stop, colon.end()) if opens else None
     among_numbers = after is None or after in _NUMBERS or after == "movement"
     if among_numbers and key in {*_NUMBERS, "movement", "armour", "size"} and _NUMBER_NEXT.match(line, stop):
@@ -84,7 +86,9 @@ def gather(lines: list[str]) -> list[Fact]:
         facts = facts_in(written)
         key, parts = (gathered[-1][0].key, gathered[-1][1]) if gathered else (None, [])
         unfinished = key in _LISTS and (depth > 0 or before.endswith(","))
-        if facts and (not unfinished or _OTHER_LABEL.match(line)):
+        if not facts and _heads_a_secret(line):
+            facts = [Fact("gm_notes", "", line)]
+        if facts and (not unfinished or _OTHER_LABEL.match(line) or facts[0].key == "gm_notes"):
             gathered += [(fact, [fact.text]) for fact in facts]
             depth, listing = 0, not facts[-1].text
         elif before and _carries_on(key, before, line, depth):
@@ -104,12 +108,18 @@ def gather(lines: list[str]) -> list[Fact]:
     return [fact._replace(text="".join(parts).strip()) for fact, parts in gathered]
 
 
+def _heads_a_secret(line: str) -> bool:
+    """Such as "Background (GM only): a spy"."""
+    label, colon, _ = line.partition(":")
+    return bool(colon) and key_of(label, NPC) == "gm_notes"
+
+
 def _carries_on(key: str | None, before: str, line: str, depth: int) -> bool:
     if line.startswith(BULLET) or key in _NUMBERS or before.endswith(":"):
         return False
     if depth > 0 or before.endswith((",", ";")) or (key == "weapons" and line.lower().startswith("special:")):
         return True
-    if _OTHER_LABEL.match(line) or before.endswith(".") or key not in {*_LISTS, "background", None}:
+    if _OTHER_LABEL.match(line) or before.endswith(".") or key not in {*_LISTS, *TEXTS, None}:
         return False
     if DICE.search(line) and key is not None and (key != "weapons" or DICE.search(before)):
         return key == "weapons" and not before.endswith(")") and ")," in before

@@ -1,72 +1,29 @@
-"""The bestiary as a spreadsheet, in the words of a stat block."""
+"""The bestiary as a spreadsheet."""
 
 from collections.abc import Iterator
 
 from campaign.campaigns.models import Campaign
-from campaign.characters.models import Character
+from campaign.characters.models import Dossier
 from campaign.characters.roster import adversaries
+from campaign.readers.haul import Find
+from campaign.readers.spreadsheets.exported import COLUMNS, FILE_COLUMN, row_of
 from campaign.website.exports.spreadsheet import csv_lines
-from rules.d100.profile import AVERAGE_SIZE, Profile
-from rules.d100.skills import skill_name
-from rules.d100.weapon import Weapon
-from rules.record import to_data
-
-SCORES = ("WS", "BS", "S", "T", "Ag", "Int", "Per", "WP", "Fel")
-HEADER = (
-    "Name",
-    "Kind",
-    *SCORES,
-    "Wounds",
-    "Armour",
-    "Skills",
-    "Talents",
-    "Traits",
-    "Weapons",
-    "Gear",
-    "Notes",
-)
 
 
 def npcs_csv(campaign: Campaign) -> Iterator[bytes]:
-    return csv_lines(HEADER, map(_row, adversaries(campaign).iterator()))
-
-
-def _row(npc: Character) -> list[str | int]:
-    who = npc.profile
-    sheet = to_data(who)
-    return [
-        who.name,
-        who.kind.label,
-        *(sheet[score.lower()] for score in SCORES),
-        who.printed_wounds or who.wounds,
-        ", ".join(f"{place.capitalize()} {points}" for place, points in sheet["armour"].items()),
-        ", ".join(skill_name(name) + (f" {bonus:+}" if bonus else "") for name, bonus in who.skills.items()),
-        ", ".join(who.talents),
-        ", ".join(_traits(who)),
-        ", ".join(map(_weapon, who.weapons)),
-        ", ".join(item.name + (f" ({item.count})" if item.count != 1 else "") for item in who.gear),
-        npc.gm_notes,
-    ]
-
-
-def _traits(who: Profile) -> list[str]:
-    rated = {f"Unnatural {each.label}": much for each, much in who.unnatural.items()} | {
-        "Daemonic": who.daemonic,
-        "Fear": who.fear,
-        "Size": who.size if who.size != AVERAGE_SIZE else 0,
-        "Psy Rating": who.psy_rating,
-    }
-    return [*who.traits, *(f"{name} ({rating})" for name, rating in rated.items() if rating)]
-
-
-def _weapon(weapon: Weapon) -> str:
-    parts = [
-        weapon.category.capitalize(),
-        f"{weapon.range}m" if weapon.range else "",
-        weapon.rof if weapon.is_gun else "",
-        f"{weapon.damage}{'+SB' if weapon.melee else ''} {weapon.type.capitalize()}",
-        f"Pen {weapon.pen}",
-        f"Clip {weapon.clip}" if weapon.clip else "",
-        ", ".join(weapon.qualities),
-    ]
-    return f"{weapon.name} ({'; '.join(filter(None, parts))})"
+    npcs = adversaries(campaign)
+    dossiers = Dossier.objects.filter(character__in=npcs).select_related("portrait")
+    by_npc, rows = {each.pk: each for each in dossiers}, []
+    for npc in npcs:
+        dossier = by_npc.get(npc.pk) or Dossier()
+        find = Find(
+            character=npc.profile,
+            background=dossier.background,
+            private_notes=dossier.private_notes,
+            gm_notes=npc.gm_notes,
+            portrait=bytes(dossier.portrait.webp) if dossier.portrait else b"",
+        )
+        rows.append(row_of(find))
+    width = max(map(len, rows), default=0)
+    header = [*COLUMNS, *[FILE_COLUMN] * (width - len(COLUMNS))]
+    return csv_lines(header, (row + [""] * (width - len(row)) for row in rows))

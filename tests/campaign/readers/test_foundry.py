@@ -108,7 +108,13 @@ def test_both_systems_give_the_same_acolyte(document, named):
 
 
 def test_a_biography_loses_its_markup():
-    assert read(IN_POINTS).background == "Home world: Hive\n\nOwes & hides\nAsh"
+    find = read(IN_POINTS)
+    assert (find.background, find.gm_notes) == ("Home world: Hive", "Owes & hides\nAsh")
+
+
+def test_a_secret_block_is_for_the_gm():
+    find = read(actor(POINTS, bio={"past": '<section class="secret">A spy</section>', "gmNotes": "Dies"}))
+    assert (find.background, find.gm_notes) == ("", "Past: A spy\nGm notes: Dies")
 
 
 def test_an_old_npc_that_could_be_from_either_system_is_asked_about():

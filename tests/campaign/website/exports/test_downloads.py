@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from campaign.characters.models import Character, Dossier, Portrait
+from campaign.characters.roster import adversaries
 from campaign.journal.models import Link, Page, Picture
 from campaign.library import starter
 from campaign.play.gate import writing
@@ -17,8 +18,12 @@ from campaign.readers import own_character, recognise
 from campaign.website.exports.spreadsheet import as_text
 from rules.cases import played, resolve
 from rules.cases.reading import results_of
+from rules.d100.gear import Armour, Item
+from rules.d100.powers import Power
+from rules.d100.profile import Comrade
 from rules.record import Refused, to_data
 from rules.story import GM_ONLY, Line, veil
+from tests.campaign.imports.bringing import Import
 from tests.campaign.table import THUG
 from tests.campaign.website.exports.moving import files_of, webp
 
@@ -149,12 +154,80 @@ def test_a_case_that_no_wizard_would_make_is_refused():
     assert "do not fit together" in resolve({"procedure": "site.deed", "setup": setup})["refused"]
 
 
-def test_the_starter_bestiary_reads_back(table):
+def everything_held(npc):
+    dossier = Dossier.of(npc)
+    texts = (npc.gm_notes, dossier.background, dossier.private_notes)
+    return npc.profile.but(id=""), texts, dossier.portrait is not None
+
+
+def as_csv(rows):
+    file = StringIO()
+    writer = csv.DictWriter(file, rows[0])
+    writer.writeheader()
+    writer.writerows(rows)
+    return file.getvalue().encode()
+
+
+WITCH = THUG.but(
+    name="Total",
+    fate=1,
+    fate_threshold=3,
+    psy_rating=3,
+    powers=(Power(name="Smite"),),
+    talents=("Quick, and (quiet",),
+    perks={"Quick, and (quiet": "+10 Dodge"},
+    gear=(Item(name="Coat", armour=Armour(body=2)),),
+    comrades=(Comrade(THUG, "Loader"),),
+    weapons=(THUG.weapons[0].but(ammo=2), *THUG.weapons[1:]),
+)
+
+
+def test_the_bestiary_comes_back_as_the_same_npcs(table):
+    for npc in (
+        *starter.adversaries().values(),
+        WITCH,
+        THUG.but(name="=Thug"),
+        THUG.but(name="Boss (Elite)"),
+    ):
+        table.write_up(npc)
+    witch = Character.objects.get(name="Total")
+    Character.objects.filter(pk=witch.pk).update(gm_notes=' A "traitor"\r\n' + "é " * 20_000)
+    face = Portrait.objects.create(character=witch, webp=webp("red"))
+    Dossier.objects.create(
+        campaign=table.campaign, character=witch, background="=1", private_notes="Owes", portrait=face
+    )
+    before = list(adversaries(table.campaign).order_by("name", "pk"))
+    data = fetch(table.gm, "npcs")
+    adversaries(table.campaign).update(removed=True)
+
+    assert not any(each.warnings or each.notes for each in recognise.read(data).finds)
+    Import(table.gm.client, table.campaign, data).save()
+
+    after = adversaries(table.campaign).order_by("name", "pk")
+    assert list(map(everything_held, after)) == list(map(everything_held, before))
+
+
+def test_what_is_edited_in_the_spreadsheet_wins_and_the_rest_is_kept(table):
+    table.write_up(WITCH)
+    _, row = rows_of(fetch(table.gm, "npcs"))
+    row |= {"Name": "Hag", "WS": "55", "Weapons": row["Weapons"].replace("60m", "90m"), "GM notes": "New"}
+    del row["Gear"]
+
+    (found,) = recognise.read(as_csv([row])).finds
+
+    carbine, *others = WITCH.weapons
+    assert found.character == WITCH.but(name="Hag", ws=55, weapons=(carbine.but(range=90), *others))
+    assert found.gm_notes == "New"
+    with pytest.raises(Refused, match="“Fateburn data” of Hag cannot be read"):
+        recognise.read(as_csv([row | {"Fateburn data": row["Fateburn data"][:99]}]))
+
+
+def test_the_columns_alone_give_the_stat_blocks(table):
     npcs = [*starter.adversaries().values(), THUG.but(name="=Thug"), THUG.but(name="'Ard Boy")]
     for npc in npcs:
         table.write_up(npc)
 
-    haul = recognise.read(fetch(table.gm, "npcs"))
+    haul = recognise.read(as_csv([row | {"Fateburn data": ""} for row in rows_of(fetch(table.gm, "npcs"))]))
 
     found = {each.character.name: each.character for each in haul.finds}
     for npc in npcs:
