@@ -1,7 +1,9 @@
 """What the settings learn from the machine: where data lives, and which addresses are ours."""
 
 import os
+import re
 import secrets
+import socket
 from ipaddress import IPv4Address
 from pathlib import Path
 from typing import Any
@@ -15,7 +17,13 @@ from campaign.server.faults import Fault, diagnose
 
 DEFAULT_PORT = 8000
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-VIRTUAL_ADAPTERS = ("br-", "bridge", "docker", "tap", "tun", "utun", "vbox", "veth", "virbr", "vmnet", "wg")
+WIRELESS = re.compile(r"^(wl|en0\b)|wi-?fi|wireless|wlan|802\.11", re.IGNORECASE)
+VIRTUAL = re.compile(
+    r"^(br-|bridge|docker|feth|ipsec|lx[cd]|podman|ppp|tap|u?tun|vbox|veth|virbr|vmnet|wg|zt)"
+    r"|virtual|vpn|tunnel|wintun|wireguard|tailscale|zerotier|hamachi|nordlynx|mullvad|anyconnect|warp",
+    re.IGNORECASE,
+)
+WINDOWS_HOTSPOT = "192.168.137.1"
 
 
 class CannotStart(Exception):
@@ -95,13 +103,27 @@ def site_url(text: str) -> str:
     return f"{url.scheme}://{host}" + ("" if port in (None, default_port) else f":{port}")
 
 
-def lan_addresses() -> list[str]:
-    """This machine's IPv4 addresses, starting with the one that a phone on the Wi-Fi most likely reaches."""
+def networks() -> dict[str, str]:
+    """Each IPv4 address of this machine, to its adapter's name. The likeliest for a phone comes first."""
     ranked = []
     for adapter in ifaddr.get_adapters():
-        virtual = adapter.nice_name.lower().startswith(VIRTUAL_ADAPTERS) or "Virtual" in adapter.nice_name
-        for address in (IPv4Address(each.ip) for each in adapter.ips if each.is_IPv4):
-            if not address.is_loopback:
-                home_router = str(address).startswith("192.168.")
-                ranked.append((virtual, address.is_link_local, not home_router, str(address)))
-    return [address for *_, address in sorted(ranked)]
+        for each in adapter.ips:
+            if each.is_IPv4 and not (address := IPv4Address(each.ip)).is_loopback:
+                # Windows describes the hardware in one name, and keeps what its user calls it in the other.
+                rank = _rank(f"{adapter.nice_name} {each.nice_name}", address)
+                ranked.append((rank, str(address), each.nice_name))
+    return {address: name for _, address, name in sorted(ranked)}
+
+
+def _rank(adapter: str, address: IPv4Address) -> tuple[bool, ...]:
+    """The Wi-Fi, then this machine's own hotspot, then cables, and last VPNs and virtual machines."""
+    hotspot = "Wi-Fi Direct" in adapter or str(address) == WINDOWS_HOTSPOT
+    virtual = not hotspot and bool(VIRTUAL.search(adapter))
+    wireless = hotspot or bool(WIRELESS.search(adapter))
+    home_router = str(address).startswith("192.168.")
+    return virtual, address.is_link_local, not wireless, hotspot, not home_router
+
+
+def lan_names() -> list[str]:
+    """Any `.local` name will do: only this network can answer for one, and a Mac's is not its host name."""
+    return [".local", socket.gethostname().lower()]

@@ -25,8 +25,10 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Addresses
 
 SITE_URL = hosting.site_url(os.environ.get("SITE_URL", ""))
-LAN_ADDRESSES = hosting.lan_addresses() if os.environ.get("FATEBURN_LAN") == "1" else []
-ALLOWED_HOSTS = [*hosting.LOOPBACK_HOSTS, *LAN_ADDRESSES]
+LAN = os.environ.get("FATEBURN_LAN") == "1"
+NETWORK_NAMES = hosting.networks() if LAN else {}
+LAN_ADDRESSES = list(NETWORK_NAMES)
+ALLOWED_HOSTS = [*hosting.LOOPBACK_HOSTS, *LAN_ADDRESSES, *(hosting.lan_names() if LAN else [])]
 if SITE_URL:
     ALLOWED_HOSTS.append(split_domain_port(SITE_URL.partition("://")[2])[0])
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
@@ -88,6 +90,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "campaign.middleware.keep_pages_whole",
     "campaign.time_zones.in_visitors_zone",
+    "campaign.accounts.once.OnceMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -161,6 +164,7 @@ PASSWORD_RESET_TIMEOUT = int(timedelta(hours=24).total_seconds())
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_USERNAME_CALLABLE = "campaign.accounts.lockout.attempted_name"
 AXES_LOCKOUT_CALLABLE = "campaign.accounts.lockout.locked_out"
+AXES_SENSITIVE_PARAMETERS = ["username", "ip_address"]  # masked in what it stores and logs
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False

@@ -1,6 +1,6 @@
 """Links that are handed to someone else, and so must work from another device."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import segno
 from django.conf import settings
@@ -13,6 +13,8 @@ from django.utils.safestring import SafeString, mark_safe
 class SharedLink:
     url: str
     reaches_phones: bool
+    network: str = ""
+    others: tuple["SharedLink", ...] = ()  # the same link, on this machine's other networks
 
     @property
     def qr_code(self) -> SafeString:
@@ -28,9 +30,17 @@ def share(request: HttpRequest, path: str) -> SharedLink:
     if settings.LAN_ADDRESSES:
         # An address that this request arrived by is known to work; otherwise take the likeliest.
         used = request.get_host().partition(":")[0]
-        host = used if used in settings.LAN_ADDRESSES else settings.LAN_ADDRESSES[0]
-        return SharedLink(f"http://{host}:{request.get_port()}{path}", reaches_phones=True)
+        first, *others = (
+            SharedLink(f"http://{host}:{request.get_port()}{path}", True, _network(host))
+            for host in sorted(settings.LAN_ADDRESSES, key=lambda host: host != used)
+        )
+        return replace(first, others=tuple(others))
     return SharedLink(request.build_absolute_uri(path), reaches_phones=False)
+
+
+def _network(address: str) -> str:
+    name = settings.NETWORK_NAMES.get(address)
+    return f"{name}, {address}" if name else address
 
 
 def dead_link(request: HttpRequest, reason: str) -> HttpResponse:

@@ -6,20 +6,27 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.crypto import salted_hmac
 
 from campaign.accounts.models import User, fold
 
-LONGEST_STORED_NAME = 255
+MARK_LENGTH = 4  # hex digits: enough to count unknown names apart, and too few to check a guess against
 
 
 def attempted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
-    """Guesses at "Mara" and at "MARA" count against the same account."""
-    return fold((credentials or request.POST).get("username") or "")[:LONGEST_STORED_NAME]
+    """All that is kept of the name box. Guesses at "Mara" and at "MARA" count against the same account.
+
+    A name that nobody has may be a password, typed in the wrong box, so a mark stands in for it.
+    It still locks, or a lockout would tell a stranger which names exist.
+    """
+    name = fold((credentials or request.POST).get("username") or "").replace("\0", "")
+    if User.objects.filter(folded_name=name).exists():
+        return name
+    return f"(unknown {salted_hmac(__name__, name).hexdigest()[:MARK_LENGTH]})"
 
 
 def locked_out(request: HttpRequest, response: HttpResponse, credentials: object) -> HttpResponse:
-    # A name that nobody has may be a password, typed in the wrong box.
-    known = User.objects.filter(folded_name=attempted_name(request, None).replace("\0", "")).first()
+    known = User.objects.filter(folded_name=attempted_name(request, None)).first()
     who = repr(known.username) if known else "an unknown name"
     logging.getLogger(__name__).warning("Locked out %s at %s.", who, request.META.get("REMOTE_ADDR"))
     wait = settings.AXES_COOLOFF_TIME.seconds

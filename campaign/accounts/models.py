@@ -6,6 +6,7 @@ from django.contrib.auth.models import PermissionsMixin
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
+from django.utils import timezone
 
 
 def fold(name: str) -> str:
@@ -66,3 +67,15 @@ class User(AbstractBaseUser, PermissionsMixin):
     @property
     def can_start_campaigns(self) -> bool:
         return self.is_superuser or self.may_start_campaigns
+
+
+class LastForm(models.Model):
+    """The last form that someone sent, by which `once.py` knows a repeat of it."""
+
+    user = models.OneToOneField(User, on_delete=models.CASCADE, primary_key=True, related_name="+")
+    fingerprint = models.CharField(max_length=64, blank=True)
+    led_to = models.TextField(blank=True, help_text="Blank while it is being dealt with.")
+    expires = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"The last form from {self.user}"

@@ -1,7 +1,10 @@
+import runpy
+
 import ifaddr
 import pytest
 
 from campaign import hosting
+from campaign import settings as site_settings
 
 
 @pytest.mark.parametrize(
@@ -35,8 +38,38 @@ def test_the_secret_key_is_made_once(tmp_path):
     assert hosting.secret_key(tmp_path) == hosting.secret_key(tmp_path) != ""
 
 
-def test_the_wifi_comes_before_virtual_networks(monkeypatch):
-    machine = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "10.0.0.4", "wlan0": "192.168.1.20"}
-    adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in machine.items()]
+# Each adapter is its description, its name and its address, in the order that they should be offered.
+LINUX = [
+    ("wlp3s0", "wlp3s0", "10.20.0.4"),
+    ("eth0", "eth0", "192.168.0.9"),
+    ("tailscale0", "tailscale0", "100.70.1.2"),
+    ("docker0", "docker0", "172.17.0.1"),
+]
+MAC = [("en0", "en0", "172.20.10.2"), ("en5", "en5", "192.168.0.9"), ("utun4", "utun4", "192.168.0.2")]
+WINDOWS = [
+    ("Intel(R) Dual Band AC 8265", "WLAN", "10.0.0.23"),
+    ("Microsoft Wi-Fi Direct Virtual Adapter #2", "Local Area Connection* 2", "192.168.137.1"),
+    ("Realtek PCIe GbE Family Controller", "Ethernet", "10.1.0.5"),
+    ("Bluetooth Device (Personal Area Network)", "Bluetooth", "169.254.3.3"),
+    ("TAP-Windows Adapter V9", "Ethernet 2", "192.168.0.6"),
+    ("WireGuard Tunnel", "office", "10.0.0.2"),
+]
+
+
+@pytest.mark.parametrize("machine", [LINUX, MAC, WINDOWS])
+def test_the_wifi_comes_before_a_hotspot_a_cable_and_a_vpn(monkeypatch, machine):
+    adapters = [
+        ifaddr.Adapter(name, description, [ifaddr.IP(address, 24, name)])
+        for description, name, address in [("lo", "lo", "127.0.0.1"), *reversed(machine)]
+    ]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
-    assert hosting.lan_addresses() == ["192.168.1.20", "10.0.0.4", "172.17.0.1"]
+    assert list(hosting.networks().items()) == [(address, name) for _, name, address in machine]
+
+
+def test_on_a_lan_the_laptop_answers_to_its_local_name(monkeypatch, settings, as_gm):
+    monkeypatch.setenv("FATEBURN_LAN", "1")
+    monkeypatch.setattr(ifaddr, "get_adapters", list)
+    settings.ALLOWED_HOSTS = runpy.run_path(site_settings.__file__)["ALLOWED_HOSTS"]
+
+    assert as_gm.get("/", headers={"Host": "Gretas-MacBook.local:8000"}).status_code == 200
+    assert as_gm.get("/", headers={"Host": "elsewhere.example"}).status_code == 400

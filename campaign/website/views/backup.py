@@ -8,9 +8,11 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from campaign.accounts.access import owner_view
+from campaign.accounts.once import repeatable
 from campaign.database.backup import BackupError, Occasion, file_name, write_backup
 
 
+@repeatable
 @owner_view
 @require_POST
 def download(request: HttpRequest) -> HttpResponse:

@@ -1,6 +1,10 @@
 from datetime import timedelta
+from importlib import import_module
+from types import SimpleNamespace
 
 from axes.models import AccessAttempt
+from django.apps import apps
+from django.db import connection
 from django.db.models import F
 from django.test import Client
 
@@ -40,6 +44,25 @@ def test_five_wrong_passwords_lock_out_one_name_at_one_address(player, other_pla
     assert sign_in("Piet", password).status_code == 429
     assert sign_in("Oona", password).status_code == 302
     assert sign_in("Piet", password, address="127.0.0.2").status_code == 302
+
+
+def test_a_password_typed_as_a_name_is_neither_stored_nor_logged_but_still_locks(player, caplog):
+    caplog.set_level("DEBUG", "axes")
+
+    assert forget_password(*["Ave Omnissiah"] * 5).status_code == 429
+
+    assert "omnissiah" not in f"{list(AccessAttempt.objects.values())} {caplog.text}".lower()
+    assert forget_password("Nobody").status_code == 200
+
+
+def test_an_upgrade_forgets_the_unknown_names_that_were_stored(player):
+    for name in ("piet", "ave omnissiah"):
+        AccessAttempt.objects.create(username=name, failures_since_start=1)
+
+    migration = import_module("campaign.accounts.migrations.0002_forget_unknown_names")
+    migration.forget(apps, SimpleNamespace(connection=connection))
+
+    assert [each.username for each in AccessAttempt.objects.all()] == ["piet"]
 
 
 def test_a_lockout_ends_after_ten_minutes(player, password):

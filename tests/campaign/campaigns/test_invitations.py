@@ -95,6 +95,18 @@ def test_a_link_carries_the_site_url_or_else_the_lan_address(
     assert "as a QR code" in page
 
 
+def test_the_gm_can_pick_another_network_for_the_code(campaign, invite, as_gm, settings):
+    settings.NETWORK_NAMES = {"10.0.0.23": "Wi-Fi", "192.168.137.1": "Hotspot"}
+    settings.LAN_ADDRESSES = list(settings.NETWORK_NAMES)
+    token = invite().token
+
+    page = as_gm.get(f"/c/{campaign.pk}/members/", SERVER_PORT="8000").text
+
+    assert page.index("Wi-Fi, 10.0.0.23") < page.index("Hotspot, 192.168.137.1")
+    assert f"http://192.168.137.1:8000/join/{token}/" in page
+    assert page.count("as a QR code") == 2
+
+
 def test_with_neither_the_page_says_how_to_let_phones_in(campaign, invite, as_gm):
     invite()
     page = as_gm.get(f"/c/{campaign.pk}/members/").text

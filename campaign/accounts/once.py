@@ -1,0 +1,84 @@
+"""A form that arrives twice is acted on once, and both copies lead to the same page.
+
+Django masks the CSRF token afresh whenever it draws a page, so two posts that agree even in that are one
+form sent twice. No form or view need do anything. Taps sent by htmx are told apart by `play.pages.token_of`.
+"""
+
+import time
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any, TypeVar
+
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from campaign.accounts.models import LastForm
+
+MASKED_TOKEN_LENGTH = 64
+WAIT_SECONDS, LOOK_EVERY = 5.0, 0.05
+LONGEST_REQUEST = timedelta(minutes=1)  # after which the server that had the first copy is taken for dead
+REMEMBERED_FOR = timedelta(hours=1)
+
+View = TypeVar("View", bound=Callable[..., HttpResponse])
+
+
+def repeatable(view: View) -> View:
+    """For a POST that changes nothing, and must work while the database cannot be written to."""
+    vars(view)["repeatable"] = True
+    return view
+
+
+class OnceMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        claim = vars(request).get("claimed_form")
+        if claim is None:
+            return response
+        if isinstance(response, HttpResponseRedirect):
+            claim.update(led_to=response.url, expires=timezone.now() + REMEMBERED_FOR)
+        else:  # it was refused, or only shown again, so it may be sent again
+            claim.update(fingerprint="")
+        return response
+
+    def process_view(self, request: HttpRequest, view: Any, *arguments: Any) -> HttpResponse | None:
+        if hasattr(view, "repeatable") or not _is_a_drawn_form(request):
+            return None
+        fingerprint = _fingerprint(request)
+        LastForm.objects.get_or_create(user_id=request.user.pk)
+        last = LastForm.objects.filter(user_id=request.user.pk)
+        same = last.filter(fingerprint=fingerprint)
+        give_up = time.monotonic() + WAIT_SECONDS
+        while True:
+            now = timezone.now()
+            first = same.filter(expires__gt=now).first()
+            if first is None:
+                # One statement, so that of two copies that get here together only one goes on.
+                free = last.exclude(fingerprint=fingerprint, expires__gt=now)
+                if free.update(fingerprint=fingerprint, led_to="", expires=now + LONGEST_REQUEST):
+                    vars(request)["claimed_form"] = same
+                    return None
+            elif first.led_to:
+                return HttpResponseRedirect(first.led_to)
+            if time.monotonic() >= give_up:
+                return render(request, "accounts/already_sent.html", status=409)
+            time.sleep(LOOK_EVERY)
+
+
+def _is_a_drawn_form(request: HttpRequest) -> bool:
+    """Someone who is signed out can only make an account, and its name is unique."""
+    return (
+        "HX-Request" not in request.headers
+        and len(request.POST.get("csrfmiddlewaretoken", "")) == MASKED_TOKEN_LENGTH
+        and request.user.is_authenticated
+    )
+
+
+def _fingerprint(request: HttpRequest) -> str:
+    files = [(field, file.name, file.size) for field, sent in request.FILES.lists() for file in sent]
+    whole = repr((request.get_full_path(), sorted(request.POST.lists()), files))
+    return salted_hmac(__name__, whole, algorithm="sha256").hexdigest()
