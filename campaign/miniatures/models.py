@@ -1,5 +1,6 @@
 from django.db import models
 
+from campaign.campaigns.models import Membership
 from campaign.play.models import PlayState
 
 
@@ -11,6 +12,13 @@ class Unit(PlayState):
     stats = models.JSONField(default=dict, help_text="The game's own record of it, less its name.")
     notes = models.TextField(blank=True, help_text="What its import did not understand.")
     gm_only = models.BooleanField(default=False)
+    owner = models.ForeignKey(
+        Membership,
+        on_delete=models.SET_NULL,
+        null=True,
+        related_name="units",
+        help_text="The player who may change it, as every GM may.",
+    )
 
     def __str__(self) -> str:
         return self.name

@@ -1,6 +1,7 @@
 """A unit as it is written down, and as it stands in a battle."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from rules.allocation.forces import Count, Model, Piercing, Save, Stat, check_size
@@ -35,6 +36,7 @@ class Troops(Record, frozen=True):
     precision: bool = False
     special: bool = False
     also_carries: tuple[str, ...] = ()  # weapons that it may fire instead
+    leadership: Stat | None = None  # if it is not the unit's
 
     @property
     def carries(self) -> tuple[str, ...]:
@@ -63,6 +65,10 @@ class Unit(Record, frozen=True):
     @property
     def size(self) -> int:
         return sum(troops.count for troops in self.models)
+
+    def leadership_of(self, rows: Iterable[Troops]) -> int:
+        """The best among them."""
+        return max((troops.leadership or self.leadership for troops in rows), default=self.leadership)
 
     def weapons_of(self, troops: Troops) -> list[Weapon]:
         """Their usual one comes first."""
@@ -127,7 +133,7 @@ class Squad(Record, frozen=True):
         for number, troops in enumerate(each, 1):
             seen[troops.name] += 1
             label = f"{troops.name} {seen[troops.name]}" if namesakes[troops.name] > 1 else troops.name
-            stats = troops.besides("bs", "count", "weapon", "also_carries", "precision")
+            stats = troops.besides("bs", "count", "weapon", "also_carries", "precision", "leadership")
             models.append(Model(f"m{number}", label=label, **stats))
         return cls(key, side, unit, tuple(models), len(models))
 
@@ -139,14 +145,24 @@ class Squad(Record, frozen=True):
     def shaken(self) -> bool:
         return must_test(self.began, len(self.standing))
 
+    @property
+    def leadership(self) -> int:
+        """The best of those who are left."""
+        return self.unit.leadership_of(troops for _, troops, _ in self._rows_standing())
+
     def armed(self) -> list[Firers]:
-        rows, start = [], 0
+        return [
+            Firers(row, troops, weapons, models)
+            for row, troops, models in self._rows_standing()
+            if (weapons := self.unit.weapons_of(troops))
+        ]
+
+    def _rows_standing(self) -> Iterator[tuple[str, Troops, list[Model]]]:
+        start = 0
         for number, troops in enumerate(self.unit.models):
-            models = [model for model in self.models[start : start + troops.count] if model.left]
+            if models := [model for model in self.models[start : start + troops.count] if model.left]:
+                yield str(number), troops, models
             start += troops.count
-            if models and (weapons := self.unit.weapons_of(troops)):
-                rows.append(Firers(str(number), troops, weapons, models))
-        return rows
 
     def recounted(self, wounds_left: list[int]) -> "Squad":
         """By hand. A model taken off does not count towards Morale, and one put back was never lost."""

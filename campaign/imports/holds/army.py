@@ -36,11 +36,13 @@ class Army(Hold):
         guns = {
             gun.name.casefold(): gun for gun in listed.weapons if gun.s and gun.name.casefold() in carried
         }
+        usual = min((row.leadership for row in troops if row.leadership), default=None)
         unit = {
             "name": listed.name.strip()[:LONGEST_NAME],
-            "leadership": max((row.leadership or 0 for row in troops), default=0) or None,
+            "leadership": usual,
             "models": [
-                row.besides("leadership", "vehicle")
+                row.besides("vehicle")
+                | {"leadership": None if row.leadership == usual else row.leadership}
                 | {"weapon": row.weapon * (row.weapon.casefold() in guns)}
                 for row in troops
             ],
@@ -72,7 +74,7 @@ class Army(Hold):
     def correct(self, entry: Entry, sent: QueryDict | None) -> dict[str, Any] | None:
         more = sent.get("more") if sent else None
         data = UnitEditor.with_more_rows(sent, more) if sent and more else sent
-        editor = UnitEditor(GAME, data, entry.unit, gm=False)
+        editor = UnitEditor(GAME, data, entry.unit)
         if more:
             editor.hold_judgement()
         elif sent is not None and (stats := editor.stats()):
@@ -82,8 +84,12 @@ class Army(Hold):
         return {"editor": editor, "error": editor.error}
 
     def save(self, gate: Gate, entries: list[Entry]) -> str:
+        owner = None if self.viewer.is_gm else self.viewer.member
         gate.add_all(
-            [Unit(notes=entry.find.with_notes(""), **GAME.columns(_unit(entry))) for entry in entries]
+            [
+                Unit(owner=owner, notes=entry.find.with_notes(""), **GAME.columns(_unit(entry)))
+                for entry in entries
+            ]
         )
         gate.tell(Line(f"New units: {named(entries)}."))
         return reverse("miniatures:units", args=[self.viewer.campaign.pk])
@@ -117,4 +123,6 @@ def _line(row: dict[str, Any]) -> str:
     saves = "/".join(
         f"{row[save]}{sign}" for save, sign in (("save", "+"), ("invulnerable", "++")) if row[save]
     )
+    if leadership := row.get("leadership"):
+        stats += f" Ld{leadership}"
     return " · ".join(filter(None, (f"{row['count']} × {row['name']}", stats, saves, row["weapon"])))

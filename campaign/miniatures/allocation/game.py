@@ -29,6 +29,7 @@ class TroopsForm(forms.Form):
     bs = Number("BS", 1, 10)
     t = Number("T", 1, 10)
     w = _optional("W", 1, 10, "1")
+    leadership = _optional("Ld", 1, 10, "unit’s")
     save = _optional("Save", 2, 6, "-")
     invulnerable = _optional("Invuln.", 2, 6, "-")
     weapon = forms.CharField(
@@ -61,7 +62,7 @@ class HitAllocation(Game[Unit]):
 
     def describe(self, unit: Unit) -> str:
         weapons = ", ".join(weapon.name for weapon in unit.weapons) or "unarmed"
-        return f"{counted(unit.size, 'model')}, Ld {unit.leadership}: {weapons}"
+        return f"{counted(unit.size, 'model')}, Ld {unit.leadership_of(unit.models)}: {weapons}"
 
     def deploy(self, sides: tuple[Side, Side], armies: tuple[Army[Unit], Army[Unit]]) -> Shooting:
         squads = [Squad.of(f"u{number}", side, unit) for number, side, unit in in_line(armies)]

@@ -72,7 +72,7 @@ class EndPhase(Wizard[WhichPhase, PhaseEnd, list[str]]):
         if _is_open(Shoot.name, encounter):
             raise Refused("A volley is unfinished. Confirm it, or cancel it, before ending the phase.")
         shaken = (
-            Shaken(squad.id, squad.unit.name, state.sides[squad.side], squad.unit.leadership)
+            Shaken(squad.id, squad.unit.name, state.sides[squad.side], squad.leadership)
             for squad in state.in_order()
             if squad.shaken
         )

@@ -111,12 +111,14 @@ BY_LABEL = {section.model._meta.label_lower: section for section in SECTIONS}
 
 LEFT_OUT = {
     "accounts.user": "an account",
+    "accounts.lastform": "it stops a form being sent twice on this site",
     "campaigns.membership": "an account's place",
     "campaigns.invitation": "a key to this site",
     "campaigns.campaign.published": "whoever imports it decides",
     "campaigns.campaign.removed": "it arrives out of the bin",
     "play.seat": "characters arrive unclaimed",
     "play.action.token": "it stops a double tap on this site",
+    "miniatures.unit.owner": "a member: until a GM hands it out again, the unit is the GMs'",
     "advancement.draft": "one member's unfinished PC",
     "journal.attendance": "one member's answer",
     "journal.page.readers": "members: until some are chosen again, only GMs read the page",

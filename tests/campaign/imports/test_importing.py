@@ -13,7 +13,7 @@ from campaign.characters.models import Character, Dossier
 from campaign.imports.models import Draft
 from campaign.library.models import Ware
 from campaign.miniatures.models import Unit
-from campaign.play.models import Action, Seat
+from campaign.play.models import Action, Encounter, Seat
 from campaign.play.undo import undo
 from campaign.play.viewer import Viewer
 from rules.d100.profile import Reacts
@@ -80,6 +80,25 @@ def test_a_players_army_needs_its_toughness_and_leaves_the_vehicle_out(as_player
         7,
         [(5, 4, 5)],
     )
+
+
+def test_an_imported_squad_is_its_players_and_loses_its_sergeants_leadership_with_him(table):
+    sheet = "Unit,Model,Qty,BS,T,W,Ld,Sv\nLevy,Sergeant,1,3,3,1,9,5+\nLevy,Soldier,3,3,3,1,6,5+\n"
+    Import(table.player.client, table.campaign, sheet).save()
+    levy = Unit.objects.get()
+    sides = {"name": "Drill", "first": "Red", "second": "Blue", f"first_{levy.pk}": 1, f"second_{levy.pk}": 1}
+    table.gm.taps(f"{table.home}miniatures/allocation/battle/", **sides)
+    battle = Encounter.objects.latest("pk")
+    for key, fallen in (("u1", 0), ("u2", 1)):
+        battle.state["squads"][key]["models"][fallen]["taken"] = 1
+    battle.save()
+
+    table.gm.taps(reverse("allocation:end_phase", args=[table.campaign.pk, battle.pk]), phase=1)
+
+    screen = table.gm.reads(battle.get_absolute_url())
+    assert "Morale for Levy 1: 6 or less" in screen
+    assert "Morale for Levy 2: 9 or less" in screen
+    assert levy.owner.user.username == "Piet"
 
 
 def test_an_exported_character_comes_back_whole(as_gm, campaign):

@@ -1,7 +1,12 @@
 """What the three games share, tried through O.G.R.E.S. figures and Evasion's sides."""
 
 import re
+from importlib import import_module
+from types import SimpleNamespace
 
+import pytest
+from django.apps import apps
+from django.db import connection
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
@@ -34,16 +39,74 @@ def test_a_unit_is_made_once_and_fielded_as_numbered_copies(table):
 
 
 def test_a_stale_edit_is_refused_and_keeps_what_was_typed(table):
-    table.gm.taps(address(table, "new_unit", "ogres"), **KNIGHT)
+    table.player.taps(address(table, "new_unit", "ogres"), **KNIGHT)
     page = address(table, "edit_unit", Unit.objects.get().pk)
     opened = re.search(r'name="opened" value="(\d+)"', table.player.opens(page).markup)[1]
-    table.gm.taps(page, **KNIGHT | {"level": 5}, opened=opened)
+    table.gm.taps(page, **KNIGHT | {"level": 5}, owner=Unit.objects.get().owner_id, opened=opened)
 
     refused = table.player.tries.taps(page, **KNIGHT | {"name": "Sir <Ash>"}, opened=opened)
 
     assert "Someone else changed this" in refused.text
     assert 'value="Sir &lt;Ash&gt;"' in refused.markup
     assert (Unit.objects.get().name, Unit.objects.get().stats["level"]) == ("Knight", 5)
+
+
+def test_an_opponent_reads_and_copies_a_unit_but_cannot_change_it(table):
+    table.player.taps(address(table, "new_unit", "ogres"), **KNIGHT)
+    knight = Unit.objects.get()
+    page = address(table, "edit_unit", knight.pk)
+
+    card = table.other_player.opens(page)
+    refused = table.other_player.tries.taps(page, **KNIGHT | {"level": 1})
+    copy = table.other_player.opens(address(table, "new_unit", "ogres"), like=knight.pk)
+    table.other_player.taps(page, **KNIGHT | {"level": 1}, copy=1)
+
+    assert "belongs to Piet" in card.text
+    assert "AC 4" in card.text
+    assert 'name="level"' not in card.markup
+    assert "Knight belongs to Piet" in refused.text
+    assert 'value="Knight"' in copy.markup
+    kept = [(unit.owner.user.username, unit.stats["level"]) for unit in Unit.objects.order_by("pk")]
+    assert kept == [("Piet", 3), ("Oona", 1)]
+
+
+def test_a_gm_hands_out_a_unit_and_has_it_back_when_its_player_leaves(table, player_member):
+    table.gm.taps(address(table, "new_unit", "ogres"), **KNIGHT)
+    page = address(table, "edit_unit", Unit.objects.get().pk)
+    assert table.player.tries.taps(page, **KNIGHT, owner=player_member.pk).refusal
+
+    table.gm.taps(page, **KNIGHT, owner=player_member.pk)
+    table.player.taps(page, **KNIGHT | {"level": 4})
+    player_member.delete()
+
+    assert [(unit.owner, unit.stats["level"]) for unit in Unit.objects.all()] == [(None, 4)]
+
+
+def test_an_upgrade_gives_each_unit_to_the_player_who_made_it(table, player_member):
+    table.player.taps(address(table, "new_unit", "ogres"), **KNIGHT)
+    table.gm.taps(address(table, "new_unit", "ogres"), **KNIGHT)
+    Unit.objects.update(owner=None)
+
+    migration = import_module("campaign.miniatures.migrations.0003_makers_own_their_units")
+    migration.hand_out(apps, SimpleNamespace(connection=connection))
+
+    assert [unit.owner for unit in Unit.objects.order_by("pk")] == [player_member, None]
+
+
+@pytest.mark.parametrize("how", [{"copy": 1}, {}])
+def test_a_figure_that_a_gm_turns_into_an_npc_is_hidden_until_they_show_it(table, how):
+    ghoul = KNIGHT | {"name": "Ghoul", "role": "npc", "ac": 2}
+    table.gm.taps(address(table, "new_unit", "ogres"), **KNIGHT)
+
+    table.gm.taps(address(table, "edit_unit", Unit.objects.get().pk), **ghoul, **how)
+
+    page = address(table, "edit_unit", Unit.objects.get(name="Ghoul").pk)
+    assert table.player.opens(page).status == 404
+    assert not re.search(
+        "Ghoul|AC 2", table.player.reads(address(table, "units")) + table.player.reads(table.log)
+    )
+    table.gm.taps(page, **ghoul)
+    assert "AC 2" in table.player.reads(page)
 
 
 def test_the_gms_own_figures_and_their_side_are_kept_from_players(table):

@@ -49,3 +49,11 @@ def test_a_model_put_back_was_never_lost():
     assert shot.shaken  # one of four
     assert not shot.recounted([1, 1, 1, 1]).shaken
     assert shot.recounted([0, 0, 1, 1]).began == 3
+
+
+def test_morale_uses_the_best_leadership_of_those_left():
+    sergeant = GUARD.but(name="Sergeant", count=1, leadership=9)
+    guards = Squad.of("u1", 0, Unit("Guards", 7, (sergeant, GUARD), (RIFLE, PISTOL)))
+
+    assert guards.recounted([1, 0, 0, 1, 1, 1]).leadership == 9
+    assert guards.recounted([0, 1, 1, 1, 1, 1]).leadership == 7
