@@ -14,9 +14,9 @@ from campaign.characters.editor.fields import Number, no_veil_marks
 from campaign.characters.models import Character
 from campaign.characters.roster import party
 from rules.d100 import advancement
-from rules.d100.advancement import STEPS, TIERS, Advance, Buys, Match
+from rules.d100.advancement import INFAMY, Advance, Buys, Match
 from rules.d100.creation import Allowance
-from rules.d100.profile import Characteristic, plain
+from rules.d100.profile import plain
 from rules.d100.skills import skill_name
 from rules.record import Refused
 from rules.story import Line, Sum
@@ -84,7 +84,8 @@ class PurchaseForm(forms.Form):
         self.campaign, self.character, self.buys, self.name = campaign, character, buys, name
         self.effects: list[Line] = []
         rules = campaign.ruleset
-        columns = {} if buys is Buys.OTHER else advancement.matches(rules)
+        one_price = buys is Buys.OTHER or name == INFAMY
+        columns = {} if one_price else advancement.matches(rules)
         if not name:
             label, example = _NAMING[buys]
             self.fields["name"] = _text(label, 70, example, "Give it a name.")
@@ -103,17 +104,18 @@ class PurchaseForm(forms.Form):
                 widget=forms.RadioSelect,
             )
         self.fields["xp"] = Number(
-            "Or type a price" if columns else "Price in XP", 0, MOST_XP, required=False
+            "Or type a price" if columns or name == INFAMY else "Price in XP", 0, MOST_XP, required=False
         )
 
     def _ask_level(self, *, priced: bool) -> None:
         """A form carries the level that it was drawn for, so that an old one never buys the next."""
+        last = advancement.priced_levels(self.campaign.ruleset, self.buys) if priced else 0
         if self.buys is Buys.CHARACTERISTIC:
             first = ledger.next_step(self.character, self.name)
             # Steps that were bought on paper can be skipped.
-            label, levels = "Step", range(first, max(first, STEPS if priced else 0) + 1)
+            label, levels = "Step", range(first, max(first, last) + 1)
         elif self.buys is Buys.TALENT and priced:
-            label, levels = "Tier", range(1, TIERS + 1)
+            label, levels = "Tier", range(1, last + 1)
         elif self.buys is Buys.SKILL and self.name:
             rank = self._rank(self.name)
             label, levels = "Rank", range(rank, rank + 1)
@@ -137,7 +139,7 @@ class PurchaseForm(forms.Form):
     @property
     def title(self) -> str:
         if self.buys is Buys.CHARACTERISTIC:
-            return Characteristic(self.name).label
+            return advancement.score_name(self.name)
         return skill_name(self.name) or {Buys.SKILL: "A skill", Buys.TALENT: "A talent"}.get(
             self.buys, "Something else"
         )

@@ -77,7 +77,7 @@ class PlainTestForm(AdjustedForm):
         super().__init__({"difficulty": 0, "using": "", "clothes_count": "filled" not in data} | data)
         self.rules, self.who = rules, who
         self.offer_fate(rules, who)
-        if not is_skill(who, str(data.get("test", ""))):
+        if not is_skill(rules, who, str(data.get("test", ""))):
             del self.fields["using"]
         self.looks_matter = looks_matter(str(data.get("test", "")))
         if not (self.looks_matter and who.fine_clothes and not who.disguise):

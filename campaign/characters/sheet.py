@@ -11,7 +11,8 @@ from rules.d100.fate import fate_uses
 from rules.d100.fatigue import fatigue_limit
 from rules.d100.profile import SIZES, Characteristic, Profile
 from rules.d100.ruleset import Ruleset
-from rules.d100.skills import SKILLS, skill_name, training
+from rules.d100.sheet_edits import influence_name
+from rules.d100.skills import is_plain_parry, skills_of, training, why_cannot_try
 from rules.d100.testing import prepare
 from rules.d100.weapon import Weapon
 from rules.questions import Option
@@ -93,8 +94,16 @@ class Sheet:
 
     @property
     def untrained(self) -> list[Skill]:
-        names = (name for name in SKILLS if training(self.profile, name) is None)
-        return [_skill(self.rules, self.profile, name) for name in names]
+        """Those that they can try."""
+        rules, who = self.rules, self.profile
+        names = (each.name for each in skills_of(rules).values() if training(who, each.name) is None)
+        return [_skill(rules, who, name) for name in names if not why_cannot_try(rules, who, name)]
+
+    @property
+    def influence(self) -> Skill | None:
+        return (
+            _skill(self.rules, self.profile, influence_name(self.rules)) if self.profile.influence else None
+        )
 
     @property
     def body(self) -> dict[str, Any]:
@@ -114,10 +123,9 @@ def _pips(lit: int, of: int, label: str) -> Pips:
 
 
 def _skill(rules: Ruleset, who: Profile, name: str) -> Skill:
-    trial, trained = prepare(rules, who, name), training(who, name)
-    return Skill(
-        skill_name(name), trial.characteristic.short + (f" {trained:+}" if trained else ""), trial.sum.total
-    )
+    trial, trained = prepare(rules, who, name), not is_plain_parry(rules, name) and training(who, name)
+    usual = trial.characteristic.short if trial.characteristic else ""
+    return Skill(trial.label, usual + (f" {trained:+}" if trained else ""), trial.sum.total)
 
 
 def _arm(rules: Ruleset, who: Profile, weapon: Weapon) -> Arm:

@@ -6,7 +6,7 @@ from campaign.readers.drafting import Draft, Fact
 from campaign.readers.spellings import characteristic_of
 from campaign.readers.wording import entries
 from rules.d100.profile import Characteristic, Profile
-from rules.d100.skills import skill_name, usual_characteristic
+from rules.d100.skills import always_tested_with, skill_name
 
 LONGEST_ENTRY = 300
 _BONUS = re.compile(r"\(? ?\+ ?(\d{1,3})%?\)?$")
@@ -21,9 +21,8 @@ def take_skills(draft: Draft[Profile], text: str) -> None:
             draft.unread(fact, "is not a skill like Dodge +10")
             continue
         draft.values.setdefault("skills", {}).update(skills)
-        usual = usual_characteristic(next(iter(skills)))
-        if tested_with not in {None, usual}:
-            draft.notes.append(f"{entry}: the site offers {usual.label} for it, unless you choose another.")
+        if tested_with not in {None, always_tested_with(next(iter(skills)))}:
+            draft.values.setdefault("tested_with", {}).update(dict.fromkeys(skills, tested_with))
 
 
 def _read(entry: str) -> tuple[dict[str, int], Characteristic | None]:

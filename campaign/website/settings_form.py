@@ -9,10 +9,11 @@ from django.http import QueryDict
 from msgspec import Meta
 
 from campaign.campaigns.models import Campaign
-from campaign.characters.editor.fields import Number, name_field
+from campaign.characters.editor.fields import Number, name_field, no_veil_marks, read_by
 from campaign.play.merging import MergingForm, Values
 from rules.d100.house_rules import HOUSE_RULES, Switch, imbalance
 from rules.d100.lines import LINES, GameLine
+from rules.d100.skills import entries_of, read_skill
 
 
 def _changeable() -> Iterator[tuple[str, type, Meta]]:
@@ -25,13 +26,23 @@ NUMBERS = {f"number_{name}": (name, kind, meta) for name, kind, meta in _changea
 
 
 def _said(value: Any) -> str:
-    return {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value)
+    return {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value) or "none"
 
 
 def _number_field(kind: type, meta: Meta, printed: Any) -> forms.Field:
     if kind is int:
         widget = forms.NumberInput({"placeholder": printed})
         return Number(meta.title or "", int(meta.ge or 0), int(meta.le or 0), required=False, widget=widget)
+    if kind is str:
+        return forms.CharField(
+            label=meta.title,
+            required=False,
+            empty_value=None,
+            max_length=2000,
+            validators=[no_veil_marks, read_by(lambda typed: [*map(read_skill, entries_of(typed))])],
+            widget=forms.Textarea({"rows": 2}),
+            help_text="With commas between them, and a star if Advanced: Gamble (Fel), Xenology (Int)*.",
+        )
     options: list[Any] = [each.value for each in kind] if issubclass(kind, Enum) else [True, False]
     return forms.TypedChoiceField(
         label=meta.title,
@@ -128,10 +139,11 @@ class SettingsForm(MergingForm):
     def departures(self) -> list[tuple[forms.BoundField, str, str]]:
         """Each number that is not as printed: its field, its value and the printed one."""
         found = []
-        for field, (name, _, _) in NUMBERS.items():
+        for field, (name, kind, _) in NUMBERS.items():
             value, printed = self[field].value(), getattr(self.printed, name)
             if value not in (None, "") and str(value) != str(printed):
-                found.append((self[field], self.worded(field, value).lower(), _said(printed)))
+                said = self.worded(field, value)
+                found.append((self[field], said if kind is str else said.lower(), _said(printed)))
         return found
 
     @property

@@ -11,7 +11,6 @@ from rules.story import Line, Sum, Term
 
 PER_STEP, HIGHEST_SCORE = 5, 200
 PER_RANK = 10
-STEPS, TIERS = 5, 3
 _RULE = "xp_prices"
 
 
@@ -34,13 +33,39 @@ _BY_APTITUDE = {Match.TWO: "Two aptitudes", Match.ONE: "One aptitude", Match.NON
 _BY_ALIGNMENT = {Match.TWO: "True", Match.ONE: "Allied", Match.NONE: "Opposed"}
 _MATCHES = {"dh2": _BY_APTITUDE, "ow": _BY_APTITUDE, "bc": _BY_ALIGNMENT}
 
-_BY_STEP = {
-    Match.TWO: (100, 250, 500, 750, 1250),
-    Match.ONE: (250, 500, 750, 1000, 1500),
-    Match.NONE: (500, 750, 1000, 1500, 2500),
+Prices = dict[Match, tuple[int, ...]]
+"""By step, rank or tier."""
+
+_FOUR_STEPS: Prices = {
+    Match.TWO: (100, 250, 500, 750),
+    Match.ONE: (250, 500, 750, 1000),
+    Match.NONE: (500, 750, 1000, 2500),
 }
-_FOR_EACH_RANK = {Match.TWO: 100, Match.ONE: 200, Match.NONE: 300}
-_BY_TIER = {Match.TWO: (200, 300, 400), Match.ONE: (300, 450, 600), Match.NONE: (600, 900, 1200)}
+_DH2: dict[Buys, Prices] = {
+    Buys.CHARACTERISTIC: {
+        Match.TWO: (100, 250, 500, 750, 1250),
+        Match.ONE: (250, 500, 750, 1000, 1500),
+        Match.NONE: (500, 750, 1000, 1500, 2500),
+    },
+    Buys.SKILL: {
+        Match.TWO: (100, 200, 300, 400),
+        Match.ONE: (200, 400, 600, 800),
+        Match.NONE: (300, 600, 900, 1200),
+    },
+    Buys.TALENT: {Match.TWO: (200, 300, 400), Match.ONE: (300, 450, 600), Match.NONE: (600, 900, 1200)},
+}
+_BC: dict[Buys, Prices] = {
+    Buys.CHARACTERISTIC: _FOUR_STEPS,
+    Buys.SKILL: {
+        Match.TWO: (100, 200, 400, 600),
+        Match.ONE: (200, 350, 500, 750),
+        Match.NONE: (250, 500, 750, 1000),
+    },
+    Buys.TALENT: {Match.TWO: (200, 300, 400), Match.ONE: (250, 500, 750), Match.NONE: (500, 750, 1000)},
+}
+PRICES = {"dh2": _DH2, "ow": _DH2 | {Buys.CHARACTERISTIC: _FOUR_STEPS}, "bc": _BC}
+LEVELS = {Buys.CHARACTERISTIC: "step", Buys.SKILL: "rank", Buys.TALENT: "tier"}
+INFAMY, INFAMY_PRICE, INFAMY_SOLD_UNDER = "infamy", 500, 40
 
 
 class Advance(Record, frozen=True):
@@ -51,7 +76,7 @@ class Advance(Record, frozen=True):
 
     def __str__(self) -> str:
         if self.buys is Buys.CHARACTERISTIC:
-            return f"{Characteristic(self.name).label} +{PER_STEP}"
+            return f"{score_name(self.name)} +{PER_STEP}"
         if self.buys is Buys.SKILL:
             return f"{skill_name(self.name)} {rank_name(self.level)}"
         return self.name
@@ -95,19 +120,30 @@ def next_rank(rules: Ruleset, who: Profile, skill: str) -> int | None:
     return rank if (rank - 1) * PER_RANK <= rules.numbers.best_training else None
 
 
+def priced_levels(rules: Ruleset, buys: Buys) -> int:
+    """How many steps, ranks or tiers the line has a price for."""
+    prices = PRICES.get(rules.line, {}).get(buys)
+    return len(prices[Match.TWO]) if prices else 0
+
+
+def score_name(name: str) -> str:
+    return "Infamy" if name == INFAMY else Characteristic(name).label
+
+
+def scores_for_sale(rules: Ruleset, who: Profile) -> dict[str, tuple[str, int]]:
+    """By key, the short name and the score. Black Crusade sells Infamy too."""
+    scores = {each.value: (each.short, who.score(each)) for each in Characteristic}
+    return scores | {INFAMY: ("Inf", who.influence)} if goes_by_alignment(rules) else scores
+
+
 def suggested(rules: Ruleset, advance: Advance) -> Term | None:
-    match, level = advance.match, advance.level
-    if match is None or not matches(rules):
+    buys, match, level = advance.buys, advance.match, advance.level
+    if advance.is_of(Buys.CHARACTERISTIC, INFAMY):
+        return Term("Infamy", INFAMY_PRICE, _RULE)
+    if match is None or level > priced_levels(rules, buys):
         return None
-    column = matches(rules)[match]
-    if advance.buys is Buys.CHARACTERISTIC and level <= STEPS:
-        return Term(f"{column}, step {level}", _BY_STEP[match][level - 1], _RULE)
-    if advance.buys is Buys.SKILL:
-        each = _FOR_EACH_RANK[match]
-        return Term(f"{column}, {each} \N{MULTIPLICATION SIGN} rank {level}", each * level, _RULE)
-    if advance.buys is Buys.TALENT:
-        return Term(f"{column}, tier {level}", _BY_TIER[match][level - 1], _RULE)
-    return None
+    price = PRICES[rules.line][buys][match][level - 1]
+    return Term(f"{matches(rules)[match]}, {LEVELS[buys]} {level}", price, _RULE)
 
 
 def price_of(rules: Ruleset, advance: Advance, typed: int | None) -> Sum | None:
@@ -120,6 +156,8 @@ def price_of(rules: Ruleset, advance: Advance, typed: int | None) -> Sum | None:
 
 def advanced(rules: Ruleset, who: Profile, advance: Advance) -> tuple[Profile, list[Line]]:
     """The sheet once the advance is bought, and what changed on it."""
+    if advance.is_of(Buys.CHARACTERISTIC, INFAMY):
+        return _more_infamous(who)
     if advance.buys is Buys.CHARACTERISTIC:
         return _raised(rules, who, Characteristic(advance.name))
     if advance.buys is Buys.SKILL:
@@ -140,6 +178,15 @@ def _raised(rules: Ruleset, who: Profile, characteristic: Characteristic) -> tup
     after = grow_wounds(rules, who, with_scores(who, {characteristic: score}))
     lines = [Line(f"{characteristic.label} rises from {who.score(characteristic)} to {score}.")]
     return after, [*lines, *filter(None, [growth_told(who, after)])]
+
+
+def _more_infamous(who: Profile) -> tuple[Profile, list[Line]]:
+    if who.influence >= INFAMY_SOLD_UNDER:
+        raise Refused(
+            f"XP buys Infamy only while it is under {INFAMY_SOLD_UNDER}. {who} has {who.influence}."
+        )
+    infamy = who.influence + PER_STEP
+    return who.but(influence=infamy), [Line(f"Infamy rises from {who.influence} to {infamy}.")]
 
 
 def _trained(rules: Ruleset, who: Profile, advance: Advance) -> Profile:

@@ -8,12 +8,14 @@ from rules.d100.opposed import Effort, winner
 from rules.d100.plain_test import Adjusted
 from rules.d100.profile import Name, Profile
 from rules.d100.ruleset import Ruleset
+from rules.d100.skills import characteristic_for, is_skill, why_cannot_try
 from rules.d100.testing import Trial, prepare, take_test
 from rules.questions import Procedure, Question, together
 from rules.record import Refused
 from rules.story import GM, GM_ONLY, Line, Term, Tone
 
 T = TypeVar("T")
+_ALLOW_IT = "Ask for another test, or let the untrained try."
 
 
 class Terms(Adjusted, frozen=True, kw_only=True):
@@ -25,6 +27,7 @@ class Terms(Adjusted, frozen=True, kw_only=True):
     secret: bool = False
     opposing_test: Name = ""
     opposing_modifier: int = 0
+    untrained_may_try: bool = False  # an Advanced skill
 
 
 class AskedTest(Terms, frozen=True, kw_only=True):
@@ -36,20 +39,38 @@ class AskedTest(Terms, frozen=True, kw_only=True):
         modifiers = [Term("difficulty", self.difficulty, "tests"), *self.adjustments(self.rules)]
         if self.fear:
             return fear_trial(self.rules, who, self.fear, modifiers)
-        return prepare(self.rules, who, self.test, modifiers)
+        return self._prepared(who, self.test, modifiers)
 
     def opposing_trial(self, opponent: Profile) -> Trial:
         if self.fear:
             raise Refused("A Fear test is not opposed. Pick another test, or no opponent.")
         modifier = Term("modifier", self.opposing_modifier)
-        return prepare(self.rules, opponent, self.opposing_test or self.test, [modifier])
+        if reason := self.why_barred(opponent, self.opposing_test or self.test):
+            raise Refused(f"{reason} {_ALLOW_IT}")
+        return self._prepared(opponent, self.opposing_test or self.test, [modifier])
+
+    def why_barred(self, who: Profile, test: str) -> str:
+        return "" if self.untrained_may_try else why_cannot_try(self.rules, who, test)
+
+    def _prepared(self, who: Profile, test: str, modifiers: list[Term]) -> Trial:
+        """A skill that only some of them have is one that the others test untrained."""
+        everyone = filter(None, (who, *self.characters, self.opponent))
+        knows = next((each for each in everyone if is_skill(self.rules, each, test)), who)
+        if knows is not who:
+            who = who.but(tested_with={test: characteristic_for(self.rules, knows, test)})
+        return prepare(self.rules, who, test, modifiers).but(opposed=self.opponent is not None)
 
 
 def asked_test(asked: AskedTest) -> Procedure[list[Profile]]:
     """Everyone rolls at once, and an opponent only once. Gives them back, having paid for any Fate."""
-    sides = [(who, asked.trial(who)) for who in asked.characters]
+    barred = {who.id: reason for who in asked.characters if (reason := asked.why_barred(who, asked.test))}
+    sides = [(who, asked.trial(who)) for who in asked.characters if who.id not in barred]
+    if not sides:
+        raise Refused(" ".join([*barred.values(), _ALLOW_IT]))
     if asked.opponent:
         sides.insert(0, (asked.opponent, asked.opposing_trial(asked.opponent)))
+    for reason in barred.values():
+        yield Line(reason, Tone.NOTE, audience=GM_ONLY if asked.secret else None)
     if asked.fear:
         note = say_how_degrees_count(asked.rules)
         yield from _behind_the_screen(note) if asked.secret else note

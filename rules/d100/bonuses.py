@@ -31,6 +31,8 @@ class Movement(Record, frozen=True):
 
 
 def movement(rules: Ruleset, who: Profile) -> Movement:
-    half = max(1, bonus(rules, who, Characteristic.AG) + who.size - AVERAGE_SIZE)
+    """Unnatural Agility that multiplies the bonus makes nobody faster."""
     numbers = rules.numbers
+    mover = who.but(unnatural={}) if numbers.unnatural_multiplies else who
+    half = max(1, bonus(rules, mover, Characteristic.AG) + who.size - AVERAGE_SIZE)
     return Movement(half, numbers.full_move * half, numbers.charge_move * half, numbers.run_move * half)

@@ -20,6 +20,12 @@ class PsychicStyle(StrEnum):
     THRESHOLD = "dice against a threshold"
 
 
+class Daemonic(StrEnum):
+    DOUBLES = "doubles what Toughness stops"
+    ONE_MORE = "raises the multiplier by 1"
+    TIMES_RATING = "multiplies by its rating"
+
+
 def _modifier(group: str, title: str) -> Meta:
     return Meta(title=title, ge=-100, le=100, extra={"group": group})
 
@@ -55,6 +61,9 @@ class GameLine(Record, frozen=True):
     unnatural_multiplies: Annotated[bool, _setting("Tests", "Unnatural and Daemonic multiply a bonus")] = (
         False
     )
+    unnatural_skill: Annotated[int, _amount("Tests", "If so, a skill gains, for each step above ×1")] = 10
+    unnatural_skill_most: Annotated[int, _amount("Tests", "If so, a skill gains at most")] = 30
+    daemonic: Annotated[Daemonic, _setting("Tests", "If so, Daemonic")] = Daemonic.DOUBLES
     fatigue_halves: Annotated[bool, _setting("Tests", "Fatigue halves weak characteristics, and kills")] = (
         True
     )
@@ -64,6 +73,10 @@ class GameLine(Record, frozen=True):
     pinning_recovery: Annotated[int, _modifier("Tests", "Willpower, to shake off Pinning")] = 0
     psy_per_point: Annotated[int, _amount("Tests", "A psychic test, for each point of psy rating")] = 10
     most_pushed: Annotated[int, _count("Tests", "Most points that a psyker can push")] = 4
+
+    old_skills: Annotated[bool, _setting("Skills", "Use the old lines’ skills")] = False
+    advanced_untrained: Annotated[bool, _setting("Skills", "Advanced skills can be tried untrained")] = False
+    own_skills: Annotated[str, _setting("Skills", "Skills added or changed"), Meta(max_length=2000)] = ""
 
     turn_halves: Annotated[int, _count("Turns", "Half actions in a turn")] = 2
     pinned_halves: Annotated[int, _amount("Turns", "Half actions while Pinned", 10)] = 1
@@ -247,6 +260,7 @@ _OLD: dict[str, Any] = _BEFORE_DH2 | {
     "degrees": Degrees.WHOLE_TENS,
     "best_training": 20,
     "untrained_halves": True,
+    "old_skills": True,
     "unnatural_multiplies": True,
     "single": 0,
     "semi": 10,
@@ -268,7 +282,9 @@ LINES = {
     "dh2": GameLine(),
     "ow": GameLine("Only War", **_MIDDLE),
     "bc": GameLine("Black Crusade", "Infamy", "Zealous Hatred", nurgle_advances=True, **_MIDDLE),
-    "dh1": GameLine("Dark Heresy", swap_die=False, **_OLD).but(psychic_style=PsychicStyle.THRESHOLD),
+    "dh1": GameLine("Dark Heresy", swap_die=False, daemonic=Daemonic.ONE_MORE, **_OLD).but(
+        psychic_style=PsychicStyle.THRESHOLD
+    ),
     "rt": GameLine("Rogue Trader", **_OLD),
-    "dw": GameLine("Deathwatch", **_OLD),
+    "dw": GameLine("Deathwatch", daemonic=Daemonic.TIMES_RATING, **_OLD),
 }

@@ -23,11 +23,14 @@ def rank(result: Result, characteristic_bonus: int) -> Rank:
     return result.success, result.degrees, characteristic_bonus, -result.roll
 
 
+def tie_break(rules: Ruleset, who: Profile, trial: Trial) -> int:
+    """The bonus of whatever was tested."""
+    return bonus(rules, who, trial.characteristic) if trial.characteristic else who.influence // 10
+
+
 def winner(rules: Ruleset, one: Effort, other: Effort) -> Effort | None:
     """The success that ranks higher. Else nobody."""
-    first, second = (
-        rank(each.result, bonus(rules, each.who, each.trial.characteristic)) for each in (one, other)
-    )
+    first, second = (rank(each.result, tie_break(rules, each.who, each.trial)) for each in (one, other))
     best = one if first > second else other
     return best if best.result.success and first != second else None
 
@@ -38,6 +41,7 @@ def contest(
     """Both roll at once, as `first.test` and `second.test`. Each effort's `who` has paid for any Fate."""
 
     def effort(who: Profile, trial: Trial) -> Procedure[Effort]:
+        trial = trial.but(opposed=True)
         result, who = yield from take_test(rules, who, trial)
         return Effort(who, trial, result)
 

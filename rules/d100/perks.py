@@ -8,7 +8,7 @@ from functools import lru_cache
 from rules.d100.conditions import Condition
 from rules.d100.gear import ItemKind
 from rules.d100.profile import Characteristic, Profile, plain
-from rules.d100.skills import is_skill
+from rules.d100.skills import in_any_line
 from rules.record import Record, Refused
 from rules.story import Term
 
@@ -73,7 +73,7 @@ def _subject(written: str) -> str:
     name = name.removesuffix(" tests")
     if plain(name) in _CHARACTERISTICS:
         return _CHARACTERISTICS[plain(name)]
-    if is_skill(Profile(), name) or name[0] in '"“':
+    if in_any_line(name) or name[0] in '"“':
         return plain(name)
     others = ", ".join(Boosts)
     raise Refused(

@@ -7,9 +7,10 @@ from msgspec import Meta
 from rules.d100.at_the_table.presentation import presentation
 from rules.d100.profile import Characteristic, Name, Profile
 from rules.d100.ruleset import Ruleset
+from rules.d100.skills import why_cannot_try
 from rules.d100.testing import Result, Trial, prepare, spend_point, take_test
 from rules.questions import Procedure
-from rules.record import Record
+from rules.record import Record, Refused
 from rules.story import Term
 
 
@@ -43,6 +44,8 @@ class PlainTest(Adjusted, frozen=True, kw_only=True):
 
     @property
     def trial(self) -> Trial:
+        if reason := why_cannot_try(self.rules, self.character, self.test):
+            raise Refused(f"{reason} The GM can allow it, under Ask for a test.")
         looks = presentation(self.rules.numbers, self.character, self.test, clothes_count=self.clothes_count)
         modifiers = [Term("difficulty", self.difficulty, "tests"), *looks, *self.adjustments(self.rules)]
         return prepare(self.rules, self.character, self.test, modifiers, using=self.using)

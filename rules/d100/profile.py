@@ -147,6 +147,7 @@ class Profile(FightState, frozen=True):
     size: Annotated[int, Meta(ge=1, le=10)] = AVERAGE_SIZE
     space_marine: bool = False
     skills: dict[Name, Small] = {}
+    tested_with: dict[Name, Characteristic] = {}  # skills that were given a characteristic of their own
     talents: tuple[Name, ...] = ()
     traits: tuple[Name, ...] = ()
     fear: Annotated[int, Meta(ge=0, le=4)] = 0
@@ -166,7 +167,8 @@ class Profile(FightState, frozen=True):
     wounds: Annotated[int, Meta(ge=1, le=9999)] = 10
     printed_wounds: Amount | None = None  # kept while Wounds are raised by size
     wounds_capped: bool = False
-    best_toughness_bonus: Small = 0  # remembered when Toughness falls, so that Wounds grow only once for it
+    wounds_held_back: Amount = 0  # by the ceiling
+    best_toughness_bonus: Small = 0  # while Toughness is damaged, the bonus that Wounds still count
     nurgle_advances: Small = 0
     damage: Amount = 0
     critical: Amount = 0

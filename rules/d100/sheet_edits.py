@@ -4,17 +4,13 @@ from rules.d100.gear import Item, ItemKind
 from rules.d100.house_rules import Switch
 from rules.d100.profile import Profile
 from rules.d100.ruleset import Ruleset
-from rules.d100.starting_wounds import adversary_wounds, starting_sum
+from rules.d100.starting_wounds import adversary_wounds, starting_sum, with_wounds
 from rules.dice import D5, Thrown
 from rules.story import Line, Tone
 
 
 def influence_name(rules: Ruleset) -> str:
     return "Infamy" if rules.line == "bc" else "Influence"
-
-
-def with_wounds(who: Profile, wounds: int, *, capped: bool = False) -> Profile:
-    return who.but(wounds=wounds, wounds_capped=capped, printed_wounds=None, damage=min(who.damage, wounds))
 
 
 def raised_by_size(rules: Ruleset, who: Profile, printed: int) -> Profile:
@@ -27,9 +23,9 @@ def raised_by_size(rules: Ruleset, who: Profile, printed: int) -> Profile:
 
 def starting_afresh(rules: Ruleset, who: Profile, background: int, die: Thrown) -> tuple[Profile, Line]:
     """Starting Wounds from a die that has already been thrown."""
-    wounds, capped = starting_sum(rules, who, background, die.total)
-    text = f"Starting Wounds: {wounds.total}{', held at the ceiling' if capped else ''}."
-    after = with_wounds(who, wounds.total, capped=capped).but(best_toughness_bonus=0)
+    wounds, over = starting_sum(rules, who, background, die.total)
+    text = f"Starting Wounds: {wounds.total}{', held at the ceiling' if over else ''}."
+    after = with_wounds(who, wounds.total, held_back=over).but(best_toughness_bonus=0)
     return after, Line(text, Tone.GOOD, die, wounds, audience=who.confidants)
 
 

@@ -2,6 +2,7 @@
 
 from rules.d100.bonuses import base_bonus, bonus, score_in_play
 from rules.d100.house_rules import Switch
+from rules.d100.lines import Daemonic
 from rules.d100.profile import Characteristic, Profile
 from rules.d100.ruleset import Ruleset
 from rules.story import Sum, Term
@@ -11,7 +12,7 @@ def toughness_terms(rules: Ruleset, who: Profile, *, weapon: bool = True) -> lis
     """Base TB, Unnatural Toughness and Daemonic. Under the house rule, base TB does not stop a weapon."""
     base, whole = base_bonus(who, Characteristic.T), bonus(rules, who, Characteristic.T)
     raised = score_in_play(rules, who, Characteristic.T) // 10
-    daemonic = whole if who.daemonic and rules.numbers.unnatural_multiplies else who.daemonic
+    daemonic = _daemonic_soak(rules, who, raised, whole) if who.daemonic else 0
     soaks = not (weapon and rules.uses(Switch.NO_TOUGHNESS_SOAK))
     return [
         Term("TB", -base if soaks else 0, "damage"),
@@ -19,6 +20,19 @@ def toughness_terms(rules: Ruleset, who: Profile, *, weapon: bool = True) -> lis
         Term("Unnatural Toughness", raised - whole, "damage"),
         Term("Daemonic", -daemonic, "damage"),
     ]
+
+
+def _daemonic_soak(rules: Ruleset, who: Profile, natural: int, whole: int) -> int:
+    """What it adds to a TB of `natural`, which any Unnatural Toughness has made `whole`."""
+    if not rules.numbers.unnatural_multiplies:
+        return who.daemonic
+    match rules.numbers.daemonic:
+        case Daemonic.ONE_MORE:
+            return natural
+        case Daemonic.TIMES_RATING:
+            return whole * max(1, who.daemonic - 1)
+        case Daemonic.DOUBLES:
+            return whole
 
 
 def hazard_wounds(rules: Ruleset, who: Profile, *damage: Term) -> Sum:

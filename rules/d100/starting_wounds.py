@@ -25,8 +25,8 @@ def _build(rules: Ruleset, who: Profile) -> tuple[Term, int]:
     return Term(size, numbers.average_wounds, _RULE), numbers.average_ceiling
 
 
-def starting_sum(rules: Ruleset, who: Profile, background: int, die: int) -> tuple[Sum, bool]:
-    """3 x TB + 1d5 + 3 + background + unnatural + size, and whether the ceiling held it."""
+def starting_sum(rules: Ruleset, who: Profile, background: int, die: int) -> tuple[Sum, int]:
+    """3 x TB + 1d5 + 3 + background + unnatural + size, and how many the ceiling held back."""
     base = base_bonus(who, Characteristic.T)
     size, ceiling = _build(rules, who)
     terms = (
@@ -43,46 +43,78 @@ def starting_sum(rules: Ruleset, who: Profile, background: int, die: int) -> tup
     )
     over = max(0, Sum.of(*terms).total - ceiling)
     wounds = Sum.of(*terms, Term(f"past the ceiling of {ceiling}", -over, _RULE))
-    return wounds.but(total=max(1, wounds.total)), over > 0
+    return wounds.but(total=max(1, wounds.total)), over
 
 
 def starting_wounds(rules: Ruleset, who: Profile, background: int = 0) -> Procedure[Profile]:
     _needs(rules, Switch.STARTING_WOUNDS, "Starting Wounds")
     thrown = yield from roll("wounds", who, f"Starting Wounds for {who}", D5)
-    wounds, capped = starting_sum(rules, who, background, thrown.total)
+    wounds, over = starting_sum(rules, who, background, thrown.total)
     text = f"{who} has {wounds.total} Wounds, in place of {who.wounds}."
     yield Line(text, Tone.GOOD, thrown, wounds, audience=who.confidants)
-    return who.but(wounds=wounds.total, wounds_capped=capped, damage=min(who.damage, wounds.total))
+    return with_wounds(who, wounds.total, held_back=over)
+
+
+def with_wounds(who: Profile, wounds: int, *, held_back: int = 0) -> Profile:
+    return who.but(
+        wounds=wounds,
+        wounds_capped=held_back > 0,
+        wounds_held_back=held_back,
+        printed_wounds=None,
+        damage=min(who.damage, wounds),
+    )
 
 
 def grow_wounds(rules: Ruleset, before: Profile, after: Profile) -> Profile:
-    """`after`, with the Wounds that its rise in Toughness earns. Wounds never fall with Toughness."""
+    """`after`, with the Wounds that its rise in Toughness earns. Wounds do not fall when it is damaged."""
     if not (rules.uses(Switch.STARTING_WOUNDS) and after.is_pc):
         return after
-    toughness = Characteristic.T
-    # A bonus that was damaged and has only recovered earns nothing twice.
-    earned_for = max(base_bonus(before, toughness), before.best_toughness_bonus)
-    from_bonus = rules.numbers.wounds_per_tb * max(0, base_bonus(after, toughness) - earned_for)
-    from_unnatural = max(0, after.unnatural.get(toughness, 0) - before.unnatural.get(toughness, 0))
-    gain = from_bonus + (0 if rules.numbers.unnatural_multiplies else from_unnatural)
-    if base_bonus(after, toughness) < earned_for:
-        after = after.but(best_toughness_bonus=earned_for)
+    unnatural = min(before.unnatural.get(Characteristic.T, 0), after.unnatural.get(Characteristic.T, 0))
+    return follow_toughness(
+        rules,
+        before.but(unnatural={Characteristic.T: unnatural}),
+        after.but(best_toughness_bonus=_counted_bonus(before)),
+    )
+
+
+def follow_toughness(rules: Ruleset, before: Profile, after: Profile) -> Profile:
+    """Wounds follow a Toughness that is retyped, up or down, so that correcting a slip leaves no trace."""
+    if not (rules.uses(Switch.STARTING_WOUNDS) and after.is_pc):
+        return after
+    numbers, toughness = rules.numbers, Characteristic.T
+    if after.best_toughness_bonus <= base_bonus(after, toughness):
+        after = after.but(best_toughness_bonus=0)
+    from_bonus = numbers.wounds_per_tb * (_counted_bonus(after) - _counted_bonus(before))
+    from_unnatural = after.unnatural.get(toughness, 0) - before.unnatural.get(toughness, 0)
+    gain = from_bonus + (0 if numbers.unnatural_multiplies else from_unnatural)
     if not gain:
         return after
     _, ceiling = _build(rules, after)
-    wounds = max(after.wounds, min(after.wounds + gain, ceiling))
-    pleases_nurgle = rules.numbers.nurgle_advances and from_bonus > 0 and wounds > after.wounds
+    earned = after.wounds + after.wounds_held_back + gain
+    wounds = max(after.wounds, min(earned, ceiling)) if gain > 0 else max(1, min(after.wounds, earned))
+    nurgle = (
+        (wounds > after.wounds) - (wounds < after.wounds) if numbers.nurgle_advances and from_bonus else 0
+    )
     return after.but(
         wounds=wounds,
-        wounds_capped=after.wounds + gain > ceiling,
-        nurgle_advances=after.nurgle_advances + pleases_nurgle,
+        damage=min(after.damage, wounds),
+        wounds_capped=earned > wounds,
+        wounds_held_back=max(0, earned - wounds),
+        nurgle_advances=max(0, after.nurgle_advances + nurgle),
     )
+
+
+def _counted_bonus(who: Profile) -> int:
+    """A bonus that is damaged still counts, so it earns nothing twice when it recovers."""
+    return max(base_bonus(who, Characteristic.T), who.best_toughness_bonus)
 
 
 def growth_told(before: Profile, after: Profile) -> Line | None:
     if after.wounds == before.wounds:
         newly_held = after.wounds_capped and not before.wounds_capped
         return Line(f"Wounds stay at {after.wounds}, held at the ceiling.", Tone.NOTE) if newly_held else None
+    if after.wounds < before.wounds:
+        return Line(f"Wounds go back with Toughness, from {before.wounds} to {after.wounds}.", Tone.NOTE)
     held = ", held at the ceiling" if after.wounds_capped else ""
     nurgle = (
         " That counts as one more Nurgle advance." if after.nurgle_advances > before.nurgle_advances else ""

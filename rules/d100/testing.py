@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from rules.d100 import skills
 from rules.d100.bonuses import bonus
 from rules.d100.comrades import characteristic_term
 from rules.d100.conditions import Condition
@@ -9,24 +10,26 @@ from rules.d100.lines import Degrees, GameLine
 from rules.d100.perks import Boosts, perk_terms
 from rules.d100.profile import Characteristic, Profile, plain
 from rules.d100.ruleset import Ruleset
-from rules.d100.skills import is_skill, skill_name, training, usual_characteristic
+from rules.d100.sheet_edits import influence_name
+from rules.d100.spent import FATE
 from rules.dice import D100, Thrown
-from rules.questions import NO, YES, Option, Procedure, agree, overrule, roll
+from rules.questions import NO, YES, Option, Procedure, Spent, agree, overrule, roll
 from rules.record import Record, Refused
 from rules.story import Line, Sum, Term, Tone, counted, first_allowed
 
 ALWAYS_PASSES, ALWAYS_FAILS = 1, 100
 NEVER_JAMS = 101
-_CHARACTERISTICS = {name: each for each in Characteristic for name in (each.value, each.label.lower())}
+INFLUENCE = ("influence", "infamy")
 
 
 class Trial(Record, frozen=True):
     """A test that is ready to roll."""
 
     label: str
-    characteristic: Characteristic
+    characteristic: Characteristic | None  # none for Influence
     sum: Sum
     jams_from: int = NEVER_JAMS
+    opposed: bool = False
 
 
 class Result(Record, frozen=True):
@@ -52,18 +55,21 @@ def prepare(
     jams_from: int = NEVER_JAMS,
 ) -> Trial:
     """Add up a test of a characteristic or a skill. `using` pairs a skill with another characteristic."""
-    numbers = rules.numbers
-    if characteristic := _CHARACTERISTICS.get(test.lower()):
+    numbers, modifiers = rules.numbers, list(modifiers)
+    if characteristic := skills.characteristic_named(test):
         label, terms = characteristic.label, _characteristic_terms(rules, who, characteristic)
-    elif is_skill(who, test):
-        characteristic = using or usual_characteristic(test)
-        label, terms = skill_name(test), _characteristic_terms(rules, who, characteristic)
-        terms.append(_training_term(numbers, who, test, sum(term.value for term in terms)))
+    elif test.lower() in INFLUENCE:
+        label, terms = influence_name(rules), _influence_terms(rules, who)
+    elif skills.is_skill(rules, who, test):
+        characteristic = using or skills.characteristic_for(rules, who, test)
+        label, terms = skills.skill_name(test), _characteristic_terms(rules, who, characteristic)
+        if not skills.is_plain_parry(rules, test):
+            terms.append(_training_term(numbers, who, test, sum(term.value for term in terms)))
+            modifiers.append(_unnatural_term(numbers, who, characteristic))
     else:
         raise Refused(f"“{test[:40]}” is neither a characteristic nor a skill of {who}.")
 
-    subjects = (Boosts.ALL_TESTS, characteristic, plain(test), plain(test.partition("(")[0]))
-    modifiers = [*modifiers, *perk_terms(who, *subjects)]
+    modifiers += perk_terms(who, Boosts.ALL_TESTS, characteristic or "", plain(test), skills.family(test))
     if Condition.BLINDED in who.conditions and characteristic in {Characteristic.WS, Characteristic.BS}:
         modifiers.append(Term("blinded", getattr(numbers, f"blinded_{characteristic}"), "conditions_in_sums"))
     if who.fatigue and not numbers.fatigue_halves:
@@ -78,9 +84,10 @@ def prepare(
 
 
 def best_trial(rules: Ruleset, who: Profile, tests: Iterable[str], modifiers: Iterable[Term] = ()) -> Trial:
-    """Where a rule allows either of two tests, the better is used."""
+    """Where a rule allows either of two tests, or an old skill stands in for one, the better is used."""
     modifiers = list(modifiers)
-    return max((prepare(rules, who, test, modifiers) for test in tests), key=lambda trial: trial.sum.total)
+    names = (name for test in tests for name in skills.with_counterparts(who, test))
+    return max((prepare(rules, who, name, modifiers) for name in names), key=lambda trial: trial.sum.total)
 
 
 def _characteristic_terms(rules: Ruleset, who: Profile, characteristic: Characteristic) -> list[Term]:
@@ -91,8 +98,23 @@ def _characteristic_terms(rules: Ruleset, who: Profile, characteristic: Characte
     return terms
 
 
+def _influence_terms(rules: Ruleset, who: Profile) -> list[Term]:
+    halved = rules.numbers.fatigue_halves and who.influence // 10 < who.fatigue
+    return [
+        Term(influence_name(rules), who.influence, "tests"),
+        Term("halved by Fatigue", -(who.influence // 2) if halved else 0, "fatigue"),
+    ]
+
+
+def _unnatural_term(numbers: GameLine, who: Profile, characteristic: Characteristic) -> Term:
+    """Each step of a multiplier above x1 makes that characteristic's skills easier."""
+    steps = max(0, who.unnatural.get(characteristic, 0) - 1) if numbers.unnatural_multiplies else 0
+    easier = min(steps * numbers.unnatural_skill, numbers.unnatural_skill_most)
+    return Term("Unnatural", easier, "characteristics")
+
+
 def _training_term(numbers: GameLine, who: Profile, skill: str, score: int) -> Term:
-    trained = training(who, skill)
+    trained = skills.training(who, skill)
     if trained is not None:
         return Term("trained", trained, "skills")
     return Term("untrained", -(score // 2) if numbers.untrained_halves else numbers.untrained, "skills")
@@ -109,9 +131,16 @@ def judge(rules: Ruleset, who: Profile, trial: Trial, face: int) -> Result:
         degrees = 1 + abs(target // 10 - face // 10)
     else:
         degrees = numbers.fewest_degrees + abs(target - face) // 10
-    if success and not numbers.unnatural_multiplies:
-        degrees += (who.unnatural.get(trial.characteristic, 0) + 1) // 2
+    if success and who.unnatural and trial.characteristic:
+        degrees += _unnatural_degrees(numbers, who.unnatural.get(trial.characteristic, 0), trial)
     return Result(target, face, success, degrees, jammed)
+
+
+def _unnatural_degrees(numbers: GameLine, rating: int, trial: Trial) -> int:
+    """Half a rating that adds. A multiplier counts in full, but only in an opposed test."""
+    if numbers.unnatural_multiplies:
+        return rating if trial.opposed and rating > 1 else 0
+    return (rating + 1) // 2
 
 
 def roll_test(
@@ -215,5 +244,6 @@ def spend_point(rules: Ruleset, who: Profile, purpose: str) -> Procedure[Profile
     fate = rules.numbers.fate_name
     if not who.fate:
         raise Refused(f"{who} has no {fate} left to spend.")
+    yield Spent(who.id, FATE)
     yield Line(f"{who} spends {fate} to {purpose}.", Tone.FATE, audience=who.witnesses)
     return who.but(fate=who.fate - 1)

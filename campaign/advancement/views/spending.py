@@ -14,9 +14,10 @@ from campaign.characters.roster import played
 from campaign.play.gate import Repeated, writing
 from campaign.play.pages import done, page, render_live, tap, token_of
 from campaign.play.viewer import Viewer
-from rules.d100.advancement import Buys, next_rank, rank_name
-from rules.d100.profile import Characteristic, Profile
-from rules.d100.skills import SKILLS, skill_name
+from rules.d100.advancement import Buys, next_rank, rank_name, score_name, scores_for_sale
+from rules.d100.profile import Profile
+from rules.d100.ruleset import Ruleset
+from rules.d100.skills import skill_name, skills_of
 
 
 def _pc(viewer: Viewer, character_id: int) -> Character:
@@ -26,8 +27,8 @@ def _pc(viewer: Viewer, character_id: int) -> Character:
     return character
 
 
-def _skills(who: Profile) -> list[str]:
-    return sorted({*SKILLS, *map(skill_name, who.skills)})
+def _skills(rules: Ruleset, who: Profile) -> list[str]:
+    return sorted({*(each.name for each in skills_of(rules).values()), *map(skill_name, who.skills)})
 
 
 def _waits(viewer: Viewer) -> bool:
@@ -38,13 +39,13 @@ def _waits(viewer: Viewer) -> bool:
 def show(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
     character, rules = _pc(viewer, character_id), viewer.campaign.ruleset
     who = character.profile
-    ranks = {skill: next_rank(rules, who, skill) for skill in _skills(who)}
+    ranks = {skill: next_rank(rules, who, skill) for skill in _skills(rules, who)}
     context = {
         "name": who.name,
         "character_id": character.pk,
         "xp": experience_of(character),
         "waits": _waits(viewer),
-        "scores": [(each, who.score(each)) for each in Characteristic],
+        "scores": [(key, score_name(key), *shown) for key, shown in scores_for_sale(rules, who).items()],
         "known": [(skill, rank_name(rank)) for skill, rank in ranks.items() if rank and rank > 1],
         "unknown": [skill for skill, rank in ranks.items() if rank == 1],
         "rows": ledger.rows(ledger.entries(viewer.campaign).filter(character=character).order_by("-pk")),
@@ -53,11 +54,11 @@ def show(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRespons
 
 
 def _form(request: HttpRequest, viewer: Viewer, character_id: int) -> PurchaseForm:
-    character = _pc(viewer, character_id)
+    character, rules = _pc(viewer, character_id), viewer.campaign.ruleset
     buys, name = request.GET.get("buys", Buys.OTHER), request.GET.get("name", "")
     names: dict[Buys, list[str]] = {
-        Buys.CHARACTERISTIC: list(Characteristic),
-        Buys.SKILL: ["", *_skills(character.profile)],
+        Buys.CHARACTERISTIC: list(scores_for_sale(rules, character.profile)),
+        Buys.SKILL: ["", *_skills(rules, character.profile)],
     }
     if buys not in list(Buys) or name not in names.get(Buys(buys), [""]):
         raise Http404("There is no such advance.")

@@ -5,11 +5,11 @@ from campaign.characters.editor.powers import Powers, Psyker
 from campaign.characters.editor.sheet import Part
 from campaign.characters.editor.skills import Skills
 from campaign.characters.editor.weapons import Weapons
-from campaign.characters.editor.wounds import Wounds
+from campaign.characters.editor.wounds import Growth, Wounds
 
 PARTS = {
     "who": Part((basics.Identity,)),
-    "characteristics": Part((basics.Characteristics, basics.Unnatural)),
+    "characteristics": Part((basics.Characteristics, Growth, basics.Unnatural)),
     "vitals": Part((basics.Fate, Wounds)),
     "standing": Part((nature.Standing, basics.Injuries)),
     "skills": Part((Skills,)),

@@ -15,14 +15,18 @@ from campaign.characters.editor.fields import (
 from campaign.characters.editor.rows import RowForm, Rows
 from campaign.characters.editor.section import Section
 from campaign.play.merging import Values
+from rules.d100.lines import LINES
 from rules.d100.powers import Power
 from rules.d100.profile import Characteristic, Profile
-from rules.d100.skills import SKILLS, skill_name
+from rules.d100.ruleset import Ruleset
+from rules.d100.skills import skill_name, skills_of
 from rules.d100.weapon import DamageType, read_rate
 from rules.dice import Formula
 
 BLANK = Power(name="")
-TESTS = {each.value: each.label for each in Characteristic} | {name.lower(): name for name in SKILLS}
+TESTS = {each.value: each.label for each in Characteristic} | {
+    each.name.lower(): each.name for line in LINES for each in skills_of(Ruleset(line)).values()
+}
 _OWN = ("name", "test", "difficulty", "threshold", "effect")
 _HARM = ("damage", "type", "pen", "range", "rof", "qualities")
 

@@ -15,7 +15,7 @@ from campaign.characters.editor.section import Desk, Section
 from campaign.characters.editor.skills import Skills
 from campaign.characters.editor.texts import GMNotes, Text
 from campaign.characters.editor.weapons import Weapons
-from campaign.characters.editor.wounds import Wounds
+from campaign.characters.editor.wounds import Growth, Wounds
 from campaign.characters.models import Character
 from campaign.play.gate import Gate
 from campaign.play.merging import Values, seal, unseal
@@ -28,6 +28,7 @@ from rules.story import GM_ONLY, Line
 SECTIONS: tuple[type[Section], ...] = (
     basics.Identity,
     basics.Characteristics,
+    Growth,
     basics.Unnatural,
     basics.Protection,
     basics.Fate,

@@ -8,39 +8,45 @@ from django.core.exceptions import ValidationError
 from campaign.characters.editor.fields import Names
 from campaign.characters.editor.section import Section
 from campaign.play.merging import Values
-from rules.d100.profile import Profile, plain
-from rules.d100.skills import SKILLS, skill_name, training
+from rules.d100.profile import Characteristic, Profile, plain
+from rules.d100.skills import given_characteristic, skill_name, skills_of, split_characteristic, training
 
 RANK_STEP, MOST_TRAINING = 10, 99  # the most that a sheet can hold
-_LISTED = {plain(name): name for name in SKILLS}
 _RANKED = re.compile(r"(.*?)\s*(?:\+\s*([0-9]{1,4}))?")
 
 
-def _read_skill(written: str) -> tuple[str, int]:
+def _read_skill(written: str) -> tuple[str, Characteristic | None, int]:
     found = _RANKED.fullmatch(written)
     assert found  # every part of the pattern is optional
-    return found[1].lower(), int(found[2] or 0)
+    return *split_characteristic(found[1].lower()), int(found[2] or 0)
 
 
-def _written(skill: str, rank: int) -> str:
-    return f"{skill_name(skill)} +{rank}" if rank else skill_name(skill)
+def written_skill(skill: str, given: Characteristic | None, rank: int) -> str:
+    return skill_name(skill) + (f" ({given.short})" if given else "") + (f" +{rank}" if rank else "")
 
 
 class Skills(Section):
     title, prefix = "Skills", "skill"
 
     def fit(self) -> None:
-        for key, name in _LISTED.items():
-            ranks = [(rank, f"+{rank}" if rank else "Trained") for rank in self._ranks(name)]
+        self.listed = {key: each for key, each in skills_of(self.desk.rules).items() if key != "others"}
+        for key, skill in self.listed.items():
+            ranks = [(rank, f"+{rank}" if rank else "Trained") for rank in self._ranks(skill.name)]
             self.fields[key] = forms.TypedChoiceField(
-                label=name, choices=[("", "–"), *ranks], coerce=int, empty_value=None, required=False
+                label=skill.name, choices=[("", "–"), *ranks], coerce=int, empty_value=None, required=False
             )
         self.fields["others"] = Names(
             label="Other skills",
             longest=70,
             widget=forms.Textarea({"rows": 2}),
-            help_text="With commas between them: Operate (Surface) +10, Trade (Armourer).",
+            help_text="With commas between them, and a characteristic if it needs one: "
+            "Trade (Armourer) +10, Juggling (Ag).",
         )
+
+    def _in_the_list(self, skill: str, given: Characteristic | None) -> bool:
+        """One that was given another characteristic than the list's is among the others."""
+        listed = self.listed.get(plain(skill))
+        return listed is not None and given in {None, listed.characteristic}
 
     def _ranks(self, skill: str) -> list[int]:
         """The line's ranks, and any other that the character already has."""
@@ -52,29 +58,42 @@ class Skills(Section):
     def clean_others(self) -> list[str]:
         others: dict[str, str] = {}
         for written in self.cleaned_data["others"]:
-            skill, rank = _read_skill(written)
+            skill, given, rank = _read_skill(written)
             if not plain(skill):
                 raise ValidationError(f"“{written}” names no skill: write it like Trade (Armourer) +10.")
-            if plain(skill) in _LISTED:
+            if self._in_the_list(skill, given):
                 raise ValidationError(f"{skill_name(skill)} is in the list above: pick its rank there.")
             if plain(skill) in others:
                 raise ValidationError(f"{skill_name(skill)} is here twice. Keep one.")
             if rank not in self._ranks(skill):
                 ranks = ", ".join(f"+{each}" for each in self._ranks(skill))
                 raise ValidationError(f"{skill_name(skill)} cannot be +{rank}. The ranks are {ranks}.")
-            others[plain(skill)] = _written(skill, rank)
+            others[plain(skill)] = written_skill(skill, given, rank)
         return sorted(others.values())
 
     def read(self, who: Profile) -> Values:
-        others = sorted(
-            _written(skill, rank) for skill, rank in who.skills.items() if plain(skill) not in _LISTED
-        )
-        listed: Values = {key: training(who, name) for key, name in _LISTED.items()}
-        return listed | {"others": others}
+        listed: Values = dict.fromkeys(self.listed)
+        others = []
+        for skill, rank in who.skills.items():
+            given = given_characteristic(who, skill)
+            if self._in_the_list(skill, given):
+                listed[plain(skill)] = rank
+            else:
+                others.append(written_skill(skill, given, rank))
+        return listed | {"others": sorted(others)}
 
     def write(self, who: Profile, values: Values) -> Profile:
-        listed = {name.lower(): values[key] for key, name in _LISTED.items() if values[key] is not None}
-        return who.but(skills=listed | dict(map(_read_skill, values["others"])))
+        listed = {
+            each.name.lower(): values[key] for key, each in self.listed.items() if values[key] is not None
+        }
+        others = [_read_skill(written) for written in values["others"]]
+        for skill, _, _ in others:
+            if values.get(plain(skill)) is not None and plain(skill) in self.listed:
+                self.add_error("others", f"{skill_name(skill)} is here and in the list above. Keep one.")
+        return who.but(
+            skills=listed | {skill: rank for skill, _, rank in others},
+            tested_with={skill: given for skill, given, _ in others if given},
+        )
 
     @property
     def in_use(self) -> bool:

@@ -7,11 +7,34 @@ from campaign.characters.editor.section import Section
 from campaign.play.merging import Values
 from rules.d100.house_rules import Switch
 from rules.d100.profile import Profile
-from rules.d100.sheet_edits import raised_by_size, starting_afresh, starting_span, with_wounds
-from rules.d100.starting_wounds import grow_wounds, growth_told
+from rules.d100.sheet_edits import raised_by_size, starting_afresh, starting_span
+from rules.d100.starting_wounds import follow_toughness, growth_told, with_wounds
 from rules.dice import D5, Thrown
 from rules.record import Refused
 from rules.story import Line
+
+
+class Growth(Section):
+    """What Starting Wounds remembers of a PC's Toughness."""
+
+    title, prefix = "Toughness", "growth"
+
+    best_toughness_bonus = Number(
+        "Undamaged TB",
+        0,
+        20,
+        blank=0,
+        help_text="Wounds follow Toughness, up or down. "
+        "If it is only damaged, give the TB that it had, and they stay.",
+    )
+    nurgle_advances = Number("Nurgle advances from Wounds", 0, 99, blank=0)
+
+    def fit(self) -> None:
+        rules = self.desk.rules
+        if self.desk.new or not (self.desk.who.is_pc and rules.uses(Switch.STARTING_WOUNDS)):
+            self.fields.clear()
+        elif not rules.numbers.nurgle_advances:
+            del self.fields["nurgle_advances"]
 
 
 class Wounds(Section):
@@ -75,7 +98,9 @@ class Wounds(Section):
         return raised
 
     def _grown(self, who: Profile) -> Profile:
-        grown = grow_wounds(self.desk.rules, self.desk.who, who)
+        grown = follow_toughness(self.desk.rules, self.desk.who, who)
+        if grown.wounds < who.wounds != self.desk.who.wounds:  # they corrected the Wounds themselves
+            return with_wounds(grown, who.wounds).but(damage=who.damage)
         self.working = growth_told(who, grown) or self.working
         return grown
 

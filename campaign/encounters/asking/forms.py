@@ -11,16 +11,25 @@ from campaign.characters.roster import adversaries, everyone, party, read
 from campaign.encounters.asking.wizards import AskPlan
 from campaign.play.models import Encounter
 from rules.d100.fear import RATINGS
-from rules.d100.profile import Characteristic
-from rules.d100.skills import SKILLS, skill_name
+from rules.d100.profile import Characteristic, plain
+from rules.d100.ruleset import Ruleset
+from rules.d100.sheet_edits import influence_name
+from rules.d100.skills import skill_name, skills_of
 
-COMMON_SKILLS = ("Awareness", "Scrutiny", "Stealth", "Athletics", "Dodge", "Charm", "Deceive", "Logic")
+COMMON_SKILLS = (
+    *("Awareness", "Scrutiny", "Search", "Stealth", "Concealment", "Silent Move", "Athletics", "Climb"),
+    *("Dodge", "Charm", "Deceive", "Logic"),
+)
 FEARS = {f"Fear {rating}": rating for rating in RATINGS}
-TESTS = [
-    *((skill, skill) for skill in COMMON_SKILLS),
-    *((each.value, chip(each.short)) for each in Characteristic),
-    *((fear, fear) for fear in FEARS),
-]
+
+
+def _usual_tests(rules: Ruleset) -> list[tuple[str, str]]:
+    influence = [] if rules.numbers.old_skills else [influence_name(rules)]
+    return [
+        *((skill, skill) for skill in COMMON_SKILLS if plain(skill) in skills_of(rules)),
+        *((each.value, chip(each.short)) for each in Characteristic),
+        *((name, name) for name in (*influence, *FEARS)),
+    ]
 
 
 def _named_test(label: str, placeholder: str) -> forms.CharField:
@@ -34,9 +43,7 @@ class AskForm(AdjustedForm):
         widget=forms.CheckboxSelectMultiple,
         error_messages={"required": "Tick at least one character."},
     )
-    test = forms.ChoiceField(
-        choices=TESTS, required=False, initial=COMMON_SKILLS[0], widget=forms.RadioSelect
-    )
+    test = forms.ChoiceField(required=False, initial=COMMON_SKILLS[0], widget=forms.RadioSelect)
     other = _named_test("Or another skill", "Such as Medicae")
     difficulty = forms.TypedChoiceField(
         coerce=int,
@@ -46,6 +53,7 @@ class AskForm(AdjustedForm):
     )
     secret = forms.BooleanField(label="Secret: the players see nothing", required=False)
     own_dice = forms.BooleanField(label="I type the secret or NPC dice", required=False)
+    untrained_may_try = forms.BooleanField(label="The untrained may try an Advanced skill", required=False)
     opponent = forms.ChoiceField(label="Opposed by", required=False)
     opposing_test = _named_test("Their test", "The same")
     opposing_modifier = forms.IntegerField(
@@ -63,7 +71,15 @@ class AskForm(AdjustedForm):
         self._offer("characters", [(key, who.name) for key, who in pcs.items()])
         self.initial["characters"] = [key for key, who in pcs.items() if who.targetable]
         self.anyone = bool(pcs)
-        skills = {*SKILLS, *(skill_name(skill) for who in pcs.values() for skill in who.skills)}
+        rules = campaign.ruleset
+        listed = skills_of(rules).values()
+        self._offer("test", _usual_tests(rules))
+        if rules.numbers.advanced_untrained or not any(each.advanced for each in listed):
+            del self.fields["untrained_may_try"]
+        skills = {
+            *(each.name for each in listed),
+            *(skill_name(skill) for who in pcs.values() for skill in who.skills),
+        }
         self.test_names = [*sorted(skills), *(each.label for each in Characteristic)]
 
     def _offer(self, name: str, choices: list[Any]) -> None:
@@ -94,5 +110,6 @@ class AskForm(AdjustedForm):
             opponent=given["opponent"],
             opposing_test=given["opposing_test"],
             opposing_modifier=given["opposing_modifier"] or 0,
+            untrained_may_try=given.get("untrained_may_try", False),
             **self.adjusted(),
         )

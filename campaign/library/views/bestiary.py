@@ -16,7 +16,8 @@ from campaign.play.models import Encounter
 from campaign.play.pages import came_from, done, gm_page, gm_tap, render_live, token_of
 from campaign.play.viewer import Viewer
 from rules.d100.house_rules import Switch
-from rules.d100.sheet_edits import raised_by_size, with_wounds
+from rules.d100.sheet_edits import raised_by_size
+from rules.d100.starting_wounds import with_wounds
 from rules.story import GM_ONLY, Line
 
 

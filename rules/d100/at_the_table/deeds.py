@@ -10,7 +10,7 @@ from rules.d100.at_the_table.scene import Ask, Deed
 from rules.d100.lines import GameLine
 from rules.d100.profile import Profile
 
-CLIMBING, HEAVING = ("Athletics", "Acrobatics"), ("Strength", "Athletics")
+CLIMBING, HEAVING = ("Athletics", "Acrobatics", "Climb"), ("Strength", "Athletics")
 SLOWLY = "at half speed; {slow_half:g} m on a half move, {slow_full:g} m on a full one"
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from rules.d100.at_the_table.attempts import check_able
 from rules.d100.at_the_table.scene import Changed, Method, Scene, naming
 from rules.d100.profile import Kind, Profile
-from rules.d100.skills import training
-from rules.d100.testing import Trial, prepare, take_test
+from rules.d100.skills import training, with_counterparts
+from rules.d100.testing import Trial, best_trial, take_test
 from rules.questions import Procedure, together
 from rules.record import Refused
 from rules.story import Term, Tone
@@ -48,7 +48,9 @@ class GroupRoll(Method):
         return (yield from together((f"by{each[0].id}", _roll_for(scene, *each)) for each in rolls))
 
     def _prepared(self, scene: Scene, who: Profile, *terms: Term) -> Trial:
-        return prepare(scene.rules, who, self.skill, [Term("difficulty", scene.difficulty, RULE), *terms])
+        return best_trial(
+            scene.rules, who, [self.skill], [Term("difficulty", scene.difficulty, RULE), *terms]
+        )
 
     def _roller(self, scene: Scene) -> Profile:
         everyone = (scene.actor, *scene.group)
@@ -63,7 +65,10 @@ class GroupRoll(Method):
     def _assistance(self, scene: Scene) -> Term:
         """Trained PCs assist a PC who leads them."""
         able = [who for who in scene.group if who.is_pc and who.can_act]
-        trained = sum(training(who, self.skill) is not None for who in able)
+        trained = sum(
+            any(training(who, skill) is not None for skill in with_counterparts(who, self.skill))
+            for who in able
+        )
         assistants = min(trained, MOST_ASSISTANTS) if self.pcs_may_share and scene.actor.is_pc else 0
         return Term("assistance", assistants * PER_ASSISTANT, RULE)
 

@@ -5,12 +5,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from itertools import product
 
-from rules.d100.bonuses import bonus
 from rules.d100.chase.aids import Aid, Help, aid_trial, counter_trial, help_of, hindered
 from rules.d100.chase.field import Field, Pursuit, Runner
 from rules.d100.chase.round import running_trial
 from rules.d100.chase.scoring import for_not_winning, for_winning
-from rules.d100.opposed import Rank, rank
+from rules.d100.opposed import Rank, rank, tie_break
 from rules.d100.testing import Result, Trial, judge
 from rules.dice import D100
 from rules.record import Record
@@ -80,11 +79,11 @@ def _alike(field: Field, runner: Runner, trial: Trial) -> list[list[Result]]:
 
 def _bands(field: Field, runner: Runner, trial: Trial) -> list[_Band]:
     rules = field.counting
-    tie_break = bonus(rules, runner.who, trial.characteristic)
+    bonus = tie_break(rules, runner.who, trial)
     return [
         _Band(
             alike[0],
-            sorted([rank(result, tie_break) for result in alike]),
+            sorted([rank(result, bonus) for result in alike]),
             for_not_winning(rules, field.course, alike[0]),
         )
         for alike in _alike(field, runner, trial)

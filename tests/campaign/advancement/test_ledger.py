@@ -71,9 +71,7 @@ def test_toughness_in_black_crusade_grows_wounds_pleases_nurgle_and_is_undone(ta
 def test_a_skill_a_talent_and_something_else(table):
     award(table, 1000, "Vex")
     buys(table, "skill", "Dodge", level=2, match="one", xp=350)
-    assert "200 \N{MULTIPLICATION SIGN} rank 2 400 \N{MINUS SIGN}50 typed over" in table.player.reads(
-        ledger(table)
-    )
+    assert "One aptitude, rank 2 400 \N{MINUS SIGN}50 typed over" in table.player.reads(ledger(table))
     buys(table, "skill", name="Trade (Armourer)", match="two")
     buys(table, "talent", name="Quick Draw", level=2, match="two")
     buys(table, "other", name="A contact", xp=25)

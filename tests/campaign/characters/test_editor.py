@@ -250,13 +250,41 @@ def test_a_rolled_die_is_logged_at_once_and_the_ceiling_holds(as_player, campaig
     assert "typed" not in log(as_player, campaign)
 
 
-def test_wounds_grow_with_toughness_once(as_player, campaign, ysolde):
+def test_a_slip_in_toughness_is_no_advance(as_player, campaign, ysolde):
     switch_on(campaign, "starting_wounds")
-    for toughness in (43, 38, 43):
+    for toughness, wounds in ((43, 15), (34, 12), (44, 15)):
         editing(as_player, ysolde).save({"score-t": toughness})
-
-    assert sheet_of(ysolde).wounds == 15
+        assert sheet_of(ysolde).wounds == wounds
     assert "Wounds grow with Toughness, from 12 to 15." in log(as_player, campaign)
+
+    editing(as_player, ysolde).save({"score-t": 34, "wounds-wounds": 12})
+    assert sheet_of(ysolde).wounds == 12
+
+
+def test_a_slip_past_the_ceiling_takes_back_only_what_it_gave(as_player, campaign, ysolde):
+    switch_on(campaign, "starting_wounds")
+    editing(as_player, ysolde).save({"wounds-wounds": 24})
+    for toughness, wounds in ((53, 25), (35, 24)):
+        editing(as_player, ysolde).save({"score-t": toughness})
+        assert sheet_of(ysolde).wounds == wounds
+
+
+def test_damaged_toughness_costs_no_wounds_and_earns_none_back(as_player, campaign, ysolde):
+    switch_on(campaign, "starting_wounds")
+    for typed in ({"score-t": 25, "growth-best_toughness_bonus": 3}, {"score-t": 35}):
+        editing(as_player, ysolde).save(typed)
+        assert sheet_of(ysolde).wounds == 12
+    assert sheet_of(ysolde).best_toughness_bonus == 0
+
+
+def test_the_skills_are_the_lines_and_ones_own_keeps_its_characteristic(as_player, campaign, ysolde):
+    campaign.line = "dh1"
+    campaign.save()
+    editing(as_player, ysolde).save({"skill-silentmove": 10, "skill-others": "juggling (ag) +10"})
+    editing(as_player, ysolde).save({"skill-climb": 0})
+    who = sheet_of(ysolde)
+    assert {"silent move": 10, "climb": 0, "juggling": 10}.items() <= who.skills.items()
+    assert who.tested_with == {"juggling": "ag"}
 
 
 def test_sound_constitution_cannot_be_bought_under_starting_wounds(as_player, campaign, ysolde):

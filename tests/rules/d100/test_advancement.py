@@ -57,3 +57,28 @@ def test_sound_constitution_is_banned_only_under_starting_wounds(buys, name):
         advanced(DH2, Profile(), Advance(buys, name))
     who, _ = advanced(Ruleset(), Profile(), Advance(buys, name))
     assert who.has_talent(name) == (buys is Buys.TALENT)
+
+
+@pytest.mark.parametrize(
+    ("line", "buys", "level", "prices"),
+    [
+        ("bc", Buys.CHARACTERISTIC, 4, [750, 1000, 2500]),
+        ("ow", Buys.CHARACTERISTIC, 4, [750, 1000, 2500]),
+        ("bc", Buys.SKILL, 2, [200, 350, 500]),
+        ("bc", Buys.SKILL, 4, [600, 750, 1000]),
+        ("bc", Buys.TALENT, 1, [200, 250, 500]),
+        ("ow", Buys.TALENT, 1, [200, 300, 600]),
+    ],
+)
+def test_black_crusade_and_only_war_have_their_own_prices(line, buys, level, prices):
+    rules = Ruleset.of(line)
+    assert [price_of(rules, Advance(buys, "t", level, match), None).total for match in Match] == prices
+    assert price_of(rules, TOUGHNESS.but(level=5, match=Match.TWO), None) is None
+
+
+def test_infamy_costs_500_while_it_is_under_40():
+    rules, infamy = Ruleset.of("bc"), Advance(Buys.CHARACTERISTIC, "infamy")
+    assert price_of(rules, infamy, None).total == 500
+    assert advanced(rules, Profile(influence=39), infamy)[0].influence == 44
+    with pytest.raises(Refused, match="only while it is under 40"):
+        advanced(rules, Profile(influence=40), infamy)
