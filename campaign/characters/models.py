@@ -6,10 +6,9 @@ from django.urls import reverse
 
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter, PlayState
+from rules.d100.creation import unhurt
 from rules.d100.profile import Kind, Profile
 from rules.record import Refused, to_data
-
-PROFILE_COLUMNS = "id, name, kind, sheet"
 
 
 class Character(PlayState):
@@ -42,9 +41,15 @@ class Character(PlayState):
 
     @property
     def profile(self) -> Profile:
-        return msgspec.convert(
+        who = msgspec.convert(
             self.sheet | {"id": str(self.pk), "name": self.name, "kind": self.kind}, Profile
         )
+        return unhurt(who) if self.in_bestiary else who
+
+    @property
+    def in_bestiary(self) -> bool:
+        """An NPC that copies are made from. It is never hurt, whatever was imported or stored."""
+        return bool(self.pk) and not self.is_pc and self.encounter_id is None
 
     @property
     def is_pc(self) -> bool:

@@ -1,12 +1,14 @@
 """Finding a campaign's characters, and writing back what the rules made of them."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import TypeVar
 
 import msgspec
 from django.core.exceptions import PermissionDenied
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.http import Http404
 
 from campaign.campaigns.models import Campaign
@@ -14,8 +16,13 @@ from campaign.characters.models import Character, columns
 from campaign.play.gate import Gate
 from campaign.play.rows import by_id
 from campaign.play.viewer import Viewer
-from rules.d100.profile import Kind, Profile
+from rules.d100.profile import LONGEST_NAME, Kind, Profile
 from rules.record import Refused
+from rules.story import GM_ONLY, Line, Tone
+
+Named = TypeVar("Named", bound=Model)
+BESTIARY = Q(encounter=None) & ~Q(kind=Kind.PC)
+SHORTLIST = 20
 
 _IN_A_FIGHT = (
     f"SELECT id, name, kind, CAST(sheet AS TEXT) FROM {Character._meta.db_table} "
@@ -33,7 +40,29 @@ def party(campaign: Campaign) -> QuerySet[Character]:
 
 def adversaries(campaign: Campaign) -> QuerySet[Character]:
     """The NPCs that copies are made from."""
-    return everyone(campaign).exclude(kind=Kind.PC).filter(encounter=None).order_by("name")
+    return everyone(campaign).filter(BESTIARY).order_by("name")
+
+
+def matching(rows: QuerySet[Named], search: str) -> QuerySet[Named]:
+    """Those whose names have every word of a search."""
+    words = search[:LONGEST_NAME].replace("\0", " ").split()
+    return rows.filter(*(Q(name__icontains=word) for word in words))
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    shown: list[Character]
+    more: int  # matches that there was no room for
+
+
+def shortlist(
+    characters: QuerySet[Character], search: str, picked: Iterable[str] = (), most: int = SHORTLIST
+) -> Shortlist:
+    """What a picker offers: the PCs, whoever is picked already, and the first NPCs to match a search."""
+    matches = list(matching(characters.exclude(kind=Kind.PC), search).values_list("pk", flat=True))
+    ids = {int(key) for key in picked if key.isdecimal() and len(key) < 19}
+    shown = characters.filter(Q(kind=Kind.PC) | Q(pk__in=[*ids, *matches[:most]]))
+    return Shortlist(list(shown.prefetch_related("encounter")), len(set(matches[most:]) - ids))
 
 
 def known(viewer: Viewer, character_id: int) -> Character:
@@ -60,12 +89,14 @@ def everyone_in(encounter_id: int) -> dict[str, Profile]:
     """As `read`, for a whole fight. Few sheets differ from one poll to the next, so each is parsed once."""
     with connection.cursor() as cursor:
         cursor.execute(_IN_A_FIGHT, [encounter_id])
-        return {str(row[0]): _parsed(*row) for row in cursor.fetchall()}
+        return {str(row[0]): _parsed(encounter_id, *row) for row in cursor.fetchall()}
 
 
 @lru_cache(maxsize=1024)
-def _parsed(pk: int, name: str, kind: str, sheet: str) -> Profile:
-    return Character(pk=pk, name=name, kind=kind, sheet=msgspec.json.decode(sheet)).profile
+def _parsed(encounter_id: int, pk: int, name: str, kind: str, sheet: str) -> Profile:
+    return Character(
+        encounter_id=encounter_id, pk=pk, name=name, kind=kind, sheet=msgspec.json.decode(sheet)
+    ).profile
 
 
 def present(campaign_id: int, ids: Iterable[int | str]) -> list[Character]:
@@ -81,5 +112,13 @@ def profiles(campaign: Campaign, ids: Iterable[str]) -> dict[str, Profile]:
 
 
 def store(gate: Gate, changed: Iterable[Profile]) -> None:
+    """What play made of them. A bestiary entry only stands in for one of its kind, so it keeps nothing."""
     after = {int(profile.id): profile for profile in changed}
-    gate.change_all({each: columns(after[each.pk]) for each in present(gate.campaign.pk, after)})
+    rows = present(gate.campaign.pk, after)
+    gate.change_all({each: columns(after[each.pk]) for each in rows if not each.in_bestiary})
+    for each in rows:
+        if each.in_bestiary and each.profile != after[each.pk]:
+            text = (
+                f"The bestiary’s {each} is unchanged. Only a copy, in a fight or a chase, keeps what happens."
+            )
+            gate.tell(Line(text, Tone.NOTE, audience=GM_ONLY))

@@ -19,6 +19,7 @@ class Tools:
     url: str
     gm: bool
     out: bool
+    in_bestiary: bool
     cover: int
     ending: list[Tag]
     needy_weapons: list[Weapon]
@@ -44,6 +45,7 @@ def tools_of(viewer: Viewer, character: Character) -> Tools:
         character.get_absolute_url(),
         viewer.is_gm,
         out=not who.targetable,
+        in_bestiary=character.in_bestiary,
         cover=who.cover,
         ending=[tag for tag in glance(viewer, who).tags if tag.ends],
         needy_weapons=[weapon for weapon in who.weapons if needs_care(weapon)],

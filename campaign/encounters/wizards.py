@@ -1,8 +1,9 @@
-"""Imported at start-up, so that every kind's wizards are registered."""
+"""Imported at start-up, so that every kind's wizards and consequences are registered."""
 
 import campaign.encounters.asking.wizards
 import campaign.encounters.at_the_table.wizards
 import campaign.encounters.chase.wizards
+import campaign.encounters.consequences
 import campaign.encounters.firefight.attack_wizard
 import campaign.encounters.firefight.turn_wizards
 import campaign.encounters.psychic.wizards  # noqa: F401

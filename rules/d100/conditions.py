@@ -13,6 +13,7 @@ class Condition(StrEnum):
     BLINDED = "blinded"
     BLOOD_LOSS = "blood_loss"
     ON_FIRE = "on_fire"
+    SURRENDERED = "surrendered"
     UNCONSCIOUS = "unconscious"
     COLLAPSED = "collapsed"  # from Fatigue, and only for as long as it lasts
     LEFT_FOR_DEAD = "left_for_dead"
@@ -37,5 +38,6 @@ ENDS_WITH_THE_FIGHT = frozenset(
         Condition.GRAPPLED,
         Condition.SNARED,
         Condition.CRIPPLED,
+        Condition.SURRENDERED,
     }
 )

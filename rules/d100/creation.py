@@ -1,4 +1,4 @@
-"""Making a PC: characteristics that are rolled or bought with points, then Wounds."""
+"""Making a PC: characteristics that are rolled or bought with points, then Wounds. And a fresh NPC."""
 
 from rules.d100.advancement import with_scores
 from rules.d100.house_rules import Switch
@@ -87,3 +87,16 @@ def finished(rules: Ruleset, allowance: Allowance, recruit: Recruit) -> tuple[Pr
         raise Refused(f"Starting Wounds need a {D5}. Roll it, or type your own.")
     who, working = starting_afresh(rules, who, recruit.background, recruit.wounds_die)
     return who, [*lines, working]
+
+
+def unhurt(who: Profile) -> Profile:
+    """As they were written up. Injuries go with the critical damage that caused them."""
+    return who.without_fight_state().but(
+        damage=0,
+        critical=0,
+        fatigue=0,
+        conditions={},
+        injuries=() if who.critical or who.dead else who.injuries,
+        weapons=tuple(each.but(jammed=False, recharges_in=0) for each in who.weapons),
+        comrades=tuple(each.but(who=unhurt(each.who)) for each in who.comrades),
+    )

@@ -1,17 +1,20 @@
 """Who is asked, for what, and against whom."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 from django.http import QueryDict
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.roll_form import DIFFICULTIES, AdjustedForm, chip
-from campaign.characters.roster import adversaries, everyone, party, read
+from campaign.characters.roster import party, read, shortlist
 from campaign.encounters.asking.wizards import AskPlan
+from campaign.encounters.at_the_table.cast import Cast
 from campaign.play.models import Encounter
 from rules.d100.fear import RATINGS
-from rules.d100.profile import Characteristic, plain
+from rules.d100.profile import Characteristic, Kind, plain
 from rules.d100.ruleset import Ruleset
 from rules.d100.sheet_edits import influence_name
 from rules.d100.skills import skill_name, skills_of
@@ -60,14 +63,11 @@ class AskForm(AdjustedForm):
         label="Their modifier", required=False, min_value=-200, max_value=200
     )
 
-    def __init__(self, data: QueryDict | None, campaign: Campaign) -> None:
+    def __init__(self, data: QueryDict | None, campaign: Campaign, search: QueryDict | None = None) -> None:
         super().__init__(data)
         del self.fields["fate_bonus"]
         pcs = read(party(campaign))
-        in_play = everyone(campaign).filter(encounter__stage=Encounter.Stage.RUNNING).exclude(pk__in=pcs)
-        groups = {"In play": in_play.order_by("name"), "NPCs": adversaries(campaign), "PCs": party(campaign)}
-        opponents = [(label, list(found.values_list("pk", "name"))) for label, found in groups.items()]
-        self._offer("opponent", [("", "Nobody"), *(group for group in opponents if group[1])])
+        self._offer_opponents(campaign, search or data or {})
         self._offer("characters", [(key, who.name) for key, who in pcs.items()])
         self.initial["characters"] = [key for key, who in pcs.items() if who.targetable]
         self.anyone = bool(pcs)
@@ -81,6 +81,18 @@ class AskForm(AdjustedForm):
             *(skill_name(skill) for who in pcs.values() for skill in who.skills),
         }
         self.test_names = [*sorted(skills), *(each.label for each in Characteristic)]
+
+    def _offer_opponents(self, campaign: Campaign, sent: Mapping[str, Any]) -> None:
+        """A shortlist, which a search changes. Whoever is picked stays on it."""
+        self.initial["opponent"] = picked = sent.get("opponent", "")
+        able = Cast(campaign).in_play().exclude(~Q(kind=Kind.PC), encounter__stage=Encounter.Stage.PREPARED)
+        found = shortlist(able, sent.get("q", ""), [picked])
+        groups: dict[str, list[tuple[int, str]]] = {"In play": [], "Bestiary": [], "PCs": []}
+        for each in found.shown:
+            group = "PCs" if each.is_pc else "Bestiary" if each.in_bestiary else "In play"
+            groups[group].append((each.pk, each.name))
+        self._offer("opponent", [("", "Nobody"), *(group for group in groups.items() if group[1])])
+        self.more_opponents = found.more
 
     def _offer(self, name: str, choices: list[Any]) -> None:
         field = self.fields[name]

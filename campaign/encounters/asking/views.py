@@ -1,9 +1,10 @@
 from contextlib import suppress
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
 from campaign.encounters.asking.forms import AskForm
-from campaign.encounters.asking.wizards import AskForTest, AskPlan, FaceFear, ask_for_fear, waive_fear
+from campaign.encounters.asking.wizards import WAIVING, AskForTest, AskPlan, FaceFear, waive_fear
 from campaign.encounters.finding import known_encounters
 from campaign.play import driver
 from campaign.play.cards import open_cards
@@ -21,6 +22,10 @@ RECENT = 5
 @gm_page
 def ask(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """The form, beside the results as they come in. A poll needs only the results."""
+    if "q" in request.GET and is_htmx(request):
+        return render(
+            request, "asking/ask.html#opponents", {"form": AskForm(None, viewer.campaign, request.GET)}
+        )
     posted = request.method == "POST"
     form = (
         AskForm(request.POST if posted else None, viewer.campaign) if posted or not is_htmx(request) else None
@@ -41,12 +46,11 @@ def ask(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @gm_tap
 def waive(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
-    with writing(viewer, "The GM waives a Fear test", token=token_of(request)) as gate:
+    with writing(viewer, WAIVING, token=token_of(request)) as gate:
         test = driver.find(viewer, action_id)
-        gate.action.encounter = test.encounter
+        if test.wizard != FaceFear.name or test.status != Action.Status.OPEN:
+            raise Refused("That Fear test is no longer open, so there is nothing to waive.")
         waive_fear(gate, test, everyone="everyone" in request.POST)
-    if test.encounter:
-        ask_for_fear(viewer, test.encounter)
     return done(request, viewer)
 
 

@@ -1,21 +1,29 @@
 """The test that the GM asks for, and the Fear test that the rules do."""
 
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from django.db.models import Q
+
 from campaign.campaigns.models import Campaign
+from campaign.characters.models import Character
 from campaign.characters.roster import everyone, profiles, store
-from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.chase.state import runners
 from campaign.encounters.firefight.state import KIND as FIREFIGHT
 from campaign.play import driver
-from campaign.play.gate import Gate, locked
+from campaign.play.gate import Gate, writing
 from campaign.play.models import Action, Encounter
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.asked_test import AskedTest, Terms, asked_test
-from rules.d100.fear import Creature, Facing, Fright, face_in_a_fight, frights, having_faced
-from rules.d100.profile import Exposure, Profile
+from rules.d100.fear import RATINGS, Creature, Facing, Fright, face_in_a_fight, frights, having_faced
+from rules.d100.profile import Exposure, Kind, Profile
 from rules.ids import Key
 from rules.questions import Procedure
 from rules.record import Record, Refused
 from rules.story import GM, Line, Tone
+
+WAIVING = "The GM waives a Fear test"
 
 
 class AskPlan(Terms, frozen=True, kw_only=True):
@@ -65,24 +73,24 @@ class FearPlan(Record, frozen=True):
     fright: Fright
 
 
+@dataclass
+class Witness:
+    """A PC, and the frightening NPCs in their view."""
+
+    who: Profile
+    encounter: Encounter
+    sees: list[Profile] = field(default_factory=list)
+
+
 @register
 class FaceFear(Wizard[FearPlan, Facing, Profile]):
-    """Each test is an action of its own, so nobody waits for anyone else. It prompts that PC's next."""
+    """Each test is an action of its own, so nobody waits for anyone else."""
 
     name, plan_type, setup_type, instant = "fear", FearPlan, Facing, True
     version, solitary = 2, True
 
     def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: FearPlan) -> Facing:
-        fight, cause = Fight.under_way(encounter), plan.fright.cause
-        who = fight.combatant(plan.character)
-        if cause.kind in who.fears_faced:
-            raise Refused(f"{who} has already faced that in this fight.")
-        seen = next((npc for npc in _in_view(fight) if Creature.of(npc) == cause), None)
-        if seen is None:
-            raise Refused("What caused this Fear test is no longer in view. The GM can cancel it.")
-        # A creature that goes by another name does not give its kind away.
-        sight = cause.kind if seen.name.startswith(cause.kind) else seen.name
-        return Facing(campaign.ruleset, who, plan.fright, sight)
+        return _facing(campaign, _witnesses(campaign), plan)
 
     def heading(self, setup: Facing) -> Heading:
         who = setup.character
@@ -95,52 +103,72 @@ class FaceFear(Wizard[FearPlan, Facing, Profile]):
     def apply(self, gate: Gate, plan: FearPlan, outcome: Profile) -> None:
         store(gate, [outcome])
 
-    def afterwards(self, viewer: Viewer, encounter: Encounter | None, outcome: Profile) -> str:
-        if encounter:
-            ask_for_fear(viewer, encounter, only=outcome.id)
-        return ""
+    def cancelled(self, viewer: Viewer, action: Action) -> None:
+        """Whatever is owed is asked, so the only way to be rid of a test is to waive it."""
+        with suppress(Refused), writing(viewer, WAIVING) as gate:
+            waive_fear(gate, action, everyone=False)
 
 
-def ask_for_fear(viewer: Viewer, encounter: Encounter, *, only: str = "") -> None:
-    """Ask each PC who can see, and has no Fear test open, for the worst one that they owe."""
-    if encounter.kind != FIREFIGHT or not encounter.running:
-        return
-    with locked(viewer.campaign):
-        fight = Fight(encounter)
-        creatures = [Creature.of(npc) for npc in _in_view(fight) if npc.targetable]
-        busy = _still_testing(viewer, encounter)
-        for who in fight.combatants.values():
-            if not who.is_pc or who.id in busy or only not in ("", who.id):
-                continue
-            owed = frights(viewer.campaign.ruleset, creatures, who.fears_faced)
-            if owed and who.targetable and not who.unconscious:
-                driver.prompt(viewer, FaceFear, FearPlan(who.id, owed[0]), encounter)
+def ask_for_fear(viewer: Viewer) -> None:
+    """Inside the lock: withdraw each test that is no longer owed, and ask each PC for the worst that is."""
+    campaign, witnesses, busy = viewer.campaign, _witnesses(viewer.campaign), set()
+    for action in Action.objects.filter(campaign=campaign, wizard=FaceFear.name, status=Action.Status.OPEN):
+        try:
+            busy.add(_facing(campaign, witnesses, driver.plan_of(action)).character.id)
+        except Refused:
+            driver.withdraw_locked(action)
+    for key, witness in witnesses.items():
+        owed = frights(campaign.ruleset, map(Creature.of, witness.sees), witness.who.fears_faced)
+        if owed and key not in busy:
+            driver.prompt(viewer, FaceFear, FearPlan(key, owed[0]), witness.encounter)
 
 
 def waive_fear(gate: Gate, test: Action, *, everyone: bool) -> None:
-    """The cause counts as faced, with no test: by the one who was asked, or by every PC in the fight."""
-    if test.wizard != FaceFear.name or test.status != Action.Status.OPEN:
-        raise Refused("That Fear test is no longer open, so there is nothing to waive.")
-    plan, fight = driver.plan_of(test), Fight.under_way(test.encounter)
-    setup = FaceFear().set_up(gate.campaign, test.encounter, plan)
-    spared = [who for who in fight.combatants.values() if who.is_pc] if everyone else [setup.character]
+    """The cause counts as faced, with no test: by the one who was asked, or by every PC who is with them."""
+    plan, witnesses = driver.plan_of(test), _witnesses(gate.campaign, awake=False)
+    setup = _facing(gate.campaign, witnesses, plan)
+    gate.action.encounter = place = witnesses[plan.character].encounter
+    spared = (
+        [each.who for each in witnesses.values() if each.encounter == place]
+        if everyone
+        else [setup.character]
+    )
     store(gate, (having_faced(who, plan.fright) for who in spared))
     whom = "Nobody need" if everyone else f"{setup.character} need not"
     gate.tell(Line(f"{whom} test for Fear of {setup.sight}.", Tone.NOTE))
 
 
-def _still_testing(viewer: Viewer, encounter: Encounter) -> set[str]:
-    """Who has a Fear test open, once those whose cause is waived, hidden again or gone are withdrawn."""
-    seats = set()
-    for action in Action.objects.filter(encounter=encounter, wizard=FaceFear.name, status=Action.Status.OPEN):
-        try:
-            FaceFear().set_up(viewer.campaign, encounter, driver.plan_of(action))
-        except Refused:
-            driver.withdraw_locked(action)
-        else:
-            seats.add(action.seat)
-    return seats
+def _facing(campaign: Campaign, witnesses: dict[str, Witness], plan: FearPlan) -> Facing:
+    witness, cause = witnesses.get(plan.character), plan.fright.cause
+    seen = [npc for npc in witness.sees if Creature.of(npc) == cause] if witness else []
+    if witness is None or not seen:
+        raise Refused("What caused this Fear test is no longer in view.")
+    if cause.kind in witness.who.fears_faced:
+        raise Refused(f"{witness.who} has already faced that in this encounter.")
+    # A creature that goes by another name does not give its kind away.
+    sight = cause.kind if seen[0].name.startswith(cause.kind) else seen[0].name
+    return Facing(campaign.ruleset, witness.who, plan.fright, sight)
 
 
-def _in_view(fight: Fight) -> list[Profile]:
-    return [who for who in fight.combatants.values() if not who.is_pc and not who.hidden]
+def _witnesses(campaign: Campaign, *, awake: bool = True) -> dict[str, Witness]:
+    """By id, the PCs who share a fight or a chase with something frightening that is alive and in view."""
+    chases = runners(campaign.pk)
+    fights = Encounter.objects.filter(
+        campaign=campaign, kind=FIREFIGHT, stage=Encounter.Stage.RUNNING, removed=False
+    ).in_bulk()
+    here = everyone(campaign).filter(Q(encounter__in=list(fights)) | Q(pk__in=list(chases))).order_by("pk")
+
+    def places(row: Character) -> list[Encounter]:
+        return [each for each in (fights.get(row.encounter_id), chases.get(str(row.pk))) if each]
+
+    frightening = here.exclude(kind=Kind.PC).filter(sheet__fear__in=RATINGS)
+    causes = [(npc, places(row)) for row in frightening if (npc := row.profile).targetable and not npc.hidden]
+    found: dict[str, Witness] = {}
+    for row in here.filter(kind=Kind.PC) if causes else ():
+        who = row.profile
+        if awake and (who.unconscious or not who.targetable):
+            continue
+        for place in places(row):
+            for npc in (npc for npc, there in causes if place in there):
+                found.setdefault(who.id, Witness(who, place)).sees.append(npc)
+    return found

@@ -1,18 +1,50 @@
 """Who can take part in a ready-made action, and what the players know of them."""
 
+from django.db.models import Case, Q, QuerySet, When
+
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character
-from campaign.characters.roster import everyone, profiles, store
+from campaign.characters.roster import BESTIARY, everyone, profiles, store
+from campaign.encounters.chase.state import runners
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND as FIREFIGHT
-from campaign.play.gate import Gate
+from campaign.play.gate import Gate, is_unannounced
 from campaign.play.models import Encounter
-from rules.d100.profile import Exposure, Profile
+from rules.d100.profile import Exposure, Kind, Profile
+
+
+class Cast:
+    """Nothing is read until it is narrowed down, so a large bestiary costs nothing."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.runners = runners(campaign.pk)
+
+    def in_play(self) -> QuerySet[Character]:
+        """PCs, then NPCs in whatever is under way, then those in prepared fights, then the bestiary."""
+        pc, running = (
+            Q(kind=Kind.PC),
+            Q(encounter__stage=Encounter.Stage.RUNNING) | Q(pk__in=list(self.runners)),
+        )
+        fielded = Q(encounter__removed=False) & (running | Q(encounter__stage=Encounter.Stage.PREPARED))
+        rank = Case(When(pc, then=0), When(running, then=1), When(BESTIARY, then=3), default=2)
+        return everyone(self.campaign).filter(pc | fielded | BESTIARY).order_by(rank, "name", "pk")
+
+    def company(self, actor: Character) -> QuerySet[Character]:
+        """The other PCs, anyone in a chase, and the NPCs of the actor's fight, or else of the bestiary."""
+        place = fight_of(actor) if actor.is_pc else actor.encounter
+        near = Q(kind=Kind.PC) | Q(encounter=place)
+        found = self.in_play().exclude(pk=actor.pk)
+        if is_unannounced(place) or not self.runners:
+            return found.filter(near)
+        running = everyone(self.campaign).filter(pk__in=list(self.runners))
+        originals = BESTIARY & Q(name__in={each.profile.creature for each in running})
+        return found.filter(near | Q(pk__in=list(self.runners))).exclude(originals)
 
 
 def fight_of(character: Character) -> Encounter | None:
     fight = character.encounter
-    return fight if fight and fight.running and not fight.removed else None
+    return fight if fight and fight.running else None
 
 
 def firefight_of(character: Character) -> Fight | None:
@@ -21,33 +53,17 @@ def firefight_of(character: Character) -> Fight | None:
 
 
 def as_known(character: Character) -> Profile:
-    """An NPC who is in no running fight is unknown to the players."""
-    who = character.profile
-    return who if who.is_pc or fight_of(character) else who.but(exposure=Exposure.HIDDEN)
+    """An NPC in the bestiary, or in a fight that has yet to start, is unknown to the players."""
+    if character.is_pc or not (character.in_bestiary or is_unannounced(character.encounter)):
+        return character.profile
+    return character.profile.but(exposure=Exposure.HIDDEN)
+
+
+def as_found(campaign: Campaign, changed: list[Profile]) -> list[Profile]:
+    """An NPC who is unknown was hidden for the action only."""
+    stored = profiles(campaign, (who.id for who in changed))
+    return [who.but(exposure=stored[who.id].exposure) for who in changed]
 
 
 def store_as_found(gate: Gate, changed: list[Profile]) -> None:
-    """An NPC who is in no fight was hidden for the action only."""
-    stored = profiles(gate.campaign, (who.id for who in changed))
-    store(gate, (who.but(exposure=stored[who.id].exposure) for who in changed))
-
-
-def in_play(campaign: Campaign) -> dict[str, Character]:
-    """By id: PCs, then NPCs in a fight that has not ended, then NPCs in none."""
-    found = [
-        each
-        for each in everyone(campaign).select_related("encounter").order_by("name", "pk")
-        if each.is_pc or not each.encounter or not (each.encounter.removed or each.encounter.stage == "ended")
-    ]
-    found.sort(key=lambda each: (not each.is_pc, not each.is_pc and each.encounter is None))
-    return {str(each.pk): each for each in found}
-
-
-def company(actor: Character, cast: dict[str, Character]) -> dict[str, Profile]:
-    """The other PCs, and the NPCs who are in the same fight as the actor, or like them in none."""
-    place = fight_of(actor) if actor.is_pc else actor.encounter
-    return {
-        key: as_known(each)
-        for key, each in cast.items()
-        if each != actor and (each.is_pc or each.encounter == place)
-    }
+    store(gate, as_found(gate.campaign, changed))

@@ -9,7 +9,8 @@ from django.core.exceptions import PermissionDenied
 
 from campaign.characters.editor.fields import Number, read_by
 from campaign.characters.roll_form import DIFFICULTIES, AdjustedForm, chip
-from campaign.encounters.at_the_table.cast import company, in_play
+from campaign.characters.roster import BESTIARY, Shortlist, shortlist
+from campaign.encounters.at_the_table.cast import Cast, as_known
 from campaign.encounters.at_the_table.wizards import TABLES, DeedPlan, scene_of
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
@@ -20,7 +21,7 @@ from rules.d100.attack.declaration import Aim, Band, Mode, modes_of
 from rules.d100.body import Location
 from rules.d100.harm import Health, health
 from rules.d100.holds import grappling_with
-from rules.d100.profile import Profile
+from rules.d100.profile import LONGEST_NAME, Exposure, Kind, Profile
 from rules.record import Refused
 
 Choices = Iterable[tuple[Any, str]]
@@ -52,24 +53,39 @@ class DeedForm(AdjustedForm):
         super().__init__(data, use_required_attribute=False)
         self.viewer, self.deed, self.given = viewer, deed, data
         self.has_test = deed.method.has_test
-        cast = in_play(viewer.campaign)
-        mine = {key: each for key, each in cast.items() if viewer.acts_for(key)}
-        if not mine:
+        self.cast, search = Cast(viewer.campaign), str(data.get("q", ""))
+        mine = self.cast.in_play()
+        if not viewer.is_gm:
+            mine = mine.filter(pk__in=[seat for seat in viewer.seats if seat.isdecimal()])
+        actors = shortlist(mine, search, [data.get("actor", "")])
+        offered = {str(each.pk): each for each in actors.shown}
+        if not offered:
             raise Refused("You have no character to do that with. Take one, or make one, first.")
-        data.setdefault("actor", next(iter(mine)))
-        if data["actor"] not in mine:
+        data.setdefault("actor", next(iter(offered)))
+        if data["actor"] not in offered:
             raise PermissionDenied("That is not your character.")
-        self.actor = mine[data["actor"]]
+        self.actor = offered[data["actor"]]
         self.who = self.actor.profile
-        near = company(self.actor, cast).items()
-        self.near = {key: who for key, who in near if viewer.is_gm or not who.hidden}
-        self.others = [(key, who.name) for key, who in self.near.items()]
+        company = self._company(search)
+        self.near = {str(each.pk): as_known(each) for each in company.shown}
+        self.others = [
+            (str(each.pk), chip(each.name, "bestiary") if each.in_bestiary else each.name)
+            for each in company.shown
+        ]
         self.warnings: list[str] = []
-        self.may_pick_actor = len(mine) > 1
+        self.may_pick_actor = len(offered) > 1
+        self.more = max(actors.more, company.more)
+        if self.more or search:
+            attrs = {"placeholder": "Part of a name", "autocomplete": "off", "maxlength": LONGEST_NAME}
+            self.fields["q"] = forms.CharField(
+                label="Find an NPC", required=False, widget=forms.SearchInput(attrs)
+            )
 
-        places = {key: "" if each.is_pc else each.encounter or "no fight" for key, each in mine.items()}
-        names = [(key, f"{each} ({places[key]})" if places[key] else each.name) for key, each in mine.items()]
-        few = len(mine) <= MOST_CHIPS
+        names = [
+            (key, each.name if each.is_pc else f"{each} ({each.encounter or 'bestiary'})")
+            for key, each in offered.items()
+        ]
+        few = len(offered) <= MOST_CHIPS and "q" not in self.fields
         self.fields["actor"] = one_of("Who", names) if few else forms.ChoiceField(label="Who", choices=names)
         self.offer_fate(viewer.campaign.ruleset, self.who)
         if not self.has_test:
@@ -79,6 +95,18 @@ class DeedForm(AdjustedForm):
             if self._is_offered(ask):
                 self.fields[ask.value] = self._field(ask)
                 self._start(ask, choosing=choosing)
+
+    def _company(self, search: str) -> Shortlist:
+        """Those whom the actor could do it to, or with, as far as the viewer knows."""
+        if {Ask.TARGET, Ask.PATIENT, *LISTS}.isdisjoint(self.deed.asks):
+            return Shortlist([], 0)
+        company, given = self.cast.company(self.actor), self.given
+        if not self.viewer.is_gm:
+            hidden = company.exclude(kind=Kind.PC).filter(sheet__exposure=Exposure.HIDDEN.value)
+            company = company.exclude(BESTIARY).exclude(pk__in=hidden.values("pk"))
+        listed = (key for ask in LISTS for key in given.get(ask, ()))
+        picked = [given.get(Ask.TARGET, ""), given.get(Ask.PATIENT, ""), *listed, *grappling_with(self.who)]
+        return shortlist(company, search, picked)
 
     @property
     def asked(self) -> list[forms.BoundField]:

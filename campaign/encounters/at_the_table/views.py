@@ -36,7 +36,8 @@ def plan(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
     if again and "filled" not in data:
         data = dict(again.plan)
     form = DeedForm(data, viewer, deed, choosing=request.method != "POST")
-    fight = fight_of(form.actor)
+    chases = form.cast.runners
+    fight = fight_of(form.actor) or chases.get(form.who.id) or chases.get(data.get("target", ""))
     then = fight if fight and viewer.is_gm else form.actor
     return plan_page(
         request,

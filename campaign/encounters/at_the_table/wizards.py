@@ -1,22 +1,27 @@
 """The wizard behind every ready-made action."""
 
+from django.db.models import Q
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
-from campaign.encounters.at_the_table.cast import as_known, company, firefight_of, in_play, store_as_found
+from campaign.characters.models import Character
+from campaign.characters.roster import BESTIARY, present
+from campaign.encounters.at_the_table.cast import Cast, as_found, as_known, firefight_of, store_as_found
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter
 from campaign.play.wizard import Heading, Wizard, register
 from campaign.tables.models import CORRUPTION, INSANITY, table_called
-from rules.d100.at_the_table.deeds import DEEDS
+from rules.d100.at_the_table.deeds import DEEDS, TOPICS
 from rules.d100.at_the_table.locks import BreakLock
 from rules.d100.at_the_table.scene import Changed, Deed, Particulars, Scene
-from rules.d100.profile import Profile
+from rules.d100.profile import Kind, Profile
 from rules.ids import Key
 from rules.record import Refused
 
 TABLES = {"insanity": INSANITY, "corruption": CORRUPTION}
 """The GM's table that an action may end on."""
+EDITS = {deed.key for deed in TOPICS["Mutations and kit"]}
+"""These write up a sheet rather than play with it, so a bestiary entry keeps them."""
 
 
 class DeedPlan(Particulars, frozen=True, kw_only=True):
@@ -30,9 +35,11 @@ class DeedPlan(Particulars, frozen=True, kw_only=True):
 
 
 def scene_of(campaign: Campaign, plan: DeedPlan) -> Scene:
-    cast = in_play(campaign)
-    target = plan.target or plan.patient
-    if not {plan.actor, target or plan.actor, *plan.helpers, *plan.group, *plan.alone} <= set(cast):
+    everybody, target = Cast(campaign), plan.target or plan.patient
+    named = {plan.actor, target or plan.actor, *plan.helpers, *plan.group, *plan.alone}
+    wanted = Q(pk__in=named) | Q(kind=Kind.PC) if plan.whole_party else Q(pk__in=named)
+    cast = {str(each.pk): each for each in everybody.in_play().filter(wanted).prefetch_related("encounter")}
+    if not named <= set(cast):
         raise Refused("Someone in this action has left play. Cancel it, and start again.")
     actor = cast[plan.actor]
     fight, group = firefight_of(actor), plan.group
@@ -43,6 +50,7 @@ def scene_of(campaign: Campaign, plan: DeedPlan) -> Scene:
         return tuple(as_known(cast[key]) for key in keys)
 
     may_ricochet = isinstance(DEEDS[plan.deed].method, BreakLock)
+    room = everybody.company(actor).exclude(BESTIARY) if may_ricochet else Character.objects.none()
     return Scene(
         rules=campaign.ruleset,
         actor=as_known(actor),
@@ -50,7 +58,7 @@ def scene_of(campaign: Campaign, plan: DeedPlan) -> Scene:
         helpers=people(plan.helpers),
         group=people(group),
         alone=people(plan.alone),
-        bystanders=tuple(company(actor, cast).values()) if may_ricochet else (),
+        bystanders=tuple(map(as_known, room.prefetch_related("encounter"))),
         in_combat=fight is not None,
         round=fight.turn.round if fight else 0,
         table=table_called(campaign, TABLES[plan.deed]) if plan.on_table else None,
@@ -78,7 +86,12 @@ class DoDeed(Wizard[DeedPlan, Scene, list[Profile]]):
     def apply(self, gate: Gate, plan: DeedPlan, outcome: list[Profile]) -> None:
         if any(who.is_pc for who in outcome):  # a ricochet from someone unseen is still felt
             gate.action.secret = False
-        store_as_found(gate, outcome)
+        if plan.deed not in EDITS:
+            store_as_found(gate, outcome)
+            return
+        edited = {who.id: who for who in as_found(gate.campaign, outcome)}
+        for character in present(gate.campaign.pk, edited):
+            character.store(gate, edited[str(character.pk)])
 
     def plan_page(self, campaign_id: int, encounter_id: int | None, plan: DeedPlan) -> str:
         return reverse("at_the_table:plan", args=[campaign_id, plan.deed])

@@ -1,19 +1,18 @@
 """Following a chase's endings through: who is gone, and who ends up in a fight."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
-from campaign.characters.roster import everyone
-from campaign.encounters.chase.state import Chase, Entrant, remember
+from campaign.characters.roster import everyone, present, store
+from campaign.encounters.chase.state import Chase, Entrant, chase_of, front_runners, remember
 from campaign.encounters.firefight import muster
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import Group, Range, pair
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter
 from rules.d100.attack.declaration import Band
-from rules.d100.chase.field import Ending, Pursuit
+from rules.d100.chase.field import Ending
+from rules.d100.conditions import Condition
 from rules.story import Line, Tone
-
-_AWAY = {Ending.ESCAPED, Ending.ABANDONED}
 
 
 def fight_of(chase: Chase) -> Encounter | None:
@@ -22,38 +21,91 @@ def fight_of(chase: Chase) -> Encounter | None:
 
 
 def settle(gate: Gate, encounter: Encounter, before: Chase, after: Chase) -> None:
-    """Store the chase. A quarry who has got away also leaves the fight that it ran from."""
-    for quarry in after.entrants.values():
-        endings = {pursuit.ending for pursuit in after.pursuits if pursuit.quarry == quarry.id}
-        stopped = quarry.fleeing and before.is_running(quarry) and not after.is_running(quarry)
-        if stopped and endings <= _AWAY and (fight := fight_of(after)):
-            for character in everyone(gate.campaign).filter(pk__in=quarry.members, encounter=fight):
-                muster.leave(gate, fight, character)
+    """Store the chase. A quarry who is away leaves the fight that it ran from; one who gives up is marked."""
+    fight = None if all(map(after.is_running, after.entrants.values())) else fight_of(after)
+    if fight and encounter.pk not in (now := Fight(fight)).state.chases:
+        now.remember(gate, chases=(*now.state.chases, encounter.pk))
+    surrendered = _surrendered(after) - _surrendered(before)
+    for quarry in (each for each in after.entrants.values() if each.fleeing):
+        members = everyone(gate.campaign).filter(pk__in=quarry.members)
+        if quarry.id in surrendered:
+            # The mark ends with a fight, so a PC who is in none would never lose it.
+            held = (each.profile for each in members if each.encounter_id)
+            store(gate, (who.suffering(Condition.SURRENDERED) for who in held if who.targetable))
+        elif fight and after.is_away(quarry) and not before.is_away(quarry):
+            for character in members.filter(encounter=fight):
+                if character.profile.targetable:
+                    muster.leave(gate, fight, character)
     remember(gate, encounter, after)
 
 
-def come_to_blows(gate: Gate, encounter: Encounter, chase: Chase, pursuits: Iterable[Pursuit]) -> Chase:
-    """Open combat with the same people, at short range: in the fight that they ran from, or a new one."""
+def _surrendered(chase: Chase) -> set[str]:
+    return {each.quarry for each in chase.pursuits if each.ending is Ending.SURRENDERED}
+
+
+def drop_the_fallen(gate: Gate, encounter: Encounter) -> None:
+    """Whoever is dead, carried off or removed runs no more, and nobody runs after them."""
+    if gate.action.encounter == encounter:  # whoever holds it must see the change
+        encounter = gate.action.encounter or encounter
+        encounter.refresh_from_db()
+    before = after = chase_of(encounter)
+    busy = [each for each in before.entrants.values() if before.is_busy(each)]
+    standing = front_runners(gate.campaign, busy)
+    for entrant in (each for each in busy if each.id not in standing):
+        gate.tell(Line(f"{entrant.label} is out of the chase.", Tone.GRAVE))
+        after = _without(after, entrant, removed=not present(gate.campaign.pk, entrant.members))
+    if after != before:
+        settle(gate, encounter, before, after)
+
+
+def _without(chase: Chase, fallen: Entrant, *, removed: bool) -> Chase:
+    quarries = [each.id for each in chase.entrants.values() if each.fleeing]
+    picked = all(each.quarry for each in chase.pursuits)
+    if fallen.fleeing and not picked and len(quarries) > 1:
+        return chase.but(entrants={key: each for key, each in chase.entrants.items() if each != fallen})
+    ending = Ending.ABANDONED if not fallen.fleeing else Ending.ESCAPED if removed else Ending.CORNERED
+    pursuits = (
+        each.but(quarry=each.quarry or quarries[0], ending=ending)
+        if (each.involves(fallen.id) or (fallen.fleeing and not each.quarry))
+        and (each.live or each.ending is Ending.CAUGHT)
+        else each
+        for each in chase.pursuits
+    )
+    return chase.but(pursuits=tuple(pursuits))
+
+
+def come_to_blows(gate: Gate, encounter: Encounter, chase: Chase, quarries: Collection[str]) -> Chase:
+    """Open combat at short range, in the fight that they ran from or a new one.
+
+    These quarries are in it, with every pursuer whom they have not lost.
+    """
     fight = fight_of(chase)
     if fight is None:
         fight = muster.prepare(gate, f"{encounter.name}: the fight"[:80])
         gate.change(fight, stage=Encounter.Stage.RUNNING.value)
         gate.action.encounter = encounter
-    pursuits = [pursuit for pursuit in pursuits if pursuit.quarry]
-    for key in {key for pursuit in pursuits for key in (pursuit.pursuer, pursuit.quarry)}:
+    close = [
+        each
+        for each in chase.pursuits
+        if each.quarry in quarries and not chase.is_away(chase.entrants[each.pursuer])
+    ]
+    for key in dict.fromkeys(key for pursuit in close for key in (pursuit.pursuer, pursuit.quarry)):
         _bring(gate, fight, chase.entrants[key])
     now = Fight(fight)
-    apart = {
-        pair(now.slot_key(each.pursuer), now.slot_key(each.quarry)): Range(Band.SHORT) for each in pursuits
-    }
+    apart = {pair(now.slot_key(each.pursuer), now.slot_key(each.quarry)): Range(Band.SHORT) for each in close}
     now.remember(gate, ranges=now.state.ranges | apart)
     gate.tell(Line(f"The fight is on: {fight.name}.", Tone.GRAVE))
-    return chase.but(fight=fight.pk)
+    pursuits = (
+        each.but(ending=Ending.FIGHT) if each.live and each in close else each for each in chase.pursuits
+    )
+    return chase.but(fight=fight.pk, pursuits=tuple(pursuits))
 
 
 def _bring(gate: Gate, fight: Encounter, entrant: Entrant) -> None:
     newcomers = list(everyone(gate.campaign).filter(pk__in=entrant.members).exclude(encounter=fight))
     for character in newcomers:
+        if character.is_pc and character.encounter:  # another fight began as they ran
+            muster.leave(gate, character.encounter, character)
         gate.change(character, encounter_id=fight.pk)
     if newcomers and len(entrant.members) > 1:
         now = Fight(fight)

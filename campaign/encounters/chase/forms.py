@@ -1,12 +1,14 @@
 """Setting up a chase: its terms, and who runs on which side."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
+from campaign.campaigns.models import Campaign
+from campaign.encounters.chase.starting import Pick, candidates
+from campaign.play.models import Encounter
 from rules.d100.chase.field import MOST_POINTS, Baseline, Course, Gait
-from rules.d100.profile import Profile
 
 MOST_RUNNERS = 24
 OUT, PURSUES, FLEES = "", "pursues", "flees"
@@ -42,24 +44,6 @@ class CourseForm(forms.Form):
         return Course(**{name: value for name, value in self.cleaned_data.items() if value is not None})
 
 
-@dataclass(frozen=True)
-class Candidate:
-    """Someone who could run: people who are already here, or an NPC to make copies of."""
-
-    key: str
-    label: str
-    members: list[Profile]
-    to_copy: bool = False
-
-
-@dataclass(frozen=True)
-class Pick:
-    candidate: Candidate
-    fleeing: bool
-    gait: Gait
-    copies: int
-
-
 class RunnersForm(forms.Form):
     name = forms.CharField(max_length=70, initial="A chase")
     automatic = forms.BooleanField(label="NPCs run by themselves, with no aids", required=False, initial=True)
@@ -67,11 +51,15 @@ class RunnersForm(forms.Form):
         label="A group of NPCs runs as one, on its best", required=False, initial=True
     )
 
-    def __init__(self, data: Any, candidates: list[Candidate]) -> None:
-        super().__init__(data)
-        self.candidates = candidates
+    def __init__(
+        self, sent: QueryDict, campaign: Campaign, fight: Encounter | None, *, bound: bool = False
+    ) -> None:
+        """It has rows for a shortlist alone. During a search, `sent` holds the picks so far."""
+        super().__init__(sent if bound else None, initial=sent.dict())
+        self.picked = {name.removeprefix("side_") for name in sent if name.startswith("side_") and sent[name]}
+        self.candidates, self.more = candidates(campaign, fight, sent.get("q", ""), self.picked)
         sides = [(OUT, "Out"), (PURSUES, "Pursues"), (FLEES, "Flees")]
-        for each in candidates:
+        for each in self.candidates:
             self.fields[f"side_{each.key}"] = forms.ChoiceField(
                 label=each.label, choices=sides, required=False, initial=OUT, widget=forms.RadioSelect
             )
@@ -103,6 +91,10 @@ class RunnersForm(forms.Form):
 
     def clean(self) -> None:
         picks = self.picks()
+        if self.picked - {each.key for each in self.candidates}:
+            raise forms.ValidationError(
+                "One of those is now in another chase, or cannot run. Check who is left."
+            )
         if {pick.fleeing for pick in picks} != {True, False}:
             raise forms.ValidationError("A chase needs someone who flees and someone who pursues.")
         apart = sum(pick.copies * len(pick.candidate.members) for pick in picks)

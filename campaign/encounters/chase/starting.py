@@ -1,39 +1,76 @@
 """Starting a chase, out of a fight or on its own."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 
 from campaign.campaigns.models import Campaign
-from campaign.characters.roster import adversaries, party, read
-from campaign.encounters.chase.forms import Candidate, Pick
-from campaign.encounters.chase.state import KIND, Chase, Entrant, remember
+from campaign.characters.roster import adversaries, party, read, shortlist, store
+from campaign.encounters.chase.state import KIND, Chase, Entrant, chases, remember
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.muster import copies_of
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter
-from rules.d100.chase.field import Course, Pursuit, Runner, fastest
+from rules.d100.chase.field import Course, Gait, Pursuit, Runner, fastest
+from rules.d100.conditions import Condition
+from rules.d100.profile import Profile
 from rules.story import Line
 
+MOST_OFFERED = 10  # NPCs, besides those who are picked
 
-def candidates(campaign: Campaign, fight: Encounter | None) -> list[Candidate]:
-    """Nobody hidden: a chase is run in the open."""
-    if fight is None:
-        pcs = (who for who in read(party(campaign).filter(encounter=None)).values() if who.can_act)
-        return [
-            *(Candidate(who.id, who.name, [who]) for who in pcs),
-            *(
-                Candidate(who.id, who.name, [who], to_copy=True)
-                for who in read(adversaries(campaign)).values()
-            ),
-        ]
-    slots = Fight(fight).slots
-    able = {
-        key: [who for who in slot.members if who.can_act and not who.hidden] for key, slot in slots.items()
+
+@dataclass(frozen=True)
+class Candidate:
+    """Someone who could run: people who are already here, or an NPC to make copies of."""
+
+    key: str
+    label: str
+    members: list[Profile]
+    to_copy: bool = False
+
+
+@dataclass(frozen=True)
+class Pick:
+    candidate: Candidate
+    fleeing: bool
+    gait: Gait
+    copies: int
+
+
+def candidates(
+    campaign: Campaign, fight: Encounter | None, search: str = "", picked: Collection[str] = ()
+) -> tuple[list[Candidate], int]:
+    """The PCs, the picked and the first NPCs to match a search; and how many more match.
+
+    Nobody is in two chases, and nobody hidden is in any: a chase is run in the open.
+    """
+    busy = {
+        key
+        for chase in chases(campaign.pk).values()
+        for entrant in filter(chase.is_busy, chase.entrants.values())
+        for key in entrant.members
     }
-    return [
-        Candidate(key, slots[key].name if len(members) > 1 else members[0].name, members)
-        for key, members in able.items()
-        if members
+
+    def is_free(who: Profile) -> bool:
+        return who.can_act and not who.hidden and who.id not in busy
+
+    if fight is None:
+        pcs = filter(is_free, read(party(campaign).filter(encounter=None)).values())
+        npcs = shortlist(adversaries(campaign), search, picked, MOST_OFFERED)
+        copied = (Candidate(who.id, who.name, [who], to_copy=True) for who in read(npcs.shown).values())
+        return [*(Candidate(who.id, who.name, [who]) for who in pcs), *copied], npcs.more
+    here = [
+        Candidate(key, slot.name if len(members) > 1 else members[0].name, members)
+        for key, slot in Fight(fight).slots.items()
+        if (members := list(filter(is_free, slot.members)))
     ]
+    words = search.casefold().split()
+    matches = [
+        each.key
+        for each in here
+        if not each.members[0].is_pc and all(word in each.label.casefold() for word in words)
+    ]
+    shown = {*picked, *matches[:MOST_OFFERED]}
+    return [each for each in here if each.members[0].is_pc or each.key in shown], len(set(matches) - shown)
 
 
 def begin(
@@ -43,6 +80,8 @@ def begin(
         Encounter(kind=KIND, name=name, stage=Encounter.Stage.RUNNING.value)
     )
     entrants = [each for pick in picks for each in _entrants(gate, encounter, course, pick, as_one=as_one)]
+    here = (who for pick in picks if not pick.candidate.to_copy for who in pick.candidate.members)
+    store(gate, (who.free_of(Condition.GRAPPLED, Condition.SURRENDERED) for who in here))
     quarries = [each for each in entrants if each.fleeing]
     only = quarries[0].id if len(quarries) == 1 else ""
     pursuers = [each for each in entrants if not each.fleeing]

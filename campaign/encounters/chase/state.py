@@ -1,9 +1,11 @@
 """What a chase remembers between rounds."""
 
+from collections.abc import Iterable
+
 import msgspec
 
 from campaign.campaigns.models import Campaign
-from campaign.characters.roster import present, read
+from campaign.characters.roster import party, present, read, store
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter
 from rules.d100.chase.field import Course, Ending, Field, Gait, Pursuit, Runner
@@ -12,6 +14,7 @@ from rules.ids import EncounterId, Key
 from rules.record import Record, Refused, to_data
 
 KIND = "chase"
+_AWAY = {Ending.ESCAPED, Ending.ABANDONED}
 
 
 class Entrant(Record, frozen=True):
@@ -36,6 +39,20 @@ class Chase(Record, frozen=True):
         live = [pursuit for pursuit in self.pursuits if pursuit.live]
         return any(each.involves(entrant.id) or (entrant.fleeing and not each.quarry) for each in live)
 
+    def is_busy(self, entrant: Entrant) -> bool:
+        """Running, or in a catch that has yet to be followed through."""
+        return self.is_running(entrant) or any(each.involves(entrant.id) for each in self.catches)
+
+    def is_away(self, entrant: Entrant) -> bool:
+        """A quarry who has lost every pursuer, or a pursuer who is left behind."""
+        endings = {each.ending for each in self.pursuits if each.involves(entrant.id)}
+        return endings <= _AWAY and not self.is_running(entrant)
+
+    @property
+    def at_hand(self) -> set[str]:
+        """The characters who are still in sight of their rivals."""
+        return {key for each in self.entrants.values() if not self.is_away(each) for key in each.members}
+
     @property
     def live(self) -> bool:
         return any(pursuit.live for pursuit in self.pursuits)
@@ -53,6 +70,19 @@ def chase_of(encounter: Encounter) -> Chase:
     return msgspec.convert(encounter.state, Chase)
 
 
+def chases(campaign_id: int) -> dict[Encounter, Chase]:
+    """Those that are under way."""
+    found = Encounter.objects.filter(
+        campaign_id=campaign_id, kind=KIND, stage=Encounter.Stage.RUNNING, removed=False
+    )
+    return {each: chase_of(each) for each in found}
+
+
+def runners(campaign_id: int) -> dict[str, Encounter]:
+    """Each character who is at hand in a chase, to that chase."""
+    return {key: encounter for encounter, chase in chases(campaign_id).items() for key in chase.at_hand}
+
+
 def under_way(encounter: Encounter | None) -> tuple[Encounter, Chase]:
     if encounter is None or not encounter.running:
         raise Refused("This chase is over.")
@@ -63,6 +93,21 @@ def remember(gate: Gate, encounter: Encounter, chase: Chase) -> None:
     """A chase ends when nobody is running, and every catch has been followed through."""
     stage = Encounter.Stage.RUNNING if chase.live or chase.catches else Encounter.Stage.ENDED
     gate.change(encounter, state=to_data(chase), stage=stage.value)
+    if not encounter.running:  # Fear stays faced in any fight that they are in
+        free = party(gate.campaign).filter(pk__in=list(chase.entrants), encounter=None)
+        store(gate, (pc.profile.but(fears_faced=()) for pc in free))
+
+
+def front_runners(campaign: Campaign, entrants: Iterable[Entrant]) -> dict[str, Profile]:
+    """By entrant, whose numbers count: a group's best, or if they fall, the next. The fallen have none."""
+    entrants = list(entrants)
+    people = read(present(campaign.pk, (key for each in entrants for key in each.members)))
+    found = {}
+    for each in entrants:
+        left = [people[key] for key in (each.id, *each.members) if key in people and people[key].targetable]
+        if left:
+            found[each.id] = max(left, key=lambda who: who.can_act)
+    return found
 
 
 def field_of(campaign: Campaign, chase: Chase) -> Field:
@@ -70,7 +115,7 @@ def field_of(campaign: Campaign, chase: Chase) -> Field:
     running = sorted(
         filter(chase.is_running, chase.entrants.values()), key=lambda each: (each.fleeing, int(each.id))
     )
-    profiles = read(present(campaign.pk, (each.id for each in running)))
+    profiles = front_runners(campaign, running)
     for each in running:
         if each.id not in profiles or not profiles[each.id].can_act:
             raise Refused(f"{each.label} is in no state to run. Have them give up, or mend them first.")
@@ -80,4 +125,4 @@ def field_of(campaign: Campaign, chase: Chase) -> Field:
 
 def _named(who: Profile, entrant: Entrant) -> Profile:
     """A group runs under its own name. It spends no Fate, so that name is never written to a sheet."""
-    return who.but(name=entrant.label, fate=0) if len(entrant.members) > 1 else who
+    return who.but(id=entrant.id, name=entrant.label, fate=0) if len(entrant.members) > 1 else who

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from campaign.encounters.chase.endings import come_to_blows, fight_of, settle
 from campaign.encounters.chase.forms import CourseForm, RunnersForm
 from campaign.encounters.chase.projection import track_of
-from campaign.encounters.chase.starting import begin, candidates
+from campaign.encounters.chase.starting import begin
 from campaign.encounters.chase.state import KIND, Chase, Entrant, chase_of, remember, under_way
 from campaign.encounters.chase.wizards import RunRound, WhichRound, carry_on, has_unasked_catch, to_the_fight
 from campaign.encounters.finding import find_encounter
@@ -23,6 +23,7 @@ from campaign.play.pages import (
     done,
     gm_page,
     gm_tap,
+    is_htmx,
     page,
     render_live,
     tap,
@@ -32,7 +33,8 @@ from campaign.play.pages import (
 )
 from campaign.play.undo import next_to_undo
 from campaign.play.viewer import Viewer
-from rules.d100.chase.field import Ending, Pursuit, decide, stop
+from rules.d100.chase.field import Ending, decide, stop
+from rules.d100.chase.scoring import ending_of
 from rules.d100.chase.track import standing
 from rules.record import Refused
 from rules.story import Line, Tone
@@ -49,20 +51,29 @@ def create(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         )
         if not fight.running:
             raise Refused("A chase can only break out of a fight that is under way.")
-    data = request.POST if request.method == "POST" else None
-    runners, course = RunnersForm(data, candidates(viewer.campaign, fight)), CourseForm(data)
-    if not all([runners.is_valid(), course.is_valid()]):
-        back = (fight or viewer.campaign).get_absolute_url()
-        context = {"runners": runners, "course": course, "at": viewer.campaign.sequence, "back": back}
-        return render(request, "chase/create.html", context, status=422 if data is not None else 200)
-    given = runners.cleaned_data
+    if request.method != "POST":
+        return _draw(request, viewer, fight, RunnersForm(request.GET, viewer.campaign, fight), CourseForm())
     with locked(viewer.campaign):
         with writing(viewer, "A chase begins", token=token_of(request)) as gate:
-            encounter = begin(
-                gate, given["name"], course.course(), runners.picks(), as_one=given["as_one"], fight=fight
-            )
-        carry_on(viewer, encounter)
-    return done(request, viewer, encounter.get_absolute_url())
+            runners = RunnersForm(request.POST, viewer.campaign, fight, bound=True)
+            course, encounter = CourseForm(request.POST), None
+            if all([runners.is_valid(), course.is_valid()]):
+                name, as_one = runners.cleaned_data["name"], runners.cleaned_data["as_one"]
+                encounter = begin(gate, name, course.course(), runners.picks(), as_one=as_one, fight=fight)
+        if encounter:
+            carry_on(viewer, encounter)
+            return done(request, viewer, encounter.get_absolute_url())
+    return _draw(request, viewer, fight, runners, course)
+
+
+def _draw(
+    request: HttpRequest, viewer: Viewer, fight: Encounter | None, runners: RunnersForm, course: CourseForm
+) -> HttpResponse:
+    """The form, or for a search only its rows."""
+    back = (fight or viewer.campaign).get_absolute_url()
+    context = {"runners": runners, "course": course, "at": viewer.campaign.sequence, "back": back}
+    part = "#entrants" if "q" in request.GET and is_htmx(request) else ""
+    return render(request, f"chase/create.html{part}", context, status=422 if runners.is_bound else 200)
 
 
 @page
@@ -104,8 +115,12 @@ def run_on(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespo
 def change_course(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
     valid(form := CourseForm(request.POST))
     with _changing(request, viewer, encounter_id, "The ground changes") as (gate, encounter, chase):
-        remember(gate, encounter, chase.but(course=form.course()))
-        gate.tell(Line(track_of(viewer, encounter, chase_of(encounter)).status, Tone.NOTE))
+        after = chase.but(course=form.course())
+        gate.tell(Line(track_of(viewer, encounter, after).status, Tone.NOTE))
+        reached = {each.pursuer: ending_of(after.course, each) for each in after.pursuits}
+        after = after.but(pursuits=decide(after.pursuits, reached))
+        _tell_endings(gate, chase, after)
+        settle(gate, encounter, chase, after)
     return done(request, viewer)
 
 
@@ -135,10 +150,11 @@ def stop_running(request: HttpRequest, viewer: Viewer, encounter_id: int, runner
             entrant = _own_runner(viewer, chase, runner)
             quarries = [each.id for each in chase.entrants.values() if each.fleeing]
             after = chase.but(pursuits=stop(chase.pursuits, entrant.id, quarries, to_fight=to_fight))
-            ended = _tell_endings(gate, chase, after)
-            settle(
-                gate, encounter, chase, come_to_blows(gate, encounter, after, ended) if to_fight else after
-            )
+            _tell_endings(gate, chase, after)
+            if to_fight:
+                met = {each.quarry for each in after.pursuits if each.involves(entrant.id)}
+                after = come_to_blows(gate, encounter, after, met)
+            settle(gate, encounter, chase, after)
         fight = fight_of(chase_of(encounter)) if to_fight else None
         return done(request, viewer, to_the_fight(viewer, fight) if fight else "")
 
@@ -164,7 +180,7 @@ def _own_runner(viewer: Viewer, chase: Chase, runner: str) -> Entrant:
     return chase.entrants[runner]
 
 
-def _tell_endings(gate: Gate, before: Chase, after: Chase) -> list[Pursuit]:
+def _tell_endings(gate: Gate, before: Chase, after: Chase) -> None:
     ended = [
         now for was, now in zip(before.pursuits, after.pursuits, strict=True) if was.live and not now.live
     ]
@@ -174,7 +190,6 @@ def _tell_endings(gate: Gate, before: Chase, after: Chase) -> list[Pursuit]:
                 after.course, each, after.entrants[each.pursuer].label, after.entrants[each.quarry].label
             )
         )
-    return ended
 
 
 @contextmanager

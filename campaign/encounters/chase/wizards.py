@@ -6,13 +6,12 @@ from urllib.parse import urlencode
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
-from campaign.characters.roster import profiles, store
-from campaign.encounters.asking.wizards import ask_for_fear
+from campaign.characters.roster import store
 from campaign.encounters.chase.endings import come_to_blows, fight_of, settle
 from campaign.encounters.chase.hints import aid_hints, reroll_hints
-from campaign.encounters.chase.state import Chase, chase_of, field_of, remember, under_way
+from campaign.encounters.chase.state import Chase, chase_of, field_of, front_runners, under_way
 from campaign.encounters.firefight.fight import Fight
-from campaign.encounters.firefight.turn_wizards import RollInitiative, yet_to_roll
+from campaign.encounters.firefight.turn_wizards import Latecomers, RollInitiative, yet_to_roll
 from campaign.play import driver
 from campaign.play.gate import Gate
 from campaign.play.hints import Hints, Moment
@@ -25,7 +24,7 @@ from rules.d100.chase.field import Ending, Field
 from rules.d100.chase.round import RoundOutcome, chase_round
 from rules.ids import Key
 from rules.questions import Procedure
-from rules.record import Record
+from rules.record import Record, Refused
 from rules.story import GM
 
 
@@ -77,7 +76,9 @@ class CatchUp(Wizard[WhichCatch, Catch, Caught]):
         pursuit = next((each for each in chase.catches if each.pursuer == plan.pursuer), None)
         if pursuit is None:
             raise Stale("That pursuer has not caught anyone, or has already acted.")
-        both = profiles(campaign, (pursuit.pursuer, pursuit.quarry))
+        both = front_runners(campaign, (chase.entrants[key] for key in (pursuit.pursuer, pursuit.quarry)))
+        if len(both) < 2:
+            raise Refused("One of them is out of the chase. Cancel this.")
         return Catch(campaign.ruleset, both[pursuit.pursuer], both[pursuit.quarry])
 
     def heading(self, setup: Catch) -> Heading:
@@ -96,24 +97,29 @@ class CatchUp(Wizard[WhichCatch, Catch, Caught]):
             if outcome.surrendered
             else Ending.CORNERED
         )
-        pursuits = tuple(
-            each.but(ending=ending) if each.pursuer == plan.pursuer else each for each in chase.pursuits
+        quarry = next(each.quarry for each in chase.catches if each.pursuer == plan.pursuer)
+        # A quarry who gives up does so to everyone who has caught up.
+        over = [
+            plan.pursuer,
+            *(each.pursuer for each in chase.catches if outcome.surrendered and each.quarry == quarry),
+        ]
+        after = chase.but(
+            pursuits=tuple(
+                each.but(ending=ending) if each.pursuer in over else each for each in chase.pursuits
+            )
         )
-        chase = chase.but(pursuits=pursuits)
         if outcome.comes_to_blows:
-            close = {Ending.CAUGHT, Ending.CORNERED, Ending.FIGHT}
-            at_hand = (each for each in pursuits if each.quarry == outcome.quarry.id and each.ending in close)
-            chase = come_to_blows(gate, encounter, chase, at_hand)
-        remember(gate, encounter, chase)
+            after = come_to_blows(gate, encounter, after, [quarry])
+        settle(gate, encounter, chase, after)
 
     def afterwards(self, viewer: Viewer, encounter: Encounter | None, outcome: Caught) -> str:
         assert encounter
         fight = fight_of(chase_of(encounter))
         if fight is None or not outcome.comes_to_blows:
             return ""
+        screen = to_the_fight(viewer, fight)
         if outcome.move is not Move.SHOOT:
-            return to_the_fight(viewer, fight)
-        ask_for_fear(viewer, fight)
+            return screen
         gun = next(weapon for weapon in outcome.pursuer.weapons if not weapon.melee)
         page = reverse("firefight:attack", args=[fight.campaign_id, fight.pk, outcome.pursuer.id])
         return f"{page}?{urlencode({'weapon': gun.name, 'target': outcome.quarry.id})}"
@@ -136,7 +142,8 @@ def has_unasked_catch(encounter: Encounter, chase: Chase) -> bool:
 
 def to_the_fight(viewer: Viewer, fight: Encounter) -> str:
     """Ask for initiative. The GM goes to the fight's screen; a player's own page shows it."""
-    if (unrolled := yet_to_roll(Fight(fight))).places:
-        driver.prompt(viewer, RollInitiative, unrolled, fight)
-    ask_for_fear(viewer, fight)
+    rolling = Action.objects.filter(encounter=fight, wizard=RollInitiative.name, status=Action.Status.OPEN)
+    asked = {key for action in rolling for key in driver.plan_of(action).places}
+    if unasked := tuple(key for key in yet_to_roll(Fight(fight)).places if key not in asked):
+        driver.prompt(viewer, RollInitiative, Latecomers(unasked), fight)
     return fight.get_absolute_url() if viewer.is_gm else ""

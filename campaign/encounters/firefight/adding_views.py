@@ -9,8 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from campaign.characters.models import Character
-from campaign.characters.roster import adversaries, everyone, party
-from campaign.encounters.asking.wizards import ask_for_fear
+from campaign.characters.roster import adversaries, everyone, matching, party
 from campaign.encounters.finding import find_encounter
 from campaign.encounters.firefight import muster
 from campaign.encounters.firefight.fight import Fight
@@ -25,7 +24,7 @@ from campaign.play.pages import done, gm_page, gm_tap, valid
 from campaign.play.replies import Reply
 from campaign.play.viewer import Viewer
 from rules.d100.house_rules import Switch
-from rules.d100.profile import LONGEST_NAME, Kind
+from rules.d100.profile import Kind
 from rules.record import Refused
 
 FEW = 8  # a longer list of NPCs can be searched
@@ -96,11 +95,10 @@ def _reading(pasted: str) -> dict[str, Any]:
 def _welcome(
     request: HttpRequest, viewer: Viewer, encounter: Encounter, before: Container[str]
 ) -> HttpResponse:
-    """In a running fight, newcomers roll initiative and may cause Fear."""
+    """In a running fight, newcomers roll initiative."""
     if encounter.running:
         newcomers = Latecomers(tuple(key for key in Fight(encounter).slots if key not in before))
         driver.start(viewer, RollInitiative, newcomers, encounter=encounter, first=Reply(roll="on"))
-        ask_for_fear(viewer, encounter)
     return done(request, viewer)
 
 
@@ -119,7 +117,6 @@ def _offer(request: HttpRequest, viewer: Viewer, encounter: Encounter) -> HttpRe
 
 
 def _picks(npcs: QuerySet[Character], search: str = "") -> dict[str, Any]:
-    for word in search[:LONGEST_NAME].replace("\0", " ").split():
-        npcs = npcs.filter(name__icontains=word)
+    npcs = matching(npcs, search)
     shown, total = list(npcs.values("pk", "name", "kind")[:MOST_OFFERED]), npcs.count()
     return {"shown": shown, "more": total - len(shown), "searchable": total > FEW}

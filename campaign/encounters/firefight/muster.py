@@ -11,6 +11,7 @@ from campaign.encounters.firefight.state import KIND, Firefight, Group
 from campaign.play.driver import withdraw_all
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter
+from rules.d100.creation import unhurt
 from rules.d100.profile import Exposure, Kind, Profile
 from rules.d100.upkeep import end_fight
 from rules.record import Refused, to_data
@@ -80,7 +81,7 @@ def _copies(
 ) -> list[Character]:
     names = numbered(originals[0].name, len(originals), taken)
     copies = (
-        who.but(name=name, exposure=exposure, creature=who.creature or who.name)
+        unhurt(who).but(name=name, exposure=exposure, creature=who.creature or who.name)
         for who, name in zip(originals, names, strict=True)
     )
     return [gate.add(Character.of(who, encounter=encounter)) for who in copies]

@@ -9,7 +9,6 @@ from django.shortcuts import get_object_or_404
 from campaign.characters.models import Character
 from campaign.characters.tools import tools_of
 from campaign.characters.wizards import Adjust, AdjustPlan
-from campaign.encounters.asking.wizards import ask_for_fear
 from campaign.encounters.finding import find_encounter
 from campaign.encounters.firefight import muster, units
 from campaign.encounters.firefight.fight import Fight
@@ -68,7 +67,6 @@ def start(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespon
         muster.start(gate, encounter)
     if (everybody := yet_to_roll(Fight(encounter))).places:
         driver.start(viewer, RollInitiative, everybody, encounter=encounter)
-    ask_for_fear(viewer, encounter)
     return done(request, viewer)
 
 
@@ -160,7 +158,6 @@ def expose(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id
         group = fight.slots[fight.slot_key(str(character.pk))].members
         for who in group if given["whole_group"] else [character.profile]:
             muster.expose(gate, encounter, _combatant(encounter, int(who.id)), given["exposure"])
-    ask_for_fear(viewer, encounter)
     return done(request, viewer)
 
 

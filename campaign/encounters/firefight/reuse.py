@@ -10,6 +10,7 @@ from campaign.play.changes import Change, with_value
 from campaign.play.gate import Gate
 from campaign.play.models import Action, Encounter
 from rules.d100.comrades import unpooled
+from rules.d100.creation import unhurt
 from rules.d100.profile import Kind, Profile
 from rules.story import GM_ONLY, Line
 
@@ -66,6 +67,4 @@ def _starts(change: Change, source: Encounter) -> bool:
 
 def _unhurt(who: Profile) -> Profile:
     """For harm that came before the start: a chase hands its runners over as they are."""
-    comrades = tuple(each.but(who=_unhurt(each.who)) for each in who.comrades)
-    placed = who.without_fight_state().but(cover=who.cover, uncovered=who.uncovered)  # as the GM prepared it
-    return placed.but(damage=0, critical=0, fatigue=0, conditions={}, comrades=comrades)
+    return unhurt(who).but(cover=who.cover, uncovered=who.uncovered)  # as the GM prepared it

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from rules.d100.attack.declaration import Band, Manner
-from rules.ids import KEYS, Key, KeyPair
+from rules.ids import KEYS, EncounterId, Key, KeyPair
 from rules.record import Record
 from rules.turn_order import Turn
 
@@ -48,6 +48,7 @@ class Firefight(Record, frozen=True):
     ranges: dict[KeyPair, Range] = {}  # by `pair`
     last_attack: dict[Key, AttackPlan] = {}
     unmet: tuple[Key, ...] = ()  # NPCs who have been hidden ever since they joined
+    chases: tuple[EncounterId, ...] = ()  # those that have had an ending here, and so are part of its log
 
 
 def pair(one: str, other: str) -> str:

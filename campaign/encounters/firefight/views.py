@@ -14,7 +14,8 @@ from campaign.encounters.firefight.tracker import repeated_plan, tracker_of, who
 from campaign.encounters.firefight.turn_wizards import EndTurn, RollInitiative, WhichTurn, yet_to_roll
 from campaign.play import driver
 from campaign.play.cards import open_cards
-from campaign.play.log import entries
+from campaign.play.log import entries_of
+from campaign.play.models import Action
 from campaign.play.pages import done, gm_tap, page, render_live, reply_of, tap, token_of
 from campaign.play.planning import plan_page, run_again, sent
 from campaign.play.undo import next_to_undo
@@ -37,11 +38,13 @@ def television(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpR
 
 def _screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
     encounter = find_encounter(viewer, KIND, encounter_id)
+    fight = whole_fight(encounter)
+    logged = Action.objects.filter(encounter__in=[encounter.pk, *fight.state.chases])
     context = {
-        "tracker": tracker_of(viewer, whole_fight(encounter)),
+        "tracker": tracker_of(viewer, fight),
         "characters": reverse("characters:roster", args=[viewer.campaign.pk]),
         "cards": open_cards(viewer),
-        "entries": entries(viewer, encounter, most=LOG_ON_SCREEN),
+        "entries": entries_of(viewer, logged, LOG_ON_SCREEN),
         "undo": next_to_undo(encounter) if viewer.is_gm else None,
         "encounter_id": encounter.pk,
         "tv": viewer.onlooker,

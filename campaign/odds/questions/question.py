@@ -9,6 +9,7 @@ from django import forms
 from django.db.models import Model, QuerySet
 
 from campaign.campaigns.access import LARGEST_ID
+from campaign.characters.roster import matching
 from campaign.play.viewer import Viewer
 from rules.odds.answer import Odds
 from rules.odds.sampling import Sampler
@@ -16,7 +17,8 @@ from rules.odds.sampling import Sampler
 Row = TypeVar("Row", bound=Model)
 Values = dict[str, Any]
 Fields = Mapping[str, forms.Field]
-MOST_LISTED = 300
+MOST_LISTED = 50  # a longer list can be searched
+FIND = "find_"
 TYPED = "Type the numbers"
 BESIDE = "Compare"  # the group of fields that stands with the answer
 
@@ -110,11 +112,17 @@ class Question(forms.Form):
             row = rows.filter(pk=min(int(wanted[:20]), LARGEST_ID)).first()
             self.unknown += [group] * (row is None)
         shown = "label" if "label" in rows.query.annotations else "name"
-        listed = {str(pk): label for pk, label in rows.values_list("pk", shown)[:MOST_LISTED]}
+        search = self.sent.get(FIND + name, "")
+        matches = list(matching(rows, search).values_list("pk", shown)[: MOST_LISTED + 1])
+        listed = {str(pk): label for pk, label in matches[:MOST_LISTED]}
         listed |= {wanted: getattr(row, shown)} if row and str(row.pk) == wanted else {}
         field = one_of(f"Pick the {group.lower()}", [*first, *listed.items()])
         field.widget.attrs["class"] = "pick"
         self.add(within or group, {name: field})
+        if search or len(matches) > MOST_LISTED:
+            box = forms.SearchInput({"class": "find", "placeholder": "Part of a name"})
+            find = forms.CharField(label=f"Find another {group.lower()}", required=False, widget=box)
+            self.add(within or group, {FIND + name: find})
         return row if wanted in listed else None
 
     def each_option(self, name: str, label: str) -> Comparison:
@@ -137,5 +145,9 @@ class Question(forms.Form):
         usual = {
             name: "" if field.initial is None else str(field.initial) for name, field in self.fields.items()
         }
-        changed = {name: value for name, value in self.asked.items() if value is not None}
+        changed = {
+            name: value
+            for name, value in self.asked.items()
+            if value is not None and not name.startswith(FIND)
+        }
         return urlencode({name: value for name, value in changed.items() if str(value) != usual[name]})

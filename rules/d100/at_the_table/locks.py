@@ -38,9 +38,9 @@ class BreakLock(Method):
             yield Line(f"{who} breaks the lock with the {weapon.name}.", Tone.GOOD, audience=seen)
             return [who]
         yield Line("The lock holds.", Tone.BAD, audience=seen)
-        if result.jammed:
+        if result.jammed:  # nothing was fired, so nothing ricochets
             yield Line(f"The {weapon.name} jams, and must be cleared.", audience=seen)
-        if result.degrees < scene.rules.numbers.mishap_from:
+        if result.jammed or result.degrees < scene.rules.numbers.mishap_from:
             return [who]
 
         yield Line("The blow rebounds!" if weapon.melee else "A ricochet!", Tone.GRAVE, audience=seen)

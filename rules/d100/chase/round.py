@@ -1,7 +1,7 @@
 """One round of a chase: secret aids, the opposed test, and the tally."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import cycle
 
 from rules.d100.chase.aids import Help, help_from, pick_aid, try_aid
 from rules.d100.chase.field import Ending, Field, Pursuit, Runner, decide
@@ -65,25 +65,27 @@ def next_round(field: Field, outcome: RoundOutcome) -> Field:
 
 
 def pick_quarries(field: Field) -> Procedure[Field]:
-    """Each pursuer picks a quarry. Those who run by themselves spread out."""
+    """Each pursuer picks a quarry. Those who run by themselves then take the least chased."""
     quarries = [runner for runner in field.runners if runner.fleeing]
 
-    def pick(pursuit: Pursuit, usual: Runner) -> Procedure[Pursuit]:
-        pursuer = field.runner(pursuit.pursuer)
-        if pursuit.quarry or pursuer.gait.automatic or not pursuit.live:
-            return pursuit.but(quarry=pursuit.quarry or usual.id)
+    def pick(pursuit: Pursuit) -> Procedure[Pursuit]:
+        if pursuit.quarry or not pursuit.live or field.runner(pursuit.pursuer).gait.automatic:
+            return pursuit
         options = (Option(quarry.id, str(quarry.who)) for quarry in quarries)
-        return pursuit.but(
-            quarry=(yield from choose("quarry", pursuer.who, "Whom do you go after?", *options))
-        )
+        pursuer = field.runner(pursuit.pursuer).who
+        return pursuit.but(quarry=(yield from choose("quarry", pursuer, "Whom do you go after?", *options)))
 
     if all(pursuit.quarry for pursuit in field.pursuits):
         return field
-    picked = yield from together(
-        (each.pursuer, pick(each, usual)) for each, usual in zip(field.pursuits, cycle(quarries))
-    )
+    picked = yield from together((each.pursuer, pick(each)) for each in field.pursuits)
+    chased = Counter(each.quarry for each in picked if each.live)
+    for place, pursuit in enumerate(picked):
+        if not pursuit.quarry:
+            least = min((quarry.id for quarry in quarries), key=chased.__getitem__)
+            picked[place] = pursuit.but(quarry=least)
+            chased[least] += pursuit.live
     for quarry in quarries:
-        if not any(pursuit.quarry == quarry.id for pursuit in picked):
+        if not chased[quarry.id]:
             yield Line(f"Nobody goes after {quarry.who}, who gets away.", Tone.GOOD)
     return field.but(pursuits=tuple(picked))
 

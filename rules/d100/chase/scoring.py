@@ -36,9 +36,7 @@ def swung(pursuit: Pursuit, pursuer: int, quarry: int) -> Pursuit:
 
 
 def ending_of(course: Course, pursuit: Pursuit) -> Ending:
-    """First to the points wins. With no tally, only the GM ends it."""
-    if course.points and pursuit.pursuer_points >= course.points:
-        return Ending.CAUGHT
-    if course.points and pursuit.quarry_points >= course.points:
-        return Ending.ESCAPED
-    return Ending.NOT_YET
+    """First to the points wins: if both are there, whoever has more. With no tally, only the GM ends it."""
+    if not course.points or max(pursuit.pursuer_points, pursuit.quarry_points) < course.points:
+        return Ending.NOT_YET
+    return Ending.ESCAPED if pursuit.quarry_points > pursuit.pursuer_points else Ending.CAUGHT

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from campaign.play.models import Action
+from campaign.play.models import Action, Encounter
 from rules.d100.profile import Exposure
 from tests.campaign.encounters.chasing import start_chase
 
@@ -20,6 +20,7 @@ def afresh(table, **terms):
     """The round as it opens with everyone's present numbers."""
     if Action.objects.filter(status="open").exists():
         table.gm.cancels()
+    Encounter.objects.filter(kind="chase").update(stage="ended")
     return start_chase(table, **terms)
 
 

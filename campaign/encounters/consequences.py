@@ -1,0 +1,91 @@
+"""What follows from a change to anyone, whichever wizard or button made it."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from django.dispatch import receiver
+
+from campaign.characters.models import Character
+from campaign.characters.roster import everyone, read
+from campaign.encounters.asking.wizards import ask_for_fear
+from campaign.encounters.chase.endings import drop_the_fallen
+from campaign.encounters.chase.state import KIND as CHASE
+from campaign.encounters.chase.state import runners
+from campaign.play import driver
+from campaign.play.changes import Change
+from campaign.play.gate import Gate, closing, moved_on
+from campaign.play.models import Encounter
+from campaign.play.viewer import Viewer
+from rules.d100.conditions import Condition
+from rules.d100.holds import grappling_with, without_broken_holds
+from rules.story import Line, Tone
+
+# The fields, of a row or its sheet, on which each consequence depends.
+STANDING = {"removed", "conditions"}
+HOLDS = {"holds", "held_by"}
+GRAPPLES = {*STANDING, *HOLDS, "encounter_id"}
+FEAR = {*STANDING, "encounter_id", "kind", "exposure", "fear", "creature", "fears_faced"}
+
+
+@receiver(closing)
+def cut_loose_ties(gate: Gate, **_: Any) -> None:
+    for chase in _chases_of(gate.campaign.pk, gate.changes):
+        drop_the_fallen(gate, chase)
+    _end_broken_grapples(gate)
+
+
+@receiver(moved_on)
+def ask_what_is_due(viewer: Viewer, changes: list[Change], **_: Any) -> None:
+    staged = {each.pk for each in _to(Encounter, changes, {"stage"})}
+    chases = _chases_of(viewer.campaign.pk, changes)
+    if staged:
+        chases |= set(Encounter.objects.filter(pk__in=staged, kind=CHASE))
+    for chase in chases:
+        driver.refresh_open(viewer, chase)
+    if staged or _to(Character, changes, FEAR) or _to(Encounter, changes, {"pursuits", "entrants"}):
+        ask_for_fear(viewer)
+
+
+def _to(
+    model: type[Character | Encounter], changes: Iterable[Change], fields: Collection[str]
+) -> list[Change]:
+    label = model._meta.label_lower
+    return [each for each in changes if each.model == label and any(key in fields for key in each.path[:2])]
+
+
+def _chases_of(campaign_id: int, changes: Iterable[Change]) -> set[Encounter]:
+    """The chases in which someone's standing has changed."""
+    changed = {str(each.pk) for each in _to(Character, changes, STANDING)}
+    return {chase for key, chase in runners(campaign_id).items() if key in changed} if changed else set()
+
+
+def _end_broken_grapples(gate: Gate) -> None:
+    """Both ends of every hold that was touched are looked at, so neither outlives the other."""
+    changed = {str(each.pk) for each in _to(Character, gate.changes, GRAPPLES)}
+    if not changed:
+        return
+    let_go = (
+        each.before for each in _to(Character, gate.changes, HOLDS) if isinstance(each.before, list | tuple)
+    )
+    changed.update(*let_go)
+    # The removed too: they may be taken back out of the bin.
+    tied = Character.objects.filter(campaign=gate.campaign)
+    rows = list(tied.filter(pk__in=changed))
+    partners = {key for row in rows for key in grappling_with(row.profile)}
+    if not partners:
+        return
+    rows += tied.filter(pk__in=partners - changed)
+    ends = {key for row in rows for key in (str(row.pk), *grappling_with(row.profile))}
+    here = read(everyone(gate.campaign).filter(pk__in=ends))
+    for row in rows:
+        before = row.profile
+        after = without_broken_holds(before, here)
+        row.store(gate, after)
+        freed = Condition.GRAPPLED in before.conditions.keys() - after.conditions.keys()
+        if (
+            freed
+            and after.id in here
+            and after.targetable
+            and (row.is_pc or (row.encounter and row.encounter.running))
+        ):
+            gate.tell(Line(f"{after} is free of the grapple.", Tone.GOOD, audience=after.witnesses))
