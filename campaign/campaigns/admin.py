@@ -1,4 +1,5 @@
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from campaign.campaigns.members import changing_members
@@ -19,6 +20,9 @@ class CampaignAdmin(admin.ModelAdmin):
     # Rules are changed on the campaign's own page, which checks them.
     readonly_fields = ["line", "house_rules", "rule_changes", "gm_confirms", "hints"]
     inlines = [MembershipInline]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Campaign]:
+        return super().get_queryset(request).filter(arrival=None)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

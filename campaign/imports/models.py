@@ -2,7 +2,7 @@ import msgspec
 from django.db import models
 from django.urls import reverse
 
-from campaign.campaigns.models import Membership
+from campaign.campaigns.models import Campaign, Membership
 from campaign.readers.haul import Find
 
 
@@ -43,3 +43,15 @@ class Entry(models.Model):
     @property
     def find(self) -> Find:
         return msgspec.convert(self.found, Find)
+
+
+class Arrival(models.Model):
+    """Marks a campaign that an import is still filling."""
+
+    campaign = models.OneToOneField(
+        Campaign, on_delete=models.CASCADE, primary_key=True, related_name="arrival"
+    )
+    worked_on = models.DateTimeField(null=True, help_text="None once it is being cleared away.")
+
+    def __str__(self) -> str:
+        return f"The import of {self.campaign}"

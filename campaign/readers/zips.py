@@ -1,7 +1,9 @@
-"""Zip files from strangers: measured before they are unpacked, and never written to disk."""
+"""Zip files from strangers: measured before they are unpacked."""
 
 import zlib
+from collections.abc import Iterator
 from io import BytesIO
+from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from campaign.readers.limits import MEGABYTE, MOST_UNPACKED_MEGABYTES
@@ -15,12 +17,18 @@ DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, OSError, NotImplementedE
 DAMAGED = "That zip file is damaged or cut short. Save or download it again."
 
 
-def open_zip(data: bytes, most_megabytes: int = MOST_UNPACKED_MEGABYTES) -> ZipFile:
+def open_zip(
+    data: bytes | IO[bytes],
+    most_megabytes: int | None = MOST_UNPACKED_MEGABYTES,
+    most_members: int = MOST_MEMBERS,
+) -> ZipFile:
+    file = BytesIO(data) if isinstance(data, bytes) else data
+    file.seek(0)
     # Counted in the bytes, because opening builds the whole list whatever size it claims to be.
-    if data.count(DIRECTORY_ENTRY) > MOST_MEMBERS:
-        raise Refused(f"That zip holds over the limit of {MOST_MEMBERS:,} files. Zip only what is needed.")
+    if sum(piece.count(DIRECTORY_ENTRY) for piece in iter(lambda: file.read(MEGABYTE), b"")) > most_members:
+        raise Refused(f"That zip holds over the limit of {most_members:,} files. Zip only what is needed.")
     try:
-        archive = ZipFile(BytesIO(data))
+        archive = ZipFile(file)
     except DAMAGE:
         raise Refused(DAMAGED) from None
     members = archive.infolist()
@@ -31,7 +39,7 @@ def open_zip(data: bytes, most_megabytes: int = MOST_UNPACKED_MEGABYTES) -> ZipF
         raise Refused(
             "That zip is packed in an unusual way. Zip it again with ordinary (deflate) compression."
         )
-    if sum(member.file_size for member in members) > most_megabytes * MEGABYTE:
+    if most_megabytes and sum(member.file_size for member in members) > most_megabytes * MEGABYTE:
         raise Refused(
             f"Unpacked, that file is over the limit of {most_megabytes} MB. Split it into smaller files."
         )
@@ -39,6 +47,10 @@ def open_zip(data: bytes, most_megabytes: int = MOST_UNPACKED_MEGABYTES) -> ZipF
 
 
 def read_member(archive: ZipFile, name: str) -> bytes:
+    return b"".join(pieces_of(archive, name, MEGABYTE))
+
+
+def pieces_of(archive: ZipFile, name: str, most_bytes: int, *, lines: bool = False) -> Iterator[bytes]:
     """One file of an opened zip. No more is unpacked than the size that `open_zip` allowed it."""
     try:
         member = archive.getinfo(name)
@@ -46,6 +58,7 @@ def read_member(archive: ZipFile, name: str) -> bytes:
         raise Refused(f"That zip has no {name!r} in it. Save or download it again.") from None
     try:
         with archive.open(member) as packed:
-            return packed.read(member.file_size + 1)
+            while piece := packed.readline(most_bytes) if lines else packed.read(most_bytes):
+                yield piece
     except DAMAGE:
         raise Refused(DAMAGED) from None

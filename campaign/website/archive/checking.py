@@ -1,13 +1,17 @@
 """Reading an archive, which anyone may have written. All of it is checked before any of it is stored."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from io import BytesIO
-from typing import Any
+from io import SEEK_END, BytesIO
+from math import inf
+from shutil import disk_usage
+from tempfile import TemporaryFile
+from typing import IO, Any
 from zipfile import ZipFile
 
 import msgspec
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.template import TemplateDoesNotExist
 from PIL import Image
@@ -17,7 +21,7 @@ from campaign.play.sitting import Sitting
 from campaign.play.templatetags.story import story
 from campaign.readers.json_text import parse_json
 from campaign.readers.limits import MEGABYTE
-from campaign.readers.zips import open_zip, read_member
+from campaign.readers.zips import open_zip, pieces_of, read_member
 from campaign.website.archive import shapes, versions
 from campaign.website.archive.columns import columns_of
 from campaign.website.archive.contents import ACTIONS, CAMPAIGN, SECTIONS, Section
@@ -29,16 +33,21 @@ from rules.record import Refused
 from rules.story import Line
 
 NOT_AN_ARCHIVE = "That is not a campaign's archive. A GM gets one from the campaign's Export page."
+LONGEST_KIND = 40  # every record's is held in memory
 
 
 @dataclass(frozen=True)
 class Checked:
-    lines: dict[str, list[bytes]]  # each section's records in today's version, as JSON, which is far smaller
+    zip: ZipFile
+    files: dict[str, IO[bytes]]  # each section's records in today's version, one a line
     kinds: Records
-    images: dict[str, bytes]
+
+    def lines(self, section: Section) -> Iterator[bytes]:
+        self.files[section.name].seek(0)
+        yield from self.files[section.name]
 
     def records(self, section: Section) -> Iterator[Data]:
-        return map(msgspec.json.decode, self.lines[section.name])
+        return map(msgspec.json.decode, self.lines(section))
 
 
 class _Manifest(msgspec.Struct):
@@ -46,26 +55,43 @@ class _Manifest(msgspec.Struct):
     version: int
 
 
-def check_size(size: int) -> None:
-    if size > versions.MOST_MEGABYTES * MEGABYTE:
-        raise Refused(f"The archive is over the limit of {versions.MOST_MEGABYTES} MB.")
+def scratch_file() -> IO[bytes]:
+    """It goes when it is closed, or its process is killed. The system's own folder may be in memory."""
+    return TemporaryFile(dir=settings.DATA_DIR)
 
 
-def checked(data: bytes) -> Checked:
-    check_size(len(data))
-    if not data.startswith(b"PK"):
+@contextmanager
+def checked(file: IO[bytes]) -> Iterator[Checked]:
+    archive = _opened(file)
+    with ExitStack() as stack:
+        found = Checked(archive, {each.name: stack.enter_context(scratch_file()) for each in SECTIONS}, {})
+        _read(found, _version(archive))
+        if len(found.kinds[CAMPAIGN.name]) != 1:
+            raise Refused("The archive is damaged: it must hold exactly one campaign.")
+        unchanged = Numbering({name: {each: each for each in ids} for name, ids in found.kinds.items()})
+        for section in SECTIONS:
+            for record in found.records(section):
+                with naming_faults(section, record["id"]):
+                    _try_out(section, record["id"], translated(section, record, unchanged, found.kinds))
+        _check_images(found)
+        yield found
+
+
+def _opened(file: IO[bytes]) -> ZipFile:
+    size = file.seek(0, SEEK_END)
+    file.seek(0)
+    if file.read(2) != b"PK":
         raise Refused(NOT_AN_ARCHIVE)
-    archive = open_zip(data, versions.MOST_UNPACKED_MEGABYTES)
-    found = _read(archive, _version(archive))
-    if len(found.lines[CAMPAIGN.name]) != 1:
-        raise Refused("The archive is damaged: it must hold exactly one campaign.")
-    unchanged = Numbering({name: {each: each for each in ids} for name, ids in found.kinds.items()})
-    for section in SECTIONS:
-        for record in found.records(section):
-            with naming_faults(section, record["id"]):
-                _try_out(section, record["id"], translated(section, record, unchanged, found.kinds))
-    _read_images(archive, found)
-    return found
+    archive = open_zip(file, most_megabytes=None, most_members=versions.MOST_FILES)
+    unpacked = sum(member.file_size for member in archive.infolist())
+    if unpacked > max(size, MEGABYTE) * versions.MOST_SWELLING:
+        raise Refused(f"Unpacked, the archive is over the limit of {versions.MOST_SWELLING} times its size.")
+    if unpacked > (free := disk_usage(settings.DATA_DIR).free):
+        raise Refused(
+            f"The archive unpacks to {unpacked // MEGABYTE:,} MB, and the site's disk has only "
+            f"{free // MEGABYTE:,} MB free. Ask the site's owner to make room."
+        )
+    return archive
 
 
 @contextmanager
@@ -85,7 +111,7 @@ def _version(archive: ZipFile) -> int:
     if versions.MANIFEST not in archive.namelist():
         raise Refused(NOT_AN_ARCHIVE)
     try:
-        manifest = msgspec.convert(_parsed(read_member(archive, versions.MANIFEST), 1), _Manifest)
+        manifest = msgspec.convert(_parsed(_member(archive, versions.MANIFEST), 1), _Manifest)
     except ValueError:
         raise Refused(NOT_AN_ARCHIVE) from None
     if manifest.format != versions.FORMAT or manifest.version < 1:
@@ -98,25 +124,37 @@ def _version(archive: ZipFile) -> int:
     return manifest.version
 
 
-def _read(archive: ZipFile, version: int) -> Checked:
-    found, room = Checked({}, {}, {}), versions.MOST_RECORDS
-    for section in SECTIONS:
-        name = f"{section.name}.jsonl"
-        is_later = version < versions.current() and name not in archive.namelist()
-        text = b"" if is_later else read_member(archive, name).strip()
-        room -= text.count(b"\n") + bool(text)
-        if room < 0:
+def _read(found: Checked, version: int) -> None:
+    names = {section.name: f"{section.name}.jsonl" for section in SECTIONS}
+    if version < versions.current():  # it lacks any section that is newer
+        names = {section: name for section, name in names.items() if name in found.zip.namelist()}
+    room = versions.MOST_RECORDS
+    for piece in (piece for name in names.values() for piece in pieces_of(found.zip, name, MEGABYTE)):
+        if (room := room - piece.count(b"\n")) < 0:
             raise Refused(f"The archive is over the limit of {versions.MOST_RECORDS:,} records.")
-        lines, kinds = found.lines.setdefault(section.name, []), found.kinds.setdefault(section.name, {})
-        for number, line in enumerate(BytesIO(text), 1):
+    longest = versions.MOST_RECORD_MEGABYTES * MEGABYTE + 1
+    for section in SECTIONS:
+        kinds = found.kinds[section.name] = {}
+        name = names.get(section.name)
+        for number, line in enumerate(pieces_of(found.zip, name, longest, lines=True) if name else (), 1):
+            if line.isspace():
+                continue
             with naming_faults(section, number):
                 record = msgspec.convert(_parsed(line, number), dict[str, Any])
                 record = _whole(section, versions.upgraded(section.name, record, version))
                 if record["id"] <= next(reversed(kinds), 0):
                     raise Refused("its id is not above the one before")
                 kinds[record["id"]] = telling(record)
-                lines.append(msgspec.json.encode(record))
-    return found
+                if any(len(str(each)) > LONGEST_KIND for each in kinds[record["id"]].values()):
+                    raise Refused("it is of no known kind")
+                found.files[section.name].write(msgspec.json.encode(record) + b"\n")
+
+
+def _member(archive: ZipFile, name: str) -> bytes:
+    with suppress(KeyError):
+        if archive.getinfo(name).file_size > versions.MOST_RECORD_MEGABYTES * MEGABYTE:
+            raise Refused(f"{name[:80]} is over the limit of {versions.MOST_RECORD_MEGABYTES} MB.")
+    return read_member(archive, name)
 
 
 def _parsed(line: bytes, number: int) -> object:
@@ -158,32 +196,23 @@ def _draw(line: Line) -> None:
         _draw(line.otherwise)
 
 
-def _read_images(archive: ZipFile, found: Checked) -> None:
-    """They are decoded in full, but kept as they came: encoding them again would blur them at each move."""
+def _check_images(found: Checked) -> None:
+    """They are kept as they came: encoding them again would blur them at each move."""
     names = [
         each["webp"] for section in SECTIONS if "webp" in section.fields for each in found.records(section)
     ]
-    if len(names) > versions.MOST_IMAGES:
-        raise Refused(f"The archive is over the limit of {versions.MOST_IMAGES:,} images.")
     if len(set(names)) < len(names):
         raise Refused("The archive is damaged: two records share one image.")
-    room: float = versions.MOST_MEGAPIXELS_IN_ALL
     for name in names:
-        found.images[name] = read_member(archive, name)
-        room -= _megapixels(name, found.images[name])
-        if room < 0:
-            raise Refused(f"The images are over the limit of {versions.MOST_MEGAPIXELS_IN_ALL:,} megapixels.")
+        if _megapixels(name, _member(found.zip, name)) > versions.MOST_MEGAPIXELS:
+            raise Refused(f"{name[:80]} is over the limit of {versions.MOST_MEGAPIXELS} megapixels.")
 
 
 def _megapixels(name: str, webp: bytes) -> float:
     try:
         with Image.open(BytesIO(webp), formats=["WEBP"]) as image:
-            size: float = image.width * image.height / 1_000_000
-            if size <= versions.MOST_MEGAPIXELS:
-                image.load()
-                return size
+            return float(image.width * image.height / 1_000_000)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
-        pass
+        return inf
     except (OSError, ValueError, SyntaxError, EOFError):
         raise Refused(f"The archive is damaged: {name[:80]} is not a whole WebP image.") from None
-    raise Refused(f"{name[:80]} is over the limit of {versions.MOST_MEGAPIXELS} megapixels.")

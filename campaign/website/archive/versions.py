@@ -6,16 +6,21 @@ from typing import Any
 FORMAT = "fateburn-campaign"
 MANIFEST = "manifest.json"
 
-MOST_MEGABYTES = 100
-MOST_UNPACKED_MEGABYTES = 250
-MOST_RECORD_MEGABYTES = 10
-MOST_RECORDS = 50_000
-MOST_IMAGES = 5_000
-MOST_MEGAPIXELS, MOST_MEGAPIXELS_IN_ALL = 40, 5_000
+MOST_UPLOADED_MEGABYTES = 4_000  # by a browser: the commands take a file of any size
+MOST_SWELLING = 250  # how many times its own size a file may unpack to
+MOST_RECORD_MEGABYTES = 25  # for an image too
+MOST_RECORDS = 2_000_000
+MOST_FILES = 200_000
+MOST_MEGAPIXELS = 40
 
 
 def _to_version_2(section: str, record: dict[str, Any]) -> dict[str, Any]:
     """From Fateburn 0.1.0."""
+    if section == "actions" and not record.get("wizard"):  # it logged changes to a sheet against the fight
+        title = str(record.get("title"))
+        binned = title.endswith(" is removed") and not record.get("secret")
+        if binned or title.endswith((": sheet edited", ": from the armoury", " is back")):
+            record = record | {"encounter": None}
     return record
 
 

@@ -1,10 +1,11 @@
 from collections.abc import Iterator
+from contextlib import ExitStack
 from typing import cast
 
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 
@@ -13,10 +14,11 @@ from campaign.characters.roster import played
 from campaign.play import driver
 from campaign.play.pages import gm_page, page
 from campaign.play.viewer import Viewer
-from campaign.website.archive.checking import check_size
-from campaign.website.archive.packing import pack
-from campaign.website.archive.unpacking import unpack
-from campaign.website.archive.versions import MOST_MEGABYTES
+from campaign.readers.limits import MEGABYTE
+from campaign.website.archive.checking import scratch_file
+from campaign.website.archive.packing import write_archive
+from campaign.website.archive.unpacking import import_archive
+from campaign.website.archive.versions import MOST_UPLOADED_MEGABYTES
 from campaign.website.exports.documents import case_json, character_json
 from campaign.website.exports.keepsake import file_name, keepsake, played_by
 from campaign.website.exports.log import log_csv
@@ -24,6 +26,10 @@ from campaign.website.exports.npcs import npcs_csv
 from rules.record import Refused
 
 TYPES = {"json": "application/json", "zip": "application/zip", "csv": "text/csv; charset=utf-8"}
+TOO_LARGE = (
+    f"That is over the limit of {MOST_UPLOADED_MEGABYTES:,} MB for a browser. "
+    "The site's owner can bring it in with `fateburn import_campaign`."
+)
 
 
 @page
@@ -67,14 +73,27 @@ def mine(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @gm_page
 def archive(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return _download(pack(viewer.campaign), f"{viewer.campaign} archive", "zip")
+    with ExitStack() as stack:
+        file = stack.enter_context(scratch_file())
+        write_archive(viewer.campaign, file)
+        stack.pop_all()  # the response closes it
+    name = f"{file_name(f'{viewer.campaign} archive')}.zip"
+    return cast(
+        HttpResponse, FileResponse(file, as_attachment=True, filename=name, content_type=TYPES["zip"])
+    )
 
 
 class ArchiveForm(forms.Form):
     archive = forms.FileField(
-        help_text=f"The zip file from a campaign’s Export page, up to {MOST_MEGABYTES} MB.",
+        help_text=f"The zip file from a campaign’s Export page, up to {MOST_UPLOADED_MEGABYTES:,} MB.",
         error_messages={"required": "Choose the archive first."},
-        widget=forms.FileInput({"accept": ".zip,application/zip"}),
+        widget=forms.FileInput(
+            {
+                "accept": ".zip,application/zip",
+                "data-most-bytes": MOST_UPLOADED_MEGABYTES * MEGABYTE,
+                "data-too-long": TOO_LARGE,
+            }
+        ),
     )
 
 
@@ -88,12 +107,13 @@ def arrive(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         upload = form.cleaned_data["archive"]
         try:
-            check_size(upload.size)
-            campaign = unpack(upload.read(), user)
+            if upload.size > MOST_UPLOADED_MEGABYTES * MEGABYTE:
+                raise Refused(TOO_LARGE)
+            campaign = import_archive(upload.file, user)
         except Refused as refusal:
             form.add_error("archive", f"{refusal} Nothing was imported.")
         else:
-            messages.success(request, f"{campaign} is here. Invite the players, so they can claim their PCs.")
+            messages.success(request, f"{campaign} is here. Invite the players, then assign their PCs.")
             return redirect(campaign)
     return render(request, "exports/arrive.html", {"form": form})
 

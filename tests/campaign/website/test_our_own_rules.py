@@ -5,9 +5,8 @@ import re
 import pytest
 from django.urls import reverse
 
-from campaign.website.archive.packing import pack
-from campaign.website.archive.unpacking import unpack
 from rules.cases import resolve
+from tests.campaign.website.exports.moving import pack, unpack
 from tests.filling import OpenForm
 
 KEY = "backs_to_the_wall"

@@ -18,11 +18,9 @@ from campaign.accounts.models import User
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character
 from campaign.play.models import Action
-from campaign.website.archive.packing import pack
-from campaign.website.archive.unpacking import unpack
 from tests.campaign.imports.bringing import Import
 from tests.campaign.table import HTMX, words
-from tests.campaign.website.exports.moving import files_of, records_of
+from tests.campaign.website.exports.moving import files_of, pack, records_of, unpack
 from tests.conftest import client_for
 from tests.slow.databases.make_release import RELEASES, VERSION
 

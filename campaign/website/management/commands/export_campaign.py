@@ -1,10 +1,12 @@
 from pathlib import Path
+from shutil import copyfileobj
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from campaign.campaigns.models import Campaign
-from campaign.website.archive.packing import pack
+from campaign.website.archive.checking import scratch_file
+from campaign.website.archive.packing import write_archive
 from rules.record import Refused
 
 
@@ -16,13 +18,14 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: str, number: int, file: Path, **options: Any) -> None:
-        campaign = Campaign.objects.filter(pk=number).first()
+        campaign = Campaign.objects.filter(pk=number, arrival=None).first()
         if campaign is None:
             raise CommandError(f"There is no campaign {number}. Use the number after /c/ in its address.")
         try:
-            data = pack(campaign)
-            with file.open("xb") as new:
-                new.write(data)
+            with scratch_file() as archive:
+                write_archive(campaign, archive)
+                with file.open("xb") as new:
+                    copyfileobj(archive, new)
         except Refused as refusal:
             raise CommandError(refusal) from refusal
         except OSError as error:

@@ -4,8 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from campaign.accounts.models import User
-from campaign.website.archive.checking import check_size
-from campaign.website.archive.unpacking import unpack
+from campaign.website.archive.unpacking import import_archive
 from rules.record import Refused
 
 
@@ -18,8 +17,8 @@ class Command(BaseCommand):
 
     def handle(self, *args: str, file: Path, gm: str, **options: Any) -> None:
         try:
-            check_size(file.stat().st_size)
-            campaign = unpack(file.read_bytes(), User.objects.get_by_natural_key(gm))
+            with file.open("rb") as archive:
+                campaign = import_archive(archive, User.objects.get_by_natural_key(gm))
         except User.DoesNotExist:
             raise CommandError(f"Nobody here is called {gm}. Name an account of this site.") from None
         except Refused as refusal:

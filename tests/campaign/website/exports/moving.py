@@ -11,8 +11,20 @@ from PIL import Image
 from campaign.characters.models import Character
 from campaign.play.models import Encounter
 from campaign.website.archive.contents import SECTIONS
+from campaign.website.archive.packing import write_archive
+from campaign.website.archive.unpacking import import_archive
 
 FAR = 770_000
+
+
+def pack(campaign):
+    file = BytesIO()
+    write_archive(campaign, file)
+    return file.getvalue()
+
+
+def unpack(data, gm):
+    return import_archive(BytesIO(data), gm)
 
 
 def files_of(data):

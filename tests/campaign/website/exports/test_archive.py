@@ -16,13 +16,11 @@ from campaign.play.models import Action, Seat
 from campaign.play.viewer import Viewer
 from campaign.website.archive.contents import BY_LABEL, LEFT_OUT
 from campaign.website.archive.numbering import Numbering
-from campaign.website.archive.packing import pack
-from campaign.website.archive.unpacking import unpack
 from rules.story import Line
 from tests.campaign.encounters.chasing import start_chase
 from tests.campaign.everything import LONG_AGO, something_of_everything
 from tests.campaign.table import Table
-from tests.campaign.website.exports.moving import count_from_far, far_ids, files_of, webp
+from tests.campaign.website.exports.moving import count_from_far, far_ids, files_of, pack, unpack, webp
 
 
 @pytest.fixture(autouse=True)
@@ -185,7 +183,7 @@ def test_an_outdated_action_keeps_its_place_in_the_log(table):
 
 
 def test_from_one_page_to_the_other(table, as_gm, as_owner):
-    data = as_gm.get(reverse("exports:archive", args=[table.campaign.pk])).content
+    data = as_gm.get(reverse("exports:archive", args=[table.campaign.pk])).getvalue()
 
     cut = as_owner.post(reverse("exports:arrive"), {"archive": SimpleUploadedFile("a.zip", data[:-40])})
     assert "damaged or cut short" in cut.content.decode()

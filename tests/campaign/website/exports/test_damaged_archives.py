@@ -6,10 +6,17 @@ from django.db import transaction
 
 from campaign.characters.models import Portrait
 from campaign.website.archive import versions
-from campaign.website.archive.packing import pack
-from campaign.website.archive.unpacking import unpack
 from rules.record import Refused
-from tests.campaign.website.exports.moving import everything, files_of, records_of, webp, with_records, zipped
+from tests.campaign.website.exports.moving import (
+    everything,
+    files_of,
+    pack,
+    records_of,
+    unpack,
+    webp,
+    with_records,
+    zipped,
+)
 
 ODD = [None, True, -1, 0, 3, 2**62, 1.5, "", "7", "\0", "x" * 300, [], [[]], {}, {"name": 1}]
 
@@ -65,9 +72,7 @@ def test_each_kind_of_damage_is_named(files, gm):
         assert why in refusal(damaged, gm)
 
 
-@pytest.mark.parametrize(
-    "limit", ["MEGABYTES", "UNPACKED_MEGABYTES", "RECORDS", "IMAGES", "MEGAPIXELS", "MEGAPIXELS_IN_ALL"]
-)
+@pytest.mark.parametrize("limit", ["SWELLING", "RECORDS", "FILES", "MEGAPIXELS"])
 def test_past_a_limit_neither_way_works(limit, files, table, gm, monkeypatch):
     monkeypatch.setattr(versions, f"MOST_{limit}", 0)
 
