@@ -249,6 +249,7 @@ def test_an_npc_who_gives_up_is_tagged(table):
 
 @pytest.fixture
 def both_catch_up(table, entry):
+    table.give("Vex", fate=0)
     chase = start_chase(table, pursues=["Vex", "Bram"], flees=["Thug"], from_fight=False, points=1)
     table.next_faces = [5, 5, 20]
     table.player.answers("none")
@@ -274,7 +275,6 @@ def test_a_shot_brings_both_pursuers_into_one_roll_for_initiative(table, both_ca
 
 def test_a_quarry_gives_up_to_both_who_caught_up(table, both_catch_up):
     _, first = asked("chase_catch")
-    table.give("Vex", fate=0)
     table.player.answers("intimidate", "2", action=first)
     table.gm.types("90", action=first)
     table.gm.confirms(first)
