@@ -15,7 +15,7 @@ from rules.d100.conditions import Condition
 from rules.d100.profile import Profile
 from rules.story import Line
 
-MOST_OFFERED = 10  # NPCs, besides those who are picked
+MOST_OFFERED = 8  # NPCs, besides those who are picked
 
 
 @dataclass(frozen=True)

@@ -102,7 +102,7 @@ def running_trial(field: Field, runner: Runner, helps: Helps = (), against: Runn
         Term("crowd", 0 if cleared else course.crowd or 0, "chases"),
         *(term for _, help_ in helps for key, term in help_.terms if key == runner.id),
     ]
-    return runner.trial(rules, [course.baseline], modifiers)
+    return runner.trial(rules, [course.baseline], modifiers).but(opposed=True)
 
 
 def _run(field: Field, runner: Runner, helps: Helps) -> Procedure[Effort]:

@@ -186,7 +186,7 @@ def _play(table):
     gm.adjusts("Zqlurker", "fall", 3)
     gm.attacks("Zqlurker", "Vex", "34", weapon="Zqlurkergun")
     table.player.attacks("Vex", "Boss", "34")
-    start_chase(table, pursues=["Vex"], flees=["Bram", "Boss", "Zqlurker"])
+    start_chase(table, pursues=["Vex"], flees=["Bram", "Boss"])
     gm.taps(at(table, "games:recap", GameSession.objects.earliest("pk").pk))
 
 
