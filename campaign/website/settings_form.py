@@ -25,7 +25,7 @@ def _changeable() -> Iterator[tuple[str, type, Meta]]:
 NUMBERS = {f"number_{name}": (name, kind, meta) for name, kind, meta in _changeable()}
 
 
-def _said(value: Any) -> str:
+def in_words(value: Any) -> str:
     return {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value) or "none"
 
 
@@ -47,8 +47,8 @@ def _number_field(kind: type, meta: Meta, printed: Any) -> forms.Field:
     return forms.TypedChoiceField(
         label=meta.title,
         choices=[
-            ("", f"As printed: {_said(printed)}"),
-            *((each, _said(each).capitalize()) for each in options),
+            ("", f"As printed: {in_words(printed)}"),
+            *((each, in_words(each).capitalize()) for each in options),
         ],
         coerce={str(each): each for each in options}.get,
         empty_value=None,
@@ -143,7 +143,7 @@ class SettingsForm(MergingForm):
             value, printed = self[field].value(), getattr(self.printed, name)
             if value not in (None, "") and str(value) != str(printed):
                 said = self.worded(field, value)
-                found.append((self[field], said if kind is str else said.lower(), _said(printed)))
+                found.append((self[field], said if kind is str else said.lower(), in_words(printed)))
         return found
 
     @property

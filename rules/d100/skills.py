@@ -14,6 +14,10 @@ class Skill(Record, frozen=True):
     characteristic: Characteristic
     advanced: bool = False  # cannot be tried untrained
 
+    @property
+    def starred(self) -> str:
+        return f"{self.name}*" if self.advanced else self.name
+
 
 def _skills(**by_characteristic: str) -> dict[str, Skill]:
     """By their plain names. A star marks an Advanced skill."""

@@ -69,9 +69,9 @@ def add(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse
 def paste(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
     """Copies of a pasted NPC, who is not kept in the bestiary. With `look`, only how it was read."""
     if "look" in request.POST:
-        return render(request, "firefight/pasted.html", _reading(request.POST.get("pasted", "")))
+        return render(request, "firefight/pasted.html", _reading(viewer, request.POST.get("pasted", "")))
     given = valid(PasteForm(request.POST))
-    who, find = read_npc(given["pasted"])
+    who, find = read_npc(viewer.campaign.ruleset, given["pasted"])
     with changing(request, viewer, encounter_id, "Reinforcements") as (gate, encounter):
         if encounter.stage == Encounter.Stage.ENDED:
             raise Refused("Nobody joins a fight once it is over.")
@@ -82,11 +82,11 @@ def paste(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespon
     return _welcome(request, viewer, encounter, before)
 
 
-def _reading(pasted: str) -> dict[str, Any]:
+def _reading(viewer: Viewer, pasted: str) -> dict[str, Any]:
     if not pasted.strip():
         return {}
     try:
-        who, find = read_npc(valid(PasteForm({"pasted": pasted}))["pasted"])
+        who, find = read_npc(viewer.campaign.ruleset, valid(PasteForm({"pasted": pasted}))["pasted"])
     except Refused as refusal:
         return {"refusal": str(refusal)}
     return {"who": who, "find": find, "facts": facts_of(who)}

@@ -5,12 +5,13 @@ from campaign.readers.haul import Ambiguous, Cargo, Find
 from campaign.readers.recognise import read
 from rules.d100.body import Location, armour_at
 from rules.d100.profile import Characteristic, Kind, Profile
+from rules.d100.ruleset import Ruleset
 from rules.record import Refused
 
 ELSEWHERE = "Use Import, in the bestiary."
 
 
-def read_npc(text: str) -> tuple[Profile, Find]:
+def read_npc(rules: Ruleset, text: str) -> tuple[Profile, Find]:
     try:
         haul = read(text.encode(errors="replace"))
     except Ambiguous as doubt:
@@ -18,7 +19,7 @@ def read_npc(text: str) -> tuple[Profile, Find]:
     if haul.kind is not Cargo.CHARACTERS or len(haul.finds) > 1:
         raise Refused(f"Only one NPC’s stat line can be pasted here. {ELSEWHERE}")
     (find,) = haul.finds
-    who = arriving(find)
+    who = arriving(rules, find)
     npc = as_kind(who, Kind.TROOP) if who.is_pc else who
     return npc, find.but(warnings=(*haul.warnings, *find.warnings))
 

@@ -9,7 +9,7 @@ from campaign.characters.editor import basics, nature
 from campaign.characters.editor.fields import Number
 from campaign.characters.editor.section import Section
 from campaign.characters.editor.sheet import Editor, Part
-from campaign.characters.editor.skills import Skills
+from campaign.characters.editor.skills import Skills, written_skill
 from campaign.characters.editor.weapons import Weapons
 from campaign.characters.imported import arriving, as_kind
 from campaign.characters.models import Character, Dossier, Portrait
@@ -58,7 +58,10 @@ class Characters(Hold):
 
     def entries(self, haul: Haul) -> list[Entry]:
         finds = [
-            find.but(character=arriving(find), portrait=find.portrait and _redrawn(find.portrait))
+            find.but(
+                character=arriving(self.viewer.campaign.ruleset, find),
+                portrait=find.portrait and _redrawn(find.portrait),
+            )
             for find in haul.finds
         ]
         if self.viewer.is_gm:
@@ -82,10 +85,7 @@ class Characters(Hold):
         find = entry.find
         who = _who(find)
         row = adversary_row(Character.of(who), [])
-        skills = [
-            f"{name.replace('_', ' ').title()} +{bonus}".removesuffix(" +0")
-            for name, bonus in who.skills.items()
-        ]
+        skills = [written_skill(name, who.tested_with.get(name), rank) for name, rank in who.skills.items()]
         state = [
             f"{self.viewer.campaign.ruleset.numbers.fate_name} {who.fate} of {who.fate_threshold}"
             * bool(who.fate_threshold),

@@ -79,7 +79,7 @@ class AttackQuestion(D100Question):
         )
 
     def _pick_weapon(self) -> Weapon | None:
-        arms = self.attacker.arms if self.attacker else ()
+        arms = self.attacker.arms if self.attacker and known.sees_weapons(self.viewer, self.attacker) else ()
         self.carried = {f"own{place}" if place else "": weapon for place, weapon in enumerate(arms)}
         first = [*((key, each.name) for key, each in self.carried.items()), ("typed" if arms else "", TYPED)]
         ware = self.pick("Weapon", "weapon", known.weapons(self.viewer), first)
@@ -96,6 +96,19 @@ class AttackQuestion(D100Question):
             },
         )
         return weapon if isinstance(weapon, Weapon) else None
+
+    @property
+    def stand_ins(self) -> list[str]:
+        """Where this viewer's figures may differ from the GM's at the same address."""
+        said = []
+        if self.attacker and not self.weapon and not known.sees_weapons(self.viewer, self.attacker):
+            said.append(
+                f"Only the GM knows what {self.attacker} carries, so the weapon typed here stands in."
+            )
+        parries = self.asked["react"] == "parry" or self.asked["compare"] == "react"
+        if self.target and parries and not known.sees_weapons(self.viewer, self.target):
+            said.append(f"Only the GM knows what {self.target} carries, so a Parry is with bare hands here.")
+        return said
 
     def compare(self) -> dict[str, Comparison]:
         helpers = [(f"{count} helper{'s' * (count != 1)}", {"helpers": count}) for count in range(4)]
@@ -157,9 +170,8 @@ class AttackQuestion(D100Question):
                 for count in range(values["helpers"])
             ),
         )
-        return attack_odds(
-            declared, {"react": values["react"], "reroll": YES if values["reroll"] else NO}, sampler
-        )
+        choices = {"react": values["react"], "reroll": YES if values["reroll"] else NO, "swap_die": YES}
+        return attack_odds(declared, choices, sampler)
 
 
 def _attacker(values: Values) -> Profile:

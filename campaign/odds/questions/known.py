@@ -25,10 +25,14 @@ def characters(viewer: Viewer) -> QuerySet[Character]:
     return found.filter(own | (~Q(kind=Kind.PC) & in_play & Q(sheet__exposure=Exposure.REVEALED.value)))
 
 
-def profile_of(viewer: Viewer, character: Character) -> Profile:
+def sees_weapons(viewer: Viewer, who: Profile) -> bool:
     """Revealing an NPC shows its numbers, but not what it has yet to draw."""
+    return viewer.is_gm or who.is_pc
+
+
+def profile_of(viewer: Viewer, character: Character) -> Profile:
     who = character.profile
-    return who if viewer.is_gm or who.is_pc else who.but(weapons=())
+    return who if sees_weapons(viewer, who) else who.but(weapons=())
 
 
 def weapons(viewer: Viewer) -> QuerySet[Ware]:

@@ -105,9 +105,10 @@ def worked(total: Sum | None, chance: bool = True) -> SafeString:
     first, *rest = total.terms
     terms = ((f"{term.value:+}".replace("-", MINUS), _named(term.label, term.rule)) for term in rest)
     return format_html(
-        '<p class="sum"><span class="term">{} <b>{}</b></span> {} '
+        '<p class="sum"><span class="term">{}{} <b>{}</b></span> {} '
         '<span class="total">=&nbsp;<strong>{}</strong>{}</span></p>',
         _named(first.label, first.rule),
+        ":" if first.label[-1:].isdigit() else "",  # or "TB 3" and 9 would run together
         first.value,
         format_html_join(" ", '<span class="term"><b>{}</b> {}</span>', terms),
         str(total.total).replace("-", MINUS),

@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import slugify
 from markdown_it import MarkdownIt
 
-from campaign.website.reference.tailoring import tailored
+from campaign.website.reference.tailoring import Tables, tables_of, tailored
 from rules.d100.house import wording
 from rules.d100.house_rules import OUR_OWN, Switch, all_of
 from rules.d100.lines import LINES, GameLine
@@ -23,6 +23,7 @@ _MARKDOWN = MarkdownIt("commonmark").enable("table")
 FIRST_OF_MINIATURES = 80
 _HEADING = re.compile(r'^## (.+?)(?: <a id="([\w-]+)"></a>)?$', re.MULTILINE)
 _LINK_TO_A_FILE = re.compile(r'href="[0-9]+-([\w-]+)\.md')
+_MARK = re.compile(r"<!--[\w ]+-->")
 _CREDIT = "Source:"
 _OUR_OWN_RULES = "<!--our own rules-->"
 
@@ -77,14 +78,16 @@ def files(from_number: int = 0) -> list[Path]:
 
 def book_for(rules: Ruleset, address: str, *, d100: bool = True) -> Book:
     """`address` is that of the campaign's contents page, from which links between pages start."""
-    return _book(rules.numbers, LINES[rules.line], address, 0 if d100 else FIRST_OF_MINIATURES)
+    return _book(
+        rules.numbers, LINES[rules.line], tables_of(rules), address, 0 if d100 else FIRST_OF_MINIATURES
+    )
 
 
 @lru_cache(maxsize=32)
-def _book(numbers: GameLine, usual: GameLine, address: str, from_number: int) -> Book:
+def _book(numbers: GameLine, usual: GameLine, tables: Tables, address: str, from_number: int) -> Book:
     return Book(
         tuple(
-            _page(file.stem.partition("-")[2], tailored(_text(file), numbers, usual), address)
+            _page(file.stem.partition("-")[2], tailored(_text(file), numbers, usual), tables, address)
             for file in files(from_number)
         )
     )
@@ -96,7 +99,7 @@ def _text(file: Path) -> str:
     return file.read_text("utf-8").replace(_OUR_OWN_RULES, "\n".join(ours))
 
 
-def _page(slug: str, text: str, address: str) -> Page:
+def _page(slug: str, text: str, tables: Tables, address: str) -> Page:
     opening, *parts = _HEADING.split(text)
     title, _, preface = opening.partition("\n")
     paragraphs = preface.strip().split("\n\n")
@@ -105,6 +108,7 @@ def _page(slug: str, text: str, address: str) -> Page:
     rules = []
     for name, anchor, markdown in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         body = _html(markdown, address, name)
+        body = mark_safe(_MARK.sub(lambda mark: dict(tables).get(mark[0], mark[0]), body))
         words = _plain(f"{name} {html.unescape(strip_tags(body))}")
         rules.append(Rule(anchor or slugify(name), name, slug, body, credit, words))
     return Page(slug, title.removeprefix("# "), summary, tuple(rules))

@@ -56,9 +56,9 @@ def test_toughness_in_black_crusade_grows_wounds_pleases_nurgle_and_is_undone(ta
         150,
     )
     log = table.player.reads(table.log)
-    assert "Allied, step 1 250" in log
+    assert "Allied, step 1 : 250" in log
     assert "from 12 to 15. That counts as one more Nurgle advance." in log
-    assert "Allied, step 2 500" in table.player.reads(shop(table, "characteristic", "t"))
+    assert "Allied, step 2 : 500" in table.player.reads(shop(table, "characteristic", "t"))
     table.gm.undoes(table.last)
     assert (table["Vex"].t, table["Vex"].wounds, table["Vex"].nurgle_advances, left(table)) == (
         37,
@@ -71,7 +71,7 @@ def test_toughness_in_black_crusade_grows_wounds_pleases_nurgle_and_is_undone(ta
 def test_a_skill_a_talent_and_something_else(table):
     award(table, 1000, "Vex")
     buys(table, "skill", "Dodge", level=2, match="one", xp=350)
-    assert "One aptitude, rank 2 400 \N{MINUS SIGN}50 typed over" in table.player.reads(ledger(table))
+    assert "One aptitude, rank 2 : 400 \N{MINUS SIGN}50 typed over" in table.player.reads(ledger(table))
     buys(table, "skill", name="Trade (Armourer)", match="two")
     buys(table, "talent", name="Quick Draw", level=2, match="two")
     buys(table, "other", name="A contact", xp=25)

@@ -233,7 +233,7 @@ def test_an_ogryns_starting_wounds_are_summed_live_and_saved(as_player, campaign
     assert "29 to 33 Wounds" in form.press(look=1).text
     assert "Type the Wounds, or roll the 1d5" in form.save().text
     assert "A d5 shows 1 to 5" in form.save({"wounds-die": 6}).text
-    assert "3 × TB 5 15 +4 on 1d5" in form.type({"wounds-die": 4}).press(look=1).text
+    assert "3 × TB 5: 15 +4 on 1d5" in form.type({"wounds-die": 4}).press(look=1).text
     form.save()
     assert Character.objects.get().profile.wounds == 32
     assert "typed" in log(as_player, campaign)

@@ -172,3 +172,20 @@ def test_the_table_gathers_a_faint_tail_and_never_rounds_to_a_certainty():
     rows = table_rows([[0.5, 0.25, 0.125, 0.1245, 0.0005]])
     assert rows[1:] == [("1", ["25.0%", "50.0%"]), ("2", ["12.5%", "25.0%"]), ("3+", ["12.5%", "12.5%"])]
     assert list(map(percent, (0, 0.0001, 0.9999, 1))) == ["0%", "<0.1%", ">99.9%", "100%"]
+
+
+def test_a_player_is_told_when_a_revealed_npcs_weapon_is_not_the_gms(table):
+    table.give("Boss", exposure=Exposure.REVEALED)
+    notice = "Only the GM knows what Boss carries, so the weapon typed here stands in."
+    text = asks(table.player, attacker=table.id("Boss")).text
+    assert notice in text and "Bare hands" not in text and BOSS.weapons[0].name not in text
+    assert notice not in asks(table.gm, attacker=table.id("Boss")).text
+
+
+def test_the_figures_assume_that_a_die_is_swapped_where_that_gains(table):
+    """Hitting on 20, nine rolls have 3 degrees, ten have 2 and one has 1.
+
+    The swap adds 0.3, 0.1 and nothing to the 10.5 of 1d10+5: (20 x 10.5 + 2.7 + 1) / 100.
+    """
+    table.set(rule_changes={})
+    assert "mean wounds 2.14" in asks(table.gm, skill=10, mode="single", damage="1d10+5", armour=0).text

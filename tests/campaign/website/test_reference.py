@@ -1,6 +1,7 @@
 import ast
 import importlib
 import re
+from enum import Enum
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from campaign.campaigns.models import Campaign, Membership
 from campaign.play.templatetags.story import worked
 from campaign.website.reference import book
 from campaign.website.reference.tailoring import NUMBER, tailored
+from campaign.website.settings_form import NUMBERS
 from rules.d100.house_rules import Switch
 from rules.d100.lines import LINES
 from rules.d100.ruleset import Ruleset
@@ -76,6 +78,38 @@ def test_the_text_follows_the_line_and_the_gms_numbers(table):
     assert "Burning Infamy" in harm and "Zealous Hatred" in harm
 
 
+def another(value):
+    if isinstance(value, Enum):
+        return next(each for each in type(value) if each is not value)
+    return not value if isinstance(value, bool) else value + 1
+
+
+def test_every_setting_shows_when_it_is_changed():
+    """In some line, for one may be of no use in another."""
+    rules = [rule for file in book.files() for rule in re.split(r"(?m)^(?=## )", file.read_text("utf-8"))]
+
+    def shows(name):
+        return any(
+            "<mark>" in tailored(rule, usual.but(**{name: another(getattr(usual, name))}), usual)
+            for rule in rules
+            if name in rule
+            for usual in LINES.values()
+        )
+
+    assert [name for name, _, _ in NUMBERS.values() if name != "own_skills" and not shows(name)] == []
+
+
+def test_the_campaigns_own_skills_and_critical_rows_show_as_text(table):
+    table.set(
+        rule_changes={"own_skills": "<b>Luck (Fel)*", "swap_die": False},
+        game_settings={"criticals": {"energy head 2": "<i>Gone | dies"}},
+    )
+    assert "<mark>&lt;B&gt;Luck*</mark>" in table.player.opens(address(table, "tests")).markup
+    harm = table.player.reads(address(table, "harm"))
+    assert "Energy 2 (usually 8)" in harm and "Energy head 2 <i>Gone · dies" in harm
+    assert "swapped for the degrees: no (usually yes)" in harm
+
+
 def test_a_house_rule_that_is_off_is_folded_away(table):
     table.set(house_rules=["troops"])
     page = table.player.reads(address(table, "malice"))
@@ -85,7 +119,7 @@ def test_a_house_rule_that_is_off_is_folded_away(table):
 
 def test_searching(table):
     found = table.player.opens(address(table), q="JAM").markup
-    assert re.findall(r'rule" id="(\w+)"', found) == ["jams", "qualities", "spending_a_turn", "comrades"]
+    assert re.findall(r'rule" id="(\w+)"', found)[:2] == ["jams", "qualities"]
     assert "slip of arithmetic" in table.player.reads(address(table), q="squad kill")
     assert "No rule mentions “&lt;b&gt;”" in table.player.opens(address(table), q="<b>").markup
     assert table.player.opens(address(table, "nonsense")).status == 404

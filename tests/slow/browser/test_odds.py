@@ -49,3 +49,14 @@ def test_a_forecast_stops_and_resumes(table, gm, laptop, assert_usable, monkeypa
     page.get_by_role("button", name="Stop").click()
     expect(progress).to_contain_text("Stopped.")
     assert int(page.locator("progress").get_attribute("value")) > int(played)
+
+
+def test_a_forecast_goes_on_when_the_connection_is_back(table, gm, laptop, monkeypatch, console_errors):
+    monkeypatch.setattr(batches, "BATCH_SECONDS", 0.02)
+    page = laptop(gm, reverse("forecast:show", args=[table.campaign.pk, table.fight.pk]) + "?fights=5000")
+    with page.expect_event("requestfailed", lambda request: request.method == "POST"):
+        page.context.set_offline(True)
+    played = page.locator("progress").get_attribute("value")
+    page.context.set_offline(False)
+    expect(page.locator("progress")).not_to_have_attribute("value", played)
+    console_errors.clear()
