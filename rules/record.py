@@ -29,13 +29,25 @@ def to_data(value: object) -> Any:
 
 
 def with_each(whole: Any, kind: type[T], change: Callable[[T], T]) -> Any:
-    """A copy in which every value of that kind, at any depth, has been through `change`."""
+    """With every value of that kind, at any depth, put through `change`."""
     if isinstance(whole, kind):
         return change(whole)
     if isinstance(whole, Record):
-        return whole.but(**with_each(whole.besides(), kind, change))
+        parts = with_each(before := whole.besides(), kind, change)
+        return whole if parts == before else whole.but(**parts)
     if isinstance(whole, dict):
         return {key: with_each(part, kind, change) for key, part in whole.items()}
     if type(whole) in (list, tuple):
         return type(whole)(with_each(part, kind, change) for part in whole)
     return whole
+
+
+def each_in(whole: Any, kind: type[T]) -> list[T]:
+    found: list[T] = []
+
+    def note(value: T) -> T:
+        found.append(value)
+        return value
+
+    with_each(whole, kind, note)
+    return found

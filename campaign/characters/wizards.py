@@ -13,7 +13,7 @@ from campaign.play.figures import chance_of, mean_of
 from campaign.play.gate import Gate
 from campaign.play.hints import IN_ANY_WIZARD, Hinter, Hints, Moment, sampler
 from campaign.play.models import Encounter
-from campaign.play.wizard import Heading, Wizard, register
+from campaign.play.wizard import SPENDERS, Heading, Spender, Wizard, register
 from rules.d100.burning_fate import burn_fate
 from rules.d100.by_hand import Adjustment, adjust
 from rules.d100.fate import FateUse, spend_fate
@@ -21,6 +21,7 @@ from rules.d100.harm import damage_taken
 from rules.d100.odds.trial import trial_odds
 from rules.d100.plain_test import Adjusted, PlainTest, plain_test
 from rules.d100.profile import Characteristic, Exposure, Profile
+from rules.d100.spent import available, settled_up
 from rules.d100.subject import Adjusting, Subject
 from rules.ids import Key
 from rules.odds.onward import onward_odds
@@ -30,6 +31,8 @@ from rules.record import Record
 from rules.replay import run, stored
 from rules.story import GM, counted
 from rules.turn_order import Turn
+
+SPENDERS[Profile] = Spender(available, settled_up)
 
 
 class Who(Record, frozen=True):

@@ -12,8 +12,7 @@ from campaign.play.log import address_of
 from campaign.play.models import Action
 from campaign.play.replies import is_just_a_roll
 from campaign.play.rights import may_confirm, may_take_back, may_withdraw
-from campaign.play.rows import where
-from campaign.play.sitting import Sitting, mark
+from campaign.play.sitting import Sitting, mark, open_actions
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import WIZARDS
 from rules.dice import Dice
@@ -109,7 +108,7 @@ def card_of(viewer: Viewer, action: Action, step: Step | None = None) -> Card:
 
 def open_cards(viewer: Viewer) -> list[Card]:
     """Every unfinished action that the viewer knows of, with those that wait for them first."""
-    actions = where(Action, "campaign_id = %s AND status = %s", viewer.campaign.pk, Action.Status.OPEN.value)
+    actions = open_actions(viewer.campaign.pk)
     cards = [card_of(viewer, action) for action in actions if _concerns(viewer, action)]
     return sorted(cards, key=lambda card: not card.yours)
 

@@ -1,5 +1,6 @@
 """The steps of any wizard: start, answer, overrule, go back, confirm, withdraw. Each is one transaction."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -13,13 +14,14 @@ from campaign.play.gate import Gate, end, is_unannounced, locked, moved_on, new_
 from campaign.play.models import Action, Encounter, Seat
 from campaign.play.replies import Reply, Stale, addressed, roll_for_all, take
 from campaign.play.rights import may_confirm, may_take_back, may_withdraw
-from campaign.play.rows import by_id, where
-from campaign.play.sitting import Sitting, TypedDice
+from campaign.play.rows import by_id
+from campaign.play.sitting import Given, Sitting, TypedDice, mark, open_actions
+from campaign.play.sitting import is_outdated as is_outdated
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import WIZARDS, Plan, Wizard
-from rules.questions import Answer, Roll
+from rules.questions import Answer, Choice, How, Question, Roll, Spent
 from rules.record import Refused, to_data
-from rules.replay import Progress
+from rules.replay import Asked, Progress
 
 MOST_OPEN = 40
 
@@ -51,15 +53,13 @@ def start(
     wizard, first = WIZARDS[wizard_type.name], first or Reply()
     with locked(viewer.campaign):
         encounter = _afresh(viewer, encounter.pk if encounter else None)
-        action, setup = _draft(viewer, wizard, plan, encounter, token)
+        sitting = _draft(viewer, wizard, plan, encounter, token, again)
+        action = sitting.action
         if not viewer.acts_for(action.seat):
             raise Refused("That is not yours to do. Ask the GM, who can act for anyone.")
-        if again:
-            action.answers = _take_over(viewer, again)
         if _is_under_way(action):
             raise Refused("That is already under way. Finish it, or cancel it, first.")
 
-        sitting = Sitting(action, setup)
         sitting.let_site_roll(action.seat, allowed=first.roll == "on" and not first.faces)
         typed = TypedDice(first.faces, viewer.name) if first.faces.strip() else None
         if (first.options or first.roll == "one") and (waiting := sitting.replay().waiting):
@@ -67,9 +67,9 @@ def start(
                 first = replace(first, roll="on")  # it was the only option, so its roll comes first
             typed, _ = take(viewer, sitting, waiting[0], first)
         progress = sitting.play_on(viewer.name, typed)
-        if wizard.instant and progress.finished and not again:
-            return _apply(viewer, sitting, progress)
-        return _saved(sitting, progress)
+        applies = wizard.instant and progress.finished and not again
+        step = _apply(viewer, sitting, progress) if applies else _saved(sitting, progress)
+        return _telling_the_others(viewer, step, [])
 
 
 def prompt(
@@ -78,10 +78,10 @@ def prompt(
     """Inside the lock: open an action that the rules now call for, unless it is open or impossible."""
     wizard = WIZARDS[wizard_type.name]
     with suppress(Refused), transaction.atomic():
-        action, setup = _draft(viewer, wizard, plan, encounter, "")
-        action.prompted = True
-        if not _is_under_way(action):
-            _play_on(viewer, Sitting(action, setup))
+        sitting = _draft(viewer, wizard, plan, encounter, "")
+        sitting.action.prompted = True
+        if not _is_under_way(sitting.action):
+            _play_on(viewer, sitting, Progress())
 
 
 def refresh_open(viewer: Viewer, encounter: Encounter, *, play_on: bool = True) -> None:
@@ -97,43 +97,107 @@ def refresh_open(viewer: Viewer, encounter: Encounter, *, play_on: bool = True) 
             withdraw_locked(action)
             continue
         if play_on and action.prompted:
-            action.setup = to_data(setup)
-            action.save(update_fields=["setup"])
-            _play_on(viewer, Sitting(action, setup))
+            sitting = Sitting(action)
+            shown = sitting.replay()
+            _play_on(viewer, sitting.renewed(setup, sitting.setup, shown.spent), shown)
 
 
-def _play_on(viewer: Viewer, sitting: Sitting) -> None:
+def _play_on(viewer: Viewer, sitting: Sitting, shown: Progress[Any]) -> None:
+    """With nobody's tap behind it. What overturns the story that was `shown` waits to be confirmed."""
     progress = sitting.play_on(viewer.name)
-    if sitting.wizard.instant and progress.finished:
+    overtaken = _overturns(progress, shown) or (progress.finished and sitting.action.overtaken)
+    if sitting.wizard.instant and progress.finished and not overtaken:
         _apply(viewer, sitting, progress)
     else:
-        _saved(sitting, progress)
+        _saved(sitting, progress, overtaken=overtaken)
 
 
 def _draft(
-    viewer: Viewer, wizard: Wizard[Any, Any, Any], plan: Any, encounter: Encounter | None, token: str
-) -> tuple[Action, Any]:
+    viewer: Viewer,
+    wizard: Wizard[Any, Any, Any],
+    plan: Any,
+    encounter: Encounter | None,
+    token: str,
+    again: Action | None = None,
+) -> Sitting:
     action = new_action(viewer, token, wizard=wizard.name, version=wizard.version, plan=to_data(plan))
     action.encounter = encounter
-    setup = wizard.set_up(viewer.campaign, action.encounter, plan)
-    heading = wizard.heading(setup)
-    action.title, action.seat, action.setup = heading.title, heading.seat, to_data(setup)
+    earlier = _take_over(viewer, action, again) if again else None
+    live = wizard.set_up(viewer.campaign, action.encounter, plan)
+    heading = wizard.heading(live)
+    action.title, action.seat = heading.title, heading.seat
     action.secret = heading.secret or is_unannounced(action.encounter)
-    return action, setup
+    return Sitting(action, live).renewed(live, earlier)
 
 
 def answer(viewer: Viewer, action_id: int, reply: Reply) -> Step:
+    """It is answered on live numbers. If they change what was shown, nothing is applied until confirmed."""
     with _open(viewer, action_id) as sitting:
-        waiting = sitting.replay().waiting
-        typed, closes = None, False
-        if reply.roll == "all":
-            roll_for_all(viewer, sitting, waiting)
+        shown = now = sitting.replay()
+        asked = None if reply.roll == "all" else addressed(viewer, sitting, shown.waiting, reply)
+        if asked and not viewer.acts_for(asked.question.seat):
+            raise Refused("That question is for someone else to answer.")
+        impossible = None
+        try:
+            live = _renewed(viewer, sitting, shown)
+            sitting, now = live, shown if live.setup == sitting.setup else live.replay()
+        except Refused as refusal:  # it may name what this viewer must not know, so it waits for the end
+            impossible = refusal
+
+        typed, closes, overtaken = None, False, _overturns(now, shown)
+        if asked is None:
+            roll_for_all(viewer, sitting, now.waiting)
+        elif still := next((each for each in now.waiting if _is_the_same(each, asked)), None):
+            overtaken |= _sums(still.question) != _sums(asked.question)
+            typed, closes = take(viewer, sitting, still, reply)
         else:
-            typed, closes = take(viewer, sitting, addressed(viewer, sitting, waiting, reply), reply)
+            overtaken = True
         progress = sitting.play_on(viewer.name, typed)
-        if progress.finished and (sitting.wizard.instant or (closes and may_confirm(viewer, sitting))):
-            return _confirm(viewer, sitting, progress)
-        return _saved(sitting, progress)
+
+        ends = progress.finished and (sitting.wizard.instant or (closes and may_confirm(viewer, sitting)))
+        if ends and impossible:
+            raise impossible
+        if ends and not overtaken:
+            return _telling_the_others(viewer, _apply(viewer, sitting, progress), shown.spent)
+        return _telling_the_others(viewer, _saved(sitting, progress, overtaken=overtaken), shown.spent)
+
+
+def _is_the_same(now: Asked, before: Asked) -> bool:
+    return (mark(now), now.question.prompt) == (mark(before), before.question.prompt)
+
+
+def _sums(question: Question) -> object:
+    if isinstance(question, Choice):
+        return [option.sum for option in question.options]
+    return question.sum if isinstance(question, Roll) else None
+
+
+def _overturns(now: Progress[Any], shown: Progress[Any]) -> bool:
+    return any(line not in now.lines for line in shown.lines)
+
+
+def _renewed(viewer: Viewer, sitting: Sitting, shown: Progress[Any]) -> Sitting:
+    action = sitting.action
+    action.encounter = _afresh(viewer, action.encounter_id)
+    live = sitting.wizard.set_up(viewer.campaign, action.encounter, plan_of(action))
+    return sitting.renewed(live, sitting.setup, shown.spent)
+
+
+def _telling_the_others(viewer: Viewer, step: Step, spent_before: list[Spent]) -> Step:
+    """Whatever this step spent is no longer offered by any other action."""
+    if Counter(step.progress.spent) - Counter(spent_before):
+        for other in open_actions(viewer.campaign.pk):
+            with suppress(Refused), transaction.atomic():
+                other.refresh_from_db()  # the one before may have ended it
+                if other != step.action and other.status == Action.Status.OPEN and not is_outdated(other):
+                    _ask_afresh(viewer, Sitting(other))
+    return step
+
+
+def _ask_afresh(viewer: Viewer, sitting: Sitting) -> None:
+    shown = sitting.replay()
+    if shown.waiting and (live := _renewed(viewer, sitting, shown)).replay().waiting != shown.waiting:
+        _play_on(viewer, live, shown)
 
 
 def overrule(viewer: Viewer, action_id: int, key: str, value: int) -> Step:
@@ -195,11 +259,6 @@ def withdraw_locked(action: Action) -> None:
     end(action, Action.Status.WITHDRAWN)
 
 
-def is_outdated(action: Action) -> bool:
-    """Begun under a version of its procedure that is no longer here."""
-    return action.wizard not in WIZARDS or WIZARDS[action.wizard].version != action.version
-
-
 def plan_of(action: Action) -> Any:
     """What was asked for. An outdated action's plan is still used, as long as it can be read."""
     try:
@@ -232,9 +291,8 @@ def _open(viewer: Viewer, action_id: int, revision: int | None = None) -> Iterat
 
 
 def _is_under_way(action: Action) -> bool:
-    still_open = "campaign_id = %s AND status = %s", action.campaign_id, Action.Status.OPEN.value
-    unfinished = where(Action, *still_open, columns="id, wizard, encounter_id, plan")
-    plans = [(each.wizard, each.encounter_id, each.plan) for each in unfinished]
+    unfinished = Action.objects.filter(campaign_id=action.campaign_id, status=Action.Status.OPEN)
+    plans = list(unfinished.values_list("wizard", "encounter_id", "plan"))
     if len(plans) >= MOST_OPEN:
         raise Refused(f"{MOST_OPEN} actions are unfinished. Confirm or cancel some of them first.")
     return (action.wizard, action.encounter_id, action.plan) in plans
@@ -247,8 +305,8 @@ def _must_be_open(action: Action) -> None:
         raise Stale("That was withdrawn, so no answer is needed. Nothing has changed.")
 
 
-def _take_over(viewer: Viewer, earlier: Action) -> list[Any]:
-    """The answers of an action that is being run again, less the GM's rulings on its old results."""
+def _take_over(viewer: Viewer, action: Action, earlier: Action) -> Any:
+    """Give `action` the dice of an earlier one, and its choices but no rulings. Returns that one's setup."""
     earlier.refresh_from_db()
     if earlier.status == Action.Status.DONE:
         raise Refused("Undo that action before running it again.")
@@ -256,29 +314,30 @@ def _take_over(viewer: Viewer, earlier: Action) -> list[Any]:
         raise Refused("Once dice have been thrown, only the GM can run an action again.")
     if earlier.status == Action.Status.OPEN:
         withdraw_locked(earlier)
-    return [given for given in earlier.answers if "ruling." not in given["key"]]
+    sitting = None if is_outdated(earlier) else Sitting(earlier)
+    choices = {each.key: each for each in sitting.choices_to_keep()} if sitting else {}
+    answers = msgspec.convert(earlier.answers, list[Given])
+    kept = (each for each in answers if each.answer.how is not How.CHOSEN or each.key in choices)
+    action.answers = to_data([choices.get(each.key, each) for each in kept])
+    return sitting.setup if sitting and earlier.encounter_id == action.encounter_id else None
 
 
 def _confirm(viewer: Viewer, sitting: Sitting, shown: Progress[Any]) -> Step:
     """Rebuild the setup from live data. If the story then differs, show it rather than apply it."""
-    action, wizard = sitting.action, sitting.wizard
-    action.encounter = _afresh(viewer, action.encounter_id)
-    live = wizard.set_up(viewer.campaign, action.encounter, plan_of(action))
-    if live == sitting.setup:
-        return _apply(viewer, sitting, shown)
-    sitting.setup, action.setup, action.overtaken = live, to_data(live), True
-    progress = sitting.play_on(viewer.name)
-    if progress.finished and (wizard.instant or progress.lines == shown.lines):
-        return _apply(viewer, sitting, progress)
-    return _saved(sitting, progress, overtaken=True)
+    live = _renewed(viewer, sitting, shown)
+    progress = shown if live.setup == sitting.setup else live.play_on(viewer.name)
+    if progress.finished and progress.lines == shown.lines:
+        return _apply(viewer, live, progress)
+    return _telling_the_others(viewer, _saved(live, progress, overtaken=True), shown.spent)
 
 
 def _apply(viewer: Viewer, sitting: Sitting, progress: Progress[Any]) -> Step:
     action, wizard = sitting.action, sitting.wizard
     gate = Gate(viewer.campaign, action)
     gate.tell(*progress.lines)
-    wizard.apply(gate, plan_of(action), progress.outcome)
-    sitting.keep()
+    wizard.apply(gate, plan_of(action), sitting.settled_up(progress.outcome))
+    if "setup" in sitting.keep() and action.pk:
+        save(action, ["setup"])
     gate.close()
     then = wizard.afterwards(viewer, action.encounter, progress.outcome)
     moved_on.send(Gate, viewer=viewer, changes=gate.changes)
@@ -286,13 +345,12 @@ def _apply(viewer: Viewer, sitting: Sitting, progress: Progress[Any]) -> Step:
 
 
 def _saved(sitting: Sitting, progress: Progress[Any], *, overtaken: bool = False) -> Step:
-    sitting.keep()
+    changed = sitting.keep()
     sitting.action.overtaken = overtaken
     if sitting.action.secret and not is_unannounced(sitting.action.encounter):
         # A player cannot answer a question in an action that they do not know of.
         asked = [each.question.seat for each in progress.waiting]
         held = Seat.objects.filter(campaign_id=sitting.action.campaign_id, key__in=asked)
         sitting.action.secret = not held.exists()
-    answered = ["answers", "rolling", "revision", "overtaken", "secret", *(["setup"] if overtaken else [])]
-    save(sitting.action, answered)
+    save(sitting.action, [*changed, "overtaken", "secret"])
     return Step(sitting, progress)

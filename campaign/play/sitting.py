@@ -2,24 +2,29 @@
 
 import secrets
 import zlib
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import msgspec
 
 from campaign.play.models import Action
-from campaign.play.wizard import WIZARDS
+from campaign.play.wizard import SPENDERS, WIZARDS, Spender
 from rules.dice import Dice
 from rules.ids import Key
-from rules.questions import Answer, Checklist, Choice, How, Roll
-from rules.record import Record, to_data
+from rules.questions import Answer, Checklist, Choice, How, Roll, Ruling, Spent
+from rules.record import Record, Refused, each_in, to_data, with_each
 from rules.replay import Asked, Progress, run, stored
+from rules.story import GM, VEIL_MARKS, Line
 
 
 class Given(Record, frozen=True):
     key: str
     seat: Key
     answer: Answer
+    seen: str = ""  # a choice stands while `_as_seen` still begins with this
 
 
 @dataclass(frozen=True)
@@ -43,20 +48,101 @@ def mark(asked: Asked) -> str:
     return f"{zlib.crc32(f'{asked.key} {question.seat} {dice} {keys}'.encode()):x}"
 
 
+def _wording(asked: Asked) -> str:
+    words = asked.question.prompt.translate(dict.fromkeys(map(ord, VEIL_MARKS)))
+    return f"{zlib.crc32(msgspec.json.encode(words)):08x}"
+
+
+def _as_seen(asked: Asked, lines: Iterable[Line]) -> str:
+    """The question's wording, and then the story so far as whoever is asked can read it."""
+    seat = asked.question.seat
+    read = lines if seat == GM else (line.for_seats(frozenset([seat])) for line in lines)
+    story = [(line.text, line.sum and line.sum.total) for line in read if line]
+    return f"{_wording(asked)}{zlib.crc32(msgspec.json.encode(story)):08x}"
+
+
+def is_outdated(action: Action) -> bool:
+    """Begun under a version of its procedure that is no longer here."""
+    return action.wizard not in WIZARDS or WIZARDS[action.wizard].version != action.version
+
+
+def open_actions(campaign_id: int) -> list[Action]:
+    return list(Action.objects.filter(campaign_id=campaign_id, status=Action.Status.OPEN).order_by("pk"))
+
+
+def spent_in(actions: Iterable[Action]) -> list[Spent]:
+    spent = []
+    for action in actions:
+        if not is_outdated(action):
+            with suppress(Refused):
+                spent += Sitting(action).replay().spent
+    return spent
+
+
 class Sitting:
     def __init__(self, action: Action, setup: Any = None) -> None:
         self.action = action
         self.wizard = WIZARDS[action.wizard]
         self.setup = msgspec.convert(action.setup, self.wizard.setup_type) if setup is None else setup
         self.given = {each.key: each for each in msgspec.convert(action.answers, list[Given])}
+        self.live: Any = None  # once `renewed`: the setup as the database has it, with nothing held back
+
+    def renewed(self, live: Any, earlier: Any, spent: Sequence[Spent] = ()) -> "Sitting":
+        """On the `live` setup, but in the `earlier` one's round, and less what other actions have spent."""
+        wizard, action = self.wizard, self.action
+        if earlier is not None and wizard.round_of(earlier) < wizard.round_of(live):
+            live = wizard.in_round(live, wizard.round_of(earlier))
+        setup, this_round = live, wizard.round_of(live)
+
+        def available(spender: Spender, before: dict[str, Any], elsewhere: list[Spent], who: Any) -> Any:
+            return spender.available(who, before.get(who.id), this_round, spent, elsewhere)
+
+        for kind, spender in SPENDERS.items():
+            if each_in(live, kind):
+                elsewhere = spent_in(each for each in open_actions(action.campaign_id) if each != action)
+                setup = with_each(setup, kind, partial(available, spender, _by_id(earlier, kind), elsewhere))
+        sitting = Sitting(action, setup)
+        sitting.live = live
+        return sitting
+
+    def settled_up(self, outcome: Any) -> Any:
+        """The outcome of a `renewed` sitting, with whatever was held back from it restored."""
+
+        def settle(spender: Spender, found: dict[str, Any], live: dict[str, Any], who: Any) -> Any:
+            if who.id not in live:
+                return who
+            return spender.settled_up(who, found[who.id], live[who.id], self.wizard.round_of(self.setup))
+
+        for kind, spender in SPENDERS.items():
+            if live := _by_id(self.live, kind):
+                outcome = with_each(outcome, kind, partial(settle, spender, _by_id(self.setup, kind), live))
+        return outcome
 
     def replay(self) -> Progress[Any]:
         """As far as the stored answers go. Nothing is rolled, so a GET may do this."""
-        return run(self.wizard.procedure(self.setup), self._stored)
+        so_far: Progress[Any] = Progress()
+        return run(self.wizard.procedure(self.setup), partial(self._stored, so_far), so_far)
+
+    def choices_to_keep(self) -> list[Given]:
+        """For running it again. Each will stand only if the story up to its question is the same."""
+        so_far: Progress[Any] = Progress()
+        kept = []
+
+        def source(asked: Asked) -> Answer | None:
+            answer, question = self._stored(so_far, asked), asked.question
+            final = isinstance(question, Choice) and question.final
+            if answer and answer.how is How.CHOSEN and not (final or isinstance(question, Ruling)):
+                kept.append(self.given[asked.key].but(seen=_as_seen(asked, so_far.lines)))
+            return answer
+
+        with suppress(Refused):
+            run(self.wizard.procedure(self.setup), source, so_far)
+        return kept
 
     def play_on(self, by: str, typed: TypedDice | None = None) -> Progress[Any]:
         """Replay, and throw each die that a standing order or a tap on Roll has left to the site."""
         pending, reached = typed, not (typed and typed.after)
+        so_far: Progress[Any] = Progress()
 
         def source(asked: Asked) -> Answer | None:
             nonlocal pending, reached
@@ -65,7 +151,7 @@ class Sitting:
                 self.give(asked, Answer(question.dice.read(pending.text), How.TYPED, pending.by))
                 pending = None
             reached = reached or bool(pending and pending.after == asked.key)
-            if answer := self._stored(asked):
+            if answer := self._stored(so_far, asked):
                 return answer
             left_to_the_site = question.seat in self.action.rolling
             if isinstance(question, Roll) and (question.automatic or left_to_the_site):
@@ -75,12 +161,17 @@ class Sitting:
                 return self.give(asked, Answer(usual.key, by=by)) if usual else None
             return None
 
-        return run(self.wizard.procedure(self.setup), source)
+        return run(self.wizard.procedure(self.setup), source, so_far)
 
     def give(self, asked: Asked, answer: Answer) -> Answer:
-        asked.question.read(answer)
+        """A choice is asked again if its wording changes, unless dice or Fate have already gone on it."""
+        question = asked.question
+        question.read(answer)
+        options = question.options if isinstance(question, Choice) else ()
+        acted_on = any(each.key == answer.value and (each.dice or each.fate) for each in options)
+        seen = _wording(asked) if isinstance(question, Choice | Checklist) and not acted_on else ""
         self.given.pop(asked.key, None)  # so that the order of answering is kept
-        self.given[asked.key] = Given(asked.key, asked.question.seat, answer)
+        self.given[asked.key] = Given(asked.key, question.seat, answer, seen)
         return answer
 
     def let_site_roll(self, seat: str, *, allowed: bool = True) -> None:
@@ -90,14 +181,26 @@ class Sitting:
     def last_given(self, progress: Progress[Any]) -> Given | None:
         return next((each for each in reversed(self.given.values()) if each.key in progress.used), None)
 
-    def keep(self) -> None:
-        """Put the answers on the action, ready to be saved."""
-        self.action.answers = to_data(list(self.given.values()))
-        self.action.revision += 1
+    def keep(self) -> list[str]:
+        """Put the answers and the setup on the action. Gives the fields that must then be saved."""
+        action, changed = self.action, ["answers", "rolling", "revision"]
+        action.answers = to_data(list(self.given.values()))
+        action.revision += 1
+        if self.live is not None and action.setup != (setup := to_data(self.setup)):
+            action.setup = setup
+            changed.append("setup")
+        return changed
 
-    def _stored(self, asked: Asked) -> Answer | None:
-        """Dice stay if they fit. A choice stays only if it is still the same seat's to make."""
+    def _stored(self, so_far: Progress[Any], asked: Asked) -> Answer | None:
+        """Dice stay if they fit. A choice stays only while it is the same seat's, and the same question."""
         given = self.given.get(asked.key)
         if given is None or (given.answer.how is How.CHOSEN and given.seat != asked.question.seat):
             return None
+        if given.seen and not _as_seen(asked, so_far.lines).startswith(given.seen):
+            return None
         return stored({asked.key: given.answer})(asked)
+
+
+def _by_id(setup: Any, kind: type) -> dict[str, Any]:
+    found: list[Any] = each_in(setup, kind)
+    return {who.id: who for who in found}

@@ -1,7 +1,7 @@
 """What an app writes to put a procedure on the table. The driver does the rest."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -10,7 +10,7 @@ from campaign.play.gate import Gate
 from campaign.play.hints import Hints, Moment
 from campaign.play.models import Action, Encounter
 from campaign.play.viewer import Viewer
-from rules.questions import Procedure, Question
+from rules.questions import Procedure, Question, Spent
 from rules.record import Record
 
 Plan = TypeVar("Plan", bound=Record)
@@ -38,7 +38,14 @@ class Wizard(ABC, Generic[Plan, Setup, Outcome]):
 
     @abstractmethod
     def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: Plan) -> Setup:
-        """Called at the start, and again on confirming. Refuse here what can no longer be done."""
+        """Called at the start, and again at each step. Refuse here what can no longer be done."""
+
+    def round_of(self, setup: Setup) -> int:
+        """An action belongs to the round that it began in. 0 is none."""
+        return getattr(setup, "round", 0)
+
+    def in_round(self, setup: Setup, number: int) -> Setup:
+        return setup.but(round=number)
 
     @abstractmethod
     def heading(self, setup: Setup) -> Heading: ...
@@ -69,6 +76,15 @@ class Wizard(ABC, Generic[Plan, Setup, Outcome]):
         return ""
 
 
+@dataclass(frozen=True)
+class Spender:
+    """How a game's characters share what is scarce among open actions. See `rules/d100/spent.py`."""
+
+    available: Callable[[Any, Any, int, Sequence[Spent], Sequence[Spent]], Any]
+    settled_up: Callable[[Any, Any, Any, int], Any]
+
+
+SPENDERS: dict[type, Spender] = {}  # by the type of a character, who has an `id`
 WIZARDS: dict[str, Wizard[Any, Any, Any]] = {}
 W = TypeVar("W", bound=Wizard[Any, Any, Any])
 

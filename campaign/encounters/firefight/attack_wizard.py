@@ -44,6 +44,12 @@ class MakeAttack(Wizard[AttackPlan, Salvo, list[Profile]]):
         fight, rules = Fight.under_way(encounter).just(cast), campaign.ruleset
         return Salvo(tuple(declared(rules, fight, strike) for strike in plan.strikes))
 
+    def round_of(self, setup: Salvo) -> int:
+        return setup.attacks[0].round
+
+    def in_round(self, setup: Salvo, number: int) -> Salvo:
+        return Salvo(tuple(each.but(round=number) for each in setup.attacks))
+
     def heading(self, setup: Salvo) -> Heading:
         first, attacks = setup.attacks[0], setup.attacks
         targets = ", ".join(dict.fromkeys(str(each.target) for each in attacks))

@@ -1,6 +1,8 @@
 """The steps of a wizard, whichever wizard it is."""
 
-from campaign.play.models import Action
+import pytest
+
+from campaign.play.models import Action, Encounter
 
 
 def thug_hits_vex(table):
@@ -190,14 +192,154 @@ def test_two_players_shoot_the_same_target_at_once_and_both_hits_count(table):
     assert table["Boss"].damage == 5 + 3
 
 
-def test_two_open_wizards_cannot_spend_the_same_point_of_fate(table):
-    table.give("Vex", fate=1)
-    table.player.attacks("Vex", "Boss", "90", fate_bonus="on")
-    shot = table.last
-    table.player.tests("Vex", "ag", "90", fate_bonus="on")
+def ask_everyone(table):
+    asked = [table.id("Vex"), table.id("Bram")]
+    table.gm.taps(f"{table.home}ask/", characters=asked, test="ag", difficulty=0)
+    return table.last
 
-    assert "no Fate left" in table.player.tries.confirms(shot).refusal
+
+def test_fate_spent_in_an_open_action_cannot_be_spent_again(table):
+    ask = ask_everyone(table)
+    table.player.types("90")
+    table.player.answers("yes", "20")  # the re-roll passes; Bram has yet to roll
+
+    table.player.tests("Vex", "ag", "90", fate_bonus="on")
+    assert table.last.status == "done"  # with nothing left, no re-roll is offered
+    assert "no Fate left" in table.player.tries.tests("Vex", "ag", "90", fate_bonus="on").refusal
+
+    table.other_player.types("90", action=ask)
     assert table["Vex"].fate == 0
+    assert "Passed: Vex" in table.gm.reads(ask.get_absolute_url())
+
+
+def test_the_last_point_is_no_longer_offered_elsewhere_and_comes_back_on_cancelling(table):
+    table.give("Vex", fate=1)
+    ask = ask_everyone(table)
+    table.player.types("90")
+    assert "Re-roll" in table.player.reads(ask.get_absolute_url())
+
+    table.player.attacks("Vex", "Boss", "34", fate_bonus="on")
+    assert table.player.questions(ask) == []
+
+    table.gm.cancels()
+    table.other_player.types("90", action=ask)
+    table.player.answers("yes", "20", action=ask)
+    assert table["Vex"].fate == 0
+    assert "Passed: Vex" in table.gm.reads(ask.get_absolute_url())
+
+
+def test_a_reroll_stands_though_the_point_is_struck_off_before_the_others_answer(table):
+    ask = ask_everyone(table)
+    table.player.types("90")
+    table.player.answers("yes", "20")
+    table.give("Vex", fate=0)
+    table.other_player.types("90")
+    assert "Passed: Vex" in table.gm.reads(ask.get_absolute_url())
+    assert table["Vex"].fate == 0
+
+
+def test_one_dodge_answers_only_one_of_two_open_attacks(table):
+    thug_hits_vex(table)
+    first = table.last
+    table.gm.attacks("Boss", "Vex", "34")
+    second = table.last
+    table.player.answers("dodge", "20", action=first)
+    assert table.player.questions(second) == []
+
+    table.gm.types("6", action=second)
+    table.gm.confirms(second)
+    assert table["Vex"].reacted_in == 0  # the Dodge is the first attack's, to be undone with it
+    table.gm.confirms(first)
+    assert (table["Vex"].damage, table["Vex"].reacted_in) == (7, 1)  # 6 + 3 − 2
+
+
+def begin_round_two(table):
+    Encounter.objects.update(state=table._fight().encounter.state | {"turn": {"round": 2}})
+
+
+def test_an_attack_confirmed_a_round_late_spends_nothing_of_the_new_round(table):
+    thug_hits_vex(table)
+    table.player.answers("dodge", "20")
+    begin_round_two(table)
+    table.gm.confirms()
+
+    assert "already attacked" not in table.gm.reads(table.attack_page("Thug 1"))
+    thug_hits_vex(table)
+    assert "Dodge 40%" in table.player.reads()
+
+
+def test_an_attack_confirmed_a_round_late_gives_back_nothing_of_the_new_round(table):
+    thug_hits_vex(table)
+    late = table.last
+    table.player.answers("dodge", "20")
+    begin_round_two(table)
+    table.gm.attacks("Thug 1", "Vex", "34", modifier=1)
+    table.player.answers("dodge", "20")
+    table.gm.confirms()
+
+    table.gm.confirms(late)
+    vex, thug = table["Vex"], table["Thug 1"]
+    assert (vex.damage, vex.reacted_in, thug.attacked_in, thug.acted_in) == (0, 2, 2, 2)
+    assert "Vex avoids" in table.gm.reads(late.get_absolute_url())
+
+
+def test_a_late_attack_finds_its_own_rounds_dodge_spent(table):
+    table.give("Vex", reacted_in=1)
+    thug_hits_vex(table)
+    begin_round_two(table)
+    table.give("Vex", reacted_in=2)
+    table.gm.types("6")
+    table.gm.confirms()
+    assert (table["Vex"].damage, table["Vex"].reacted_in) == (7, 2)
+
+
+def test_the_last_answer_does_not_apply_what_nobody_has_seen(table):
+    table.give("Vex", fate=0)
+    ask_everyone(table)
+    table.other_player.types("35")
+    table.give("Bram", ag=45)
+    table.player.types("20")
+
+    assert table.last.status == "open"
+    assert "Bram, Agility: passes" in (page := table.other_player.reads())
+    assert "Things changed after this began" in page
+    table.gm.confirms()
+    assert table.last.status == "done"
+
+
+def test_a_choice_to_take_one_hit_is_no_answer_to_three(table):
+    thug_hits_vex(table)
+    table.player.answers("none")
+    table.gm.overrules("hits", 3)
+    assert "scores 3 hits on Vex" in table.player.reads()
+    assert table.player.questions()
+
+
+@pytest.mark.parametrize(("change", "asked"), [({"cover": 3}, False), ({"mode": "semi"}, True)])
+def test_running_again_asks_a_player_again_only_if_what_they_knew_has_changed(table, change, asked):
+    thug_hits_vex(table)
+    table.player.answers("none")
+    table.gm.types("6")
+    table.gm.confirms()
+    table.gm.undoes()
+
+    table.gm.attacks("Thug 1", "Vex", again=table.last.pk, **change)  # 34 still scores one hit
+    assert bool(table.player.questions()) is asked
+    if asked:
+        table.player.answers("none")
+    table.gm.confirms()
+    assert (table["Vex"].damage, table.thrown) == (7 - change.get("cover", 0), [])
+
+
+@pytest.mark.parametrize("choice", ["unconscious", "none"])
+def test_running_again_never_burns_fate_or_dies_for_a_player(table, choice):
+    table.gm.adjusts("Vex", "wound", 30)
+    table.player.answers(choice)
+    table.gm.undoes()
+
+    table.gm.taps(table.last.get_absolute_url() + "again/")
+    assert "Vex would die" in table.player.reads()
+    assert table.player.questions()
 
 
 def test_an_action_from_an_older_version_starts_again_with_its_dice(table):
