@@ -45,8 +45,8 @@ def _surrendered(chase: Chase) -> set[str]:
 
 def drop_the_fallen(gate: Gate, encounter: Encounter) -> None:
     """Whoever is dead, carried off or removed runs no more, and nobody runs after them."""
-    if gate.action.encounter == encounter:  # whoever holds it must see the change
-        encounter = gate.action.encounter or encounter
+    if (own := gate.action.encounter) and own == encounter:  # whoever holds that one must see the change
+        encounter = own
         encounter.refresh_from_db()
     before = after = chase_of(encounter)
     busy = [each for each in before.entrants.values() if before.is_busy(each)]
