@@ -103,9 +103,8 @@ class PurchaseForm(forms.Form):
                 initial=ledger.last_match(character, buys, name),
                 widget=forms.RadioSelect,
             )
-        self.fields["xp"] = Number(
-            "Or type a price" if columns or name == INFAMY else "Price in XP", 0, MOST_XP, required=False
-        )
+        label = "Or type a price" if columns else "Your own price" if name == INFAMY else "Price in XP"
+        self.fields["xp"] = Number(label, 0, MOST_XP, required=False)
 
     def _ask_level(self, *, priced: bool) -> None:
         """A form carries the level that it was drawn for, so that an old one never buys the next."""
