@@ -10,7 +10,7 @@ import msgspec
 from campaign.characters.models import Character
 from campaign.play.changes import Change, Path, value_at
 from campaign.play.log import Entry, entries_of
-from campaign.play.models import Action
+from campaign.play.models import Action, Touch
 from campaign.play.viewer import Viewer
 from rules.d100.conditions import Condition
 from rules.story import Tone
@@ -42,10 +42,13 @@ def deaths(viewer: Viewer, character_ids: Iterable[int]) -> dict[int, Death]:
     wanted = set(character_ids)
     if not wanted:
         return {}
-    done = Action.objects.filter(campaign_id=viewer.campaign.pk, status=Action.Status.DONE)
-    likely = done.filter(changes__icontains=f'"{Condition.DEAD}"').order_by("-number")
+    done = Action.objects.filter(status=Action.Status.DONE)
+    touches = Touch.of(Character, *wanted).filter(part="sheet.conditions")
+    likely = done.filter(pk__in=touches.values("action")).order_by("-number")
     found = {}
-    for pk, wizard, changes, where in likely.values_list("pk", "wizard", "changes", "encounter__name"):
+    for pk, wizard, changes, where in likely.values_list(
+        "pk", "wizard", "changes", "encounter__name"
+    ).iterator():
         for victim in wanted.intersection(killed_by(msgspec.convert(changes, list[Change]))):
             wanted.remove(victim)
             for entry in entries_of(viewer, done.filter(pk=pk), 1):

@@ -4,6 +4,7 @@ import msgspec
 from django.db import models
 from django.urls import reverse
 
+from campaign.characters.wording import DossierWording, SheetWording
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter, PlayState
 from rules.d100.creation import unhurt
@@ -55,6 +56,9 @@ class Character(PlayState):
     def is_pc(self) -> bool:
         return self.kind == Kind.PC
 
+    def wording(self) -> SheetWording:
+        return SheetWording(self)
+
     def store(self, gate: Gate, profile: Profile) -> None:
         gate.change(self, **columns(profile))
 
@@ -85,6 +89,9 @@ class Dossier(PlayState):
         """An empty one stands in until something is written."""
         found = cls.objects.filter(pk=character.pk).first()
         return found or cls(character=character, campaign_id=character.campaign_id)
+
+    def wording(self) -> DossierWording:
+        return DossierWording(self)
 
     def store(self, gate: Gate, **values: Any) -> None:
         if self._state.adding:

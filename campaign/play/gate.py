@@ -1,6 +1,6 @@
 """The one way to change play state: lock the campaign, record before and after, and write the log."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from campaign.campaigns.models import Campaign
 from campaign.play.changes import Change, differences
-from campaign.play.models import Action, Encounter, PlayState
+from campaign.play.models import Action, Encounter, PlayState, Touch
 from campaign.play.rows import update, where
 from campaign.play.viewer import Viewer
 from rules.questions import Procedure
@@ -94,14 +94,28 @@ class Gate:
         self.tell(*progress.lines)
         return progress.outcome
 
-    def close(self) -> None:
+    def close(self, status: Action.Status = Action.Status.DONE) -> None:
         closing.send(Gate, gate=self)
         self.action.lines = to_data(self.lines)
         self.action.changes = to_data(self.changes)
         self.action.secret |= is_unannounced(self.action.encounter) or not any(
             map(_reaches_a_player, self.lines)
         )
-        end(self.action, Action.Status.DONE)
+        end(self.action, status)
+        index([self.action])
+
+
+def index(actions: Iterable[Action]) -> None:
+    """Note which rows these saved actions changed."""
+    touches = []
+    for action in actions:
+        how = Touch.How.BY_WIZARD if action.wizard else Touch.How.BY_HAND
+        parts = {(each["model"], each["pk"], Touch.part_of(each["path"])) for each in action.changes}
+        touches += [
+            Touch(action_id=action.pk, model=model, row=row, part=part, how=how, number=action.number)
+            for model, row, part in sorted(parts)
+        ]
+    Touch.objects.bulk_create(touches, batch_size=1000)
 
 
 def is_unannounced(encounter: Encounter | None) -> bool:
@@ -114,15 +128,24 @@ def _reaches_a_player(line: Line) -> bool:
 
 @contextmanager
 def writing(
-    viewer: Viewer, title: str, *, encounter: Encounter | None = None, secret: bool = False, token: str = ""
+    viewer: Viewer,
+    title: str,
+    *,
+    encounter: Encounter | None = None,
+    secret: bool = False,
+    token: str = "",
+    final: bool = False,
 ) -> Iterator[Gate]:
-    """A change that needs no wizard. If nothing changes and nothing is told, nothing is logged."""
+    """A change that needs no wizard. If nothing changes and nothing is told, nothing is logged.
+
+    A `final` one only tells of something that is not play state, so it cannot be undone.
+    """
     with locked(viewer.campaign):
         action = new_action(viewer, token, title=title, encounter=encounter, secret=secret, seat=GM)
         gate = Gate(viewer.campaign, action)
         yield gate
         if gate.changes or gate.lines:
-            gate.close()
+            gate.close(Action.Status.NOTED if final else Action.Status.DONE)
             moved_on.send(Gate, viewer=viewer, changes=gate.changes)
 
 

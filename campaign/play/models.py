@@ -1,7 +1,10 @@
+from collections.abc import Sequence
+
 from django.db import models
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign, Membership
+from campaign.play.wording import WORDINGS, Wording
 
 
 class PlayState(models.Model):
@@ -14,7 +17,10 @@ class PlayState(models.Model):
         abstract = True
 
     def check_undone(self) -> None:
-        """Called once an undo has stored this row's old values. A refusal cancels the undo."""
+        """Called once an undo or a redo has stored this row's values. A refusal cancels it."""
+
+    def wording(self) -> Wording:
+        return Wording(self)
 
 
 class Encounter(PlayState):
@@ -35,6 +41,9 @@ class Encounter(PlayState):
 
     def get_absolute_url(self) -> str:
         return reverse(f"{self.kind}:screen", args=[self.campaign_id, self.pk])
+
+    def wording(self) -> Wording:
+        return WORDINGS.get(self.kind, Wording)(self)
 
     @property
     def running(self) -> bool:
@@ -63,6 +72,7 @@ class Action(models.Model):
         DONE = "done"
         UNDONE = "undone"
         WITHDRAWN = "withdrawn"
+        NOTED = "noted"  # it changed no play state, so there is nothing to undo
 
     # The indexes below begin with these two, so they need none of their own.
     campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="actions", db_index=False)
@@ -90,6 +100,7 @@ class Action(models.Model):
     changes = models.JSONField(default=list)
     number = models.BigIntegerField(default=0, help_text="The campaign's sequence number when it ended.")
     ended = models.DateTimeField(null=True)
+    undone = models.DateTimeField(null=True, help_text="The same for all that one undo or rewind took back.")
 
     class Meta:
         constraints = [
@@ -101,6 +112,9 @@ class Action(models.Model):
             models.Index(fields=["campaign", "status"]),
             models.Index(fields=["campaign", "-number"]),
             models.Index(fields=["encounter", "-number"]),
+            models.Index(
+                fields=["encounter", "undone"], condition=models.Q(undone__isnull=False), name="to_redo"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -108,3 +122,34 @@ class Action(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("play:action", args=[self.campaign_id, self.pk])
+
+
+class Touch(models.Model):
+    """A part of a row that an action changed. These are the index to the log's changes."""
+
+    class How(models.TextChoices):
+        BY_HAND = "hand"
+        BY_WIZARD = "wizard"
+
+    action = models.ForeignKey(Action, on_delete=models.CASCADE, related_name="touches")
+    model = models.CharField(max_length=100)
+    row = models.BigIntegerField()
+    part = models.TextField(help_text="A field, and any first key within it: “sheet.damage”.")
+    # Copied from the action, so that a row's newest changes are read from one index.
+    how = models.CharField(max_length=10, choices=How.choices)
+    number = models.BigIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["row", "model", "how", "part", "number"])]
+
+    def __str__(self) -> str:
+        return f"{self.model} {self.row}: {self.part}"
+
+    @classmethod
+    def of(cls, model: type[models.Model], *rows: object) -> models.QuerySet["Touch"]:
+        """Naming every `how` lets a database go on to the index's later columns."""
+        return cls.objects.filter(row__in=rows, model=model._meta.label_lower, how__in=cls.How.values)
+
+    @staticmethod
+    def part_of(path: Sequence[str]) -> str:
+        return ".".join(path[:2])

@@ -14,6 +14,7 @@ urlpatterns = [
     path("log/<int:action_id>/cancel/", views.cancel, name="cancel"),
     path("log/<int:action_id>/overrule/", views.overrule, name="overrule"),
     path("log/<int:action_id>/undo/", views.undo_action, name="undo"),
+    path("log/<int:action_id>/redo/", views.redo, name="redo"),
     path("log/<int:action_id>/rewind/", views.rewind, name="rewind"),
     path("log/<int:action_id>/correct/", views.correct, name="correct"),
     path("log/<int:action_id>/again/", views.again, name="again"),

@@ -68,10 +68,11 @@ def action(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse
             context |= {"overrules": overrules_of(found), "replan": _plan_page(found)}
     else:
         context["entries"] = entries_of(viewer, Action.objects.filter(pk=found.pk), 1)
-        if found.status == Action.Status.DONE and not context["entries"]:
+        if found.status in {Action.Status.DONE, Action.Status.NOTED} and not context["entries"]:
             raise Http404
         if viewer.is_gm and found.status == Action.Status.DONE:
-            context["clashes"] = undo.clashes_of(found)
+            context |= {"clashes": undo.clashes_of(found), "later": undo.rewound_with(found).count()}
+            context["within"] = found.encounter and found.encounter.name
     return render_live(request, viewer, "play/action.html", context)
 
 
@@ -117,6 +118,12 @@ def overrule(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpRespon
 @gm_tap
 def undo_action(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
     return _reversing(request, viewer, undo.undo, driver.find(viewer, action_id))
+
+
+@gm_tap
+def redo(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+    undo.redo(viewer, driver.find(viewer, action_id))
+    return done(request, viewer)
 
 
 @gm_tap

@@ -40,7 +40,8 @@ def edit(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRespons
 def remove(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
     with writing(viewer, "", token=token_of(request)) as gate:
         character = known(viewer, character_id)
-        gate.action.title, gate.action.encounter = f"{character} is removed", character.encounter
+        gate.action.title = f"{character} is removed"
+        gate.action.encounter = None if character.is_pc else character.encounter  # a copy is its fight's
         gate.action.secret = not character.is_pc
         gate.change(character, removed=True)
         gate.tell(Line(f"{character} leaves the campaign."))
@@ -85,7 +86,6 @@ def _save(request: HttpRequest, viewer: Viewer, fetch: Callable[[], Character]) 
             editor = Editor(viewer, fetch(), request.POST)
             if editor.mistakes:
                 return _draw(request, viewer, editor, status=422)
-            gate.action.encounter = editor.character.encounter
             character = editor.save(gate, viewer)
     except Repeated:
         return done(request, viewer, _list_of(viewer, fetch()))

@@ -78,7 +78,6 @@ def _part(request: HttpRequest, viewer: Viewer, character: Character, part: Part
         editor = Editor(viewer, character, sent, part)
         if editor.mistakes:
             return _draw(request, viewer, character, editor=editor, status=422)
-        gate.action.encounter = character.encounter
         editor.save(gate, viewer)
     return _saved(request, viewer, character)
 

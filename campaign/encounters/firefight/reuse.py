@@ -1,6 +1,9 @@
 """Preparing a fight again, with its NPCs as they were before any harm."""
 
+from collections.abc import Iterable
+
 import msgspec
+from django.db.models import Q
 
 from campaign.characters.models import Character
 from campaign.encounters.firefight import muster
@@ -8,7 +11,7 @@ from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import Group
 from campaign.play.changes import Change, with_value
 from campaign.play.gate import Gate
-from campaign.play.models import Action, Encounter
+from campaign.play.models import Action, Encounter, Touch
 from rules.d100.comrades import unpooled
 from rules.d100.creation import unhurt
 from rules.d100.profile import Kind, Profile
@@ -33,7 +36,7 @@ def prepare_again(gate: Gate, source: Encounter, name: str) -> Encounter:
 def _as_they_arrived(source: Encounter) -> list[Character]:
     """Wound back through the log, as undo would, so that no rule's harm needs code here. Never saved."""
     npcs = Character.objects.filter(encounter=source).exclude(kind=Kind.PC).order_by("pk").in_bulk()
-    for change, stands in _changes_since_the_start(source):
+    for change, stands in _changes_since_the_start(source, npcs):
         if change.model != Character._meta.label_lower or not (npc := npcs.get(change.pk)):
             continue
         field, *within = change.path
@@ -47,12 +50,15 @@ def _as_they_arrived(source: Encounter) -> list[Character]:
     return [npc for npc in present if npc.name not in reunited]
 
 
-def _changes_since_the_start(source: Encounter) -> list[tuple[Change, bool]]:
+def _changes_since_the_start(source: Encounter, npcs: Iterable[int]) -> list[tuple[Change, bool]]:
     """Newest first, each with whether it stands. What was undone still says what came before it."""
     if source.stage == Encounter.Stage.PREPARED:
         return []
     found = []
-    logged = source.actions.filter(status__in=[Action.Status.DONE, Action.Status.UNDONE]).order_by("-number")
+    touching = Touch.of(Character, *npcs).values("action")
+    logged = Action.objects.filter(
+        Q(encounter=source) | Q(pk__in=touching), status__in=[Action.Status.DONE, Action.Status.UNDONE]
+    ).order_by("-number")
     for recorded, status in logged.values_list("changes", "status"):
         changes, stands = msgspec.convert(recorded, list[Change]), status == Action.Status.DONE
         if stands and any(_starts(change, source) for change in changes):

@@ -36,7 +36,7 @@ def issue(request: HttpRequest, viewer: Viewer, ware_id: int) -> HttpResponse:
         ware = get_object_or_404(Armoury(viewer).rows(), pk=ware_id)
         character = _bearer(viewer, request.POST.get("for"))
         who = character.profile
-        gate.action.title, gate.action.encounter = f"{who}: from the armoury", character.encounter
+        gate.action.title = f"{who}: from the armoury"
         character.store(gate, issued(who, ware.thing))
         gate.tell(Line(f"{who} gains {ware}.", audience=who.confidants if who.is_pc else GM_ONLY))
     return done(request, viewer)

@@ -68,7 +68,7 @@ CAMPAIGN = Section(
 ACTIONS = Section(
     "actions",
     Action,
-    "encounter status title by secret wizard version prompted revision overtaken number ended",
+    "encounter status title by secret wizard version prompted revision overtaken number ended undone",
     {
         "seat": Key,
         "plan": shapes.plan,
@@ -117,6 +117,7 @@ LEFT_OUT = {
     "campaigns.campaign.published": "whoever imports it decides",
     "campaigns.campaign.removed": "it arrives out of the bin",
     "play.seat": "characters arrive unclaimed",
+    "play.touch": "it is worked out again from the actions",
     "play.action.token": "it stops a double tap on this site",
     "miniatures.unit.owner": "a member: until a GM hands it out again, the unit is the GMs'",
     "advancement.draft": "one member's unfinished PC",

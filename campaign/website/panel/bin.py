@@ -5,17 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-import msgspec
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character
 from campaign.journal.models import GameSession, Page
 from campaign.library.models import Ware
 from campaign.miniatures.models import Unit
-from campaign.play.changes import Change
 from campaign.play.gate import Gate, writing
-from campaign.play.models import Action, Encounter, PlayState
+from campaign.play.models import Action, Encounter, PlayState, Touch
 from campaign.play.viewer import Viewer
 from campaign.tables.models import Table
 from rules.d100.profile import Kind
@@ -34,7 +32,20 @@ class Sort:
         found: QuerySet[Any] = self.model.objects.filter(self.only or Q(), campaign=campaign, removed=removed)
         return found
 
+    def binned(self, campaign: Campaign) -> QuerySet[Any]:
+        """Undoing or correcting an addition also marks its row as removed. Only the log tells them apart."""
+        rows = self.rows(campaign, removed=True)
+        if not issubclass(self.model, PlayState):
+            return rows
+        corrects = Touch.objects.filter(action=OuterRef("action"), model=Action._meta.label_lower)
+        deletions = Touch.of(self.model, OuterRef("pk")).filter(
+            ~Exists(corrects), part="removed", action__status=Action.Status.DONE
+        )
+        last = Subquery(deletions.order_by("-number").values("action")[:1])
+        return rows.annotate(deleted_by=last).filter(deleted_by__isnull=False)
 
+
+PAGE = 20  # of each sort
 SORTS = {
     "pc": Sort("Player characters", Character, Q(kind=Kind.PC)),
     # An NPC in a fight is a copy: it comes and goes with the fight, and by undo.
@@ -61,36 +72,40 @@ class Binned:
     id: int
     name: str
     deletion: Deletion | None  # the journal is not in the log
+    more: bool  # whether older ones of its sort are left out
 
 
 def contents(campaign: Campaign) -> Iterator[Binned]:
-    deletions = _deletions(campaign)
-    for key, sort in SORTS.items():
-        for row in sort.rows(campaign, removed=True).order_by("-pk"):
-            deletion = deletions.get((row._meta.label_lower, row.pk))
-            if deletion or not isinstance(row, PlayState):
-                yield Binned(sort.heading, key, row.pk, str(row), deletion)
+    """The newest of each sort."""
+    for key in SORTS:
+        yield from of_a_sort(campaign, key)
 
 
-def _deletions(campaign: Campaign) -> dict[tuple[str, int], Deletion]:
-    """Undoing or correcting an addition also marks its row as removed. Only the log tells them apart."""
-    done = Action.objects.filter(campaign=campaign, status=Action.Status.DONE, changes__icontains="removed")
-    found: dict[tuple[str, int], Deletion] = {}
-    for by, when, recorded in done.order_by("number").values_list("by", "ended", "changes"):
-        changes = msgspec.convert(recorded, list[Change])
-        if when and not any(change.model == Action._meta.label_lower for change in changes):
-            gone = (change for change in changes if change.path == ("removed",) and change.after)
-            found |= {(change.model, change.pk): Deletion(by, when) for change in gone}
-    return found
+def of_a_sort(campaign: Campaign, key: str, before: int | None = None) -> list[Binned]:
+    sort = SORTS[key]
+    binned = sort.binned(campaign)
+    rows = list((binned.filter(pk__lt=before) if before else binned).order_by("-pk")[: PAGE + 1])
+    logged = Action.objects.filter(pk__in=[row.deleted_by for row in rows if isinstance(row, PlayState)])
+    deletions = {pk: Deletion(by, when) for pk, by, when in logged.values_list("pk", "by", "ended") if when}
+    return [
+        Binned(
+            sort.heading,
+            key,
+            row.pk,
+            str(row),
+            deletions.get(getattr(row, "deleted_by", 0)),
+            len(rows) > PAGE,
+        )
+        for row in rows[:PAGE]
+    ]
 
 
 def take_back(viewer: Viewer, key: str, pk: int) -> str:
     """Returns its name."""
     campaign, sort = viewer.campaign, SORTS.get(key)
     with writing(viewer, "Taken back from the bin", secret=True) as gate:
-        if sort is None or not any((each.sort, each.id) == (key, pk) for each in contents(campaign)):
+        if sort is None or not (row := sort.binned(campaign).filter(pk=pk).first()):
             raise Refused("That is no longer in the bin.")
-        row = sort.rows(campaign, removed=True).get(pk=pk)
         names = (each.name for each in sort.rows(campaign, removed=False))
         if sort.unique_name and row.name.casefold() in map(str.casefold, names):
             raise Refused(f"Another is now called {row}. Rename or delete that one, then take this back.")
@@ -105,7 +120,7 @@ def take_back(viewer: Viewer, key: str, pk: int) -> str:
 def _through_the_gate(gate: Gate, row: PlayState) -> None:
     gate.change(row, removed=False)
     if isinstance(row, Character) and row.is_pc:
-        gate.action.title, gate.action.encounter, gate.action.secret = f"{row} is back", row.encounter, False
+        gate.action.title, gate.action.secret = f"{row} is back", False
         gate.tell(Line(f"{row} rejoins the campaign."))
     else:
         gate.tell(Line(f"{row} is back.", audience=GM_ONLY))

@@ -12,7 +12,7 @@ from campaign.characters.party import party_cards
 from campaign.encounters.finding import known_encounters
 from campaign.journal.games.schedule import now_and_next
 from campaign.play.models import Encounter
-from campaign.play.pages import done, gm_page, gm_tap, render_live
+from campaign.play.pages import LARGEST_SENT, done, gm_page, gm_tap, render_live, whole_number
 from campaign.play.viewer import Viewer
 from campaign.website.panel import bin
 from campaign.website.panel.overview import party_numbers
@@ -52,7 +52,12 @@ def _experience(campaign: Campaign) -> dict[str, Any]:
 
 @gm_page
 def show_bin(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return render_live(request, viewer, "panel/bin.html", {"binned": list(bin.contents(viewer.campaign))})
+    if (sort := request.GET.get("sort", "")) in bin.SORTS:
+        before = whole_number(request.GET.get("before"), "The page", 1, LARGEST_SENT)
+        binned = bin.of_a_sort(viewer.campaign, sort, before)
+    else:
+        binned = list(bin.contents(viewer.campaign))
+    return render_live(request, viewer, "panel/bin.html", {"binned": binned})
 
 
 @gm_tap

@@ -200,7 +200,7 @@ def test_undoing_a_long_import_takes_few_queries(as_gm, campaign, gm_member):
     Import(as_gm, campaign, npcs(120)).save()
     with CaptureQueriesContext(connection) as queries:
         undo(Viewer(gm_member), Action.objects.get())
-    assert names(Character) == [] and len(queries) < 15
+    assert names(Character) == [] and len(queries) < 20
 
 
 def test_too_long_a_paste_is_refused_and_kept(as_gm, campaign):

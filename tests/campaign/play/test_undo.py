@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from django.urls import reverse
 
 from campaign.characters.models import Character
 from campaign.play.models import Action
@@ -43,14 +42,13 @@ def test_a_rewind_undoes_an_action_and_all_that_followed(table):
 
 
 def test_a_rewind_that_cannot_finish_undoes_nothing(table):
-    table.player.tests("Vex", "ag", "90", fate_bonus="on")
-    table.player.answers("no")
-    spending = table.last
-    table.gm.adjusts("Boss", "wound", 3)
-    table.gm.taps(reverse("games:begin", args=[table.campaign.pk]))  # not part of the fight
+    table.gm.adjusts("Vex", "wound", 3)
+    wound = table.last
+    table.gm.taps(table.screen + "end/")
+    table.gm.adjusts("Vex", "heal", 1)  # not part of the fight
     before = table.snapshot_with_log()
 
-    assert table.gm.rewinds(spending).headers["HX-Redirect"] == spending.get_absolute_url()
+    assert table.gm.rewinds(wound).headers["HX-Redirect"] == wound.get_absolute_url()
     assert table.snapshot_with_log() == before
 
 

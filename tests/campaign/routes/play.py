@@ -29,6 +29,7 @@ ROUTES = [
     ("play:cancel", "POST", MEMBERS),
     ("play:overrule", "POST", GM),
     ("play:undo", "POST", GM),
+    ("play:redo", "POST", GM),
     ("play:rewind", "POST", GM),
     ("play:correct", "POST", GM),
     ("play:again", "POST", GM),

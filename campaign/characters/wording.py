@@ -1,0 +1,65 @@
+"""A sheet's changes in the table's words."""
+
+from typing import Any, ClassVar
+
+from msgspec import UNSET
+
+from campaign.play.changes import Path, value_at
+from campaign.play.wording import Wording
+from rules.d100.conditions import UNTIL_REMOVED, Condition
+from rules.d100.profile import Characteristic
+from rules.story import counted
+
+
+class SheetWording(Wording):
+    totals = frozenset({"damage", "critical", "fatigue", "fate", "fate_threshold", "ammo"})
+    labels: ClassVar = {
+        **dict.fromkeys(("sheet", "comrades", "who"), ""),
+        **{each.value: each.label for each in (*Characteristic, *Condition)},
+        "encounter_id": "fight",
+        "gm_notes": "GM notes",
+        "wounds": "Wounds",
+        "critical": "critical damage",
+        "fate": "Fate",
+        "fate_threshold": "Fate threshold",
+        "exposure": "shown to players as",
+        "uncovered": "out of cover",
+        "reacted_in": "last reaction",
+        "attacked_in": "last attack",
+        "acted_in": "last action",
+        "halves_used": "half actions used",
+        "fears_faced": "Fear faced",
+        "holds": "grappling",
+        "held_by": "grappled by",
+        "recharges_in": "recharging",
+    }
+
+    def step(self, path: Path) -> str:
+        return "" if path[-1] in {"conditions", "weapons"} else super().step(path)
+
+    def title_of(self, value: Any) -> str:
+        return super().title_of(value.get("who", value) if isinstance(value, dict) else value)
+
+    def shown(self, path: Path, value: Any) -> str:
+        if path[-2:-1] == ("conditions",):
+            return "no" if value is UNSET else "yes" if value == UNTIL_REMOVED else counted(value, "round")
+        if path[-1].endswith("_in") and isinstance(value, int):
+            return f"round {value}" if value else "none"
+        if path[-1] in {"holds", "held_by"} and isinstance(value, str):
+            others = type(self.row).objects.filter(campaign_id=self.row.campaign_id)
+            return str(others.filter(pk=value.partition("-")[0]).first() or "someone")
+        return super().shown(path, value)
+
+    def most(self, path: Path) -> int | None:
+        limit = {"fate": "fate_threshold", "ammo": "clip"}.get(path[-1])
+        most = limit and value_at(self.row.sheet, (*path[1:-1], limit))
+        return most if isinstance(most, int) else None
+
+
+class DossierWording(Wording):
+    labels: ClassVar = {"private_notes": "Private notes", "background": "Background"}
+
+    def shown(self, path: Path, value: Any) -> str:
+        if path == ("portrait_id",):
+            return "a picture" if value else "none"
+        return counted(len(value.split()), "word") if isinstance(value, str) else super().shown(path, value)

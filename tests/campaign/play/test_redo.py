@@ -1,0 +1,207 @@
+"""A fight's undo keeps to the fight, and whatever is undone can be redone."""
+
+import re
+
+import pytest
+from django.urls import reverse
+
+from campaign.characters.models import Character, Dossier
+from campaign.library.models import Ware
+from campaign.play import undo
+from campaign.play.gate import writing
+from campaign.play.models import Action
+from campaign.play.viewer import Viewer
+from rules.d100.profile import Comrade
+from rules.d100.weapon import Weapon
+from tests.campaign.play.controls import buttons_to
+from tests.campaign.play.test_undo import busy_round
+from tests.campaign.table import CARBINE, SWORD, THUG
+
+
+def redoes(table, action=None):
+    """By default, a tap on the screen's own Redo."""
+    if action:
+        return table.gm.tries.taps(action.get_absolute_url() + "redo/")
+    return table.gm.taps(re.search(r'id="redo" hx-post="([^"]+)"', table.gm.opens(table.screen).markup)[1])
+
+
+def offers_redo(table):
+    return 'id="redo"' in table.gm.opens(table.screen).markup
+
+
+def writes_notes(table, text):
+    page = reverse("characters:full_sheet", args=[table.campaign.pk, table.id("Vex")]) + "?edit=notes"
+    opened = re.search(r'name="opened" value="([^"]*)"', markup := table.player.opens(page).markup)[1]
+    table.player.taps(page, opened=opened, **{re.search(r'<textarea name="([^"]+)"', markup)[1]: text})
+
+
+def notes(table):
+    return Dossier.objects.get(pk=table.id("Vex")).private_notes
+
+
+@pytest.fixture
+def edits(table, gm_member):
+    def edit(name, **numbers):
+        with writing(Viewer(gm_member), f"{name}: sheet edited") as gate:
+            Character.objects.get(pk=table.id(name)).store(gate, table[name].but(**numbers))
+
+    return edit
+
+
+def vex_misses(table):
+    table.player.attacks("Vex", "Boss", "80")
+    table.player.answers("no")
+    if table.last.status == "open":
+        table.player.confirms()
+    assert table["Vex"].weapon("Carbine").ammo == 5
+    return table.last
+
+
+@pytest.mark.parametrize("rewinding", [False, True])
+def test_notes_and_gear_outlast_a_fights_undo(table, rewinding):
+    table.gm.adjusts("Boss", "wound", 3)
+    wound = table.last
+    writes_notes(table, "The Boss is my brother.")
+    knife = Ware.of(Weapon("Knife"), campaign=table.campaign)
+    knife.save()
+    table.gm.taps(reverse("library:issue", args=[table.campaign.pk, knife.pk]), **{"for": table.id("Vex")})
+
+    table.gm.rewinds(wound) if rewinding else table.gm.undoes()
+    assert table["Boss"].damage == 0
+    assert notes(table) == "The Boss is my brother."
+    assert [each.name for each in table["Vex"].weapons] == ["Carbine", "Sword", "Knife"]
+
+
+def test_a_shot_and_a_new_weapon_are_undone_in_either_order(table, edits):
+    shot = vex_misses(table)
+    edits("Vex", weapons=(*table["Vex"].weapons, Weapon("Knife")))
+    edit = table.last
+    table.gm.undoes(shot)
+    assert table["Vex"].weapons == (CARBINE, SWORD, Weapon("Knife"))
+    table.gm.undoes(edit)
+    assert table["Vex"].weapons == (CARBINE, SWORD)
+
+
+@pytest.mark.parametrize(("typed", "undone"), [(2, 3), (6, 6)])
+def test_a_round_goes_back_into_a_clip_that_was_edited_if_there_is_room(table, edits, typed, undone):
+    vex_misses(table)
+    edits("Vex", weapons=(CARBINE.but(ammo=typed), SWORD))
+    table.gm.undoes()
+    assert table["Vex"].weapon("Carbine").ammo == undone
+    redoes(table)
+    assert table["Vex"].weapon("Carbine").ammo == typed
+
+
+def test_a_shot_is_undone_though_its_weapon_was_thrown_away(table, edits):
+    vex_misses(table)
+    edits("Vex", weapons=(SWORD,))
+    table.gm.undoes()
+    assert (table["Vex"].weapons, table["Vex"].attacked_in) == ((SWORD,), 0)
+
+
+def test_a_comrades_wound_and_an_injury_are_undone_around_edits(table, edits, gm_member):
+    table.give("Boss", comrades=(Comrade(THUG),))
+    with writing(Viewer(gm_member), "A grenade", encounter=table.fight) as gate:
+        hurt = table["Boss"].but(comrades=(Comrade(THUG.but(damage=4)),), injuries=("Lost eye",))
+        Character.objects.get(pk=table.id("Boss")).store(gate, hurt)
+    edits("Boss", comrades=(Comrade(THUG.but(damage=4, bs=50)),), injuries=("Lost eye", "Old limp"))
+    table.gm.undoes()
+    assert (table["Boss"].comrades, table["Boss"].injuries) == ((Comrade(THUG.but(bs=50)),), ("Old limp",))
+
+
+def test_each_undo_is_redone_in_turn_even_with_an_edit_after_it(table):
+    states = [table.snapshot(), *(table.snapshot() for _ in busy_round(table))]
+    writes_notes(table, "We won.")
+    for _ in states[1:]:
+        table.gm.undoes()
+    for state in states[1:]:
+        redoes(table)
+        assert table.snapshot() == state
+    assert not offers_redo(table)
+
+
+def test_one_tap_redoes_a_rewind_with_its_correction_and_its_open_question(table):
+    table.gm.adjusts("Vex", "wound", 3)
+    first = table.last
+    table.gm.adjusts("Vex", "wound", 4)
+    table.gm.corrects(first)
+    table.gm.adjusts("Boss", "wound", 1)
+    table.gm.attacks("Thug 1", "Vex", "34")
+    before, statuses = table.snapshot(), dict(Action.objects.values_list("pk", "status"))
+    table.gm.rewinds(Action.objects.get(pk=first.pk + 1))
+    assert (table["Vex"].damage, table["Boss"].damage) == (3, 0)
+    assert "Redo 4 actions" in table.gm.reads()
+
+    redoes(table)
+    assert (table.snapshot(), dict(Action.objects.values_list("pk", "status"))) == (before, statuses)
+    table.player.answers("dodge", "10")
+
+
+def test_redo_in_the_log_brings_back_a_rewind_as_far_as_that_entry(table):
+    wounds = [table.gm.adjusts("Boss", "wound", amount) and table.last for amount in (1, 2, 4)]
+    table.gm.rewinds(wounds[0])
+    redoes(table, wounds[1])
+    assert table["Boss"].damage == 3
+    assert "already done" in redoes(table, wounds[1]).refusal
+    redoes(table)
+    assert table["Boss"].damage == 7
+
+
+def test_an_undone_edit_and_a_corrected_action_are_redone_from_the_log(table):
+    writes_notes(table, "A secret.")
+    table.gm.undoes(table.last)
+    assert not buttons_to(["play:redo"], table.log, table.player.opens(table.log).markup)
+    (button,) = buttons_to(["play:redo"], table.log, table.gm.opens(table.log).markup)
+    table.gm.taps(button.url)
+    assert notes(table) == "A secret."
+
+    first, _ = (table.gm.adjusts("Vex", "wound", amount) and table.last for amount in (3, 4))
+    table.gm.corrects(first)
+    redoes(table, first)
+    assert table["Vex"].damage == 7
+
+
+def test_a_redo_never_overwrites_what_was_played_since(table):
+    wound = table.gm.adjusts("Vex", "wound", 3) and table.last
+    table.gm.undoes()
+    table.gm.adjusts("Vex", "wound", 4)
+    assert not offers_redo(table)
+    assert "Vex: damage was 0, and is now 4" in redoes(table, wound).refusal
+    table.gm.undoes()
+    table.gm.taps(table.screen + "end/")
+    assert "“The fight ends” has happened since" in redoes(table, wound).refusal
+    assert table["Vex"].damage == 0
+
+
+def test_a_redone_action_is_the_next_to_be_undone(table):
+    wound = table.gm.adjusts("Vex", "wound", 3) and table.last
+    table.gm.undoes()
+    table.gm.adjusts("Boss", "wound", 4)
+    redoes(table, wound)
+    table.gm.undoes()
+    assert (table["Vex"].damage, table["Boss"].damage) == (0, 4)
+
+
+def test_a_clash_is_told_in_the_tables_words(table):
+    actions = [vex_misses(table), *(table.last for _ in busy_round(table))]
+    told = {
+        (each.what, each.before, each.after, each.now) for one in actions for each in undo.clashes_of(one)
+    }
+    assert {
+        ("Vex: last attack", "none", "round 1", "none"),
+        ("Bram: last reaction", "none", "round 1", "none"),
+        ("Vex: stunned", "no", "2 rounds", "no"),
+    } <= told
+
+    table.prepare_another("The Granary")
+    table.gm.taps(table.screen + "start/")
+    left = Action.objects.get(title="Leaving the fight")
+    assert "Bram: fight Ambush at the Mill → none The Granary" in table.gm.reads(left.get_absolute_url())
+
+
+def test_a_clash_of_turns_names_who_acts(table):
+    first = table.gm.ends_turn() and table.last
+    table.gm.ends_turn()
+    page = table.gm.reads(first.get_absolute_url())
+    assert "whose turn Thug squad → Vex Boss" in page
+    assert "who has acted none → Thug squad Thug squad, Vex" in page
