@@ -159,7 +159,7 @@ def test_a_file_that_could_be_either_asks_which(as_gm, campaign):
     asked = Import(as_gm, campaign, json.dumps(actor))
     assert "One question first" in asked.text
     asked.press(reading="dark-heresy-2nd").save()
-    assert Character.objects.get().profile.damage == 8
+    assert Character.objects.get().sheet["damage"] == 8
 
 
 def test_a_paste_that_cannot_be_read_is_still_in_its_box(as_gm, campaign):

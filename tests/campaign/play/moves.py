@@ -121,5 +121,6 @@ MEDDLING = [
     (["open"], "play:cancel"),
     (["done"], "play:undo"),
     (["done"], "play:rewind"),
+    (["undone"], "play:redo"),
     (["undone", "withdrawn"], "play:again"),
 ]

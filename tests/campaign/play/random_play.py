@@ -217,18 +217,21 @@ class Evening(RuleBasedStateMachine):
             return response
         self.now = play_state(self.table.campaign)
         done = list(self.actions.filter(status=DONE).order_by("-number", "-pk").only("wizard", "campaign"))
-        if not re.search(r"/(undo|rewind)/$", url):
+        if not re.search(r"/(undo|redo|rewind)/$", url):
             self._check_undo([each for each in done if log.get(each.pk) != DONE], before)
         return response
 
     def _check_undo(self, done, before):
-        """Whatever a tap changed is in the log, and undoing that gives the state just before it."""
+        """Whatever a tap changed is in the log, and can be undone and redone exactly."""
         self.completed.update(each.wizard for each in done)
         with forgotten():
             for action in done:
                 self.table.gm.taps(action.get_absolute_url() + "undo/")
             after = play_state(self.table.campaign) if done else self.now
             assert after == before, self.taps[-1]
+            for action in reversed(done):
+                self.table.gm.taps(action.get_absolute_url() + "redo/")
+            assert not done or play_state(self.table.campaign) == self.now, self.taps[-1]
 
     def _read(self, person, url):
         page = person.opens(url)

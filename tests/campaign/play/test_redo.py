@@ -1,15 +1,19 @@
 """A fight's undo keeps to the fight, and whatever is undone can be redone."""
 
 import re
+from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
+from django.apps import apps
+from django.db import connection
 from django.urls import reverse
 
 from campaign.characters.models import Character, Dossier
 from campaign.library.models import Ware
 from campaign.play import undo
 from campaign.play.gate import writing
-from campaign.play.models import Action
+from campaign.play.models import Action, Touch
 from campaign.play.viewer import Viewer
 from rules.d100.profile import Comrade
 from rules.d100.weapon import Weapon
@@ -205,3 +209,25 @@ def test_a_clash_of_turns_names_who_acts(table):
     page = table.gm.reads(first.get_absolute_url())
     assert "whose turn Thug squad → Vex Boss" in page
     assert "who has acted none → Thug squad Thug squad, Vex" in page
+
+
+def test_the_upgrade_indexes_an_old_log_and_takes_its_edits_out_of_the_fight(table):
+    table.gm.adjusts("Boss", "wound", 3)
+    writes_notes(table, "Mine.")
+    indexed = set(Touch.objects.values_list("action", "model", "row", "part", "how", "number"))
+    Action.objects.update(encounter=table.fight)
+    Touch.objects.all().delete()
+
+    upgrade = import_module("campaign.play.migrations.0003_index_the_log")
+    for step in upgrade.Migration.operations:
+        step.code(apps, SimpleNamespace(connection=connection))
+    assert set(Touch.objects.values_list("action", "model", "row", "part", "how", "number")) == indexed
+    table.gm.undoes()
+    assert (table["Boss"].damage, notes(table)) == (0, "Mine.")
+
+
+def test_an_undo_finds_what_changed_its_value_however_long_ago(table):
+    first, *_ = [table.gm.adjusts("Bram", what, 2) and table.last for what in ("wound", "wound", "heal")]
+    later = range(table.last.number + 1, table.last.number + 300)
+    Action.objects.bulk_create(Action(campaign=table.campaign, status="done", number=each) for each in later)
+    assert [each.what for each in undo.clashes_of(first)] == ["Bram: damage"]

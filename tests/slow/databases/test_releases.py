@@ -54,11 +54,21 @@ def assert_the_log_can_be_undone(client, campaign):
     assert not campaign.actions.filter(status=Action.Status.DONE)
 
 
+def assert_sheets_have_their_history(client, campaign):
+    edits = campaign.actions.filter(title__endswith=": sheet edited")
+    assert not edits.filter(encounter__isnull=False)
+    for pc in campaign.characters.filter(kind="pc", removed=False):
+        shown = words(client.get(reverse("characters:history", args=[campaign.pk, pc.pk])).text)
+        by_hand = campaign.actions.filter(wizard="", title__in=[f"{pc}: sheet edited", "The demo"])
+        assert [each.title for each in by_hand if each.title not in shown] == []
+
+
 def assert_whole(gm, played, demo):
     client = client_for(gm)
     assert demo.characters.get(name="Ysolde Varn").profile.wounds_left == 13
     for campaign in (played, demo):
         assert_every_page_opens(client, campaign)
+        assert_sheets_have_their_history(client, campaign)
         assert_the_log_can_be_undone(client, campaign)
     assert demo.characters.get(name="Ysolde Varn").profile.wounds_left == 18
     assert played.characters.get(name="Vex").profile.damage == 0
