@@ -13,6 +13,7 @@ from rules.story import counted
 
 class SheetWording(Wording):
     totals = frozenset({"damage", "critical", "fatigue", "fate", "fate_threshold", "ammo"})
+    lists = frozenset({"injuries", "talents", "traits", "aptitudes", "fears_faced"})
     labels: ClassVar = {
         **dict.fromkeys(("sheet", "comrades", "who"), ""),
         **{each.value: each.label for each in (*Characteristic, *Condition)},

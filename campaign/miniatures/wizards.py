@@ -12,6 +12,7 @@ from campaign.play.wording import WORDINGS, Wording
 
 class BattleWording(Wording):
     totals = frozenset({"taken"})
+    lists = frozenset({"rings"})
     labels: ClassVar = {
         **dict.fromkeys(("state", "turn", "squads", "places", "figures"), ""),
         "taken": "wounds taken",

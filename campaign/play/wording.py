@@ -15,6 +15,7 @@ class Wording:
 
     labels: ClassVar[Mapping[str, str]] = {}  # by key; a blank one is left out of a name
     totals: ClassVar[frozenset[str]] = frozenset()
+    lists: ClassVar[frozenset[str]] = frozenset()  # of names, each of which stands by itself
 
     def __init__(self, row: Any) -> None:
         self.row = row
@@ -64,7 +65,7 @@ class Wording:
         if change.path[-1] in self.totals and all(type(each) is int for each in (began, change.after, now)):
             total, most = now + began - change.after, self.most(change.path)
             return max(0, total if most is None else min(total, max(now, most)))
-        if all(isinstance(each, list) and all(isinstance(name, str) for name in each) for each in values):
+        if change.path[-1] in self.lists and all(isinstance(each, list) for each in values):
             kept = [name for name in now if name in change.before or name not in change.after]
             return kept + [name for name in change.before if name not in (*change.after, *kept)]
         return None
