@@ -1,5 +1,6 @@
 """An open action as one viewer may see it."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -121,13 +122,18 @@ def _concerns(viewer: Viewer, action: Action) -> bool:
 
 
 def overrules_of(action: Action) -> list[Overrule]:
+    """Rows that would read alike are numbered."""
     progress = Sitting(action).replay()
+    alike = Counter(asked.question.prompt for asked in progress.rulings)
+    so_far: Counter[str] = Counter()
     found = []
     for asked in progress.rulings:
         ruling = asked.question
         assert isinstance(ruling, Ruling)
         value = ruling.read(progress.used[asked.key]) if asked.key in progress.used else ruling.value
-        found.append(Overrule(asked.key, ruling.prompt, value, ruling.most, ruling.labels))
+        so_far[ruling.prompt] += 1
+        which = f" ({so_far[ruling.prompt]} of {alike[ruling.prompt]})" if alike[ruling.prompt] > 1 else ""
+        found.append(Overrule(asked.key, ruling.prompt + which, value, ruling.most, ruling.labels))
     return found
 
 

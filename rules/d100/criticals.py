@@ -33,8 +33,8 @@ def critical_effect(
     if rules.numbers.own_book:
         effect = yield from _from_the_book(who, heading, location)
     yield first_allowed(
-        Line(f"{heading} {effect.text}".strip(), Tone.GRAVE, audience=who.onlookers),
-        Line(effect.text or f"{who} suffers a critical effect.", Tone.GRAVE, audience=who.witnesses),
+        Line(f"{who} suffers {heading} {effect.text}".strip(), Tone.GRAVE, audience=who.onlookers),
+        Line(f"{who} suffers a critical effect. {effect.text}".strip(), Tone.GRAVE, audience=who.witnesses),
     )
     if effect.kills:
         return who.suffering(Condition.DEAD)

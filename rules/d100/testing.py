@@ -144,12 +144,18 @@ def _unnatural_degrees(numbers: GameLine, rating: int, trial: Trial) -> int:
 
 
 def roll_test(
-    rules: Ruleset, who: Profile, trial: Trial, kind: str = "test", *, automatic: bool = False
+    rules: Ruleset,
+    who: Profile,
+    trial: Trial,
+    kind: str = "test",
+    *,
+    automatic: bool = False,
+    again: bool = False,
 ) -> Procedure[Result]:
     """One throw of the dice, with no Fate."""
     thrown = yield from roll(kind, who, trial.label, D100, against=trial.sum, automatic=automatic)
     rolled = judge(rules, who, trial, thrown.total)
-    subject = f"{who}, {trial.label}"
+    subject = f"{who}, {trial.label}{', re-rolled' if again else ''}"
     passed = yield from overrule(f"{kind}.result", subject, int(rolled.success), labels=("fails", "passes"))
     # A bad failure that the GM lets pass is a bare pass, not a fine one.
     degrees = rolled.degrees if passed == rolled.success else rules.numbers.fewest_degrees
@@ -230,7 +236,7 @@ def offer_reroll(
     ):
         return failed, who
     who = yield from spend_point(rules, who, "re-roll")
-    return (yield from roll_test(rules, who, trial, kind)), who
+    return (yield from roll_test(rules, who, trial, kind, again=True)), who
 
 
 def _tempt(

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 
 import msgspec
 from django import template
@@ -49,17 +51,23 @@ def story(lines: Iterable[Line]) -> SafeString:
 
 @register.filter
 def folded(lines: Sequence[Line]) -> SafeString:
-    """As `story`, but a long one shows only how it ends and what is grave, until it is opened."""
+    """As `story`, but a long one shows only how it ends and what is grave, in order, with folds between."""
     if len(lines) <= LONGEST_UNFOLDED:
         return story(lines)
-    earlier = [line for line in lines[:-ENDING] if line.tone is not Tone.GRAVE]
-    grave = [line for line in lines[:-ENDING] if line.tone is Tone.GRAVE]
+    shown = [line.tone is Tone.GRAVE for line in lines[:-ENDING]] + [True] * ENDING
+    parts = []
+    for stays, run in groupby(zip(shown, lines, strict=True), key=itemgetter(0)):
+        part = [line for _, line in run]
+        parts.append(story(part) if stays or len(part) == 1 else _fold(part, first=not parts))
+    return mark_safe("".join(parts))
+
+
+def _fold(lines: Sequence[Line], *, first: bool) -> SafeString:
     return format_html(
         '<li class="earlier"><details class="aside"><summary>{}…</summary>'
-        '<ol class="story">{}</ol></details></li>{}',
-        counted(len(earlier), "earlier line"),
-        story(earlier),
-        story([*grave, *lines[-ENDING:]]),
+        '<ol class="story">{}</ol></details></li>',
+        counted(len(lines), "earlier line" if first else "more line"),
+        story(lines),
     )
 
 

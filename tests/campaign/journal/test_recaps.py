@@ -114,7 +114,10 @@ def test_a_recap_counts_the_rounds_that_a_chase_ran(table, game):
 
 @pytest.mark.parametrize(
     ("what", "amount", "cause"),
-    [("wound", 99, "Impact critical 10, body."), ("kill", "", "The GM rules that Bram is killed.")],
+    [
+        ("wound", 99, "Bram suffers Impact critical 10, body."),
+        ("kill", "", "The GM rules that Bram is killed."),
+    ],
 )
 def test_a_death_by_hand_is_remembered_by_its_cause(table, what, amount, cause):
     table.gm.adjusts("Bram", what, amount)

@@ -1,3 +1,5 @@
+import re
+
 from campaign.play.templatetags.story import folded, story
 from rules.story import Line, Tone
 
@@ -10,9 +12,13 @@ def test_a_long_story_is_folded_down_to_how_it_ends():
     assert ending == f"</li>{story(LINES[8:])}"
 
 
-def test_a_death_is_never_folded_away():
-    earlier, ending = folded([Line("Vex dies.", Tone.GRAVE), *LINES]).split("</details>")
-    assert "Vex dies." in ending and "Vex dies." not in earlier
+def test_a_death_is_never_folded_away_nor_moved():
+    death = Line("Vex dies.", Tone.GRAVE)
+    markup = folded([*LINES[:3], death, *LINES[3:]])
+    assert re.findall(r"Line \d+|Vex dies", markup) == [
+        line.text[:-1] for line in (*LINES[:3], death, *LINES[3:])
+    ]
+    assert re.sub("<li class=.earlier.*?</details></li>", "", markup) == story([death, *LINES[8:]])
 
 
 def test_a_shorter_one_is_left_whole():

@@ -72,7 +72,8 @@ def test_with_my_book_the_gm_ticks_the_effects():
     ticks = ["fatigue_1", "fatigue_2", "stun_1d10", "blinded", "maimed"]
     scene = suffers("rending", Location.HEAD, 4, MY_BOOK, book=[ticks], critical=7)
     vex = scene.outcome
-    assert (scene.question("book").seat, scene.log.splitlines()[0]) == ("gm", "Rending critical 4, head.")
+    assert scene.question("book").seat == "gm"
+    assert scene.log.splitlines()[0] == "Vex suffers Rending critical 4, head."
     assert (vex.fatigue, vex.conditions, vex.injuries) == (3, {"stunned": 7, "blinded": 0}, ("Maimed head",))
 
 
