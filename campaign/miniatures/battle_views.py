@@ -12,6 +12,7 @@ from campaign.play.gate import locked, writing
 from campaign.play.models import Encounter
 from campaign.play.pages import done, gm_page, gm_tap, tap, token_of
 from campaign.play.seating import holder_sent, seat_at
+from campaign.play.unfinished import minding_unfinished
 from campaign.play.viewer import Viewer
 from rules.record import Refused
 from rules.story import Line, Tone
@@ -57,6 +58,7 @@ def command(request: HttpRequest, viewer: Viewer, encounter_id: int, side: int) 
 
 
 @gm_tap
+@minding_unfinished("end the battle", cancels=True)
 def end(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
     with changing(request, viewer, encounter_id, Battle, "The battle ends") as (gate, state):
         battle = gate.action.encounter

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.core import signing
+from django.http import QueryDict
 
 from rules.record import Refused
 
@@ -62,3 +63,14 @@ def unseal(sealed: str) -> Values:
             "That form arrived incomplete, so nothing was saved. Reload it, and try again."
         ) from None
     return opened
+
+
+def one_change(sent: QueryDict, now: Values) -> Values:
+    """For a form that saves at each change: the field that `changed`, with the others as they are `now`.
+
+    As in any form, a box that is not ticked is left out.
+    """
+    if (name := sent.get("changed")) is None:
+        return dict(sent.dict())
+    others = {key: value for key, value in now.items() if key != name and value is not False}
+    return others | ({name: sent[name]} if name in sent else {})

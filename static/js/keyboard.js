@@ -115,7 +115,7 @@
     const { key, target, repeat } = event;
     // Held down, Enter would run through every question that the focus lands on.
     if (repeat && key === "Enter" && target.matches("button, a, summary, input")) return event.preventDefault();
-    if (!key || document.documentElement.dataset.keys === "off") return;
+    if (!key || document.documentElement.dataset.keys === "off" || target.closest("dialog")) return;
     if ((repeat && key.length === 1) || event.ctrlKey || event.metaKey || event.altKey) return;
     if (key.toLowerCase() === "q" && !isTyping(target)) {
       event.preventDefault();

@@ -27,4 +27,20 @@
     if (behind) htmx.trigger(".plan", "change");
     behind = false;
   });
+
+  // A form that saves at each change names the field, so that the rest is not written back.
+  on("htmx:configRequest", ({ detail: { elt, triggeringEvent, formData } }) => {
+    if (elt.matches("form[hx-post][hx-trigger=change]")) formData.set("changed", triggeringEvent.target.name);
+  });
+
+  // The question about unfinished actions goes once it is answered or dismissed.
+  on("htmx:afterSwap", () => {
+    const dialog = document.querySelector("dialog.unfinished:not(:modal)");
+    if (!dialog) return;
+    dialog.open = false;
+    dialog.showModal();
+    dialog.addEventListener("close", () => dialog.remove());
+  });
+  on("htmx:afterRequest", ({ detail: { elt } }) => elt.closest("dialog.unfinished")?.close());
+  on("click", ({ target }) => target.closest("[data-dismiss]")?.closest("dialog").close());
 })();

@@ -17,6 +17,7 @@ from campaign.play import driver
 from campaign.play.cards import open_cards
 from campaign.play.gate import Gate, locked, writing
 from campaign.play.log import entries
+from campaign.play.merging import one_change
 from campaign.play.models import Encounter
 from campaign.play.pages import (
     LARGEST_SENT,
@@ -163,9 +164,9 @@ def stop_running(request: HttpRequest, viewer: Viewer, encounter_id: int, runner
 def change_gait(request: HttpRequest, viewer: Viewer, encounter_id: int, runner: str) -> HttpResponse:
     with _changing(request, viewer, encounter_id, "Standing orders for a chase") as (gate, encounter, chase):
         entrant = _own_runner(viewer, chase, runner)
-        gait = entrant.gait.but(
-            **{order: order in request.POST for order in ("automatic", "always_offer_fate")}
-        )
+        orders = {order: getattr(entrant.gait, order) for order in ("automatic", "always_offer_fate")}
+        ticked = one_change(request.POST, orders)
+        gait = entrant.gait.but(**{order: order in ticked for order in orders})
         remember(gate, encounter, chase.but(entrants=chase.entrants | {runner: entrant.but(gait=gait)}))
     return done(request, viewer)
 

@@ -21,6 +21,7 @@ from campaign.play import driver
 from campaign.play.gate import writing
 from campaign.play.models import Encounter
 from campaign.play.pages import done, gm_page, gm_tap, token_of, valid, whole_number
+from campaign.play.unfinished import minding_unfinished
 from campaign.play.viewer import Viewer
 from rules.d100.by_hand import Adjustment, What
 from rules.d100.comrades import unpooled
@@ -71,6 +72,7 @@ def start(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespon
 
 
 @gm_tap
+@minding_unfinished("end the fight", cancels=True, besides=[RollInitiative.name])
 def end(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
     with changing(request, viewer, encounter_id, "The fight ends") as (gate, encounter):
         muster.end(gate, encounter)

@@ -19,6 +19,7 @@ from campaign.play.models import Action
 from campaign.play.pages import done, gm_tap, page, render_live, reply_of, tap, token_of
 from campaign.play.planning import plan_page, run_again, sent
 from campaign.play.undo import next_to_undo
+from campaign.play.unfinished import minding_unfinished
 from campaign.play.viewer import Viewer
 from rules.record import Refused
 
@@ -65,6 +66,7 @@ def initiative(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpR
 
 
 @tap
+@minding_unfinished("end the turn", besides=(EndTurn.name, RollInitiative.name))
 def next_turn(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
     encounter = find_encounter(viewer, KIND, encounter_id)
     turn = WhichTurn(request.POST.get("turn", ""))

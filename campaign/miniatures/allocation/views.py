@@ -8,6 +8,7 @@ from campaign.miniatures.allocation.state import KIND, Shooting
 from campaign.miniatures.allocation.wizards import EndPhase, Shoot, WhichPhase
 from campaign.miniatures.battles import changing, must_command, remember, render_battle, state_of, under_way
 from campaign.play import driver
+from campaign.play.merging import one_change
 from campaign.play.models import Action
 from campaign.play.pages import done, page, tap, token_of, valid, whole_number
 from campaign.play.planning import plan_page, run_again, sent
@@ -69,7 +70,7 @@ def give_orders(request: HttpRequest, viewer: Viewer, encounter_id: int, side: i
         if side >= len(state.sides):
             raise Http404
         must_command(viewer, state.sides[side])
-        valid(form := OrdersForm(request.POST))
+        valid(form := OrdersForm(one_change(request.POST, state.orders[side].besides())))
         if form.orders() != state.orders[side]:
             remember(gate, state.with_orders(side, form.orders()))
             gate.tell(Line(f"{state.sides[side]}. {form.in_words()}", Tone.NOTE))

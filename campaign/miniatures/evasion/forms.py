@@ -44,6 +44,7 @@ class VolleyForm(PlanForm):
         target = place.last_target if place.last_target in open_to_fire else open_to_fire[0]
         if again:
             usual = _as_typed(again) | {f"firing{at}": models for at, models in enumerate(again.firing)}
+            usual |= {"modifier": again.modifier, "reason": again.reason}
         elif target in place.aims:
             usual = _as_typed(place.aims[target])
         else:
@@ -92,14 +93,9 @@ class VolleyForm(PlanForm):
 
 
 def _as_typed(plan: VolleyPlan) -> dict[str, Any]:
-    """How the two units stood. How many fire is left out, since some may have fallen."""
+    """How the two units stood. Not a modifier, nor how many fire, since some may have fallen."""
     ranges = {f"far{at}": far for at, far in enumerate(plan.long_range)}
-    return {
-        "target": plan.target,
-        "sight": plan.sight.value,
-        "modifier": plan.modifier,
-        "reason": plan.reason,
-    } | ranges
+    return {"target": plan.target, "sight": plan.sight.value} | ranges
 
 
 class StanceForm(forms.Form):

@@ -8,6 +8,7 @@ from campaign.miniatures.evasion.projection import board_of
 from campaign.miniatures.evasion.state import KIND, Battlefield, Place
 from campaign.miniatures.evasion.wizards import Shoot
 from campaign.play import driver
+from campaign.play.merging import one_change
 from campaign.play.models import Action
 from campaign.play.pages import done, page, tap, valid
 from campaign.play.planning import plan_page, run_again, sent
@@ -50,8 +51,9 @@ def shoot(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) ->
 def stance(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) -> HttpResponse:
     with changing(request, viewer, encounter_id, Battlefield, "A unit takes its place") as (gate, field):
         place = _own(viewer, field, unit)
-        near = valid(form := StanceForm(request.POST))["near"]
-        if near and near not in field.escorts_for(unit):
+        now = place.fielded.stance.besides() | {"near": place.near}
+        near = valid(form := StanceForm(one_change(request.POST, now)))["near"]
+        if near not in ("", place.near) and near not in field.escorts_for(unit):
             raise Refused("Only a force leader can stand with a unit, and it must be a friendly one.")
         after = field.changing(unit, fielded=place.fielded.but(stance=form.stance()), near=near)
         if after != field:

@@ -97,7 +97,8 @@ class AttackForm(Deed):
         next_mooks = [each for each in enemies if each.horde in hordes]
         keys = [each.key for each in same or next_mooks or enemies][: len(self.standing)]
         target = keys if horde else next(iter(keys), "")
-        return last.besides("actor", "targets") | {"target": target}
+        for_that_roll = () if earlier else ("modifier", "reason")
+        return last.besides("actor", "targets", *for_that_roll) | {"target": target}
 
     def plan(self) -> AttackPlan:
         typed = self.cleaned_data

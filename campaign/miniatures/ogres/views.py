@@ -14,9 +14,11 @@ from campaign.miniatures.ogres.table import KIND, Settings, in_play, seated, set
 from campaign.miniatures.ogres.wizards import Everyone, RollingInitiative, catch_up
 from campaign.play import driver
 from campaign.play.gate import Gate, locked
+from campaign.play.merging import one_change
 from campaign.play.pages import done, gm_tap, is_htmx, page, tap, token_of, valid, whole_number
 from campaign.play.seating import holder_sent, seat_at
 from campaign.play.sitting import throw
+from campaign.play.unfinished import minding_unfinished
 from campaign.play.viewer import Viewer
 from rules.ogres.attack import D20
 from rules.ogres.dying import give_medical_help
@@ -77,6 +79,7 @@ def roll_initiative(request: HttpRequest, viewer: Viewer, encounter_id: int) -> 
 
 
 @tap
+@minding_unfinished("end the turn")
 def next_turn(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
     with _changing(request, viewer, encounter_id, "Next turn") as (gate, state):
         if not state.turn.round:
@@ -171,9 +174,10 @@ def name_ring(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRe
 
 @gm_tap
 def change_settings(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
-    chosen = Settings("mercy" in request.POST, "spells_on_d20" in request.POST)
     with _changing(request, viewer, encounter_id, "Skirmish settings") as (gate, _):
         campaign = Campaign.objects.get(pk=viewer.campaign.pk)
+        ticked = one_change(request.POST, settings_of(campaign).besides())
+        chosen = Settings("mercy" in ticked, "spells_on_d20" in ticked)
         gate.change(campaign, game_settings=campaign.game_settings | {KIND: to_data(chosen)})
         spells = "a d20" if chosen.spells_on_d20 else "percentile dice"
         gate.tell(Line(f"Mercy is {'on' if chosen.mercy else 'off'}, and spells use {spells}.", Tone.NOTE))

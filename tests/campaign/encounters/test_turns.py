@@ -140,7 +140,7 @@ def test_the_end_of_a_fight_withdraws_its_questions_and_clears_what_belonged_to_
     table.give("Vex", cover=4, damage=3, conditions={"prone": 0, "blinded": 0})
     table.gm.attacks("Thug 1", "Bram", "34")
     shot = table.last
-    table.gm.taps(table.screen + "end/")
+    table.gm.taps(table.screen + "end/", unfinished="leave", named=f"{table.last.pk}.{table.last.revision}")
 
     assert (table["Vex"].cover, table["Vex"].damage, table["Vex"].conditions) == (0, 3, {"blinded": 0})
     assert table.other_player.questions(shot) == []

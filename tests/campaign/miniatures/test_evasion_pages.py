@@ -73,6 +73,16 @@ def test_an_undone_volley_is_run_again_at_long_range_with_its_dice(table):
     assert "1 hit, no save" in table.gm.reads()
 
 
+def test_one_tick_from_a_page_that_is_behind_changes_nothing_else(table):
+    stance = table.screen + "units/u01/stance/"
+    table.gm.taps(stance, terrain="ruins", gone_to_ground="on")
+    table.player.taps(stance, terrain="none", moved="on", changed="moved")
+    table.player.taps(stance, terrain="none", changed="gone_to_ground")
+    table.fight.refresh_from_db()
+    now = table.fight.state["places"]["u01"]["fielded"]["stance"]
+    assert (now["terrain"], now["moved"], now["gone_to_ground"]) == ("ruins", True, False)
+
+
 def test_a_leader_with_a_unit_cannot_be_picked_out(table):
     table.player.taps(table.screen + "units/u02/stance/", terrain="none", near="u01")
     assert "Ld 8 with its leader" in table.player.reads()
