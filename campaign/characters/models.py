@@ -2,11 +2,14 @@ from typing import Any
 
 import msgspec
 from django.db import models
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 from django.urls import reverse
 
+from campaign.campaigns.models import Membership
 from campaign.characters.wording import DossierWording, SheetWording
 from campaign.play.gate import Gate
-from campaign.play.models import Encounter, PlayState
+from campaign.play.models import Encounter, PlayState, Seat
 from rules.d100.creation import unhurt
 from rules.d100.profile import Kind, Profile
 from rules.record import Refused, to_data
@@ -25,6 +28,14 @@ class Character(PlayState):
         null=True,
         related_name="combatants",
         help_text="The fight that they are in. An NPC in a fight is a copy, and belongs to it.",
+    )
+    had_player = models.BooleanField(default=False, help_text="So only a GM can hand them to anyone.")
+    last_player = models.ForeignKey(
+        Membership,
+        on_delete=models.SET_NULL,
+        null=True,
+        related_name="+",
+        help_text="Whose private notes they hold.",
     )
 
     class Meta:
@@ -61,6 +72,16 @@ class Character(PlayState):
 
     def store(self, gate: Gate, profile: Profile) -> None:
         gate.change(self, **columns(profile))
+
+
+@receiver(post_save, sender=Seat)
+def _remember_player(instance: Seat, raw: bool, **_: Any) -> None:
+    """A seat goes with its member, by however they leave. What it showed them must still be guarded."""
+    if instance.key.isdecimal() and not raw:
+        character = Character.objects.filter(campaign_id=instance.campaign_id, pk=instance.key)
+        character.update(had_player=True)
+        if not instance.member.is_gm:  # a GM who stands in leaves the notes as the player's
+            character.update(last_player=instance.member)
 
 
 class Portrait(models.Model):

@@ -6,7 +6,7 @@ from typing import Any
 FORMAT = "fateburn-campaign"
 MANIFEST = "manifest.json"
 
-MOST_UPLOADED_MEGABYTES = 4_000  # by a browser: the commands take a file of any size
+MOST_UPLOADED_MEGABYTES = 1_000  # by a browser: the commands take a file of any size
 MOST_SWELLING = 250  # how many times its own size a file may unpack to
 MOST_RECORD_MEGABYTES = 25  # for an image too
 MOST_RECORDS = 2_000_000
@@ -16,6 +16,8 @@ MOST_MEGAPIXELS = 40
 
 def _to_version_2(section: str, record: dict[str, Any]) -> dict[str, Any]:
     """From Fateburn 0.1.0."""
+    if section == "characters":  # it did not say which PCs had been played, so any may have been
+        record = {"had_player": record.get("kind") == "pc"} | record
     if section == "actions" and not record.get("wizard"):  # it logged changes to a sheet against the fight
         title = str(record.get("title"))
         binned = title.endswith(" is removed") and not record.get("secret")

@@ -1,8 +1,11 @@
 import pytest
 from django.urls import reverse
 
-from campaign.characters.models import Character
+from campaign.campaigns import members
+from campaign.characters.models import Character, Dossier
+from campaign.play.log import entries
 from campaign.play.models import Seat
+from campaign.play.viewer import Viewer
 from rules.d100.profile import Kind, Profile
 
 HTMX = {"HX-Request": "true"}
@@ -69,6 +72,68 @@ def test_the_gm_assigns_and_frees_anyone(as_gm, as_player, ysolde, other_player_
     assert holders() == [other_player_member]
     take(as_gm, ysolde, member="nobody")
     assert holders() == []
+
+
+def with_notes(character):
+    Dossier.objects.create(campaign=character.campaign, character=character, private_notes="Owes Ash money")
+
+
+def notes_of(character):
+    character.refresh_from_db()
+    return Dossier.of(character).private_notes, character.gm_notes
+
+
+@pytest.mark.parametrize("how", ["gives up", "is removed", "is deleted"])
+def test_only_the_gm_hands_over_a_pc_who_had_a_player(how, as_player, as_other_player, ysolde, player_member):
+    take(as_player, ysolde)
+    {
+        "gives up": lambda: take(as_player, ysolde, member="nobody"),
+        "is removed": lambda: members.remove(player_member),
+        "is deleted": player_member.user.delete,
+    }[how]()
+
+    assert "Ask the GM for them" in roster(as_other_player, ysolde.campaign).text
+    assert "only a GM can hand them over" in take(as_other_player, ysolde, notes="on").text
+    assert holders() == []
+
+
+@pytest.mark.parametrize(
+    ("sent", "notes"),
+    [
+        ({}, ("", "An earlier player’s private notes:\nOwes Ash money")),
+        ({"notes": "on"}, ("Owes Ash money", "")),
+    ],
+)
+def test_private_notes_pass_on_only_if_the_gm_says(
+    sent, notes, as_gm, as_player, ysolde, other_player_member
+):
+    take(as_player, ysolde)
+    with_notes(ysolde)
+
+    take(as_gm, ysolde, member=other_player_member.pk, **sent)
+
+    assert notes_of(ysolde) == notes
+
+
+def test_a_player_finds_their_notes_again_and_each_move_is_logged(
+    as_gm, as_player, ysolde, gm_member, player_member
+):
+    with_notes(ysolde)
+    take(as_player, ysolde)
+    take(as_player, ysolde)
+    take(as_player, ysolde, member="nobody")
+    take(as_gm, ysolde, member=gm_member.pk)
+    take(as_gm, ysolde, member=player_member.pk)
+
+    assert notes_of(ysolde) == ("Owes Ash money", "")
+    log = entries(Viewer(gm_member), most=9)[::-1]
+    assert [line.text for entry in log for line in entry.story] == [
+        "Piet takes Ysolde.",
+        "Piet gives up Ysolde.",
+        "Greta takes Ysolde.",
+        "Piet is given Ysolde, from Greta.",
+    ]
+    assert not any(entry.undo for entry in log)
 
 
 def test_npcs_are_the_gms_alone(as_gm, as_player, campaign):

@@ -85,9 +85,7 @@ def test_the_gm_makes_an_npc_and_hands_out_a_pc(laptop, phone, gm, player, campa
     hand.get_by_role("button", name="Give up Ysolde").click()
     played_by = table.get_by_role("cell").filter(has_text="Assign Ysolde").locator(".spread > span")
     expect(played_by).to_have_text("Nobody")
-    hand.get_by_role("button", name="Take Ysolde").click()
-    hand.wait_for_url(lambda url: not url.endswith("/characters/"))
-    expect(played_by).to_have_text("Piet")
+    expect(hand.get_by_text("Ask the GM for them")).to_be_visible()
 
 
 def test_the_gm_switches_on_mooks_and_wounds(laptop, phone, gm, campaign, assert_usable):
