@@ -39,6 +39,7 @@ def _keep(stopping: threading.Event) -> None:
     due = 0.0
     while not database_is_lost():
         if time.monotonic() >= due:
+            _clear_imports()
             back_up_if_due()
             due = time.monotonic() + BACK_UP_EVERY
         if stopping.wait(LOOK_EVERY) and not database_is_lost():
@@ -64,6 +65,15 @@ def back_up_if_due() -> None:
     finally:
         if not connection.in_atomic_block:
             connection.close()
+
+
+def _clear_imports() -> None:
+    from campaign.imports.arrivals import clear_abandoned  # models need Django to have been set up
+
+    try:
+        clear_abandoned()
+    except Error as error:
+        log.error("An unfinished import could not be cleared away: %s", error)
 
 
 def _checkpoint() -> None:

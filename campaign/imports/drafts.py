@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from campaign.imports.arrivals import AT_A_TIME, arriving, briefly, keep_alive
 from campaign.imports.holds.army import Army
 from campaign.imports.holds.characters import Characters
 from campaign.imports.holds.gear import Gear
@@ -91,17 +92,34 @@ def standings(hold: Hold, draft: Draft) -> list[Standing]:
 
 def save(viewer: Viewer, draft: Draft) -> str:
     """One action of the log. Gives what was saved, in words, or nothing for a second tap."""
-    hold = hold_of(viewer, draft)
-    with writing(viewer, "An import") as gate:
-        draft.refresh_from_db(fields=["landed"])
-        if draft.landed:
-            return ""
-        if first := next((each for each in standings(hold, draft) if each.blocks), None):
-            raise Refused(f"Nothing was saved. {first.name}: {first.fault} Correct it, or leave it out.")
-        entries = list(draft.entries.filter(left_out=False).order_by("pk"))
-        if not entries:
-            raise Refused("Everything is left out, so there is nothing to save. Put something back first.")
-        draft.landed = hold.save(gate, entries)
-        draft.save(update_fields=["landed"])
-        draft.entries.all().delete()
+    hold, entries = hold_of(viewer, draft), list(draft.entries.filter(left_out=False).order_by("pk"))
+    if _has_landed(hold, draft):
+        return ""
+    if not entries:
+        raise Refused("Everything is left out, so there is nothing to save. Put something back first.")
+    rows = hold.rows(entries)
+    with arriving() as arrival:
+        for row in rows:
+            row.campaign = arrival.campaign
+        for at in range(0, len(rows), AT_A_TIME):
+            with briefly():
+                keep_alive(arrival)
+                hold.store(rows[at : at + AT_A_TIME], entries[at : at + AT_A_TIME])
+        with writing(viewer, "An import") as gate:
+            if _has_landed(hold, draft):
+                return ""
+            keep_alive(arrival)
+            gate.take_in(rows)
+            draft.landed = hold.announce(gate, rows)
+            draft.save(update_fields=["landed"])
+    draft.entries.all().delete()
     return counted(len(entries), hold.noun)
+
+
+def _has_landed(hold: Hold, draft: Draft) -> bool:
+    """One that has not, and cannot as it stands, is refused."""
+    first = next((each for each in standings(hold, draft) if each.blocks), None)
+    draft.refresh_from_db(fields=["landed"])
+    if first and not draft.landed:
+        raise Refused(f"Nothing was saved. {first.name}: {first.fault} Correct it, or leave it out.")
+    return bool(draft.landed)

@@ -1,6 +1,6 @@
 """The one way to change play state: lock the campaign, record before and after, and write the log."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -75,14 +75,13 @@ class Gate:
         self.changes.append(Change(row._meta.label_lower, row.pk, ("removed",), before=True, after=False))
         return row
 
-    def add_all(self, rows: list[Row]) -> list[Row]:
-        """As `add`, for one or more rows of one model, in few queries."""
+    def take_in(self, rows: Sequence[PlayState]) -> None:
+        """As `add`, for every row of one model that was stored beforehand in a hidden campaign."""
+        type(rows[0])._default_manager.filter(campaign=rows[0].campaign).update(campaign=self.campaign)
         for row in rows:
             row.campaign = self.campaign
-        type(rows[0])._default_manager.bulk_create(rows)
         label = rows[0]._meta.label_lower
         self.changes += [Change(label, row.pk, ("removed",), before=True, after=False) for row in rows]
-        return rows
 
     def tell(self, *lines: Line) -> None:
         self.lines += lines

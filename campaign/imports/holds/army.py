@@ -1,5 +1,6 @@
 """A roster's units become units of the hit-allocation game."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -83,15 +84,15 @@ class Army(Hold):
             return None
         return {"editor": editor, "error": editor.error}
 
-    def save(self, gate: Gate, entries: list[Entry]) -> str:
+    def rows(self, entries: list[Entry]) -> list[Unit]:
         owner = None if self.viewer.is_gm else self.viewer.member
-        gate.add_all(
-            [
-                Unit(owner=owner, notes=entry.find.with_notes(""), **GAME.columns(_unit(entry)))
-                for entry in entries
-            ]
-        )
-        gate.tell(Line(f"New units: {named(entries)}."))
+        return [
+            Unit(owner=owner, notes=entry.find.with_notes(""), **GAME.columns(_unit(entry)))
+            for entry in entries
+        ]
+
+    def announce(self, gate: Gate, rows: Sequence[Unit]) -> str:
+        gate.tell(Line(f"New units: {named(rows)}."))
         return reverse("miniatures:units", args=[self.viewer.campaign.pk])
 
 

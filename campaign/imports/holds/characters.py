@@ -1,5 +1,6 @@
 """Characters go to the party or the bestiary. An import always makes new ones, and changes no sheet."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.http import QueryDict
@@ -125,34 +126,40 @@ class Characters(Hold):
             return None
         return {"editor": editor, "mistakes": editor.mistakes}
 
-    def save(self, gate: Gate, entries: list[Entry]) -> str:
-        campaign, gm, finds = self.viewer.campaign, self.viewer.is_gm, [entry.find for entry in entries]
-        if not gm:
-            if len(finds) > 1:
-                raise Refused("A player imports one character, their own. Leave the others out.")
-            finds = [_a_players(finds[0])]  # again, for the draft may be from when they were a GM
-        made = gate.add_all(
-            [
-                Character.of(_who(find), gm_notes=find.with_notes(find.gm_notes) if gm else "")
-                for find in finds
-            ]
-        )
-        dossiers = map(self._dossier, made, finds)
-        Dossier.objects.bulk_create(each for each in dossiers if each)
+    def rows(self, entries: list[Entry]) -> list[Character]:
+        if not self.viewer.is_gm and len(entries) > 1:
+            raise Refused("A player imports one character, their own. Leave the others out.")
+        return [
+            Character.of(
+                _who(find),
+                gm_notes=find.with_notes(find.gm_notes) if self.viewer.is_gm else "",
+                had_player=_who(find).is_pc and bool(find.private_notes),  # someone wrote them
+            )
+            for find in map(self._allowed, entries)
+        ]
 
-        pcs = [entry for entry, character in zip(entries, made, strict=True) if character.is_pc]
-        npcs = [entry for entry, character in zip(entries, made, strict=True) if not character.is_pc]
-        if pcs:
+    def store(self, rows: Sequence[Character], entries: list[Entry]) -> None:
+        super().store(rows, entries)
+        Dossier.objects.bulk_create(filter(None, map(self._dossier, rows, map(self._allowed, entries))))
+
+    def announce(self, gate: Gate, rows: Sequence[Character]) -> str:
+        campaign = self.viewer.campaign
+        Dossier.objects.filter(pk__in=[row.pk for row in rows]).update(campaign=campaign)
+        if pcs := [row for row in rows if row.is_pc]:
             gate.tell(Line(f"The party gains {named(pcs)}."))
-        if npcs:
+        if npcs := [row for row in rows if not row.is_pc]:
             gate.tell(Line(f"The bestiary gains {named(npcs)}.", audience=GM_ONLY))
-        if gm:
+        if self.viewer.is_gm:
             return reverse("library:bestiary" if npcs else "characters:roster", args=[campaign.pk])
-        who = made[0].profile
+        who = rows[0].profile
         Seat.objects.create(campaign=campaign, key=who.id, member=self.viewer.member)
         fate = f"{who.fate_threshold or 'no'} {campaign.ruleset.numbers.fate_name}"
         gate.tell(Line(f"{who.name} has {who.wounds} Wounds and {fate}.", audience=who.confidants))
-        return made[0].get_absolute_url()
+        return rows[0].get_absolute_url()
+
+    def _allowed(self, entry: Entry) -> Find:
+        """Checked again, for the draft may be from when they were a GM."""
+        return entry.find if self.viewer.is_gm else _a_players(entry.find)
 
     def _dossier(self, character: Character, find: Find) -> Dossier | None:
         """A player's notes go where they can read them."""

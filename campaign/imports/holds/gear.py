@@ -1,5 +1,6 @@
 """Weapons and items go to the armoury, where each has a name of its own."""
 
+from collections.abc import Sequence
 from typing import Any, cast
 
 from django.http import QueryDict
@@ -55,11 +56,13 @@ class Gear(Hold):
                 return None
         return {"form": form, "mistakes": [field for field in form if field.errors]}
 
-    def save(self, gate: Gate, entries: list[Entry]) -> str:
+    def rows(self, entries: list[Entry]) -> list[Ware]:
         self._must_be_gm()
         finds = (entry.find for entry in entries)
-        gate.add_all([Ware.of(_full(_thing(find)), notes=find.with_notes(find.background)) for find in finds])
-        gate.tell(Line(f"The armoury gains {named(entries)}.", audience=GM_ONLY))
+        return [Ware.of(_full(_thing(find)), notes=find.with_notes(find.background)) for find in finds]
+
+    def announce(self, gate: Gate, rows: Sequence[Ware]) -> str:
+        gate.tell(Line(f"The armoury gains {named(rows)}.", audience=GM_ONLY))
         return reverse("library:armoury", args=[self.viewer.campaign.pk])
 
     def _must_be_gm(self) -> None:

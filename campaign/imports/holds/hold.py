@@ -1,6 +1,7 @@
 """What the pipeline needs to know about one kind of cargo."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -8,6 +9,7 @@ from django.http import QueryDict
 
 from campaign.imports.models import Entry
 from campaign.play.gate import Gate
+from campaign.play.models import PlayState
 from campaign.play.viewer import Viewer
 from campaign.readers.haul import Find, Haul
 from rules.d100.perks import read_perks
@@ -56,8 +58,16 @@ class Hold(ABC):
         """Put what was sent on the entry and give None, or give the form's context to draw it."""
 
     @abstractmethod
-    def save(self, gate: Gate, entries: list[Entry]) -> str:
-        """Add them all, and give the address where they can be seen."""
+    def rows(self, entries: list[Entry]) -> Sequence[PlayState]:
+        """What each would become. They are not yet stored, and have no campaign."""
+
+    def store(self, rows: Sequence[Any], entries: list[Entry]) -> None:
+        """Store a few, in the hidden campaign that they have been given."""
+        type(rows[0])._default_manager.bulk_create(rows)
+
+    @abstractmethod
+    def announce(self, gate: Gate, rows: Sequence[Any]) -> str:
+        """Once they are in the campaign: log them, and give the address where they can be seen."""
 
     def move(self, entry: Entry) -> None:
         raise Refused(f"{entry} has only one place to go.")
@@ -78,6 +88,6 @@ def check_perks(*texts: str) -> None:
         read_perks(text)
 
 
-def named(entries: list[Entry]) -> str:
-    more = f" and {len(entries) - MOST_NAMED:,} more" if len(entries) > MOST_NAMED else ""
-    return ", ".join(entry.name for entry in entries[:MOST_NAMED]) + more
+def named(rows: Sequence[PlayState]) -> str:
+    more = f" and {len(rows) - MOST_NAMED:,} more" if len(rows) > MOST_NAMED else ""
+    return ", ".join(map(str, rows[:MOST_NAMED])) + more

@@ -10,11 +10,13 @@ from campaign.accounts.models import User
 from campaign.campaigns.models import Campaign, Membership, Role
 from campaign.imports.arrivals import AT_A_TIME, arriving, briefly, keep_alive
 from campaign.imports.models import Arrival
+from campaign.play.gate import index
+from campaign.play.models import Action
 from campaign.readers.limits import MEGABYTE
 from campaign.readers.zips import read_member
 from campaign.website.archive.checking import Checked, checked
 from campaign.website.archive.columns import columns_of
-from campaign.website.archive.contents import CAMPAIGN, SECTIONS, Section, section_pointed_at
+from campaign.website.archive.contents import ACTIONS, CAMPAIGN, SECTIONS, Section, section_pointed_at
 from campaign.website.archive.numbering import Numbering
 from campaign.website.archive.records import translated
 from campaign.website.archive.shapes import Data
@@ -63,9 +65,10 @@ def _store(archive: Checked, arrival: Arrival) -> None:
             with briefly():
                 keep_alive(arrival)
                 for pk, values in whole.items():
-                    section.model._default_manager.filter(pk=pk).update(
-                        **{each: values[each] for each in late}
-                    )
+                    row = section.model._default_manager.filter(pk=pk)
+                    row.update(**{column: values[column] for column in late})
+                if section is ACTIONS:
+                    index(Action(pk=pk, **values) for pk, values in whole.items())
 
 
 def _filled_in_late(section: Section) -> list[str]:

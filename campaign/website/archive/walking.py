@@ -23,6 +23,10 @@ def renumbered(data: Any, shape: Any, numbering: Numbering, mark: str = "") -> A
         return data
     if isinstance(data, list):
         return [renumbered(item, get_args(shape)[0], numbering, mark) for item in data]
+    if not mark and (fields := _fields(shape)) and data.keys() <= fields.keys():
+        return data | {
+            key: renumbered(data[key], fields[key], numbering) for key in _with_ids(shape) if key in data
+        }
     parts = ((*_step(shape, key, numbering, mark), value) for key, value in data.items())
     return {key: renumbered(value, inner, numbering, mark) for key, inner, value in parts}
 
@@ -67,6 +71,11 @@ def _bare(shape: Any, mark: str) -> tuple[Any, str]:
 def _fields(shape: Any) -> dict[str, Any]:
     is_record = isinstance(shape, type) and issubclass(shape, msgspec.Struct)
     return {field.encode_name: field.type for field in msgspec.structs.fields(shape)} if is_record else {}
+
+
+@cache
+def _with_ids(shape: Any) -> list[str]:
+    return [key for key, inner in _fields(shape).items() if _has_ids(inner)]
 
 
 @cache

@@ -87,13 +87,7 @@ class ArchiveForm(forms.Form):
     archive = forms.FileField(
         help_text=f"The zip file from a campaign’s Export page, up to {MOST_UPLOADED_MEGABYTES:,} MB.",
         error_messages={"required": "Choose the archive first."},
-        widget=forms.FileInput(
-            {
-                "accept": ".zip,application/zip",
-                "data-most-bytes": MOST_UPLOADED_MEGABYTES * MEGABYTE,
-                "data-too-long": TOO_LARGE,
-            }
-        ),
+        widget=forms.FileInput({"accept": ".zip,application/zip"}),
     )
 
 

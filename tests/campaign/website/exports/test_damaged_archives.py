@@ -1,11 +1,15 @@
 import json
 import random
+import zlib
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 from django.db import transaction
 
 from campaign.characters.models import Portrait
 from campaign.website.archive import versions
+from campaign.website.archive.packing import LIGHTEST
 from rules.record import Refused
 from tests.campaign.website.exports.moving import (
     everything,
@@ -79,6 +83,18 @@ def test_past_a_limit_neither_way_works(limit, files, table, gm, monkeypatch):
     assert "over the limit" in refusal(files, gm)
     with pytest.raises(Refused, match=r"none was made.*over the limit"):
         pack(table.campaign)
+
+
+def test_a_bomb_is_refused_unopened_and_no_export_is_one(table, gm):
+    bomb = BytesIO()
+    with ZipFile(bomb, "w", ZIP_DEFLATED) as archive:
+        archive.writestr("actions.jsonl", b"")
+        archive.getinfo("actions.jsonl").file_size = 2**31 - 1
+    with pytest.raises(Refused, match="250 times its size"):
+        unpack(bomb.getvalue(), gm)
+
+    dullest = bytes(2**23)
+    assert len(dullest) / len(zlib.compress(dullest, LIGHTEST)) < versions.MOST_SWELLING
 
 
 def test_an_older_version_is_upgraded(files, gm, monkeypatch):
