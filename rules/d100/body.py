@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from rules.d100.perks import Boosts, perk_terms
-from rules.d100.profile import Profile
+from rules.d100.profile import Profile, plain
 from rules.story import Picture
 
 
@@ -43,6 +43,7 @@ _FURTHER_HITS = {
     "leg": ("leg", "body", "arm", "head", "body"),
 }
 _ARMOUR = {"head": "head", "body": "body", "arm": "arms", "leg": "legs"}
+PRIMITIVE_ARMOUR = plain("Primitive Armour")  # a trait, for armour that is typed without listing pieces
 
 
 def first_location(roll: int) -> Location:
@@ -59,15 +60,18 @@ def locations(first: Location, hits: int) -> list[Location]:
     return [Location(side + part if part in {"arm", "leg"} else part) for part in parts]
 
 
-def armour_at(who: Profile, location: Location) -> int:
-    """The best piece worn, plus any piece that adds."""
-    part = _ARMOUR[location.part]
+def armour_at(who: Profile, location: Location, *, against_primitive: bool = False) -> int:
+    """The best piece worn, plus any piece that adds. Against a Primitive weapon, modern armour doubles."""
+    part, modern = _ARMOUR[location.part], 2 if against_primitive else 1
     best: int = getattr(who.armour, part)
+    if against_primitive and PRIMITIVE_ARMOUR not in map(plain, who.traits):
+        best *= modern
     if not (who.perks or who.gear):
         return best
-    added = sum(term.value for term in perk_terms(who, Boosts.ARMOUR))
+    added = modern * sum(term.value for term in perk_terms(who, Boosts.ARMOUR))
     for item in who.gear:
         points = getattr(item.armour, part) if item.armour and item.active else 0
+        points *= 1 if item.primitive else modern
         best, added = (best, added + points) if item.adds else (max(best, points), added)
     return max(0, best + added)
 

@@ -9,9 +9,10 @@ from rules.d100.conditions import Condition
 from rules.d100.fatigue import at_fatigue, tire
 from rules.d100.half_actions import after_acting, overspending
 from rules.d100.harm import heal, toll, wound
-from rules.d100.profile import Amount, Name, Profile
+from rules.d100.profile import Amount, Characteristic, Name, Part, Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.soak import hazard_wounds
+from rules.d100.testing import prepare, take_test
 from rules.d100.weapon import DamageType
 from rules.dice import D10
 from rules.questions import Procedure, overrule, roll
@@ -124,19 +125,40 @@ def _adjust(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profi
             yield Line(f"{who} reloads the {change.weapon}.", audience=who.witnesses)
             return who.holding(who.weapon(change.weapon).reloaded())
         case What.CLEAR_JAM:
-            yield Line(f"{who} clears the {change.weapon}.", audience=who.witnesses)
-            return kept_loaded(who.holding(who.weapon(change.weapon).cleared()))
+            return (yield from _clear_jam(rules, who, change.weapon))
         case What.COVER:
             if amount > MOST_COVER:
                 raise Refused(f"Cover gives at most {MOST_COVER} points of armour.")
             where = f"is behind {amount} points of cover" if amount else "is in the open"
             yield Line(f"{who} {where}.", audience=who.witnesses)
-            return who.but(cover=amount, uncovered=frozenset())
+            return who.but(cover=amount, uncovered=usually_uncovered(rules) if amount else frozenset())
         case What.KILL:
             yield Line(f"The GM rules that {who} is killed.", Tone.GRAVE, audience=who.witnesses)
             return who.suffering(Condition.DEAD)
         case What.BRING_BACK:
             return (yield from _bring_back(who))
+
+
+def usually_uncovered(rules: Ruleset) -> frozenset[Part]:
+    """What sticks out of new cover, until someone says otherwise."""
+    return frozenset() if rules.numbers.cover_hides_all else frozenset({Part.HEAD, Part.ARM})
+
+
+def _clear_jam(rules: Ruleset, who: Profile, name: str) -> Procedure[Profile]:
+    weapon = who.weapon(name).cleared(emptied=rules.numbers.unjam_empties)
+    if rules.numbers.unjam_tests:
+        trial = prepare(rules, who, Characteristic.BS)
+        result, who = yield from take_test(rules, who, trial, degree_matters=lambda _: False, last_step=True)
+        if not result.success:
+            yield Line(f"The {name} is still jammed.", Tone.BAD, audience=who.witnesses)
+            return who
+    who = kept_loaded(who.holding(weapon))
+    empty = ", which is now empty" if who.weapon(name).ammo == 0 else ""
+    yield first_allowed(
+        Line(f"{who} clears the {name}{empty}.", audience=who.confidants),
+        Line(f"{who} clears the {name}.", audience=who.witnesses),
+    )
+    return who
 
 
 def _set_condition(who: Profile, change: Adjustment) -> Procedure[Profile]:
@@ -151,7 +173,8 @@ def _set_condition(who: Profile, change: Adjustment) -> Procedure[Profile]:
         Line(f"{who}: {condition.label}{how_long}.", Tone.BAD, audience=who.onlookers),
         Line(f"{who}: {condition.label}.", Tone.BAD, audience=who.witnesses),
     )
-    return who.free_of(condition).suffering(condition, rounds)
+    who = who.free_of(condition).suffering(condition, rounds)
+    return who.but(under_fire=True) if condition is Condition.PINNED else who
 
 
 def _bring_back(who: Profile) -> Procedure[Profile]:

@@ -6,10 +6,16 @@ from enum import StrEnum
 class Condition(StrEnum):
     PRONE = "prone"
     STUNNED = "stunned"
+    SURPRISED = "surprised"  # until the round ends
+    PANICKING = "panicking"  # from being on fire, for the rest of the turn
+    OFF_GUARD = "off_guard"  # after an all-out attack, until the next turn
     PINNED = "pinned"
     GRAPPLED = "grappled"
     SNARED = "snared"
+    BOUND = "bound"
     CRIPPLED = "crippled"
+    POISONED = "poisoned"  # a test against Toxic is owed
+    TREATED = "treated"  # has had the day's first aid
     BLINDED = "blinded"
     BLOOD_LOSS = "blood_loss"
     ON_FIRE = "on_fire"
@@ -28,12 +34,15 @@ class Condition(StrEnum):
 UNTIL_REMOVED = 0
 OUT_OF_THE_FIGHT = frozenset({Condition.DEAD, Condition.LEFT_FOR_DEAD, Condition.WITHDRAWN})
 SENSELESS = frozenset({Condition.UNCONSCIOUS, Condition.COLLAPSED, Condition.LEFT_FOR_DEAD})
+DAZED = frozenset({Condition.STUNNED, Condition.SURPRISED, Condition.PANICKING})
+HELPLESS = SENSELESS | {Condition.SNARED, Condition.BOUND}
 BY_HAND = tuple(each for each in Condition if each not in OUT_OF_THE_FIGHT | {Condition.COLLAPSED})
 """Those that can simply be put on someone. The rest follow from a rule."""
 ENDS_WITH_THE_FIGHT = frozenset(
     {
         Condition.PRONE,
-        Condition.STUNNED,
+        *DAZED,
+        Condition.OFF_GUARD,
         Condition.PINNED,
         Condition.GRAPPLED,
         Condition.SNARED,

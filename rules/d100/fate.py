@@ -20,12 +20,13 @@ class FateUse(StrEnum):
     REMOVE_FATIGUE = "remove_fatigue"
 
 
-def fate_uses(who: Profile) -> list[Option]:
+def fate_uses(rules: Ruleset, who: Profile) -> list[Option]:
     """What a point could do for the character right now."""
     if not who.fate or not who.targetable:
         return []
+    mendable = who.damage or (who.critical and rules.numbers.fate_mends_critical)
     uses = (
-        (who.damage or who.critical, Option(FateUse.HEAL, "Heal 1d5 Wounds", dice=D5, fate=True)),
+        (mendable, Option(FateUse.HEAL, "Heal 1d5 Wounds", dice=D5, fate=True)),
         (Condition.STUNNED in who.conditions, Option(FateUse.END_STUN, "End the stun", fate=True)),
         (who.fatigue, Option(FateUse.REMOVE_FATIGUE, "Remove all Fatigue", fate=True)),
     )
@@ -34,7 +35,7 @@ def fate_uses(who: Profile) -> list[Option]:
 
 def spend_fate(rules: Ruleset, who: Profile) -> Procedure[Profile]:
     fate = rules.numbers.fate_name
-    if not (uses := fate_uses(who)):
+    if not (uses := fate_uses(rules, who)):
         raise Refused(
             f"{who} has {'nothing that it could mend' if who.fate else f'no {fate} left to spend'}."
         )
@@ -46,7 +47,7 @@ def spend_fate(rules: Ruleset, who: Profile) -> Procedure[Profile]:
     thrown = yield from roll("heal", who, f"Wounds healed by {fate}", D5)
     who = yield from spend_point(rules, who, "heal")
     yield Line("Healing.", Tone.PLAIN, thrown, audience=who.onlookers)
-    return (yield from heal(who, thrown.total))
+    return (yield from heal(who, thrown.total, mends_critical=rules.numbers.fate_mends_critical))
 
 
 def refreshed(who: Profile) -> Profile:

@@ -42,6 +42,7 @@ class Item(Record, frozen=True):
 
     armour: Armour | None = None
     adds: bool = False  # its armour goes on top of the best other piece
+    primitive: bool = False  # its armour is not doubled against a Primitive weapon
     rating: Annotated[int, Meta(ge=0, le=100)] = 0  # of a force field
     qualities: Qualities = ()  # that ammunition gives its weapon
     ignores_cover: bool = False
@@ -58,7 +59,7 @@ class Item(Record, frozen=True):
         """Only pieces and cybernetics give armour, only fields a rating, and only ammunition qualities."""
         item = self
         if self.kind not in {ItemKind.ARMOUR, ItemKind.CYBERNETIC}:
-            item = item.but(armour=None, adds=False)
+            item = item.but(armour=None, adds=False, primitive=False)
         if self.kind is not ItemKind.FORCE_FIELD:
             item = item.but(rating=0)
         return item if self.kind is ItemKind.AMMUNITION else item.but(qualities=(), ignores_cover=False)

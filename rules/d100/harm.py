@@ -3,11 +3,12 @@
 from enum import StrEnum
 
 from rules.d100.body import Location
+from rules.d100.bonuses import bonus
 from rules.d100.comrades import shield, with_comrade
 from rules.d100.conditions import Condition
 from rules.d100.criticals import critical_effect
 from rules.d100.house_rules import Switch
-from rules.d100.profile import Kind, Profile
+from rules.d100.profile import Characteristic, Kind, Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.weapon import DamageType
 from rules.questions import Procedure, Someone
@@ -32,6 +33,23 @@ def health(who: Profile) -> Health:
     if who.wounds_left == who.full_wounds:
         return Health.UNHURT
     return Health.HURT if who.wounds_left * 2 > who.full_wounds else Health.BADLY_HURT
+
+
+class Damaged(StrEnum):
+    """How hard someone is to heal."""
+
+    LIGHTLY = "lightly damaged"
+    HEAVILY = "heavily damaged"
+    CRITICALLY = "critically damaged"
+
+
+def how_damaged(rules: Ruleset, who: Profile) -> Damaged:
+    """A unit is as its worst hurt living member."""
+    if who.critical:
+        return Damaged.CRITICALLY
+    damage = max((each.damage for each in who.pool if not each.dead), default=0)
+    light = rules.numbers.light_damage * bonus(rules, who, Characteristic.T)
+    return Damaged.LIGHTLY if damage <= light else Damaged.HEAVILY
 
 
 def is_brittle(rules: Ruleset, who: Profile) -> bool:
@@ -88,9 +106,9 @@ def toll(before: Profile, after: Profile) -> Line:
     )
 
 
-def heal(who: Profile, wounds: int) -> Procedure[Profile]:
+def heal(who: Profile, wounds: int, *, mends_critical: bool = True) -> Procedure[Profile]:
     """Critical damage mends first. In a unit only the living heal."""
-    critical = min(wounds, who.critical)
+    critical = min(wounds, who.critical) if mends_critical else 0
     ordinary = min(wounds - critical, who.damage)
     who = who.but(critical=who.critical - critical, damage=who.damage - ordinary)
     healed = critical + ordinary

@@ -71,6 +71,7 @@ class GameLine(Record, frozen=True):
     per_fear: Annotated[int, _modifier("Tests", "Each Fear rating above 1")] = -10
     fate_bonus: Annotated[int, _modifier("Tests", "Fate spent before a roll")] = 10
     pinning_recovery: Annotated[int, _modifier("Tests", "Willpower, to shake off Pinning")] = 0
+    pinning_respite: Annotated[int, _modifier("Tests", "Shaking off Pinning, if not shot at")] = 30
     psy_per_point: Annotated[int, _amount("Tests", "A psychic test, for each point of psy rating")] = 10
     most_pushed: Annotated[int, _count("Tests", "Most points that a psyker can push")] = 4
 
@@ -113,6 +114,16 @@ class GameLine(Record, frozen=True):
     burst_jams: Annotated[int, _amount("Attacks", "A burst jams from", 101)] = 94
     unreliable_jams: Annotated[int, _amount("Attacks", "An Unreliable weapon jams from", 101)] = 91
     reliable_jams: Annotated[int, _amount("Attacks", "A Reliable weapon jams from", 101)] = 100
+    reliable_confirms: Annotated[
+        bool, _setting("Attacks", "A Reliable weapon's jam is confirmed on 1d10")
+    ] = False
+    reliable_jam_stands: Annotated[int, _count("Attacks", "If confirmed, the jam stands from", 10)] = 10
+    unjam_tests: Annotated[bool, _setting("Attacks", "Clearing a jam takes a BS test")] = True
+    unjam_empties: Annotated[bool, _setting("Attacks", "Clearing a jam empties the weapon")] = True
+    parry_needs_weapon: Annotated[bool, _setting("Attacks", "A Parry needs a melee weapon")] = True
+    engaged_pistols_only: Annotated[bool, _setting("Attacks", "Only pistols fire while engaged")] = True
+    helpless_wsb: Annotated[bool, _setting("Attacks", "A blow at the helpless has WSB degrees")] = True
+    helpless_throws: Annotated[int, _count("Attacks", "Damage throws against the helpless", 3)] = 2
 
     point_blank: Annotated[int, _modifier("Range", "Point blank")] = 30
     short: Annotated[int, _modifier("Range", "Short range")] = 10
@@ -126,11 +137,17 @@ class GameLine(Record, frozen=True):
 
     per_size: Annotated[int, _modifier("Circumstances", "Each size above Average")] = 10
     running: Annotated[int, _modifier("Circumstances", "Target running")] = -20
+    running_in_melee: Annotated[int, _modifier("Circumstances", "Target running, in melee")] = 20
     into_melee: Annotated[int, _modifier("Circumstances", "Shooting into melee")] = -20
     stunned: Annotated[int, _modifier("Circumstances", "Target stunned")] = 20
     unaware: Annotated[int, _modifier("Circumstances", "Target unaware")] = 30
+    surprised: Annotated[int, _modifier("Circumstances", "Target surprised")] = 30
     prone_in_melee: Annotated[int, _modifier("Circumstances", "Target prone, in melee")] = 10
     prone_at_range: Annotated[int, _modifier("Circumstances", "Target prone, at range")] = -10
+    prone_at_point_blank: Annotated[int, _modifier("Circumstances", "Target prone, at point blank")] = 0
+    striking_prone: Annotated[int, _modifier("Circumstances", "Striking while prone")] = -10
+    prone_dodge: Annotated[int, _modifier("Circumstances", "Dodging while prone")] = -20
+    prone_parry: Annotated[int, _modifier("Circumstances", "Parrying while prone")] = -20
     two_to_one: Annotated[int, _modifier("Circumstances", "Ganging Up, two to one")] = 10
     three_to_one: Annotated[int, _modifier("Circumstances", "Ganging Up, three to one")] = 20
     double_team: Annotated[int, _modifier("Circumstances", "Double Team")] = 10
@@ -154,22 +171,37 @@ class GameLine(Record, frozen=True):
     accurate: Annotated[int, _modifier("Qualities", "Accurate, when aimed")] = 10
     accurate_degrees: Annotated[int, _count("Qualities", "Degrees for each of Accurate's dice")] = 2
     accurate_dice: Annotated[int, _amount("Qualities", "Most dice that Accurate adds", 5)] = 2
+    accurate_fury: Annotated[bool, _setting("Qualities", "Accurate's dice can set off Fury")] = False
     scatter_degrees: Annotated[int, _count("Qualities", "Degrees for each hit that Scatter adds")] = 2
     scatter_to_hit: Annotated[int, _modifier("Qualities", "Scatter, up to short range")] = 10
     scatter_damage: Annotated[int, _amount("Qualities", "Scatter's damage", 20)] = 3
+    scatter_armour: Annotated[int, _count("Qualities", "At long range, armour against Scatter times", 4)] = 1
+    flame_sprays: Annotated[bool, _setting("Qualities", "A gun with Flame is also Spray")] = False
+    spray_jams: Annotated[int, _amount("Qualities", "A Spray jams on this damage die (0: never)", 10)] = 9
     maximal_pen: Annotated[int, _amount("Qualities", "Maximal's Pen", 20)] = 2
     maximal_dice: Annotated[int, _amount("Qualities", "Maximal's dice", 5)] = 1
+    maximal_range: Annotated[int, _amount("Qualities", "Maximal's range, in m", 100)] = 10
+    maximal_blast: Annotated[int, _amount("Qualities", "Maximal's Blast, in m", 20)] = 2
     maximal_rounds: Annotated[int, _count("Qualities", "Maximal multiplies ammunition by")] = 3
     recharge_rounds: Annotated[int, _count("Qualities", "Rounds that Recharge sits out")] = 1
     melta_times: Annotated[int, _count("Qualities", "Melta multiplies Pen by")] = 2
     razor_sharp_times: Annotated[int, _count("Qualities", "Razor Sharp multiplies Pen by")] = 2
     razor_sharp_from: Annotated[int, _amount("Qualities", "Razor Sharp needs this many degrees", 10)] = 3
     shocking_fatigue: Annotated[int, _amount("Qualities", "Shocking's Fatigue", 10)] = 1
+    shocking_per_armour: Annotated[int, _modifier("Qualities", "Resisting Shocking, a point of armour")] = 0
+    shocking_by_wounds: Annotated[bool, _setting("Qualities", "Shocking stuns for half the wounds")] = False
+    concussive_by_degrees: Annotated[
+        bool, _setting("Qualities", "Concussive goes by the attack's degrees")
+    ] = False
+    toxic_per_wound: Annotated[int, _modifier("Qualities", "Resisting Toxic, each wound")] = 0
+    toxic_ignores_tb: Annotated[bool, _setting("Qualities", "Toxic damage ignores TB")] = False
+    toxic_waits: Annotated[bool, _setting("Qualities", "Toxic waits for the end of the turn")] = True
     defensive: Annotated[int, _modifier("Qualities", "Attacking with Defensive")] = -10
     defensive_parry: Annotated[int, _modifier("Qualities", "Parrying with Defensive")] = 15
     balanced_parry: Annotated[int, _modifier("Qualities", "Parrying with Balanced")] = 10
     unbalanced_parry: Annotated[int, _modifier("Qualities", "Parrying with Unbalanced")] = -10
     overheats_from: Annotated[int, _amount("Qualities", "A weapon Overheats from", 101)] = 91
+    overheat_drop: Annotated[bool, _setting("Qualities", "An overheating weapon may be dropped")] = True
     per_rating: Annotated[int, _modifier("Qualities", "Resisting Toxic, Concussive or Snare, a point")] = -10
 
     swap_die: Annotated[bool, _setting("Damage", "A damage die may be swapped for the degrees")] = True
@@ -177,11 +209,27 @@ class GameLine(Record, frozen=True):
         False
     )
     primitive_doubles: Annotated[bool, _setting("Damage", "Armour doubles against unrated Primitive")] = False
-    grenades_add_sb: Annotated[bool, _setting("Damage", "A thrown Blast weapon adds SB")] = True
+    grenades_add_sb: Annotated[bool, _setting("Damage", "A grenade adds SB")] = False
     own_book: Annotated[bool, _setting("Damage", "Use my book for critical effects")] = False
+    cover_wear: Annotated[int, _amount("Damage", "Cover lost to each hit that exceeds it", 20)] = 1
+    cover_hides_all: Annotated[bool, _setting("Damage", "New cover hides the head and arms too")] = False
     blood_loss: Annotated[int, _amount("Damage", "Fatigue a round from blood loss", 10)] = 1
+    blood_loss_kills: Annotated[int, _amount("Damage", "Blood loss kills, % a round", 100)] = 0
     on_fire: Annotated[int, _amount("Damage", "Fatigue a round from being on fire", 10)] = 1
-    first_aid_per_degree: Annotated[int, _amount("Damage", "First aid heals, for each degree", 10)] = 1
+    on_fire_tests: Annotated[bool, _setting("Damage", "Acting while on fire takes a WP test")] = True
+
+    first_aid_per_degree: Annotated[int, _amount("Healing", "First aid heals, for each degree", 10)] = 1
+    first_aid_heavy: Annotated[int, _modifier("Healing", "First aid, on heavy damage")] = -10
+    first_aid_critical: Annotated[int, _modifier("Healing", "First aid, a point of critical damage")] = -10
+    first_aid_only_light: Annotated[bool, _setting("Healing", "Past light damage, first aid heals 1")] = False
+    first_aid_daily: Annotated[bool, _setting("Healing", "First aid is once in 24 hours")] = True
+    light_damage: Annotated[int, _count("Healing", "Damage is light up to TB times", 10)] = 2
+    rest_heals: Annotated[int, _amount("Healing", "Wounds healed by a day's or a week's rest", 20)] = 1
+    rest_week: Annotated[int, _count("Healing", "Days of rest, for worse than light damage", 30)] = 7
+    fate_mends_critical: Annotated[bool, _setting("Healing", "Fate's healing mends critical damage")] = False
+    stanch: Annotated[int, _modifier("Healing", "Stanching blood loss")] = -10
+    stanch_exerting: Annotated[int, _modifier("Healing", "Stanching, while exerting")] = -30
+    put_out: Annotated[int, _modifier("Healing", "Putting out a fire")] = -20
 
     mook_to_hit: Annotated[int, _modifier("House rules", "To hit, for each helping mook")] = 5
     mook_damage: Annotated[int, _amount("House rules", "Damage, for each helping mook", 10)] = 1
@@ -255,6 +303,9 @@ _BEFORE_DH2: dict[str, Any] = {
     "psychic_style": PsychicStyle.FETTERED,
     "psy_per_point": 5,
     "scatter_adds_hits": True,
+    "helpless_wsb": False,
+    "prone_parry": 0,
+    "toxic_waits": False,
 }
 _OLD: dict[str, Any] = _BEFORE_DH2 | {
     "degrees": Degrees.WHOLE_TENS,
@@ -274,6 +325,23 @@ _OLD: dict[str, Any] = _BEFORE_DH2 | {
     "fury_is_confirmed": True,
     "primitive_doubles": True,
     "razor_sharp_from": 2,
+    "reliable_confirms": True,
+    "reliable_jams": 94,
+    "accurate_fury": True,
+    "flame_sprays": True,
+    "scatter_armour": 2,
+    "shocking_fatigue": 0,
+    "shocking_per_armour": 10,
+    "shocking_by_wounds": True,
+    "toxic_per_wound": -5,
+    "toxic_ignores_tb": True,
+    "blood_loss": 0,
+    "blood_loss_kills": 10,
+    "first_aid_per_degree": 0,
+    "first_aid_heavy": 0,
+    "first_aid_critical": 0,
+    "first_aid_only_light": True,
+    "first_aid_daily": False,
 }
 _MIDDLE: dict[str, Any] = _BEFORE_DH2 | {"degrees": Degrees.WHOLE_TENS_PLUS_ONE}
 
@@ -281,10 +349,12 @@ DEFAULT_LINE = "dh2"
 LINES = {
     "dh2": GameLine(),
     "ow": GameLine("Only War", **_MIDDLE),
-    "bc": GameLine("Black Crusade", "Infamy", "Zealous Hatred", nurgle_advances=True, **_MIDDLE),
+    "bc": GameLine(
+        "Black Crusade", "Infamy", "Zealous Hatred", nurgle_advances=True, fate_mends_critical=True, **_MIDDLE
+    ),
     "dh1": GameLine("Dark Heresy", swap_die=False, daemonic=Daemonic.ONE_MORE, **_OLD).but(
         psychic_style=PsychicStyle.THRESHOLD
     ),
     "rt": GameLine("Rogue Trader", **_OLD),
-    "dw": GameLine("Deathwatch", daemonic=Daemonic.TIMES_RATING, **_OLD),
+    "dw": GameLine("Deathwatch", concussive_by_degrees=True, daemonic=Daemonic.TIMES_RATING, **_OLD),
 }

@@ -6,11 +6,11 @@ from typing import Annotated
 
 from msgspec import Meta, field
 
-from rules.d100.conditions import OUT_OF_THE_FIGHT, SENSELESS, UNTIL_REMOVED, Condition
+from rules.d100.conditions import DAZED, HELPLESS, OUT_OF_THE_FIGHT, SENSELESS, UNTIL_REMOVED, Condition
 from rules.d100.gear import Armour as Armour
 from rules.d100.gear import Item
 from rules.d100.powers import Power
-from rules.d100.weapon import BARE_HANDS, PerkText, Weapon
+from rules.d100.weapon import BARE_HANDS, DamageType, PerkText, Weapon
 from rules.ids import Key
 from rules.record import Record, Refused
 from rules.story import GM, GM_ONLY, Audience, veil
@@ -114,6 +114,13 @@ class Comrade(Record, frozen=True):
     pooled: bool = True
 
 
+class Poison(Record, frozen=True):
+    """A dose from a Toxic weapon."""
+
+    modifier: int = 0  # to the Toughness test
+    type: DamageType = DamageType.IMPACT
+
+
 class FightState(Record, frozen=True, kw_only=True):
     """What is true of a character only until their fight ends."""
 
@@ -126,6 +133,8 @@ class FightState(Record, frozen=True, kw_only=True):
     fears_faced: tuple[Name, ...] = ()
     holds: tuple[Key, ...] = ()  # in a grapple
     held_by: tuple[Key, ...] = ()
+    snare: Small = 0  # the rating of what has snared them
+    under_fire: bool = False  # while Pinned: shot at since their last turn
 
 
 class Profile(FightState, frozen=True):
@@ -176,6 +185,7 @@ class Profile(FightState, frozen=True):
     fate: Small = 0
     fate_threshold: Small = 0
     conditions: dict[Condition, Small] = {}  # to the rounds left
+    poison: Poison = Poison()  # while poisoned
     injuries: tuple[Name, ...] = ()
 
     exposure: Exposure = Exposure.SEEN
@@ -253,12 +263,16 @@ class Profile(FightState, frozen=True):
         return not SENSELESS.isdisjoint(self.conditions)
 
     @property
+    def helpless(self) -> bool:
+        return not HELPLESS.isdisjoint(self.conditions)
+
+    @property
     def targetable(self) -> bool:
         return OUT_OF_THE_FIGHT.isdisjoint(self.conditions)
 
     @property
     def can_act(self) -> bool:
-        return self.targetable and not self.unconscious and Condition.STUNNED not in self.conditions
+        return self.targetable and not self.unconscious and DAZED.isdisjoint(self.conditions)
 
     def suffering(self, condition: Condition, rounds: int = UNTIL_REMOVED) -> "Profile":
         """Add a condition. Of two durations, the longer holds."""
@@ -269,6 +283,10 @@ class Profile(FightState, frozen=True):
     def free_of(self, *ended: Condition) -> "Profile":
         left = {name: rounds for name, rounds in self.conditions.items() if name not in ended}
         who = self.but(conditions=left)
+        if Condition.SNARED in ended:
+            who = who.but(snare=0)
+        if Condition.POISONED in ended:
+            who = who.but(poison=Poison())
         return who.but(holds=(), held_by=()) if Condition.GRAPPLED in ended else who
 
     def without_fight_state(self) -> "Profile":

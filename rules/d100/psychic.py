@@ -16,6 +16,7 @@ from rules.d100.profile import Amount, Characteristic, Profile
 from rules.d100.psychic_strength import RULE, Strength, strengths
 from rules.d100.ruleset import Ruleset
 from rules.d100.testing import Result, Trial, prepare, spend_point, take_test
+from rules.d100.upkeep import brave_the_flames
 from rules.dice import D100, Dice
 from rules.questions import NO, YES, Option, Procedure, agree, overrule, roll
 from rules.record import Refused
@@ -67,6 +68,9 @@ def use_power(focus: Focus) -> Procedure[list[Profile]]:
     """Returns everyone whom it changed."""
     rules, who, power, trial = focus.rules, focus.psyker, focus.power, focus_trial(focus)
     yield from power_warnings(focus)
+    who = yield from brave_the_flames(rules, who, focus.round)
+    if not who.can_act:
+        return [who]
     who = after_acting(who, focus.round, rules.numbers.power_halves)
     focus = focus.but(psyker=who)
     yield Line(f"{focus.strength.label}: {focus.strength.risk}.", audience=who.onlookers)
@@ -190,4 +194,4 @@ def _harm(attack: Attack, trial: Trial, result: Result | None) -> Procedure[list
     hits = yield from overrule("hits", f"Hits on {attack.target}", hits_scored(Shot(attack, result)), most=40)
     yield Line(f"{counted(hits, 'hit')}.", audience=attack.witnesses)
     struck = yield from strike(Shot(attack, result), trial, hits, attack.caught)
-    return [each for _, each in struck]
+    return [each.who for each in struck]

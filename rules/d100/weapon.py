@@ -88,6 +88,14 @@ class Weapon(Record, frozen=True):
         return self.category not in {WeaponClass.MELEE, WeaponClass.THROWN}
 
     @property
+    def is_grenade(self) -> bool:
+        """Or any other explosive that is thrown."""
+        if self.category is not WeaponClass.THROWN:
+            return False
+        blast = any(each.strip().casefold().startswith("blast") for each in self.qualities)
+        return blast or self.type is DamageType.EXPLOSIVE or "grenade" in self.name.casefold()
+
+    @property
     def stock(self) -> int | None:
         """How many are carried, of a thrown weapon with no clip: it is used up, and never reloaded."""
         return self.ammo if self.category is WeaponClass.THROWN and self.clip is None else None
@@ -103,10 +111,11 @@ class Weapon(Record, frozen=True):
             raise Refused(f"The {self.name} does not need reloading.")
         return self.but(ammo=self.clip)
 
-    def cleared(self) -> "Weapon":
+    def cleared(self, *, emptied: bool = False) -> "Weapon":
+        """One with no clip could never be reloaded, so it keeps its rounds."""
         if not self.jammed:
             raise Refused(f"The {self.name} is not jammed.")
-        return self.but(jammed=False)
+        return self.but(jammed=False, ammo=0 if emptied and self.clip and self.ammo else self.ammo)
 
 
 BARE_HANDS = Weapon("Bare hands", WeaponClass.MELEE, damage="1d5-3")

@@ -3,7 +3,17 @@
 from rules.d100.at_the_table.attempts import Declared
 from rules.d100.at_the_table.grapples import BreakGrapple, KeepGrapple, StartGrapple
 from rules.d100.at_the_table.hurts import Fall
-from rules.d100.at_the_table.recovery import FirstAid, Remedy, Rest, stand
+from rules.d100.at_the_table.recovery import (
+    FirstAid,
+    Remedy,
+    ResistPoison,
+    Rest,
+    escaping,
+    putting_out,
+    rallying,
+    stanching,
+    stand,
+)
 from rules.d100.at_the_table.scene import Ask, Deed
 from rules.d100.at_the_table.taints import Taint
 from rules.d100.conditions import Condition
@@ -41,8 +51,8 @@ IN_A_FIGHT = (
     Deed(
         "put-out",
         "Put out a fire",
-        "Agility, for someone who is on fire.",
-        Remedy(Condition.ON_FIRE, ("Agility",), "is no longer on fire", "is still on fire"),
+        "Agility {n.put_out:+}, for someone who is on fire.",
+        Remedy(Condition.ON_FIRE, ("Agility",), "is no longer on fire", "is still on fire", putting_out),
         TENDING,
         halves=FULL,
         answers=Condition.ON_FIRE,
@@ -51,7 +61,9 @@ IN_A_FIGHT = (
         "unsnare",
         "Get free of a snare",
         "Strength or Agility, for someone who is snared.",
-        Remedy(Condition.SNARED, ("Strength", "Agility"), "is free of the snare", "is still snared"),
+        Remedy(
+            Condition.SNARED, ("Strength", "Agility"), "is free of the snare", "is still snared", escaping
+        ),
         TENDING,
         halves=FULL,
         answers=Condition.SNARED,
@@ -59,13 +71,13 @@ IN_A_FIGHT = (
     Deed(
         "unpin",
         "Shake off Pinning",
-        "Willpower, to stop being Pinned.",
+        "Willpower, to stop being Pinned: {n.pinning_respite:+} if not shot at since the last turn.",
         Remedy(
             Condition.PINNED,
             ("Willpower",),
             "is no longer Pinned",
             "is still Pinned",
-            lambda numbers: numbers.pinning_recovery,
+            rallying,
         ),
         (Ask.DIFFICULTY,),
         answers=Condition.PINNED,
@@ -83,7 +95,7 @@ HEALING = (
     Deed(
         "first-aid",
         "First aid",
-        "Medicae. Heals Intelligence Bonus plus degrees.",
+        "Medicae. Heals Wounds, and the lightly damaged best.",
         FirstAid(),
         TENDING,
         harms=True,
@@ -92,18 +104,26 @@ HEALING = (
     Deed(
         "stanch",
         "Stanch blood loss",
-        "Medicae, to stop the bleeding.",
-        Remedy(Condition.BLOOD_LOSS, ("Medicae",), "stops bleeding", "is still bleeding"),
-        TENDING,
+        "Medicae {n.stanch:+}, to stop the bleeding.",
+        Remedy(Condition.BLOOD_LOSS, ("Medicae",), "stops bleeding", "is still bleeding", stanching),
+        (Ask.PATIENT, Ask.EXERTING, Ask.DIFFICULTY),
         halves=FULL,
         answers=Condition.BLOOD_LOSS,
+    ),
+    Deed(
+        "resist-poison",
+        "Resist poison",
+        "Toughness against Toxic, without waiting for the end of a turn.",
+        ResistPoison(),
+        harms=True,
+        answers=Condition.POISONED,
     ),
     Deed(
         "rest",
         "Rest",
         "Heals Wounds and removes Fatigue, for one or the whole party.",
         Rest(),
-        (Ask.WHOLE_PARTY, Ask.HEALED, Ask.RESTED),
+        (Ask.WHOLE_PARTY, Ask.DAYS, Ask.IN_BED, Ask.HEALED, Ask.RESTED),
         gm_only=True,
     ),
 )

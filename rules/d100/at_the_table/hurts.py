@@ -2,8 +2,8 @@
 
 from rules.d100.at_the_table.scene import RULE, Changed, Method, Scene
 from rules.d100.attack.damage_dice import damage_pool
-from rules.d100.attack.declaration import Attack, Shot, modes_of
-from rules.d100.attack.hit import Hit, added_damage, protection
+from rules.d100.attack.declaration import Attack, Hit, Shot, modes_of
+from rules.d100.attack.hit import added_damage, protection
 from rules.d100.attack.spending import spend
 from rules.d100.attack.to_hit import attack_trial
 from rules.d100.body import Location, armour_at

@@ -1,27 +1,30 @@
 """Getting better: ending a condition, first aid and rest."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from rules.d100.at_the_table.attempts import check_able
 from rules.d100.at_the_table.scene import Changed, Method, Scene
 from rules.d100.bonuses import bonus
+from rules.d100.burning_fate import face_death
 from rules.d100.by_hand import Adjustment, What, adjust
 from rules.d100.conditions import Condition
-from rules.d100.harm import Health, heal, health
-from rules.d100.lines import GameLine
+from rules.d100.harm import Damaged, Health, heal, health, how_damaged
 from rules.d100.profile import Characteristic, Profile
+from rules.d100.ruleset import Ruleset
 from rules.d100.testing import Trial, best_trial, take_test
+from rules.d100.upkeep import face_poison
 from rules.questions import overrule
 from rules.record import Refused
-from rules.story import Line, Sum, Term, Tone, both
+from rules.replay import run
+from rules.story import Line, Sum, Term, Tone, both, counted
 
-FIRST_AID = "first_aid"
+FIRST_AID, REMEDIES = "first_aid", "remedies"
 
 
-def _trial(scene: Scene, tests: tuple[str, ...], difficulty: int = 0) -> Trial:
+def _trial(scene: Scene, tests: tuple[str, ...], modifiers: Iterable[Term]) -> Trial:
     check_able(scene.actor)
-    terms = [Term("difficulty", difficulty + scene.difficulty, "tests"), *scene.adjustments(scene.rules)]
+    terms = [*modifiers, Term("difficulty", scene.difficulty, "tests"), *scene.adjustments(scene.rules)]
     return best_trial(scene.rules, scene.actor, tests, terms)
 
 
@@ -42,13 +45,13 @@ class Remedy(Method):
     tests: tuple[str, ...]
     ended: str
     lasts: str
-    difficulty: Callable[[GameLine], int] = lambda _: 0
+    modifiers: Callable[[Scene, Profile], Iterable[Term]]  # given the sufferer
 
     def trial(self, scene: Scene) -> Trial:
         patient = _patient(scene, scene.actor)
         if self.condition not in patient.conditions:
             raise Refused(f"{patient} does not have that condition: {self.condition.label}.")
-        return _trial(scene, self.tests, self.difficulty(scene.rules.numbers))
+        return _trial(scene, self.tests, self.modifiers(scene, patient))
 
     def play(self, scene: Scene) -> Changed:
         who = yield from scene.paid_for(scene.rules, scene.actor)
@@ -61,6 +64,41 @@ class Remedy(Method):
         return _once_each(who, patient.free_of(self.condition) if result.success else patient)
 
 
+def putting_out(scene: Scene, who: Profile) -> list[Term]:
+    return [Term("the flames", scene.rules.numbers.put_out, REMEDIES)]
+
+
+def escaping(scene: Scene, who: Profile) -> list[Term]:
+    return [Term(f"Snare ({who.snare})", who.snare * scene.rules.numbers.per_rating, REMEDIES)]
+
+
+def rallying(scene: Scene, who: Profile) -> list[Term]:
+    numbers = scene.rules.numbers
+    respite = Term("not shot at", 0 if who.under_fire else numbers.pinning_respite, REMEDIES)
+    return [Term("Pinning", numbers.pinning_recovery, REMEDIES), respite]
+
+
+def stanching(scene: Scene, who: Profile) -> list[Term]:
+    numbers = scene.rules.numbers
+    if scene.exerting:
+        return [Term("blood loss, while exerting", numbers.stanch_exerting, REMEDIES)]
+    return [Term("blood loss", numbers.stanch, REMEDIES)]
+
+
+class ResistPoison(Method):
+    """For a test that was still owed when the fight ended."""
+
+    has_test, throws = False, True
+
+    def trial(self, scene: Scene) -> None:
+        if Condition.POISONED not in scene.actor.conditions or scene.actor.dead:
+            raise Refused(f"{scene.actor} has no poison to resist.")
+
+    def play(self, scene: Scene) -> Changed:
+        who = yield from face_poison(scene.rules, scene.actor.free_of(Condition.POISONED), scene.actor.poison)
+        return [(yield from face_death(scene.rules, who))]
+
+
 def stand(who: Profile) -> Profile:
     check_able(who)
     if Condition.PRONE not in who.conditions:
@@ -69,49 +107,87 @@ def stand(who: Profile) -> Profile:
 
 
 class FirstAid(Method):
-    """Medicae heals the medic's Intelligence Bonus, plus the degrees."""
+    """Medicae heals the medic's Intelligence Bonus, plus the degrees. Worse damage is harder to treat."""
 
     def trial(self, scene: Scene) -> Trial:
         patient = _patient(scene, scene.actor)
         if (state := health(patient)) is Health.DEAD or (state is Health.UNHURT and not patient.critical):
             raise Refused(f"{patient} is {state}. Pick someone whom first aid can help.")
-        return _trial(scene, ("Medicae",))
+        if Condition.TREATED in patient.conditions:
+            raise Refused(
+                f"{patient} has had first aid, which works once in 24 hours. "
+                "If a day has passed, end “treated” on their sheet."
+            )
+        numbers, damaged = scene.rules.numbers, how_damaged(scene.rules, patient)
+        heavy = numbers.first_aid_heavy if damaged is Damaged.HEAVILY else 0
+        harder = Term(damaged.value, heavy + patient.critical * numbers.first_aid_critical, FIRST_AID)
+        return _trial(scene, ("Medicae",), [harder])
 
     def play(self, scene: Scene) -> Changed:
         rules = scene.rules
         who = yield from scene.paid_for(rules, scene.actor)
-        result, who = yield from take_test(rules, who, self.trial(scene))
+        by_degrees = rules.numbers.first_aid_per_degree
+        result, who = yield from take_test(
+            rules, who, self.trial(scene), degree_matters=lambda _: by_degrees > 0
+        )
         patient = _patient(scene, who)
+        if rules.numbers.first_aid_daily:
+            patient = patient.suffering(Condition.TREATED)
         if not result.success:
             yield Line(f"{patient} is no better.", Tone.BAD, audience=patient.witnesses)
-            return [who]
-        care = Sum.of(
+            return _once_each(who, patient)
+        skill, damaged = (
             Term("IntB", bonus(rules, who, Characteristic.INT), FIRST_AID),
-            Term("degrees", result.degrees * rules.numbers.first_aid_per_degree, FIRST_AID),
+            how_damaged(rules, patient),
         )
+        if rules.numbers.first_aid_only_light and damaged is not Damaged.LIGHTLY:
+            skill = Term(damaged.value, 1, FIRST_AID)
+        care = Sum.of(skill, Term("degrees", result.degrees * by_degrees, FIRST_AID))
         yield Line(f"First aid for {patient}.", sum=care, audience=both(who.confidants, patient.witnesses))
         wounds = yield from overrule("healed", f"Wounds that {patient} heals", care.total)
         return _once_each(who, (yield from heal(patient, wounds)))
 
 
+def healed_by_rest(rules: Ruleset, who: Profile, days: int, *, in_bed: bool) -> int:
+    """Light damage mends by the day, and worse by the week. Critical damage mends only under care."""
+    numbers, healed = rules.numbers, 0
+    while who.critical or health(who) is not Health.UNHURT:
+        damaged = how_damaged(rules, who)
+        days -= 1 if damaged is Damaged.LIGHTLY else numbers.rest_week
+        if damaged is Damaged.CRITICALLY:
+            step = numbers.rest_heals if in_bed else 0
+        else:
+            step = max(numbers.rest_heals, bonus(rules, who, Characteristic.T) if in_bed else 0)
+        if days < 0 or not step:
+            break
+        who, healed = run(heal(who, step), lambda _: None).outcome, healed + step
+    return healed
+
+
 class Rest(Method):
-    """Everyone who rests gets back what the GM says."""
+    """Everyone who rests gets back what the days heal, or what the GM says."""
 
     has_test = False
 
     def trial(self, scene: Scene) -> None:
-        if not (scene.healed or scene.rested):
-            raise Refused("Say how many Wounds the rest heals, or how much Fatigue it removes.")
+        if not (scene.days or scene.healed or scene.rested):
+            raise Refused("Say how many days the rest lasts, or the Wounds or Fatigue that it mends.")
         if not self._resting(scene):
             raise Refused(f"{scene.actor} is dead.")
 
     def play(self, scene: Scene) -> Changed:
-        rested = []
+        rested, how = [], " in bed" * scene.in_bed + f" for {counted(scene.days, 'day')}" * bool(scene.days)
         for who in self._resting(scene):
-            yield Line(f"{who} rests.", audience=who.witnesses)
-            after = who
-            if scene.healed and (who.critical or health(who) is not Health.UNHURT):
-                after = yield from heal(after, scene.healed)
+            yield Line(f"{who} rests{how}.", audience=who.witnesses)
+            after = who.free_of(Condition.TREATED) if scene.days else who
+            if who.critical or health(who) is not Health.UNHURT:
+                if healed := scene.healed or healed_by_rest(
+                    scene.rules, who, scene.days, in_bed=scene.in_bed
+                ):
+                    after = yield from heal(after, healed)
+                elif scene.days:
+                    text = f"{who} is {how_damaged(scene.rules, who)}, and needs longer, or more care."
+                    yield Line(text, Tone.NOTE, audience=who.onlookers)
             if scene.rested and who.fatigue:
                 after = yield from adjust(scene.rules, after, Adjustment(What.REST, scene.rested))
             rested.append(after)

@@ -15,6 +15,7 @@ from rules.d100.plain_test import Adjusted
 from rules.d100.profile import Amount, Name, Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.testing import Trial
+from rules.d100.upkeep import brave_the_flames
 from rules.questions import Procedure
 from rules.record import Refused
 from rules.roll_table import RollTable
@@ -49,6 +50,9 @@ class Ask(StrEnum):
     HINGED = "hinged"
     DOOR_ARMOUR = "door_armour"
     WHOLE_PARTY = "whole_party"
+    EXERTING = "exerting"
+    DAYS = "days"
+    IN_BED = "in_bed"
     HEALED = "healed"
     RESTED = "rested"
     POINTS = "points"
@@ -74,7 +78,10 @@ class Particulars(Adjusted, frozen=True, kw_only=True):
     hinged: bool = True
     door_armour: Amount = 4
     whole_party: bool = False
-    healed: Amount = 1
+    exerting: bool = False
+    days: Amount = 1
+    in_bed: bool = False
+    healed: Amount = 0  # in place of what the days would heal
     rested: Amount = 0
     points: Name = "1d5"
     on_table: bool = False
@@ -145,7 +152,12 @@ class Deed:
     def play(self, scene: Scene) -> Changed:
         self.method.trial(scene)
         yield from self.warnings(scene)
-        actor = after_acting(scene.actor, scene.round, self.halves)
+        actor = scene.actor
+        if self.halves and self.answers is not Condition.ON_FIRE:
+            actor = yield from brave_the_flames(scene.rules, actor, scene.round)
+            if not actor.can_act:
+                return [actor]
+        actor = after_acting(actor, scene.round, self.halves)
         return (yield from self.method.play(scene.but(actor=actor)))
 
 

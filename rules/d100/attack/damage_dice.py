@@ -24,36 +24,48 @@ class HitDice(Record, frozen=True):
 
 
 def damage_pool(shot: Shot) -> Pool:
-    dice = shot.attack.weapon.formula.dice
+    attack = shot.attack
+    dice = attack.weapon.formula.dice
     pool = Pool(dice.count)
-    for hook in hooks_of(shot.attack):
+    for hook in hooks_of(attack):
         pool = hook.pool(shot, pool)
+    if attack.at_the_helpless:
+        throws = attack.rules.numbers.helpless_throws
+        pool = pool.but(kept=pool.kept * throws, dropped=pool.dropped * throws, throws=throws)
     return pool.but(kept=pool.kept + pool.d10s, d10s=0) if pool.d10s and dice.sides == 10 else pool
 
 
+def dice_a_hit(pool: Pool, sides: int) -> int:
+    """Those that are thrown with the weapon's own. Further d10s are, if its own are d10s."""
+    return pool.kept + pool.dropped + (pool.calm_d10s if sides == 10 else 0)
+
+
 def read_dice(pool: Pool, thrown: Thrown, d10s: tuple[int, ...] = ()) -> HitDice:
-    kept = sorted(thrown.faces)[pool.dropped :]
-    best_d10 = kept[-1] if kept and thrown.sides == 10 else 0
-    if d10s:
-        kept, best_d10 = sorted((*kept, *d10s)), max(best_d10, *d10s)
-    if kept and not pool.least <= kept[0] <= kept[-1] <= pool.most:
-        kept = [min(pool.most, max(pool.least, face)) for face in kept]
-    return HitDice(thrown, tuple(kept), best_d10 >= pool.fury_from, best_d10 == 10)
+    """The weapon's own dice come first, and the calm ones last."""
+    own, faces = pool.kept + pool.dropped, thrown.faces + d10s
+    each, calm_from = own // pool.throws, len(faces) - pool.calm_d10s
+    throws = (sorted(faces[throw * each : (throw + 1) * each]) for throw in range(pool.throws))
+    kept = [face for throw in throws for face in throw[pool.dropped // pool.throws :]]
+    best_d10 = max((*(kept if thrown.sides == 10 else ()), *faces[own:calm_from]), default=0)
+    counts = sorted([min(pool.most, max(pool.least, face)) for face in (*kept, *faces[own:])])
+    return HitDice(thrown, tuple(counts), best_d10 >= pool.fury_from, best_d10 == 10)
 
 
 def roll_damage(shot: Shot, hits: int) -> Procedure[list[HitDice]]:
-    attacker, pool = shot.attack.attacker, damage_pool(shot)
-    each, sides = pool.kept + pool.dropped, shot.attack.weapon.formula.dice.sides
+    attacker, pool, sides = shot.attack.attacker, damage_pool(shot), shot.attack.weapon.formula.dice.sides
+    each, more = dice_a_hit(pool, sides), 0 if sides == 10 else pool.d10s + pool.calm_d10s
     prompt = f"Damage for {counted(hits, 'hit')}" + (f", {each} dice a hit" if hits > 1 and each > 1 else "")
+    if pool.calm_d10s:
+        prompt += " (Accurate's dice last)"
     thrown = yield from roll("damage", attacker, prompt, Dice(hits * each, sides))
-    extra = yield from roll("extra_damage", attacker, "Extra damage", Dice(hits * pool.d10s, 10))
+    extra = yield from roll("extra_damage", attacker, "Extra damage", Dice(hits * more, 10))
     if extra.faces:
         yield Line("Extra damage dice.", Tone.PLAIN, extra, audience=attacker.onlookers)
     dice = [
         read_dice(
             pool,
             thrown.but(faces=thrown.faces[hit * each : (hit + 1) * each]),
-            extra.faces[hit * pool.d10s : (hit + 1) * pool.d10s],
+            extra.faces[hit * more : (hit + 1) * more],
         )
         for hit in range(hits)
     ]

@@ -7,7 +7,6 @@ from typing import Annotated
 from msgspec import Meta
 
 from rules.d100.body import Location
-from rules.d100.lines import GameLine
 from rules.d100.plain_test import Adjusted
 from rules.d100.profile import Amount, Characteristic, Name, Part, Profile, Small
 from rules.d100.ruleset import Ruleset
@@ -83,10 +82,19 @@ class Circumstance(StrEnum):
     RUNNING = "running"
     INTO_MELEE = "into_melee"
     UNAWARE = "unaware"
+    ENGAGED = "engaged"  # the one who shoots is in melee
+    WHOLLY_COVERED = "wholly_covered"  # so cover counts against a blow or a spray too
 
     @property
     def label(self) -> str:
-        return "shooting into melee" if self is Circumstance.INTO_MELEE else f"target {self}"
+        return _CIRCUMSTANCE_LABELS.get(self, f"target {self}")
+
+
+_CIRCUMSTANCE_LABELS = {
+    Circumstance.INTO_MELEE: "shooting into melee",
+    Circumstance.ENGAGED: "shooting while engaged",
+    Circumstance.WHOLLY_COVERED: "cover hides the whole target",
+}
 
 
 class Manner(Adjusted, frozen=True, kw_only=True):
@@ -133,11 +141,38 @@ class Attack(Manner, frozen=True, kw_only=True):
         """The same attack, as it meets someone else who is caught in it."""
         return self.but(target=other, cover=other.cover, uncovered=other.uncovered)
 
+    def on(self, target: Profile) -> "Attack":
+        """The same attack, on its target as earlier ones have left them and their cover."""
+        return self.but(target=target, cover=max(0, self.cover - (self.target.cover - target.cover)))
+
+    @property
+    def at_the_helpless(self) -> bool:
+        """Such a blow cannot miss. Harm that someone does to themselves is not one."""
+        return self.weapon.melee and self.target.helpless and self.target is not self.attacker
+
+    @property
+    def engaged(self) -> bool:
+        return not self.weapon.melee and Circumstance.ENGAGED in self.circumstances
+
+    @property
+    def range(self) -> int:
+        """The weapon's, as it is fired. 0 is not given."""
+        usual = self.weapon.range
+        return usual + self.rules.numbers.maximal_range if usual and self.maximal else usual
+
     @property
     def range_band(self) -> Band:
         if self.weapon.melee:
             return Band.NORMAL
-        return self.band if self.distance is None else band_at(self.rules.numbers, self.weapon, self.distance)
+        if self.engaged:
+            return Band.SHORT
+        return self.band if self.distance is None else _band_at(self, self.distance)
+
+
+class Hit(Record, frozen=True):
+    location: Location
+    damage: int
+    wounds: int
 
 
 class Shot(Record, frozen=True):
@@ -145,24 +180,26 @@ class Shot(Record, frozen=True):
 
     attack: Attack
     result: Result
+    landed: tuple[Hit, ...] = ()  # on the target; known only by the time that it is afflicted
 
     @property
     def further_degrees(self) -> int:
         return max(0, self.result.degrees - self.attack.rules.numbers.fewest_degrees)
 
 
-def band_at(numbers: GameLine, weapon: Weapon, metres: float) -> Band:
+def _band_at(attack: Attack, metres: float) -> Band:
+    numbers, usual = attack.rules.numbers, attack.range
     if metres <= numbers.point_blank_metres:
         return Band.POINT_BLANK
-    if not weapon.range:
+    if not usual:
         return Band.NORMAL
-    if metres > (reach := numbers.too_far_past * weapon.range):
-        raise Refused(f"{metres:g} m is too far: the {weapon.name} reaches {reach} m at the most.")
-    if metres > numbers.extreme_past * weapon.range:
+    if metres > (reach := numbers.too_far_past * usual):
+        raise Refused(f"{metres:g} m is too far: the {attack.weapon.name} reaches {reach} m at the most.")
+    if metres > numbers.extreme_past * usual:
         return Band.EXTREME
-    if metres > numbers.long_past * weapon.range:
+    if metres > numbers.long_past * usual:
         return Band.LONG
-    return Band.SHORT if 100 * metres <= numbers.short_percent * weapon.range else Band.NORMAL
+    return Band.SHORT if 100 * metres <= numbers.short_percent * usual else Band.NORMAL
 
 
 def modes_of(weapon: Weapon) -> list[Mode]:

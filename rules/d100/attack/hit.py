@@ -1,8 +1,8 @@
 """One hit, from its dice to the harm that it does."""
 
 from rules.d100.attack.damage_dice import HitDice
-from rules.d100.attack.declaration import Attack, Shot
-from rules.d100.attack.in_play import hooks_of
+from rules.d100.attack.declaration import Attack, Circumstance, Hit, Shot
+from rules.d100.attack.in_play import hooks_of, sprays
 from rules.d100.attack.perk_hook import ammunition_of
 from rules.d100.body import Location, armour_at
 from rules.d100.bonuses import bonus
@@ -15,20 +15,15 @@ from rules.d100.ruleset import Ruleset
 from rules.d100.soak import toughness_terms
 from rules.dice import D5
 from rules.questions import Procedure, overrule, roll
-from rules.record import Record
 from rules.story import Line, Sum, Term, Tone, both, counted, first_allowed
-
-
-class Hit(Record, frozen=True):
-    location: Location
-    damage: int
-    wounds: int
 
 
 def added_damage(shot: Shot) -> list[Term]:
     """What every hit gains, beside its dice and the weapon's modifier."""
     attack = shot.attack
-    strength = 0 if attack.weapon.is_gun else bonus(attack.rules, attack.attacker, Characteristic.S)
+    weapon = attack.weapon
+    muscled = attack.rules.numbers.grenades_add_sb if weapon.is_grenade else not weapon.is_gun
+    strength = bonus(attack.rules, attack.attacker, Characteristic.S) if muscled else 0
     return [
         Term("SB", strength, "damage"),
         *(term for hook in hooks_of(attack) for term in hook.damage(shot)),
@@ -42,12 +37,30 @@ def penetration(shot: Shot) -> int:
     return pen
 
 
+def cover_at(attack: Attack, location: Location) -> int:
+    """It is no help against a blow or a spray, unless it hides the whole target."""
+    loaded = ammunition_of(attack)
+    if not attack.cover or attack.weapon.ignores_cover or (loaded and loaded.ignores_cover):
+        return 0
+    if Circumstance.WHOLLY_COVERED in attack.circumstances:
+        return attack.cover
+    return 0 if attack.weapon.melee or sprays(attack) or location.part in attack.uncovered else attack.cover
+
+
 def shelter_at(attack: Attack, target: Profile, location: Location) -> tuple[int, int]:
     """The armour and the cover there. A location does nothing else to a hit's wounds."""
-    loaded = ammunition_of(attack)
-    ignored = attack.weapon.ignores_cover or (loaded and loaded.ignores_cover)
-    exposed = ignored or (attack.uncovered and location.part in attack.uncovered)
-    return armour_at(target, location), 0 if exposed else attack.cover
+    primitive = any(hook.is_primitive(attack) for hook in hooks_of(attack))
+    return armour_at(target, location, against_primitive=primitive), cover_at(attack, location)
+
+
+def wear_cover(attack: Attack, target: Profile, hits: list[Hit]) -> Procedure[Profile]:
+    """Each hit that did more damage than the cover it met takes some away, once the attack is over."""
+    through = sum(0 < cover_at(attack, hit.location) < hit.damage for hit in hits)
+    left = max(0, target.cover - through * attack.rules.numbers.cover_wear)
+    if left < target.cover and target.targetable:
+        now = f"is worn down to {left}" if left else "is shot away"
+        yield Line(f"The cover of {target} {now}.", Tone.NOTE, audience=target.witnesses)
+    return target.but(cover=left)
 
 
 def protection(shot: Shot, target: Profile, location: Location) -> list[Term]:
@@ -58,7 +71,7 @@ def protection(shot: Shot, target: Profile, location: Location) -> list[Term]:
         armour, target = hook.armour(shot, armour), hook.soaker(shot, target)
     return [
         Term("armour", -armour, "damage"),
-        Term("cover", -cover, "damage"),
+        Term("cover", -cover, "cover_and_fields"),
         Term("Pen", min(pen, armour + cover), "damage"),
         *toughness_terms(attack.rules, target),
     ]

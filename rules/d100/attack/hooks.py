@@ -20,6 +20,8 @@ class Pool(Record, frozen=True):
     least: int = 1  # each die counts at least this
     most: int = 100
     fury_from: int = 10
+    calm_d10s: int = 0  # more d10s, which never set off Fury
+    throws: int = 1  # `kept` and `dropped` are shared evenly among this many throws
 
 
 class Hook:
@@ -52,6 +54,10 @@ class Hook:
     def pen(self, shot: Shot, pen: int) -> int:
         return pen
 
+    def is_primitive(self, attack: Attack) -> bool:
+        """Whether armour counts double, unless it is Primitive too."""
+        return False
+
     def armour(self, shot: Shot, points: int) -> int:
         return points
 
@@ -69,4 +75,8 @@ class Hook:
 
     def spent(self, attack: Attack, weapon: Weapon) -> Weapon:
         """The weapon after an attack that did not jam it."""
+        return weapon
+
+    def strained(self, shot: Shot, weapon: Weapon) -> Weapon:
+        """The weapon after that, where it depends on the roll."""
         return weapon

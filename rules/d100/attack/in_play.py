@@ -7,7 +7,8 @@ from rules.d100.attack.hooks import Hook
 from rules.d100.attack.perk_hook import Perks, ammunition_of
 from rules.d100.house import house_hooks
 from rules.d100.house_rules import Switch
-from rules.d100.qualities import read_qualities
+from rules.d100.qualities import qualities_of, read_qualities
+from rules.d100.qualities.area import Blast, Flame
 from rules.d100.weapon import Weapon
 
 
@@ -21,7 +22,14 @@ def hooks_of(attack: Attack) -> tuple[Hook, ...]:
     """Perks, then the qualities of the weapon and its ammunition. House rules have the last word."""
     weapon = as_loaded(attack) if attack.weapon.ammunition else attack.weapon
     perks = bool(attack.attacker.perks or attack.attacker.gear or weapon.perk)
-    return _hooks(perks, weapon.qualities, attack.rules.house_rules)
+    spray = ("Spray",) if attack.rules.numbers.flame_sprays and _is_flamer(attack.weapon) else ()
+    return _hooks(perks, weapon.qualities + spray, attack.rules.house_rules)
+
+
+def _is_flamer(weapon: Weapon) -> bool:
+    """Not a burning blade, a fire bomb, or a gun that is loaded with incendiary rounds."""
+    kinds = {type(each) for each in qualities_of(weapon)}
+    return weapon.is_gun and Flame in kinds and Blast not in kinds
 
 
 @lru_cache(maxsize=1024)
@@ -29,12 +37,22 @@ def _hooks(perks: bool, qualities: tuple[str, ...], switches: frozenset[Switch])
     return (*([Perks()] if perks else ()), *read_qualities(qualities), *house_hooks(switches))
 
 
+def sprays(attack: Attack) -> bool:
+    return not all(hook.needs_test for hook in hooks_of(attack))
+
+
 def needs_test(attack: Attack) -> bool:
-    return all(hook.needs_test for hook in hooks_of(attack))
+    return not (attack.at_the_helpless or sprays(attack))
 
 
 def hits_several(attack: Attack) -> bool:
     return any(hook.catches_several for hook in hooks_of(attack))
+
+
+def blast_radius(attack: Attack) -> int:
+    """In metres. 0 if it has no Blast, or none that is rated."""
+    metres = next((hook.rating or 0 for hook in hooks_of(attack) if isinstance(hook, Blast)), 0)
+    return metres + attack.rules.numbers.maximal_blast if metres and attack.maximal else metres
 
 
 def catches_several(attack: Attack) -> bool:

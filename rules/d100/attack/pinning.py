@@ -17,3 +17,13 @@ def face_pinning(attack: Attack, who: Profile) -> Procedure[Profile]:
         return who
     yield Line(f"{who} is Pinned.", Tone.BAD, audience=who.witnesses)
     return who.suffering(Condition.PINNED)
+
+
+def after_attack(attack: Attack, who: Profile, *, attacking: bool) -> Procedure[Profile]:
+    """Melee ends Pinning. Being shot at makes it harder to shake off."""
+    if Condition.PINNED not in who.conditions:
+        return who
+    if attack.weapon.melee or (attacking and attack.engaged):
+        yield Line(f"{who} is in melee, and no longer Pinned.", Tone.GOOD, audience=who.witnesses)
+        return who.free_of(Condition.PINNED)
+    return who if attacking else who.but(under_fire=True)

@@ -5,19 +5,21 @@ from functools import partial
 
 from rules.d100.attack.blows import blows_of
 from rules.d100.attack.damage_dice import damage_pool
-from rules.d100.attack.declaration import Attack, Shot
-from rules.d100.attack.hit import Hit, penetration
-from rules.d100.attack.in_play import hits_several, hooks_of, needs_test
-from rules.d100.attack.pinning import face_pinning
-from rules.d100.attack.spending import spend
+from rules.d100.attack.declaration import Attack, Hit, Mode, Shot
+from rules.d100.attack.hit import penetration
+from rules.d100.attack.in_play import blast_radius, hits_several, hooks_of, needs_test, sprays
+from rules.d100.attack.pinning import after_attack, face_pinning
+from rules.d100.attack.spending import jam_stands, spend
 from rules.d100.attack.striking import side_by_side, strike
 from rules.d100.attack.time_taken import attack_warnings, halves_taken
-from rules.d100.attack.to_hit import attack_trial, hits_scored
+from rules.d100.attack.to_hit import attack_trial, hits_scored, sure_hit
 from rules.d100.burning_fate import face_death
 from rules.d100.comrades import reminders
+from rules.d100.conditions import Condition
 from rules.d100.half_actions import after_acting
 from rules.d100.profile import Profile
 from rules.d100.testing import Result, Trial, take_test
+from rules.d100.upkeep import brave_the_flames
 from rules.d100.weapon import Weapon
 from rules.questions import Procedure, overrule
 from rules.record import Record
@@ -42,6 +44,12 @@ def attack(declared: Attack, *, alone: bool = True, given: Result | None = None)
     first, *later = blows_of(declared)
     trial, *_ = map(attack_trial, (first, *later))  # whatever is refused is refused before any die
     yield from _announce(declared, alone=alone)
+    if not given:
+        attacker = yield from brave_the_flames(declared.rules, declared.attacker, declared.round)
+        if not attacker.can_act:
+            nothing, others = Result(0, 0, success=False, degrees=0), (declared.helpers, declared.caught)
+            return AttackOutcome(nothing, (), declared.weapon, attacker, declared.target, *others)
+        first = first.but(attacker=attacker)
     so_far = yield from _blow(first, trial, last_step=alone and not later, given=given)
     for blow in later:
         attacker, target = so_far.attacker, so_far.target
@@ -54,7 +62,7 @@ def attack(declared: Attack, *, alone: bool = True, given: Result | None = None)
         ):
             break
         yield Line(f"{attacker} attacks again: {weapon.name}.", audience=attacker.witnesses)
-        again = blow.but(attacker=attacker, weapon=weapon, target=target, caught=())
+        again = blow.on(target).but(attacker=attacker, weapon=weapon, caught=())
         now = yield from _blow(again, attack_trial(again), last_step=False)
         so_far = so_far.but(hits=so_far.hits + now.hits, attacker=now.attacker, target=now.target)
         if same_hand:
@@ -63,7 +71,17 @@ def attack(declared: Attack, *, alone: bool = True, given: Result | None = None)
         after_acting(who, declared.round, halves_taken(declared)).but(attacked_in=declared.round)
         for who in (so_far.attacker, *so_far.helpers)
     )
+    if declared.round:
+        attacker = yield from _guard_after(declared, attacker)
     return so_far.but(attacker=attacker, helpers=tuple(helpers))
+
+
+def _guard_after(declared: Attack, attacker: Profile) -> Procedure[Profile]:
+    if declared.mode is not Mode.ALL_OUT or not attacker.targetable:
+        return attacker
+    text = f"{attacker} is off guard: no Dodge or Parry until their next turn."
+    yield Line(text, Tone.NOTE, audience=attacker.witnesses)
+    return attacker.suffering(Condition.OFF_GUARD)
 
 
 def _blow(
@@ -73,35 +91,44 @@ def _blow(
     result, attacker = (
         (given, declared.attacker) if given else (yield from _test(declared, trial, last_step=last_step))
     )
+    if result.jammed:
+        result = result.but(jammed=(yield from jam_stands(declared)))
     shot, scored = Shot(declared, result), 0
     if result.success:
         scored = yield from overrule("hits", f"Hits on {declared.target}", hits_scored(shot), most=40)
-        if needs_test(declared):
-            yield Line(f"{counted(scored, 'hit')}.", audience=declared.witnesses)
-    else:
+        if not sprays(declared):
+            why = " on a helpless target, with no roll" if declared.at_the_helpless else ""
+            yield Line(f"{counted(scored, 'hit')}{why}.", audience=declared.witnesses)
+
+    in_the_blast = declared.caught if declared.caught and hits_several(declared) else ()
+    struck, *others = yield from strike(shot, trial, scored, in_the_blast)
+    if struck.jammed:
+        shot = Shot(declared, result := result.but(success=False, jammed=True))
+    if not result.success:
         miss = Line("A miss.", audience=declared.witnesses)
         jam = Line(f"The {declared.weapon.name} jams, and must be cleared.", audience=attacker.witnesses)
         yield first_allowed(jam, miss) if result.jammed else miss
-
-    in_the_blast = declared.caught if declared.caught and hits_several(declared) else ()
-    (hits, target), *others = yield from strike(shot, trial, scored, in_the_blast)
-    people = [target, *([who for _, who in others] or declared.caught)]
+    people = [struck.who, *([each.who for each in others] or declared.caught)]
     if declared.mode.suppresses and not result.jammed:
         people = yield from side_by_side(people, (face_pinning(declared, who) for who in people))
+    if not result.jammed:
+        for at, who in enumerate(people):
+            people[at] = yield from after_attack(declared, who, attacking=False)
+    attacker = yield from after_attack(declared, attacker, attacking=True)
 
     weapon, attacker = yield from spend(shot, attacker)
     for hook in hooks_of(declared):
         attacker = yield from hook.backfire(shot, attacker)
     attacker = yield from face_death(declared.rules, attacker)
     return AttackOutcome(
-        result, tuple(hits), weapon, attacker, people[0], declared.helpers, tuple(people[1:])
+        result, tuple(struck.hits), weapon, attacker, people[0], declared.helpers, tuple(people[1:])
     )
 
 
 def _test(declared: Attack, trial: Trial, *, last_step: bool) -> Procedure[tuple[Result, Profile]]:
     rules = declared.rules
     if not needs_test(declared):
-        return Result(0, 0, success=True, degrees=rules.numbers.fewest_degrees), declared.attacker
+        return sure_hit(declared), declared.attacker
 
     attacker = yield from declared.paid_for(rules, declared.attacker)
     return (
@@ -141,6 +168,8 @@ def _announce(attack: Attack, *, alone: bool) -> Iterator[Line]:
     in_full = [Line(told(attack.helpers), audience=GM_ONLY)] if len(seen) < len(attack.helpers) else []
     bare = [] if alone else [Line(f"{parties}.", audience=attack.target.witnesses)]
     yield first_allowed(*in_full, Line(told(seen), audience=attack.attacker.witnesses), *bare)
+    if attack.maximal and (metres := blast_radius(attack)):
+        yield Line(f"On Maximal the blast reaches {metres} m.", Tone.NOTE, audience=attack.attacker.witnesses)
     for who in attack.caught:
         yield Line(f"{who} is caught in it too.", audience=who.witnesses)
     for who in (attack.attacker, attack.target):

@@ -1,15 +1,17 @@
 """Stopping hits before they land: a Dodge or Parry once a round, a leap from a spray, and force fields."""
 
 from rules.d100.attack.declaration import Attack, Circumstance
-from rules.d100.attack.in_play import hooks_of, needs_test
+from rules.d100.attack.in_play import hooks_of, sprays
 from rules.d100.attack.to_hit import hindrances
+from rules.d100.conditions import Condition
 from rules.d100.gear import Item, ItemKind
 from rules.d100.lines import GameLine
 from rules.d100.profile import Characteristic, Profile, Reacts
 from rules.d100.qualities import qualities_of
+from rules.d100.spent import REACTION
 from rules.d100.testing import Result, Trial, prepare, resist, take_test
 from rules.dice import D100, Dice
-from rules.questions import Option, Procedure, choose, roll
+from rules.questions import Option, Procedure, Spent, choose, roll
 from rules.story import Line, Term, Tone, counted, first_allowed
 
 NO_REACTION = "none"
@@ -17,22 +19,31 @@ NO_REACTION = "none"
 
 def reactions(attack: Attack) -> dict[str, Trial]:
     """The tests that the target could still make against this attack."""
-    target = attack.target
-    spent = 0 < attack.round == target.reacted_in
-    if spent or not target.can_act or Circumstance.UNAWARE in attack.circumstances:
+    rules, target = attack.rules, attack.target
+    spent = 0 < attack.round == target.reacted_in or Condition.OFF_GUARD in target.conditions
+    if spent or not _can_move(attack):
         return {}
-    held = hindrances(attack.rules, target)
-    trials = {"dodge": prepare(attack.rules, target, "dodge", held)}
+    numbers, held, prone = rules.numbers, hindrances(rules, target), Condition.PRONE in target.conditions
+    trials = {"dodge": prepare(rules, target, "dodge", [*held, _lying(numbers.prone_dodge * prone)])}
     parryable = attack.weapon.melee and all(hook.can_be_parried for hook in hooks_of(attack))
-    if parryable and (guard := _best_guard(attack.rules.numbers, target)):
-        trials["parry"] = prepare(attack.rules, target, "parry", [guard, *held])
+    if parryable and (guard := _best_guard(numbers, target)):
+        trials["parry"] = prepare(rules, target, "parry", [guard, *held, _lying(numbers.prone_parry * prone)])
     return trials
+
+
+def _can_move(attack: Attack) -> bool:
+    target = attack.target
+    return target.can_act and not target.helpless and Circumstance.UNAWARE not in attack.circumstances
+
+
+def _lying(modifier: int) -> Term:
+    return Term("prone", modifier, "conditions_in_sums")
 
 
 def _best_guard(numbers: GameLine, who: Profile) -> Term | None:
     """What their best weapon for it adds to a Parry, if any of them can parry at all."""
     guards = []
-    for weapon in who.arms:
+    for weapon in who.weapons if numbers.parry_needs_weapon else who.arms:
         qualities = qualities_of(weapon)
         if weapon.melee and all(each.can_parry for each in qualities):
             guards.append(Term(weapon.name, sum(each.to_parry(numbers) for each in qualities), "qualities"))
@@ -41,7 +52,7 @@ def _best_guard(numbers: GameLine, who: Profile) -> Term | None:
 
 def defend(attack: Attack, hits: int) -> Procedure[tuple[int, Profile]]:
     """The hits that get past the target's own efforts, and then past any force field."""
-    hits, target = yield from (react if needs_test(attack) else _leap_clear)(attack, hits)
+    hits, target = yield from (_leap_clear if sprays(attack) else react)(attack, hits)
     if hits and target.gear:
         hits -= yield from _force_field(target, hits)
     return hits, target
@@ -50,7 +61,7 @@ def defend(attack: Attack, hits: int) -> Procedure[tuple[int, Profile]]:
 def _leap_clear(attack: Attack, hits: int) -> Procedure[tuple[int, Profile]]:
     """Against a spray. It does not use up the round's reaction."""
     target = attack.target
-    if not target.can_act or Circumstance.UNAWARE in attack.circumstances:
+    if not _can_move(attack):
         return hits, target
     threat = Term("Spray", 0, "qualities")
     result, target = yield from resist(attack.rules, target, Characteristic.AG, threat, "spray")
@@ -112,6 +123,7 @@ def react(attack: Attack, hits: int) -> Procedure[tuple[int, Profile]]:
     if skill == NO_REACTION:
         return hits, target
 
+    yield Spent(target.id, REACTION, attack.round)
     result, target = yield from take_test(
         rules,
         target.but(reacted_in=attack.round),

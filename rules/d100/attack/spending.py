@@ -1,14 +1,33 @@
 """What an attack uses up."""
 
-from rules.d100.attack.declaration import Shot
+from rules.d100.attack.declaration import Attack, Shot
 from rules.d100.attack.in_play import hooks_of
 from rules.d100.attack.perk_hook import ammunition_of
 from rules.d100.attack.to_hit import rounds_fired
 from rules.d100.comrades import has_loader
 from rules.d100.profile import Profile
+from rules.d100.qualities.accuracy import Reliable
 from rules.d100.weapon import Weapon
-from rules.questions import Procedure
+from rules.dice import D10
+from rules.questions import Procedure, roll
 from rules.story import Line, Tone
+
+
+def jam_stands(attack: Attack) -> Procedure[bool]:
+    """In the old lines a Reliable weapon gets a d10 to shake it off."""
+    who, needed = attack.attacker, attack.rules.numbers.reliable_jam_stands
+    if not jams_are_confirmed(attack):
+        return True
+    thrown = yield from roll("jam", who, f"Reliable: the jam stands on {needed} or more", D10)
+    stands = thrown.total >= needed
+    text = f"Reliable: the {attack.weapon.name} {'jams all the same' if stands else 'does not jam'}."
+    yield Line(text, Tone.BAD if stands else Tone.GOOD, thrown, audience=who.onlookers)
+    return stands
+
+
+def jams_are_confirmed(attack: Attack) -> bool:
+    reliable = any(isinstance(hook, Reliable) for hook in hooks_of(attack))
+    return reliable and attack.rules.numbers.reliable_confirms
 
 
 def spend(shot: Shot, attacker: Profile) -> Procedure[tuple[Weapon, Profile]]:
@@ -21,7 +40,7 @@ def spend(shot: Shot, attacker: Profile) -> Procedure[tuple[Weapon, Profile]]:
     if weapon.ammo is not None and not has_loader(attack.attacker):
         weapon = weapon.but(ammo=weapon.ammo - rounds)
     for hook in hooks_of(attack):
-        weapon = hook.spent(attack, weapon)
+        weapon = hook.strained(shot, hook.spent(attack, weapon))
     if loaded := ammunition_of(attack):
         left = loaded.but(count=max(0, loaded.count - rounds))
         attacker = attacker.but(gear=tuple(left if item is loaded else item for item in attacker.gear))

@@ -46,7 +46,7 @@ def _in_turn(attacks: list[Attack], *, alone: bool) -> Procedure[list[AttackOutc
                 f"{each.attacker} holds fire: {target} is down.", Tone.NOTE, audience=each.attacker.witnesses
             )
             continue
-        outcome = yield from under(f"by{each.attacker.id}", attack(each.but(target=target), alone=alone))
+        outcome = yield from under(f"by{each.attacker.id}", attack(each.on(target), alone=alone))
         target = outcome.target
         outcomes.append(outcome)
     return outcomes

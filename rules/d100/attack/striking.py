@@ -4,25 +4,31 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from rules.d100.attack.damage_dice import HitDice, roll_damage
-from rules.d100.attack.declaration import Attack, Mode, Shot
+from rules.d100.attack.declaration import Attack, Hit, Mode, Shot
 from rules.d100.attack.fury import Fury, confirm_fury, pick_fury, weapon_modifier
-from rules.d100.attack.hit import Hit, added_damage, land
-from rules.d100.attack.in_play import as_loaded, hooks_of, needs_test
+from rules.d100.attack.hit import added_damage, land, wear_cover
+from rules.d100.attack.in_play import as_loaded, hooks_of, sprays
 from rules.d100.attack.reaction import defend
+from rules.d100.attack.spending import jam_stands
 from rules.d100.body import Location, body_picture, first_location, locations
 from rules.d100.burning_fate import face_death
 from rules.d100.harm import toll
 from rules.d100.profile import Profile
 from rules.d100.qualities import left_to_the_gm
-from rules.d100.testing import Trial
+from rules.d100.testing import ALWAYS_FAILS, Trial
 from rules.questions import Procedure, overrule, settled, together
 from rules.record import Record
 from rules.story import Line, Term, Tone, first_allowed
 
 T = TypeVar("T")
-Struck = tuple[list[Hit], Profile]
 _LOCATIONS = tuple(Location)
 _LOCATION_LABELS = tuple(location.label for location in Location)
+
+
+class Struck(Record, frozen=True):
+    hits: list[Hit]
+    who: Profile
+    jammed: bool = False
 
 
 class _Damage(Record, frozen=True):
@@ -42,28 +48,42 @@ def side_by_side(people: list[Profile], each: Iterable[Procedure[T]]) -> Procedu
 
 
 def strike(shot: Shot, trial: Trial, hits: int, others: Iterable[Profile] = ()) -> Procedure[list[Struck]]:
-    """Everyone defends, the damage is rolled, and it lands. The target comes first in the outcome."""
+    """Everyone defends, the damage is rolled, and it lands.
+
+    The target comes first in the outcome. If a spray jams on its damage dice, nobody has any hits.
+    """
     attacks = [shot.attack, *map(shot.attack.at, others)]
     people = [each.target for each in attacks]
     if not hits:
-        return [([], who) for who in people]
+        return [Struck([], who) for who in people]
     defended = yield from side_by_side(people, (defend(each, hits) for each in attacks))
     most = max(left for left, _ in defended)
     if not most:
-        return [([], who) for _, who in defended]
+        return [Struck([], who) for _, who in defended]
 
-    damage = yield from _roll(shot, most)
+    all_dice = yield from roll_damage(shot, most)
+    if _clogs(shot.attack, trial, all_dice) and (yield from jam_stands(shot.attack)):
+        yield Line("The damage dice.", dice=all_dice[0].thrown, audience=shot.attack.attacker.onlookers)
+        return [Struck([], who, jammed=True) for _, who in defended]
+    damage = yield from _weigh(shot, all_dice)
     first = min((who for left, who in defended if left), key=lambda who: who.hidden)
     landings: list[Procedure[Struck]] = []
     for each, (left, who) in zip(attacks, defended, strict=True):
         share = damage.but(dice=damage.dice[:left], fury=damage.fury if who is first else None)
         landing = _land_all(Shot(each, shot.result), trial, who, share, named=len(people) > 1)
-        landings.append(landing if left else settled(([], who)))
+        landings.append(landing if left else settled(Struck([], who)))
     return (yield from side_by_side(people, landings))
 
 
-def _roll(shot: Shot, hits: int) -> Procedure[_Damage]:
-    all_dice, fury = (yield from roll_damage(shot, hits)), None
+def _clogs(attack: Attack, trial: Trial, all_dice: list[HitDice]) -> bool:
+    """A spray has no test to jam on, so its damage dice stand in. Not one that jams only on 100, or never."""
+    can_jam = trial.jams_from < ALWAYS_FAILS
+    face = attack.rules.numbers.spray_jams
+    return can_jam and sprays(attack) and any(face in dice.thrown.faces for dice in all_dice)
+
+
+def _weigh(shot: Shot, all_dice: list[HitDice]) -> Procedure[_Damage]:
+    fury = None
     if any(dice.furious for dice in all_dice):
         fury = yield from pick_fury(shot, natural_ten=any(dice.natural_ten for dice in all_dice))
     added = [(yield from weapon_modifier(shot, fury)), *added_damage(shot)]
@@ -92,18 +112,21 @@ def _land_all(
         hit, target = yield from land(shot, target, place, dice, terms, fury=righteous)
         hits.append(hit)
     yield _drawn(toll(before, target), target, places)
+    target = yield from wear_cover(attack, target, hits)
 
-    wounds = sum(hit.wounds for hit in hits)
+    wounds, shot = sum(hit.wounds for hit in hits), shot.but(landed=tuple(hits))
     for hook in hooks_of(attack):
         if not target.dead:
             target = yield from hook.afflict(shot, target, wounds)
-    return hits, (yield from face_death(attack.rules, target))
+    return Struck(hits, (yield from face_death(attack.rules, target)))
 
 
 def first_place(attack: Attack, roll: int) -> Location:
-    if not needs_test(attack):
+    if sprays(attack):
         return Location.BODY
-    return attack.called_at if attack.mode is Mode.CALLED else first_location(roll)
+    if attack.mode is Mode.CALLED:
+        return attack.called_at
+    return Location.BODY if attack.at_the_helpless else first_location(roll)
 
 
 def _drawn(line: Line, target: Profile, places: list[Location]) -> Line:

@@ -10,12 +10,12 @@ from rules.d100.conditions import Condition
 from rules.d100.house_rules import HOUSE_RULES, Switch
 from rules.d100.profile import AVERAGE_SIZE, SIZES, Characteristic, Kind, Profile
 from rules.d100.ruleset import Ruleset
-from rules.d100.testing import NEVER_JAMS, Trial, prepare
+from rules.d100.testing import NEVER_JAMS, Result, Trial, prepare
+from rules.d100.weapon import WeaponClass
 from rules.record import Refused
 from rules.story import Term
 
 ASSIST_RULES = {Kind.TROOP: Switch.MOOK_ASSIST, Kind.PC: Switch.PC_ASSIST}
-_CIRCUMSTANCES = tuple(Circumstance)
 
 
 def attack_trial(attack: Attack) -> Trial:
@@ -36,6 +36,14 @@ def attack_trial(attack: Attack) -> Trial:
             jams_from = hook.jams_from(attack, jams_from)
     terms += attack.adjustments(attack.rules)
     return prepare(attack.rules, attack.attacker, attack.characteristic, terms, jams_from=jams_from)
+
+
+def sure_hit(attack: Attack) -> Result:
+    """What stands in for the test, in an attack that has none."""
+    rules, degrees = attack.rules, attack.rules.numbers.fewest_degrees
+    if attack.at_the_helpless and rules.numbers.helpless_wsb:
+        degrees = max(degrees, bonus(rules, attack.attacker, Characteristic.WS))
+    return Result(0, 0, success=True, degrees=degrees)
 
 
 def modifiers_to_hit(attack: Attack) -> list[Term]:
@@ -137,6 +145,9 @@ def _check(attack: Attack) -> None:
     if attack.mode not in modes_of(weapon) and attack.mode not in rare_modes_of(weapon):
         offered = ", ".join(mode.label for mode in modes_of(weapon))
         raise Refused(f"The {weapon.name} has no {attack.mode.label}. It allows: {offered}.")
+    pistol = weapon.category is WeaponClass.PISTOL
+    if attack.engaged and not pistol and attack.rules.numbers.engaged_pistols_only:
+        raise Refused(f"Only a pistol can be fired while engaged in melee, and the {weapon.name} is not one.")
     if attack.helpers:
         switch = ASSIST_RULES.get(attacker.kind)
         if switch is None:
@@ -152,24 +163,47 @@ def _manner(attack: Attack) -> Iterator[Term]:
         yield Term("two weapons", numbers.two_weapons, "two_weapons")
     if attack.aim is not Aim.NONE:
         yield Term("aim", getattr(numbers, f"{attack.aim}_aim"), "circumstances")
-    if band is not Band.NORMAL:
+    if band is not Band.NORMAL and not attack.engaged:
         yield Term(band.label, getattr(numbers, band), "circumstances")
+
+
+def circumstance_modifier(attack: Attack, circumstance: Circumstance) -> int:
+    numbers, melee = attack.rules.numbers, attack.weapon.melee
+    match circumstance:
+        case Circumstance.RUNNING:
+            return numbers.running_in_melee if melee else numbers.running
+        case Circumstance.INTO_MELEE:
+            return 0 if melee or _holds_still(attack) else numbers.into_melee
+        case Circumstance.UNAWARE:
+            return 0 if Condition.SURPRISED in attack.target.conditions else numbers.unaware
+    return 0
+
+
+def _holds_still(attack: Attack) -> bool:
+    """Such a target is easy to pick out of a melee."""
+    target, unaware = attack.target, Circumstance.UNAWARE in attack.circumstances
+    dazed = Condition.STUNNED in target.conditions or Condition.SURPRISED in target.conditions
+    return unaware or dazed or target.helpless
 
 
 def _circumstances(attack: Attack) -> Iterator[Term]:
     numbers, target, melee = attack.rules.numbers, attack.target, attack.weapon.melee
     found = [(f"{SIZES[target.size - 1]} target", (target.size - AVERAGE_SIZE) * numbers.per_size)]
-    for circumstance in _CIRCUMSTANCES:
-        if circumstance in attack.circumstances and (circumstance is Circumstance.UNAWARE or not melee):
-            found.append((circumstance.label, getattr(numbers, circumstance)))
+    found += [(each.label, circumstance_modifier(attack, each)) for each in sorted(attack.circumstances)]
+    if Condition.SURPRISED in target.conditions:
+        found.append(("target surprised", numbers.surprised))
     if Condition.STUNNED in target.conditions:
         found.append(("target stunned", numbers.stunned))
     if Condition.PRONE in target.conditions:
-        found.append(("target prone", numbers.prone_in_melee if melee else numbers.prone_at_range))
+        close = attack.range_band is Band.POINT_BLANK
+        at_range = numbers.prone_at_point_blank if close else numbers.prone_at_range
+        found.append(("target prone", numbers.prone_in_melee if melee else at_range))
+    if melee and Condition.PRONE in attack.attacker.conditions:
+        found.append(("prone", numbers.striking_prone))
     for held in target.conditions:
         if held is Condition.SNARED or (melee and held in {Condition.GRAPPLED, Condition.BLINDED}):
             found.append((f"target {held}", getattr(numbers, f"target_{held}")))
-    if Condition.PINNED in attack.attacker.conditions and not melee:
+    if Condition.PINNED in attack.attacker.conditions and not (melee or attack.engaged):
         found.append(("Pinned", numbers.pinned))
     if melee:
         found += _outnumbering(attack)

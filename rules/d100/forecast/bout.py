@@ -5,7 +5,9 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import TypeVar
 
+from rules.d100.at_the_table.deeds import DEEDS
 from rules.d100.at_the_table.recovery import stand
+from rules.d100.at_the_table.scene import Scene as Occasion
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.procedure import attack
 from rules.d100.attack.squad import form_teams
@@ -16,7 +18,7 @@ from rules.d100.forecast.scene import MOST_ROUNDS, Place, standing
 from rules.d100.forecast.tactics import CHOICES, Tactics, declare
 from rules.d100.initiative import Entrant, Initiative, precedence, roll_initiative
 from rules.d100.profile import Profile
-from rules.d100.upkeep import end_turn
+from rules.d100.upkeep import begin_turn, end_round, end_turn
 from rules.odds.sampling import Sampler
 from rules.questions import Procedure
 from rules.record import Record
@@ -74,6 +76,7 @@ class _Round:
             if not place.done and all(self.up.values()):
                 self._turn(place)
             order.append(place.but(done=False))
+        self._keep(*(end_round(who) for who in list(self.people.values()) if who.conditions))
         return Bout(self.people, tuple(order), self.bout.rounds + 1, frozenset(self.fell))
 
     def _play(self, procedure: Procedure[T]) -> T:
@@ -108,6 +111,7 @@ class _Round:
         return [place for _, place in sorted(ranked, key=lambda each: each[0])]
 
     def _turn(self, place: Place) -> None:
+        self._keep(*(begin_turn(who) for key in place.members if (who := self.people[key]).conditions))
         waiting = [
             key
             for key in place.members
@@ -119,10 +123,15 @@ class _Round:
             waiting = [each.id for each in squad if each.id not in helpers]
         for key in place.members:
             if (who := self.people[key]).conditions and who.targetable and all(self.up.values()):
-                self._keep(self._play(end_turn(self.rules, who)))
+                self._keep(self._play(end_turn(self.rules, who, self.number)))
 
     def _act(self, who: Profile, squad: list[Profile]) -> list[str]:
         """Attack, or else spend the turn readying the weapon. Returns the ids of those who helped."""
+        if Condition.SNARED in who.conditions:
+            self._try("unsnare", who)
+            return []
+        if Condition.PINNED in who.conditions:
+            who = self._try("unpin", who)
         if Condition.PRONE in who.conditions:
             self._keep(who := stand(who))
         target = self._target(who)
@@ -138,6 +147,10 @@ class _Round:
             if weapon.ammo != 0:
                 return self._attack(declare(self.scene, who, weapon, mode, target), squad)
         return []
+
+    def _try(self, remedy: str, who: Profile) -> Profile:
+        self._keep(*self._play(DEEDS[remedy].play(Occasion(rules=self.rules, actor=who, round=self.number))))
+        return self.people[who.id]
 
     def _attack(self, declared: Attack, squad: list[Profile]) -> list[str]:
         helpers = form_teams(self.rules, [declared.attacker, *squad], helping=True)[0][1:] if squad else []

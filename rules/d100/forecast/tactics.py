@@ -16,13 +16,14 @@ from rules.d100.profile import Profile
 from rules.d100.testing import judge
 from rules.d100.weapon import Weapon
 from rules.odds.sampling import Choices
+from rules.questions import YES
 from rules.record import Refused
 
 Ranking = tuple[tuple[str, Mode], ...]
 """The weapons and modes that the rules allow, best first."""
 
-CHOICES: Choices = {"aftermath": Aftermath.LEFT_FOR_DEAD.value}
-"""Fate is burned to live, and never spent."""
+CHOICES: Choices = {"aftermath": Aftermath.LEFT_FOR_DEAD.value, "drop": YES}
+"""Fate is burned to live, and never spent. A weapon that overheats is dropped."""
 
 _PLAIN_MODES = (Mode.SINGLE, Mode.SEMI, Mode.FULL)
 _TALENTED_MODES = (Mode.SWIFT, Mode.LIGHTNING)
@@ -86,7 +87,7 @@ def _promise(attack: Attack) -> float:
     shot, formula = shots[1], attack.weapon.formula
     terms = (*added_damage(shot), *protection(shot, attack.target, Location.BODY))
     pool, added = damage_pool(shot), formula.modifier + sum(term.value for term in terms)
-    a_hit = _FURY + _through(pool.kept + pool.d10s, formula.dice.sides, added)
+    a_hit = _FURY + _through(pool.kept + pool.d10s + pool.calm_d10s, formula.dice.sides, added)
     return hits * a_hit if needs_test(attack) else a_hit
 
 

@@ -1,6 +1,5 @@
 """The chances of an attack, in its own stages: the test, the hits, the defence, the damage."""
 
-from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
@@ -11,7 +10,8 @@ from rules.d100.attack.fury import Fury, confirming, furies_open_to, modifier_un
 from rules.d100.attack.hit import added_damage, fewest_wounds
 from rules.d100.attack.hooks import Pool
 from rules.d100.attack.procedure import degree_matters
-from rules.d100.attack.to_hit import attack_trial, scoring
+from rules.d100.attack.spending import jams_are_confirmed
+from rules.d100.attack.to_hit import attack_trial, scoring, sure_hit
 from rules.d100.odds.burst import Burst, Damage, Mood, Righteous, add_wounds, wear_down
 from rules.d100.odds.defence import Defence, Shelters, lives_of
 from rules.d100.odds.sampled_attack import sampled_odds
@@ -42,26 +42,30 @@ def attack_odds(declared: Attack, choices: Choices, sampler: Sampler, *, given: 
     who still has Wounds is not counted, and nor is Fate burned afterwards.
     """
     try:
-        return _exact(declared, choices, given, sampler.pause)
+        return _exact(declared, choices, given)
     except NotKnown as why:
         return sampled_odds(declared, choices, sampler, given, str(why))
 
 
-def _exact(attack: Attack, choices: Choices, given: Result | None, pause: Callable[[], None]) -> Odds:
+def _exact(attack: Attack, choices: Choices, given: Result | None) -> Odds:
     trial = attack_trial(attack)
-    check_known(attack)
+    check_known(attack, begun=given is not None)
     ways = [(given, range(given.roll, given.roll + 1), 1.0)] if given else _test(attack, trial, choices)
     bursts = _bursts(attack, choices, [way for way in ways if way[0].success])
     _check_size(attack, bursts)
-    wounds, drop = _harm(attack, trial, bursts, pause)
+    wounds, drop = _harm(attack, trial, bursts)
     wounds[0] += sum([chance for result, _, chance in ways if not result.success])
     jam = sum([chance for result, _, chance in ways if result.jammed], 0.0)
+    if jam and jams_are_confirmed(attack):
+        jam *= (D10.sides + 1 - attack.rules.numbers.reliable_jam_stands) / D10.sides
     return Odds(
         tuple(wounds), {"hit": passing(ways), "jam": jam, "wound": sum(wounds[1:], 0.0), "drop": drop}
     )
 
 
 def _test(attack: Attack, trial: Trial, choices: Choices) -> list[Way]:
+    if attack.at_the_helpless:
+        return [(sure_hit(attack), range(1), 1.0)]
     attacker = attack.attacker
     if attack.fate_bonus:
         attacker = run(attack.paid_for(attack.rules, attacker), lambda _: None).outcome
@@ -112,7 +116,8 @@ def _check_size(attack: Attack, bursts: Bursts) -> None:
     work, sides = 0, attack.weapon.formula.dice.sides
     for damage, rows in bursts.items():
         pool = damage.pool
-        dice = pool.kept * max(sides, pool.least) + pool.d10s * max(D10.sides, pool.least) + damage.swap
+        d10s = pool.d10s + pool.calm_d10s
+        dice = pool.kept * max(sides, pool.least) + d10s * max(D10.sides, pool.least) + damage.swap
         most = dice + max(0, damage.with_a_ten.modifier + max(damage.gains)) + 1
         exploding = _is_righteous(damage) and attack.rules.numbers.fury_is_confirmed
         tail = EXPLOSIONS * D10.sides if exploding else 0
@@ -125,9 +130,7 @@ def _check_size(attack: Attack, bursts: Bursts) -> None:
                 raise NotKnown("so many hits of so much damage")
 
 
-def _harm(
-    attack: Attack, trial: Trial, bursts: Bursts, pause: Callable[[], None]
-) -> tuple[list[float], float]:
+def _harm(attack: Attack, trial: Trial, bursts: Bursts) -> tuple[list[float], float]:
     """The wounds of the tests that pass, and the chance to drop the target."""
     left, sides = max(1, attack.target.wounds_left), attack.weapon.formula.dice.sides
     furious = any(map(_is_righteous, bursts))
@@ -142,7 +145,6 @@ def _harm(
         if (burst := by_pool.get(damage.pool)) is None:
             burst = by_pool[damage.pool] = Burst(throws_of(damage.pool, sides, swapping=swapping), righteous)
         for shelters, landing in rows.items():
-            pause()
             wounds += burst.outcome(damage, shelters, landing, add_wounds)
             if fury_kills:
                 standing += burst.outcome(damage, shelters, landing, wear_down(lives, left))

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from functools import partial
 
 from rules.d100.attack.blows import blows_of
-from rules.d100.attack.damage_dice import damage_pool
+from rules.d100.attack.damage_dice import damage_pool, dice_a_hit
 from rules.d100.attack.declaration import Attack, Shot
 from rules.d100.attack.in_play import needs_test
 from rules.d100.attack.procedure import attack
 from rules.d100.attack.reaction import NO_REACTION, hits_avoided, likeliest, reactions
 from rules.d100.attack.squad import Salvo
 from rules.d100.attack.striking import strike
-from rules.d100.attack.to_hit import attack_trial
+from rules.d100.attack.to_hit import attack_trial, sure_hit
 from rules.d100.odds.attack import attack_odds
 from rules.d100.odds.sampled_attack import seen_in
 from rules.d100.odds.trial import ways_to_roll
@@ -44,8 +44,8 @@ class Midway:
         target = asking.target
         for each in setup.attacks[: setup.attacks.index(asking)]:
             if each.target.id == target.id:
-                target = run(attack(each.but(target=target)), stored(_within(each, answers))).outcome.target
-        self.declared, self.answers = asking.but(target=target), _within(asking, answers)
+                target = run(attack(each.on(target)), stored(_within(each, answers))).outcome.target
+        self.declared, self.answers = asking.on(target), _within(asking, answers)
         self.asked = waiting.but(name=waiting.name.removeprefix(_scope(asking)))
         self.kind = waiting.question.kind
         self._branch = self.asked.name.removesuffix(self.kind)  # of someone who is caught in it
@@ -73,7 +73,7 @@ class Midway:
     def result(self, option: str) -> Result:
         """Of the attack test, if that option is picked."""
         if not needs_test(self.blow):
-            return Result(0, 0, success=True, degrees=self.declared.rules.numbers.fewest_degrees)
+            return sure_hit(self.blow)
         return self._result("attack", "extra_degree", option)
 
     def sum_rolled_against(self) -> Sum:
@@ -88,7 +88,7 @@ class Midway:
         declared, choices = self.declared.but(caught=()), likely_choices(self.declared)
         if len(blows_of(declared)) == 1 and "ruling.hits#1" not in self.answers:
             if (self.kind, option) == ("reroll", YES):
-                return attack_odds(declared, choices, sampler)
+                return attack_odds(declared.but(attacker=_steadied(declared)), choices, sampler)
             if self.kind in ("react", "reaction_reroll"):
                 skill = self._reaction(option)
                 declared = declared.but(target=declared.target.but(reacts=Reacts.ASK))
@@ -104,14 +104,14 @@ class Midway:
         shot = Shot(at_a_dummy(self.blow), self.result(option))
         thrown, pool = self._last("damage"), damage_pool(shot)
         assert isinstance(thrown.question, Roll)
-        hits = thrown.question.dice.count // (pool.kept + pool.dropped)
+        hits = thrown.question.dice.count // dice_a_hit(pool, thrown.question.dice.sides)
         since = self._history[self._history.index(thrown) :]
         given = self.answers | {self.asked.key: Answer(option)}
         return onward_odds(
             lambda: strike(shot, attack_trial(shot.attack), hits),
             {f"{each.name}#1": given[each.key] for each in since if each.name in DAMAGE_QUESTIONS},
             {},
-            lambda struck: (sum(hit.damage for hit in struck[0][0]), {}),
+            lambda struck: (sum(hit.damage for hit in struck[0].hits), {}),
             sampler,
         )
 
@@ -166,6 +166,11 @@ class Midway:
         if answer := self.answers.get(asked.key):
             return answer.value
         return asked.question.value if isinstance(asked.question, Ruling) else None
+
+
+def _steadied(declared: Attack) -> Profile:
+    """The attacker, with any test to act at all behind them."""
+    return declared.attacker.but(acted_in=declared.round)
 
 
 def _scope(each: Attack) -> str:

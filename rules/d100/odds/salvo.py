@@ -28,7 +28,7 @@ def _in_turn(attacks: Sequence[Attack]) -> Procedure[Seen]:
     for each in attacks:
         target = targets.get(each.target.id, each.target)
         if target.targetable:
-            outcome = yield from attack(each.but(target=target))
+            outcome = yield from attack(each.on(target))
             wounds, happened = seen_in(each, outcome)
             targets[target.id], total, dropped = outcome.target, total + wounds, dropped or happened["drop"]
     return total, {"drop": dropped}

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from itertools import combinations_with_replacement
-from math import comb, factorial
+from math import comb, factorial, prod
 
 from rules.d100.attack.damage_dice import read_dice
 from rules.d100.attack.fury import explodes
@@ -20,10 +20,17 @@ Throws = dict[tuple[int, bool, bool], Packed]
 
 
 def throws_of(pool: Pool, sides: int, *, swapping: bool) -> Throws:
-    if comb(sides + pool.kept - 1, pool.kept) * comb(D10.sides + pool.d10s - 1, pool.d10s) > MOST_THROWS:
+    handfuls = ((pool.kept, sides), (pool.d10s, D10.sides), (pool.calm_d10s, D10.sides))
+    if prod(comb(faces + dice - 1, dice) for dice, faces in handfuls) > MOST_THROWS:
         raise NotKnown("so many damage dice")
+    if pool.dropped and pool.throws > 1:
+        raise NotKnown("Tearing against a helpless target")
     found: Throws = defaultdict(int)
-    extras = _handfuls(pool.d10s, 0, D10.sides)
+    extras = [
+        (d10s + calm, chance * share)
+        for d10s, chance in _handfuls(pool.d10s, 0, D10.sides)
+        for calm, share in _handfuls(pool.calm_d10s, 0, D10.sides)
+    ]
     for faces, chance in _handfuls(pool.kept, pool.dropped, sides):
         thrown = Thrown(faces, sides)
         for d10s, share in extras:

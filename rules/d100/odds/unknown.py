@@ -11,12 +11,13 @@ from rules.d100.attack.in_play import hooks_of
 from rules.d100.house import file_of
 from rules.d100.house_rules import HOUSE_RULES, OUR_OWN, Switch
 from rules.d100.testing import Result
+from rules.d100.upkeep import must_brave_the_flames
 
 T = TypeVar("T")
 
 _FOLLOWED = {"to_hit", "jams_from", "rounds_a_shot", "hits", "pool", "damage", "pen", "armour", "soaker"}
-_DEFENCES = {"catches_several", "can_be_parried"}
-_LEAVE_THE_TARGET_ALONE = {"backfire", "spent"}
+_DEFENCES = {"catches_several", "is_primitive", "can_be_parried"}
+_LEAVE_THE_TARGET_ALONE = {"backfire", "spent", "strained"}
 _UNKNOWN_STEPS = {
     name: usual
     for name, usual in vars(Hook).items()
@@ -35,7 +36,7 @@ def unknown_house_rule(switches: frozenset[Switch]) -> str:
     return next(map(_named, unknown), "")
 
 
-def check_known(attack: Attack) -> None:
+def check_known(attack: Attack, *, begun: bool = False) -> None:
     if unknown := unknown_house_rule(attack.rules.house_rules):
         raise NotKnown(unknown)
     for hook in hooks_of(attack):
@@ -44,6 +45,8 @@ def check_known(attack: Attack) -> None:
                 raise NotKnown(_name_of(hook))
         if attack.caught and hook.catches_several:
             raise NotKnown("an attack that catches several")
+    if not begun and must_brave_the_flames(attack.rules, attack.attacker, attack.round):
+        raise NotKnown("an attacker who is on fire")
     if len(blows_of(attack)) > 1:
         raise NotKnown("several attack tests in one action")
 

@@ -5,9 +5,12 @@ from math import prod
 from rules.d100.attack.blows import blows_of
 from rules.d100.attack.declaration import Attack, Shot
 from rules.d100.attack.in_play import needs_test
-from rules.d100.attack.to_hit import attack_trial, hits_scored, modifiers_to_hit
+from rules.d100.attack.to_hit import attack_trial, hits_scored, modifiers_to_hit, sure_hit
+from rules.d100.conditions import Condition
 from rules.d100.odds.trial import passing, ways_to_roll
-from rules.d100.profile import Profile, Reacts
+from rules.d100.profile import Characteristic, Profile, Reacts
+from rules.d100.testing import prepare
+from rules.d100.upkeep import must_brave_the_flames
 
 DUMMY = Profile(t=0, wounds=9999, reacts=Reacts.NEVER)
 
@@ -17,7 +20,8 @@ def at_a_dummy(declared: Attack) -> Attack:
 
     All that is kept of the target is what it adds to the sum to hit, which the attacker is shown.
     """
-    bare = declared.but(target=DUMMY, caught=(), cover=0)
+    dummy = DUMMY.suffering(Condition.BOUND) if declared.at_the_helpless else DUMMY
+    bare = declared.but(target=dummy, caught=(), cover=0)
     return bare.but(modifier=declared.modifier + _to_hit(declared) - _to_hit(bare))
 
 
@@ -27,21 +31,30 @@ def _to_hit(attack: Attack) -> int:
 
 def chance_to_hit(*attacks: Attack) -> float:
     """That any of their tests is passed."""
-    blows = [blow for each in attacks for blow in blows_of(each)]
-    if not all(map(needs_test, blows)):
-        return 1.0
     return 1 - prod(
-        1 - passing(ways_to_roll(each.rules, each.attacker, attack_trial(each))) for each in blows
+        1 - _chance_to_act(each) * (1 - prod(1 - _chance_of(blow) for blow in blows_of(each)))
+        for each in attacks
     )
 
 
 def hits_expected(*attacks: Attack) -> float:
     """Scored, before any is avoided."""
-    return sum(_hits_of(blow) for each in attacks for blow in blows_of(each))
+    return sum(_chance_to_act(each) * _hits_of(blow) for each in attacks for blow in blows_of(each))
+
+
+def _chance_to_act(attack: Attack) -> float:
+    rules, who = attack.rules, attack.attacker
+    if not must_brave_the_flames(rules, who, attack.round):
+        return 1.0
+    return passing(ways_to_roll(rules, who, prepare(rules, who, Characteristic.WP)))
+
+
+def _chance_of(blow: Attack) -> float:
+    return passing(ways_to_roll(blow.rules, blow.attacker, attack_trial(blow))) if needs_test(blow) else 1.0
 
 
 def _hits_of(blow: Attack) -> float:
     if not needs_test(blow):
-        return 1.0
+        return hits_scored(Shot(blow, sure_hit(blow)))
     ways = ways_to_roll(blow.rules, blow.attacker, attack_trial(blow))
     return sum(chance * hits_scored(Shot(blow, result)) for result, _, chance in ways)

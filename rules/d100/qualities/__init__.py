@@ -28,6 +28,7 @@ def _kinds_of(quality: type[Quality]) -> Iterator[type[Quality]]:
 
 _RATING = re.compile(r"[0-9]{1,2}$")
 KNOWN = {plain(kind.__name__): kind for kind in _kinds_of(Quality) if not isabstract(kind)}
+KNOWN["overheat"] = heat.Overheats
 
 
 @lru_cache(maxsize=1024)
@@ -49,7 +50,7 @@ def read_qualities(names: tuple[str, ...]) -> tuple[Quality, ...]:
     if len(read) < 2:
         return tuple(read)
     best = {type(each): each for each in sorted(read, key=lambda each: each.rating or 0)}
-    return tuple(sorted(best.values(), key=lambda each: (each.multiplies, type(each).__name__)))
+    return tuple(sorted(best.values(), key=lambda each: (each.comes_last, type(each).__name__)))
 
 
 def left_to_the_gm(weapon: Weapon) -> list[str]:

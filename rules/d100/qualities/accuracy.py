@@ -21,8 +21,8 @@ class Accurate(Quality):
         single = attack.mode in {Mode.SINGLE, Mode.CALLED}
         if attack.aim is Aim.NONE or not single or attack.weapon.category is not WeaponClass.BASIC:
             return pool
-        earned = shot.further_degrees // numbers.accurate_degrees
-        return pool.but(d10s=pool.d10s + min(numbers.accurate_dice, earned))
+        earned = min(numbers.accurate_dice, shot.further_degrees // numbers.accurate_degrees)
+        return pool.but(d10s=pool.d10s + earned) if numbers.accurate_fury else pool.but(calm_d10s=earned)
 
 
 class Inaccurate(Quality):
@@ -35,7 +35,8 @@ class Inaccurate(Quality):
 
 class Reliable(Quality):
     def jams_from(self, attack: Attack, roll: int) -> int:
-        return attack.rules.numbers.reliable_jams
+        numbers = attack.rules.numbers
+        return max(roll, numbers.reliable_jams) if numbers.reliable_confirms else numbers.reliable_jams
 
 
 class Unreliable(Quality):

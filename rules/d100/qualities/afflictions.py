@@ -1,27 +1,25 @@
 """Qualities that do more to a target than wound it."""
 
-from abc import ABC, abstractmethod
-
 from rules.d100.attack.declaration import Shot
-from rules.d100.body import Location
+from rules.d100.body import armour_at
+from rules.d100.bonuses import bonus
 from rules.d100.conditions import Condition
 from rules.d100.fatigue import tire
-from rules.d100.harm import toll, wound
-from rules.d100.profile import Characteristic, Profile
+from rules.d100.profile import Characteristic, Poison, Profile
 from rules.d100.qualities.quality import Quality
-from rules.d100.soak import hazard_wounds
 from rules.d100.testing import Result, resist
-from rules.dice import D10
-from rules.questions import Procedure, overrule, roll
+from rules.d100.upkeep import face_poison
+from rules.questions import Procedure
 from rules.story import Line, Term, Tone, counted, first_allowed
 
 
 def _resist(
-    quality: Quality, shot: Shot, target: Profile, using: Characteristic
+    quality: Quality, shot: Shot, target: Profile, using: Characteristic, modifier: int | None = None
 ) -> Procedure[tuple[Result, Profile]]:
-    """Each point of the rating makes the test harder."""
+    """Unless another modifier is given, each point of the rating makes the test harder."""
     rules, name = shot.attack.rules, type(quality).__name__
-    threat = Term(name, (quality.rating or 0) * rules.numbers.per_rating, "qualities")
+    by_rating = (quality.rating or 0) * rules.numbers.per_rating
+    threat = Term(name, by_rating if modifier is None else modifier, "qualities")
     return resist(rules, target, using, threat, name.lower())
 
 
@@ -34,65 +32,68 @@ def _stun(target: Profile, rounds: int) -> Procedure[Profile]:
     return target.suffering(Condition.STUNNED, rounds)
 
 
-class _TestsToughness(Quality, ABC):
-    """Whoever is wounded tests Toughness, or is overcome."""
-
-    needs_a_wound = True
+class Toxic(Quality):
+    """Whoever is wounded tests Toughness or takes 1d10 more: at once, or at the end of their turn."""
 
     def afflict(self, shot: Shot, target: Profile, wounds: int) -> Procedure[Profile]:
-        if self.needs_a_wound and not wounds:
+        attack, numbers = shot.attack, shot.attack.rules.numbers
+        if not wounds:
             return target
-        result, target = yield from _resist(self, shot, target, Characteristic.T)
-        return target if result.success else (yield from self.overcome(shot, target, result))
+        modifier = (self.rating or 0) * numbers.per_rating + wounds * numbers.toxic_per_wound
+        dose = Poison(modifier, attack.weapon.type)
+        if not (numbers.toxic_waits and attack.round):
+            return (yield from face_poison(attack.rules, target, dose))
+        text = f"{target} is poisoned, and tests Toughness at the end of their turn."
+        yield Line(text, Tone.BAD, audience=target.witnesses)
+        if Condition.POISONED in target.conditions and target.poison.modifier <= modifier:
+            return target
+        return target.suffering(Condition.POISONED).but(poison=dose)
 
-    @abstractmethod
-    def overcome(self, shot: Shot, target: Profile, failed: Result) -> Procedure[Profile]: ...
 
+class Shocking(Quality):
+    """Whoever is wounded tests Toughness, or is stunned: for half their degrees, or half the wounds."""
 
-class Toxic(_TestsToughness):
-    """1d10 more, which armour does not stop."""
-
-    def overcome(self, shot: Shot, target: Profile, failed: Result) -> Procedure[Profile]:
-        rules, kind = shot.attack.rules, shot.attack.weapon.type
-        thrown = yield from roll("toxic_damage", target, f"Toxic damage to {target}", D10)
-        damage = hazard_wounds(rules, target, Term("Toxic", thrown.total, "qualities"))
-        more = yield from overrule("toxic_damage", f"Wounds to {target} from Toxic", damage.total)
-        yield first_allowed(
-            Line(f"{target} is poisoned.", Tone.BAD, thrown, damage, audience=target.confidants),
-            Line(f"{target} is poisoned.", Tone.BAD, audience=target.witnesses),
+    def afflict(self, shot: Shot, target: Profile, wounds: int) -> Procedure[Profile]:
+        rules, numbers = shot.attack.rules, shot.attack.rules.numbers
+        if not wounds:
+            return target
+        armour = min(armour_at(target, hit.location) for hit in shot.landed if hit.wounds)
+        modifier = (self.rating or 0) * numbers.per_rating + armour * numbers.shocking_per_armour
+        result, target = yield from _resist(self, shot, target, Characteristic.T, modifier)
+        if result.success:
+            return target
+        target = yield from _stun(
+            target, ((wounds if numbers.shocking_by_wounds else result.degrees) + 1) // 2
         )
-        poisoned = yield from wound(rules, target, more, kind, Location.BODY, target)
-        yield toll(target, poisoned)
-        return poisoned
+        return (yield from tire(rules, target, numbers.shocking_fatigue))
 
 
-class Shocking(_TestsToughness):
-    """Fatigue, and a round stunned for every two degrees."""
+class Concussive(Quality):
+    """Whoever is hit tests Toughness, or is stunned. More damage than their SB knocks them down."""
 
-    def overcome(self, shot: Shot, target: Profile, failed: Result) -> Procedure[Profile]:
-        target = yield from _stun(target, (failed.degrees + 1) // 2)
-        return (yield from tire(shot.attack.rules, target, shot.attack.rules.numbers.shocking_fatigue))
-
-
-class Concussive(_TestsToughness):
-    """A round stunned for each degree, even from a hit that does not wound."""
-
-    needs_a_wound = False
-
-    def overcome(self, shot: Shot, target: Profile, failed: Result) -> Procedure[Profile]:
-        return _stun(target, failed.degrees)
+    def afflict(self, shot: Shot, target: Profile, wounds: int) -> Procedure[Profile]:
+        rules, by_degrees = shot.attack.rules, shot.attack.rules.numbers.concussive_by_degrees
+        modifier = shot.result.degrees * rules.numbers.per_rating if by_degrees else None
+        result, target = yield from _resist(self, shot, target, Characteristic.T, modifier)
+        if not result.success:
+            target = yield from _stun(target, 1 if by_degrees else result.degrees)
+        hardest = max(hit.damage for hit in shot.landed)
+        if hardest <= bonus(rules, target, Characteristic.S) or Condition.PRONE in target.conditions:
+            return target
+        yield Line(f"{target} is knocked down.", Tone.BAD, audience=target.witnesses)
+        return target.suffering(Condition.PRONE)
 
 
 class Snare(Quality):
-    """Whoever is hit tests Agility, or is snared."""
+    """Whoever is hit tests Agility, or is snared. The rating hinders their escape too."""
 
     def afflict(self, shot: Shot, target: Profile, wounds: int) -> Procedure[Profile]:
-        if target.can_act:
+        if target.can_act and not target.helpless:
             result, target = yield from _resist(self, shot, target, Characteristic.AG)
             if result.success:
                 return target
-        yield Line(f"{target} is snared.", Tone.BAD, audience=target.witnesses)
-        return target.suffering(Condition.SNARED)
+        yield Line(f"{target} is snared, and helpless.", Tone.BAD, audience=target.witnesses)
+        return target.suffering(Condition.SNARED).but(snare=max(target.snare, self.rating or 0))
 
 
 class Crippling(Quality):

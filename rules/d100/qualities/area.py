@@ -1,15 +1,14 @@
 """Qualities that catch more than the target."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
-from rules.d100.attack.declaration import Shot
-from rules.d100.bonuses import bonus
+from rules.d100.attack.declaration import Attack, Band, Shot
 from rules.d100.conditions import Condition
 from rules.d100.profile import Characteristic, Profile
 from rules.d100.qualities.quality import Quality
 from rules.d100.testing import resist
-from rules.d100.weapon import WeaponClass
 from rules.questions import Procedure
+from rules.record import Refused
 from rules.story import Line, Term, Tone
 
 
@@ -18,17 +17,19 @@ class Blast(Quality):
 
     catches_several = True
 
-    def damage(self, shot: Shot) -> Iterator[Term]:
-        attack = shot.attack
-        if attack.weapon.category is WeaponClass.THROWN and not attack.rules.numbers.grenades_add_sb:
-            yield Term("a grenade", -bonus(attack.rules, attack.attacker, Characteristic.S), "qualities")
-
 
 class Spray(Quality):
     """There is no attack test. Each who is caught tests Agility to avoid it."""
 
     catches_several = True
     needs_test = False
+
+    def to_hit(self, attack: Attack) -> Iterable[Term]:
+        metres, far = attack.distance, attack.band in {Band.LONG, Band.EXTREME}
+        if far if metres is None else 0 < attack.range < metres:
+            reach = f"{attack.range} m" if attack.range else "its range"
+            raise Refused(f"That is too far: the spray of the {attack.weapon.name} ends at {reach}.")
+        return ()
 
 
 class Flame(Quality):
@@ -39,7 +40,7 @@ class Flame(Quality):
     def afflict(self, shot: Shot, target: Profile, wounds: int) -> Procedure[Profile]:
         if Condition.ON_FIRE in target.conditions:
             return target
-        if target.can_act:
+        if target.can_act and not target.helpless:
             threat = Term("Flame", 0, "qualities")
             result, target = yield from resist(shot.attack.rules, target, Characteristic.AG, threat, "flame")
             if result.success:

@@ -1,6 +1,6 @@
 """Qualities that change the damage dice."""
 
-from rules.d100.attack.declaration import Shot
+from rules.d100.attack.declaration import Attack, Shot
 from rules.d100.attack.hooks import Pool
 from rules.d100.house_rules import Switch
 from rules.d100.qualities.quality import Quality
@@ -26,10 +26,10 @@ class Primitive(Quality):
     def pool(self, shot: Shot, pool: Pool) -> Pool:
         return pool.but(most=self.rating or pool.most)
 
-    def armour(self, shot: Shot, points: int) -> int:
-        rules = shot.attack.rules
+    def is_primitive(self, attack: Attack) -> bool:
+        rules = attack.rules
         rated = self.rating is not None or rules.uses(Switch.PRIMITIVE_RATINGS)
-        return points * 2 if rules.numbers.primitive_doubles and not rated else points
+        return rules.numbers.primitive_doubles and not rated
 
 
 class Vengeful(Quality):

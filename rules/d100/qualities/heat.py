@@ -9,8 +9,9 @@ from rules.d100.harm import toll, wound
 from rules.d100.profile import Profile
 from rules.d100.qualities.quality import Quality
 from rules.d100.soak import toughness_terms
+from rules.d100.testing import NEVER_JAMS
 from rules.d100.weapon import DamageType, Weapon
-from rules.questions import Procedure, overrule, roll
+from rules.questions import NO, YES, Option, Procedure, agree, overrule, roll
 from rules.record import Refused
 from rules.story import Line, Sum, Term, Tone, first_allowed
 
@@ -24,11 +25,27 @@ def _recharging(attack: Attack, weapon: Weapon) -> Weapon:
 
 
 class Overheats(Quality):
-    """A high roll burns the firer's arm for the weapon's damage, with no Pen."""
+    """A high roll burns the firer's arm for the weapon's damage, with no Pen, unless it is dropped."""
+
+    comes_last = True
+
+    def jams_from(self, attack: Attack, roll: int) -> int:
+        return NEVER_JAMS
+
+    def strained(self, shot: Shot, weapon: Weapon) -> Weapon:
+        hot = shot.result.roll >= shot.attack.rules.numbers.overheats_from
+        return _recharging(shot.attack, weapon) if hot else weapon
 
     def backfire(self, shot: Shot, attacker: Profile) -> Procedure[Profile]:
         rules, weapon, arm = shot.attack.rules, shot.attack.weapon, Location.RIGHT_ARM
         if shot.result.roll < rules.numbers.overheats_from:
+            return attacker
+        drop = Option(YES, "Drop it", "No harm, but it must be picked up")
+        hold = Option(NO, "Hold on", f"Take {weapon.damage} to the arm", dice=weapon.formula.dice)
+        prompt = f"The {weapon.name} overheats. Drop it?"
+        if rules.numbers.overheat_drop and (yield from agree("drop", attacker, prompt, drop, hold)):
+            text = f"The {weapon.name} overheats, and {attacker} drops it."
+            yield Line(text, Tone.BAD, audience=attacker.witnesses)
             return attacker
         thrown = yield from roll("overheat", attacker, f"The {weapon.name} overheats", weapon.formula.dice)
         burn = Sum.of(
@@ -56,7 +73,7 @@ class Recharge(Quality):
 
 
 class Maximal(Quality):
-    """When the firer chooses: another d10 and more Pen, for triple the ammunition and a round to recharge."""
+    """When the firer chooses: a d10, Pen, range and Blast, for triple ammunition and Recharge."""
 
     def to_hit(self, attack: Attack) -> Iterable[Term]:
         weapon, rounds = attack.weapon, attack.rules.numbers.maximal_rounds

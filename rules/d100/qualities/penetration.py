@@ -8,7 +8,7 @@ from rules.d100.qualities.quality import Quality
 class RazorSharp(Quality):
     """Pen doubles on a good enough hit."""
 
-    multiplies = True
+    comes_last = True
 
     def pen(self, shot: Shot, pen: int) -> int:
         numbers = shot.attack.rules.numbers
@@ -18,7 +18,7 @@ class RazorSharp(Quality):
 class Melta(Quality):
     """Pen doubles at short range or closer."""
 
-    multiplies = True
+    comes_last = True
 
     def pen(self, shot: Shot, pen: int) -> int:
         close = shot.attack.range_band in {Band.POINT_BLANK, Band.SHORT}

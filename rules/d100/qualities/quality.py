@@ -11,7 +11,7 @@ class Quality(Hook):
 
     rating: int | None = None
 
-    multiplies: ClassVar[bool] = False  # it is applied after those that add, however a sheet lists them
+    comes_last: ClassVar[bool] = False  # it multiplies or overrides the others, however a sheet lists them
     can_parry: ClassVar[bool] = True
 
     def to_parry(self, numbers: GameLine) -> int:

@@ -15,7 +15,7 @@ def _raised(hits: int, to: int, *limits: int | None) -> int:
 class Storm(Quality):
     """Each hit counts twice, and so does the ammunition."""
 
-    multiplies = True
+    comes_last = True
 
     def rounds_a_shot(self, attack: Attack, rounds: int) -> int:
         return rounds * attack.rules.numbers.storm_times
@@ -51,6 +51,10 @@ class Scatter(Quality):
         numbers = shot.attack.rules.numbers
         spreads = numbers.scatter_adds_hits and shot.attack.range_band is Band.POINT_BLANK
         return hits + shot.result.degrees // numbers.scatter_degrees if spreads else hits
+
+    def armour(self, shot: Shot, points: int) -> int:
+        far = shot.attack.range_band in {Band.LONG, Band.EXTREME}
+        return points * shot.attack.rules.numbers.scatter_armour if far else points
 
     def damage(self, shot: Shot) -> Iterator[Term]:
         band, extra = shot.attack.range_band, shot.attack.rules.numbers.scatter_damage

@@ -2,7 +2,7 @@ import pytest
 
 from rules.d100.fate import fate_uses, refreshed, spend_fate
 from rules.record import Refused
-from tests.rules.scenes import DH2, pc, play
+from tests.rules.scenes import DH2, game, pc, play
 
 
 def battered():
@@ -18,9 +18,11 @@ def test_healing_stops_at_full_wounds():
     assert play(spend_fate(DH2, pc(fate=1, damage=2)), heal=5).outcome.damage == 0
 
 
-def test_critical_damage_heals_first():
-    healed = play(spend_fate(DH2, pc(fate=1, damage=10, critical=2)), heal=5).outcome
-    assert (healed.critical, healed.wounds_left) == (0, 3)
+@pytest.mark.parametrize(("line", "critical", "wounds"), [("dh2", 2, 5), ("rt", 2, 5), ("bc", 0, 3)])
+def test_only_infamy_mends_critical_damage(line, critical, wounds):
+    healed = play(spend_fate(game(line), pc(fate=1, damage=10, critical=2)), heal=5).outcome
+    assert (healed.critical, healed.wounds_left) == (critical, wounds)
+    assert bool(fate_uses(game(line), pc(fate=1, critical=2))) == (line == "bc")
 
 
 def test_a_point_ends_a_stun():
@@ -34,8 +36,8 @@ def test_a_point_removes_fatigue_and_the_collapse_with_it():
 
 
 def test_only_what_would_help_is_offered():
-    assert [use.key for use in fate_uses(pc(fate=1, fatigue=1))] == ["remove_fatigue"]
-    assert fate_uses(pc(fate=1, damage=10, conditions=["dead"])) == []
+    assert [use.key for use in fate_uses(DH2, pc(fate=1, fatigue=1))] == ["remove_fatigue"]
+    assert fate_uses(DH2, pc(fate=1, damage=10, conditions=["dead"])) == []
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from rules.d100.attack.procedure import attack
-from tests.rules.scenes import elite, fires, game, pc, rolled, so_far, strikes, waiting_for
+from tests.rules.scenes import blade, elite, fires, game, pc, rolled, so_far, strikes, waiting_for
 
 GUNNER = elite(bs=60, ws=60)
 
@@ -30,7 +30,10 @@ def test_the_target_is_asked_before_damage_is_rolled():
 
 
 def test_a_parry_stops_a_blow_but_is_no_use_against_a_bullet():
-    assert strikes(GUNNER, at=nimble()).rolling(attack=44, react="parry", reaction=50).hits == ()
+    assert (
+        strikes(GUNNER, at=nimble(weapons=[blade()])).rolling(attack=44, react="parry", reaction=50).hits
+        == ()
+    )
     offered = fires(GUNNER, at=nimble()).rolling(attack=44, damage=1).question("react").options
     assert [option.key for option in offered] == ["dodge", "none"]
 
@@ -66,7 +69,7 @@ def test_those_who_cannot_or_will_not_react_are_not_asked(scene):
 
 
 def test_a_standing_order_takes_the_better_skill_without_asking():
-    blow = strikes(GUNNER, at=nimble(reacts="always")).rolling(attack=44, reaction=45)
+    blow = strikes(GUNNER, at=nimble(reacts="always", weapons=[blade()])).rolling(attack=44, reaction=45)
     assert (blow.asked, blow.hits) == (["attack", "reaction"], ())
     assert blow.question("reaction").automatic
 

@@ -39,7 +39,7 @@ def test_the_edges_of_each_range_band(metres, modifier):
         ({"band": "point_blank"}, 30, 0),
         ({"at": brute(size=6)}, 20, 20),
         ({"at": brute(size=3)}, -10, -10),
-        ({"circumstances": ["running"]}, -20, 0),
+        ({"circumstances": ["running"]}, -20, 20),
         ({"circumstances": ["into_melee"]}, -20, 0),
         ({"circumstances": ["unaware"]}, 30, 30),
         ({"at": brute(conditions=["stunned"])}, 20, 20),

@@ -91,7 +91,7 @@ def test_a_blast_is_rolled_once_and_meets_each_ones_cover(adds, damage):
 def test_a_blast_gives_nobody_hidden_away():
     lurker = troop("Lurker", exposure="hidden", wounds=40)
     log = fires(VEX, GRENADE, caught=[lurker]).rolling(attack=44, damage=[4, 5]).log_for("vex")
-    assert log.count("12 damage") == 1
+    assert log.count("9 damage") == 1
     assert "Lurker" not in log and "unseen" not in log
 
 
@@ -131,12 +131,12 @@ def test_a_weapon_recharges_for_a_round_or_until_the_fight_ends():
 
 @pytest.mark.parametrize(
     ("condition", "shoots", "swings", "shot_at", "swung_at", "parries"),
-    [("blinded", -10, 20, 50, 80, 0), ("grappled", 30, 30, 50, 70, 10), ("snared", 30, 30, 70, 70, 10)],
+    [("blinded", -10, 20, 50, 80, 0), ("grappled", 30, 30, 50, 70, 10)],
 )
 def test_conditions_change_the_sums(condition, shoots, swings, shot_at, swung_at, parries):
     held, victim = (
         pc(ws=40, bs=40, conditions=[condition]),
-        brute(conditions=[condition], skills={"parry": 0}),
+        brute(conditions=[condition], skills={"parry": 0}, weapons=[blade()]),
     )
     assert (fires(held).needs, strikes(held).needs) == (shoots, swings)
     assert (fires(VEX, at=victim).needs, strikes(VEX, at=victim).needs) == (shot_at, swung_at)

@@ -9,17 +9,20 @@ from tests.rules.scenes import ALL_LINES, OLD_LINES, blade, brute, fires, game, 
 VEX = pc(ws=40, bs=40, weapons=[])
 
 
+NO_MORE = {}
+
+
 def level(line, **changes):
     """No modifier for any mode and no swapped dice, so that every line starts from a target of 40."""
     return game(line, single=0, semi=0, full=0, swap_die=False, **changes)
 
 
-def seen(line, quality, *, melee=False, rolls=None, target=None, holds=False, **manner):
+def seen(line, quality, *, melee=False, rolls=None, old_rolls=NO_MORE, target=None, holds=False, **manner):
     """1d10+3, Pen 2, on armour 4 and TB 3. The roll of 14 is 2 old degrees, 3 in bc and ow, 4 in dh2."""
     weapon = (blade if melee else gun)("1d10+3", *([] if holds else [quality]), pen=2)
-    victim = brute(armour=4, weapons=[blade("1d10", quality)] if holds else [], **target or {})
+    victim = brute(armour=4, weapons=[blade("1d10", quality)] if holds else [blade()], **target or {})
     declared = (strikes if melee else fires)(VEX, weapon, at=victim, under=level(line), **manner)
-    given = {"attack": 14, "damage": 6} | (rolls or {})
+    given = {"attack": 14, "damage": 6} | (rolls or {}) | (old_rolls if line in OLD_LINES else {})
     shot = declared.rolling(**{name: faces for name, faces in given.items() if faces})
     parry = reactions(declared.attack).get("parry")
     return {
@@ -44,7 +47,12 @@ HOLDS = GUARD | {"holds": True}
 TABLE = [
     ("Accurate", {"aim": "half"}, {"needs": 60, "wounds": [16]}, {}),
     ("Inaccurate", {"aim": "full"}, {"needs": 40}, {}),
-    ("Reliable", {"rolls": MISS | {"attack": 99}}, {"jammed": False, "ammo": 29}, {}),
+    (
+        "Reliable",
+        {"rolls": MISS | {"attack": 99}, "old_rolls": {"jam": 9}},
+        {"jammed": False, "ammo": 29},
+        {},
+    ),
     ("Unreliable", {"rolls": MISS | {"attack": 91}}, {"jammed": True, "ammo": 30}, {}),
     ("Tearing", {"rolls": {"damage": [2, 8]}}, {"wounds": [6]}, {}),
     ("Proven (8)", {}, {"wounds": [6]}, {}),
@@ -68,19 +76,29 @@ TABLE = [
     ),
     ("Blast (3)", {"caught": [pc("Bram")]}, {"wounds": [4], "others": [6]}, {}),
     ("Spray", {"rolls": {"attack": None, "spray": 31}}, {"wounds": [4], "ammo": 29}, {}),
-    ("Flame", {"rolls": {"flame": 31}}, {"conditions": {"on_fire": 0}}, {}),
-    ("Toxic (1)", {"rolls": {"toxic": 21, "toxic_damage": 8}}, {"lost": 9}, {}),
+    (
+        "Flame",
+        {"rolls": {"flame": 31}, "old_rolls": {"attack": None, "spray": 31}},
+        {"conditions": {"on_fire": 0}},
+        {},
+    ),
+    (
+        "Toxic (1)",
+        {"rolls": {"toxic": 21, "toxic_damage": 8}, "round": 0},
+        {"lost": 9},
+        {line: {"lost": 12} for line in OLD_LINES},
+    ),
     (
         "Shocking",
-        {"rolls": {"shocking": 55}},
+        {"rolls": {"shocking": 55}, "old_rolls": {"shocking": 71}},
         {"conditions": {"stunned": 2}, "fatigue": 1},
-        {line: {"conditions": {"stunned": 1}} for line in OLD_LINES},
+        {line: {"fatigue": 0} for line in OLD_LINES},
     ),
     (
         "Concussive (2)",
         {"rolls": {"concussive": 35}},
-        {"conditions": {"stunned": 3}},
-        {line: {"conditions": {"stunned": 2}} for line in OLD_LINES},
+        {"conditions": {"stunned": 3, "prone": 0}},
+        {line: {"conditions": {"stunned": 1 if line == "dw" else 2, "prone": 0}} for line in OLD_LINES},
     ),
     ("Snare (1)", {"rolls": {"snare": 21}}, {"conditions": {"snared": 0}}, {}),
     ("Crippling (2)", {}, {"conditions": {"crippled": 0}}, {}),
@@ -129,4 +147,4 @@ def test_accurate_adds_d10s_to_a_weapon_of_d5s():
 
 def test_toxic_needs_a_wound_and_a_failed_test():
     assert fires(VEX, gun("1d10", "Toxic")).rolling(attack=44, damage=3).target.damage == 0
-    assert fires(VEX, gun("1d10", "Toxic")).rolling(attack=44, damage=5, toxic=30).target.damage == 2
+    assert fires(VEX, gun("1d10", "Toxic"), round=0).rolling(attack=44, damage=5, toxic=30).target.damage == 2
