@@ -71,6 +71,7 @@ def _kit(item: Item) -> Kit:
     covered = to_data(item.armour).items() if item.armour else ()
     parts = [
         ", ".join(f"{place} {'+' if item.adds else ''}{points}" for place, points in covered if points),
+        "Primitive" if item.primitive else "",
         f"force field, rating {item.rating}" if item.rating else "",
         ", ".join(item.qualities),
         "ignores cover" if item.ignores_cover else "",

@@ -104,4 +104,5 @@ def _condition_tag(condition: Condition, rounds: int) -> Tag:
     saved_by_fate = condition in {Condition.LEFT_FOR_DEAD, Condition.WITHDRAWN}
     follows_a_rule = condition in OUT_OF_THE_FIGHT or condition is Condition.COLLAPSED
     text = f"{condition.label} {rounds}" if rounds else condition.label
-    return Tag(text, "fate" if saved_by_fate else "bad", "" if follows_a_rule else condition)
+    tone = "fate" if saved_by_fate else "" if condition is Condition.TREATED else "bad"
+    return Tag(text, tone, "" if follows_a_rule else condition)

@@ -78,7 +78,7 @@ class Sheet:
 
     @property
     def fate_uses(self) -> list[Option]:
-        return fate_uses(self.profile)
+        return fate_uses(self.rules, self.profile)
 
     @property
     def stats(self) -> list[Stat]:

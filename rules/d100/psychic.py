@@ -113,6 +113,7 @@ def as_attack(focus: Focus) -> Attack | None:
         mode=Mode.FULL if weapon.rate.full else Mode.SEMI if weapon.rate.semi else Mode.SINGLE,
         cover=target.cover,
         uncovered=target.uncovered,
+        psychic=True,
         round=focus.round,
     )
 

@@ -41,6 +41,7 @@ class ItemForm(RowForm[Item]):
     note = text_field("Note", 200)
     in_use = forms.BooleanField(label="Worn or in use", required=False)
     adds = forms.BooleanField(label="Adds to other armour", required=False)
+    primitive = forms.BooleanField(label="Primitive armour", required=False)
     ignores_cover = forms.BooleanField(label="Ignores cover", required=False)
 
     def written(self, thing: Item, values: Values) -> Item:

@@ -81,7 +81,7 @@ def adjust(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRespo
 def spend_fate(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
     character = played(viewer, character_id)
     # A lone use is not asked about, so a tap from a page that is behind would otherwise buy the wrong one.
-    uses = [use.key for use in fate_uses(character.profile)]
+    uses = [use.key for use in fate_uses(viewer.campaign.ruleset, character.profile)]
     if uses and request.POST.get("option", uses[0]) not in uses:
         raise Refused(f"{character} no longer needs that. Nothing was spent.")
     return _begin(request, viewer, character, wizards.SpendFate, wizards.Who(str(character.pk)))

@@ -220,7 +220,13 @@ class DeedForm(AdjustedForm):
             case Ask.DOOR_ARMOUR:
                 return Number("The door’s armour (AP)", 0, 99)
             case Ask.HEALED:
-                return Number("Wounds healed", 0, 999)
+                return Number("Or heal this many Wounds", 0, 999, blank=0)
+            case Ask.DAYS:
+                return Number("Days", 0, 999, blank=0)
+            case Ask.IN_BED:
+                return forms.BooleanField(label="In bed, and cared for", required=False)
+            case Ask.EXERTING:
+                return forms.BooleanField(label="While they exert themselves", required=False)
             case Ask.RESTED:
                 return Number("Fatigue removed", 0, 99)
             case Ask.POINTS:

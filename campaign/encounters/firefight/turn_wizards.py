@@ -9,7 +9,7 @@ from campaign.play.replies import Stale
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.initiative import Entrant, Initiative, roll_initiative
 from rules.d100.profile import Profile
-from rules.d100.upkeep import Ending, end_turns
+from rules.d100.upkeep import Ending, begin_turn, end_round, end_turns
 from rules.ids import Key, RoundAndKey
 from rules.questions import Procedure
 from rules.record import Record, Refused
@@ -90,7 +90,9 @@ class EndTurn(Wizard[WhichTurn, Ending, list[Profile]]):
             raise Stale("That turn is not the one being played now. Nothing has changed.")
         slot = fight.slots[fight.turn.acting]
         afflicted = tuple(who for who in slot.members if who.conditions and who.targetable)
-        return Ending(campaign.ruleset, slot.name, slot.members[0].seat, slot.hidden, afflicted)
+        return Ending(
+            campaign.ruleset, slot.name, slot.members[0].seat, slot.hidden, afflicted, fight.turn.round
+        )
 
     def heading(self, setup: Ending) -> Heading:
         return Heading(f"End of turn: {setup.name}", setup.seat, secret=setup.hidden)
@@ -102,6 +104,13 @@ class EndTurn(Wizard[WhichTurn, Ending, list[Profile]]):
         fight = Fight.under_way(gate.action.encounter).just_the_next_turn()
         turn = fight.turn.next(fight.order)
         fight.remember(gate, turn=turn)
-        store(gate, outcome)
+        changed = {who.id: who for who in outcome}
+        for who in (fight.combatants | changed).values():
+            after = end_round(who) if turn.round > fight.turn.round else who
+            if fight.slot_key(who.id) == turn.acting:
+                after = begin_turn(after)
+            if after != who:
+                changed[who.id] = after
+        store(gate, changed.values())
         if turn.round > fight.turn.round:
             gate.tell(Line(f"Round {turn.round} begins.", audience=GM_ONLY))

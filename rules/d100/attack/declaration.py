@@ -121,6 +121,7 @@ class Attack(Manner, frozen=True, kw_only=True):
     helpers: tuple[Profile, ...] = ()
     caught: tuple[Profile, ...] = ()  # beside the target, in a blast, a spray or suppressing fire
     off_hand: Weapon | None = None
+    psychic: bool = False  # the weapon is a power's
     round: Amount = 1  # 0 is before initiative, when nothing is used up
 
     @property

@@ -2,7 +2,7 @@
 
 from rules.d100.attack.damage_dice import HitDice
 from rules.d100.attack.declaration import Attack, Circumstance, Hit, Shot
-from rules.d100.attack.in_play import hooks_of, sprays
+from rules.d100.attack.in_play import as_loaded, hooks_of, sprays
 from rules.d100.attack.perk_hook import ammunition_of
 from rules.d100.body import Location, armour_at
 from rules.d100.bonuses import bonus
@@ -10,7 +10,7 @@ from rules.d100.comrades import shield
 from rules.d100.conditions import Condition
 from rules.d100.criticals import critical_effect
 from rules.d100.harm import is_brittle, lose_comrade, wound
-from rules.d100.profile import Characteristic, Profile
+from rules.d100.profile import Characteristic, Profile, plain
 from rules.d100.ruleset import Ruleset
 from rules.d100.soak import toughness_terms
 from rules.dice import D5
@@ -63,10 +63,18 @@ def wear_cover(attack: Attack, target: Profile, hits: list[Hit]) -> Procedure[Pr
     return target.but(cover=left)
 
 
+def _banishes(attack: Attack) -> bool:
+    """Daemonic is no defence against powers, other daemons, or force and holy weapons."""
+    blessed = any(plain(each) in {"force", "sanctified"} for each in as_loaded(attack).qualities)
+    return blessed or attack.psychic or attack.attacker.daemonic > 0
+
+
 def protection(shot: Shot, target: Profile, location: Location) -> list[Term]:
     """Armour and cover less Pen, then Toughness. Pen never reaches Toughness."""
     attack, pen = shot.attack, penetration(shot)
     armour, cover = shelter_at(attack, target, location)
+    if target.daemonic and _banishes(attack):
+        target = target.but(daemonic=0)
     for hook in hooks_of(attack):
         armour, target = hook.armour(shot, armour), hook.soaker(shot, target)
     return [

@@ -17,7 +17,7 @@ from rules.d100.odds.sampled_attack import seen_in
 from rules.d100.odds.trial import ways_to_roll
 from rules.d100.odds.unrevealed import at_a_dummy
 from rules.d100.profile import Profile, Reacts
-from rules.d100.skills import usual_characteristic
+from rules.d100.skills import characteristic_for
 from rules.d100.testing import Result, Trial
 from rules.odds.answer import Odds
 from rules.odds.distribution import tally
@@ -124,7 +124,7 @@ class Midway:
         elif (skill := self._reaction(option)) == NO_REACTION:
             return Odds(tuple(tally([(hits, 1.0)])))
         else:
-            trial = Trial(skill, usual_characteristic(skill), self._reaction_sum(option))
+            trial = Trial(skill, characteristic_for(rules, self._defender, skill), self._reaction_sum(option))
             ends = [(result, chance) for result, _, chance in ways_to_roll(rules, self._defender, trial)]
         left = ((hits - hits_avoided(rules.numbers, result, hits), chance) for result, chance in ends)
         return Odds(tuple(tally(left)))

@@ -37,7 +37,7 @@ class Toxic(Quality):
 
     def afflict(self, shot: Shot, target: Profile, wounds: int) -> Procedure[Profile]:
         attack, numbers = shot.attack, shot.attack.rules.numbers
-        if not wounds:
+        if not wounds or target.daemonic:
             return target
         modifier = (self.rating or 0) * numbers.per_rating + wounds * numbers.toxic_per_wound
         dose = Poison(modifier, attack.weapon.type)
