@@ -58,15 +58,15 @@ def test_breaking_free_finds_the_holder_and_the_stunned_do_not_resist(table):
     ("condition", "key", "needs"),
     [
         ("blood_loss", "stanch", 10),
-        ("on_fire", "put-out", 30),
+        ("on_fire", "put-out", 10),
         ("snared", "unsnare", 30),
-        ("pinned", "unpin", 20),
+        ("pinned", "unpin", 50),
     ],
 )
 def test_a_condition_offers_its_remedy_and_a_pass_ends_it(table, condition, key, needs):
     table.set(rule_changes={"pinning_recovery": -10})
     assert "does not have that condition" in does(table.other_player.tries, "Bram", key).refusal
-    table.give("Bram", conditions={Condition(condition): 0})
+    table.give("Bram", conditions={Condition(condition): 0}, intelligence=40)
     assert [deed.key for deed in remedies_of(table["Bram"])["remedies"]] == [key]
     does(table.other_player, "Bram", key, str(needs + 1))
     assert condition in table["Bram"].conditions
@@ -86,7 +86,7 @@ def test_remedies_link_to_their_actions(table):
 def test_a_friend_stanches_someone_who_cannot_act(table):
     table.give("Vex", conditions={Condition.BLOOD_LOSS: 0, Condition.UNCONSCIOUS: 0})
     assert remedies_of(table["Vex"])["remedies"] == []
-    does(table.other_player, "Bram", "stanch", "05")
+    does(table.other_player, "Bram", "stanch", "01")
     assert list(table["Vex"].conditions) == [Condition.UNCONSCIOUS]
 
 
@@ -110,17 +110,17 @@ def test_first_aid_takes_the_whole_turn_even_if_it_fails(table):
 def test_first_aid_heals_the_bonus_and_the_lines_own_degrees(table, line, healed):
     table.set(line=line)
     table.give("Bram", intelligence=45, skills={"medicae": 0})
-    table.give("Vex", damage=10)
+    table.give("Vex", damage=6)
     does(table.other_player, "Bram", "first-aid", "39")
     table.other_player.confirms()
-    assert table["Vex"].damage == 10 - healed
+    assert table["Vex"].damage == 6 - healed
 
 
 def test_a_medic_who_treats_themselves_keeps_both_the_healing_and_the_cost(table):
-    table.give("Vex", damage=10, fate=1)
+    table.give("Vex", damage=6, fate=1)
     does(table.player, "Vex", "first-aid", "20", fate_bonus="on")
     table.player.confirms()
-    assert (table["Vex"].damage, table["Vex"].fate) == (10 - 3 - 1, 0)
+    assert (table["Vex"].damage, table["Vex"].fate) == (6 - 3 - 1, 0)
 
 
 def test_the_hidden_are_not_offered_as_patients(table):
@@ -136,6 +136,15 @@ def test_the_gm_rests_one_or_the_whole_party(table):
     does(table.gm, "Vex", "rest", healed=2, rested=2, whole_party="on")
     found = [(table[name].damage, table[name].fatigue) for name in ("Vex", "Bram", "Boss")]
     assert found == [(3, 1), (4, 1), (6, 3)]
+
+
+def test_a_days_rest_heals_and_allows_first_aid_again(table):
+    table.give("Vex", damage=5)
+    does(table.other_player, "Bram", "first-aid", "90")
+    table.other_player.confirms()
+    assert "once in 24 hours" in does(table.other_player.tries, "Bram", "first-aid").refusal
+    does(table.gm, "Vex", "rest", days=1, in_bed="on")
+    assert (table["Vex"].damage, table["Vex"].conditions) == (5 - 3, {})
 
 
 def test_a_fall_ignores_armour(table):
