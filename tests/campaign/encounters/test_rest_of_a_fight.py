@@ -147,6 +147,25 @@ def test_a_days_rest_heals_and_allows_first_aid_again(table):
     assert (table["Vex"].damage, table["Vex"].conditions) == (5 - 3, {})
 
 
+def test_surprise_lasts_past_their_turn_and_ends_with_the_round(table):
+    table.gm.adjusts("Vex", "afflict", condition="surprised")
+    while table.turn[0] == 1:
+        assert "surprised" in table["Vex"].conditions
+        table.gm.ends_turn()
+    assert table["Vex"].conditions == {}
+
+
+def test_an_all_out_attacker_is_off_guard_until_their_turn_comes_round(table):
+    name = table.turn[1]
+    table.give(name, weapons=())
+    table.gm.attacks(name, "Boss", "99", weapon="Bare hands", mode="all_out")
+    table.gm.confirms()
+    while table.turn != (2, name):
+        assert "off_guard" in table[name].conditions
+        table.gm.ends_turn()
+    assert table[name].conditions == {}
+
+
 def test_a_fall_ignores_armour(table):
     does(table.player, "Vex", "fall", "7", metres=4)
     table.player.confirms()

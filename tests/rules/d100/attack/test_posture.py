@@ -1,4 +1,4 @@
-"""Engagement, posture and cover. Vex has WS and BS 40, so a plain attack needs 50. Everyone has SB and TB 3."""
+"""Engagement, posture and cover. Vex needs 50 for a plain attack, and everyone has SB and TB 3."""
 
 import pytest
 

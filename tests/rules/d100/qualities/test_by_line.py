@@ -1,4 +1,4 @@
-"""Qualities that differ by line, or last past the attack. Vex has BS 40, and everyone else 30 in everything."""
+"""Qualities that differ by line, or outlast the attack. Vex has WS and BS 40, and all else is 30."""
 
 import random
 
