@@ -7,6 +7,7 @@ from campaign.encounters.firefight.attack_chips import Chips
 from campaign.encounters.firefight.state import Range
 from rules.d100.attack.declaration import Aim, Attack, Band, Circumstance, Mode, modes_of, rare_modes_of
 from rules.d100.attack.in_play import hooks_of, needs_test
+from rules.d100.attack.to_hit import circumstance_modifier, circumstances_of
 from rules.d100.body import Location
 from rules.d100.gear import ItemKind
 from rules.d100.profile import Part, Profile
@@ -53,9 +54,13 @@ def add_circumstances(chips: Chips, attack: Attack) -> None:
     numbers, melee = attack.rules.numbers, attack.weapon.melee
     aims = (_priced(aim, aim, getattr(numbers, f"{aim}_aim", 0)) for aim in Aim)
     chips.one("aim", "Aim", aims, Aim, default=Aim.NONE)
-    possible = [Circumstance.UNAWARE] if melee or not needs_test(attack) else list(Circumstance)
+    possible, at_anyone = circumstances_of(attack), attack.but(target=Profile())
     chips.keep_only("circumstances", possible)
-    priced = (_priced(each, each.label, getattr(numbers, each)) for each in possible)
+    worth = {each: circumstance_modifier(at_anyone, each) for each in possible}
+    priced = (
+        (each.value, chip(each.label.capitalize(), f"{value:+}" if value else ""))
+        for each, value in worth.items()
+    )
     chips.some("circumstances", "Circumstances", priced, Circumstance)
     if melee:
         odds = [(1, "No"), (2, "Two to one"), (3, "Three or more")]

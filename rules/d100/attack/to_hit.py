@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 
 from rules.d100.attack.declaration import Aim, Attack, Band, Circumstance, Mode, Shot, modes_of, rare_modes_of
-from rules.d100.attack.in_play import catches_several, hooks_of
+from rules.d100.attack.in_play import catches_several, hooks_of, sprays
 from rules.d100.bonuses import bonus
 from rules.d100.conditions import Condition
 from rules.d100.house_rules import HOUSE_RULES, Switch
@@ -165,6 +165,15 @@ def _manner(attack: Attack) -> Iterator[Term]:
         yield Term("aim", getattr(numbers, f"{attack.aim}_aim"), "circumstances")
     if band is not Band.NORMAL and not attack.engaged:
         yield Term(band.label, getattr(numbers, band), "circumstances")
+
+
+def circumstances_of(attack: Attack) -> list[Circumstance]:
+    """Those that can change it."""
+    if attack.weapon.melee:
+        return [Circumstance.RUNNING, Circumstance.UNAWARE, Circumstance.WHOLLY_COVERED]
+    if sprays(attack):
+        return [Circumstance.UNAWARE, Circumstance.ENGAGED, Circumstance.WHOLLY_COVERED]
+    return [Circumstance.RUNNING, Circumstance.INTO_MELEE, Circumstance.UNAWARE, Circumstance.ENGAGED]
 
 
 def circumstance_modifier(attack: Attack, circumstance: Circumstance) -> int:
