@@ -1,9 +1,42 @@
+from collections.abc import Callable
+from typing import Any
+
 from django.db import models
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign, Membership
 from campaign.characters.models import Character
+from campaign.journal.pages import markup
 from campaign.play.models import PlayState
+
+
+class DerivedField(models.TextField):  # type: ignore[type-arg]
+    """Worked out from the rest of its row whenever that is saved, by `bulk_create` too."""
+
+    def __init__(self, derive: Callable[[Any], str], **options: Any) -> None:
+        super().__init__(**options | {"default": "", "editable": False})
+        self.derive = derive
+
+    def deconstruct(self) -> Any:
+        name, path, _, options = super().deconstruct()
+        return name, path, [self.derive], options
+
+    def pre_save(self, model_instance: models.Model, add: bool) -> str:
+        setattr(model_instance, self.attname, value := self.derive(model_instance))
+        return value
+
+
+def filing_of(page: "Page") -> str:
+    return markup.filed_as(page.title)
+
+
+def vocabulary_of(page: "Page") -> str:
+    """Each word once, secret or not. It only narrows a search, and is never shown."""
+    both = f"{page.text}\n\n{page.gm_text}"
+    spoken = markup.LINK.sub(lambda link: link["words"] or markup.escaped(link["name"]), both)
+    return " ".join(
+        sorted(markup.words_in(f"{page.title} {markup.plain(spoken)} {' '.join(markup.names_in(both))}"))
+    )
 
 
 class Page(models.Model):
@@ -37,6 +70,14 @@ class Page(models.Model):
     )
     updated = models.DateTimeField(auto_now=True)
     removed = models.BooleanField(default=False)
+    filed_as = DerivedField(filing_of)
+    vocabulary = DerivedField(vocabulary_of)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["campaign", "filed_as"]),
+            models.Index(fields=["campaign", "kind", "filed_as"]),
+        ]
 
     def __str__(self) -> str:
         return self.title
@@ -75,6 +116,7 @@ class GameSession(PlayState):
     campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="game_sessions")
     title = models.CharField(max_length=120, blank=True)
     starts = models.DateTimeField()
+    moved_from = models.DateTimeField(null=True, help_text="When it was to start, before it was last moved.")
     place = models.CharField(max_length=200, blank=True)
     began_at = models.BigIntegerField(null=True, help_text="The campaign's sequence number when play began.")
     recap = models.OneToOneField(Page, on_delete=models.SET_NULL, null=True, related_name="game_session")

@@ -27,7 +27,7 @@ def calendar_file(game: GameSession, address: str) -> str:
         f"DTEND:{_moment(game.starts + LENGTH)}",
         f"SUMMARY:{_text(f'{campaign.name}: {game.title}' if game.title else campaign.name)}",
         *([f"LOCATION:{_text(game.place)}"] if game.place else []),
-        f"URL:{address}",
+        *([f"URL:{address}"] if address else []),
         "END:VEVENT",
         "END:VCALENDAR",
     ]

@@ -17,6 +17,7 @@ class Planned:
     title: str
     starts: datetime
     place: str
+    moved_from: datetime | None
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Played:
 
 
 def planned(game: GameSession) -> Planned:
-    return Planned(game.pk, game.title, game.starts, game.place)
+    return Planned(game.pk, game.title, game.starts, game.place, game.moved_from)
 
 
 def next_game_card(viewer: Viewer) -> dict[str, Any]:

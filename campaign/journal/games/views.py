@@ -1,16 +1,20 @@
+from datetime import UTC
+
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils import timezone
 
+from campaign.accounts.links import share
 from campaign.journal.games import schedule
 from campaign.journal.games.calendar_file import calendar_file
 from campaign.journal.games.forms import AnswerForm, GameForm, as_typed
 from campaign.journal.games.projection import next_game_card, planned, played
 from campaign.journal.games.recap import draft
 from campaign.journal.models import GameSession, Page
+from campaign.journal.pages.links import claim_title, free_title
+from campaign.journal.pages.reading import Reader
 from campaign.play.gate import locked, writing
 from campaign.play.pages import (
     LARGEST_SENT,
@@ -58,10 +62,12 @@ def move(request: HttpRequest, viewer: Viewer, game_id: int) -> HttpResponse:
         return _form_page(request, viewer, form, game_id)
     given = form.cleaned_data
     with locked(viewer.campaign):
-        if timezone.localdate(game.starts, given["starts"].tzinfo) != given["day"]:
+        game = _still_to_come(viewer, game_id)
+        if game.starts != given["starts"].astimezone(UTC):
             game.attendances.all().delete()
+            game.moved_from = game.starts
         game.starts, game.place, game.title = given["starts"], given["place"], given["title"]
-        game.save(update_fields=["starts", "place", "title"])
+        game.save(update_fields=["starts", "moved_from", "place", "title"])
     return redirect(viewer.campaign)
 
 
@@ -89,8 +95,9 @@ def answer(request: HttpRequest, viewer: Viewer, game_id: int) -> HttpResponse:
 @page
 def calendar(request: HttpRequest, viewer: Viewer, game_id: int) -> HttpResponse:
     game = get_object_or_404(schedule.games(viewer.campaign), pk=game_id)
+    home = share(request, viewer.campaign.get_absolute_url())
     return HttpResponse(
-        calendar_file(game, request.build_absolute_uri(viewer.campaign.get_absolute_url())),
+        calendar_file(game, home.url if home.reaches_phones else ""),
         content_type="text/calendar; charset=utf-8",
         headers={"Content-Disposition": 'attachment; filename="game.ics"'},
     )
@@ -107,19 +114,18 @@ def begin(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @gm_tap
 def recap(request: HttpRequest, viewer: Viewer, game_id: int) -> HttpResponse:
     """Only GMs can read the draft until one shares it. A recap that exists is never written over."""
+    begun, gm = schedule.begun(viewer.campaign), Reader(viewer.campaign, viewer)
+    game = get_object_or_404(begun, pk=game_id)
+    text, gm_text = draft(viewer, game)  # before the lock: it reads a whole evening's log
+    name = f"Session {begun.filter(began_at__lte=game.began_at).count()}"
     with locked(viewer.campaign):
-        begun = schedule.begun(viewer.campaign)
         game = get_object_or_404(begun, pk=game_id)
         if game.recap is None or game.recap.removed:
-            name = f"Session {begun.filter(began_at__lte=game.began_at).count()}"
-            text, gm_text = draft(viewer, game)
-            game.recap = Page.objects.create(
-                campaign=viewer.campaign,
-                kind=Page.Kind.RECAP,
-                title=(f"{name}: {game.title}" if game.title else name)[: Page.title.field.max_length],
-                text=text,
-                gm_text=gm_text,
-            )
+            recap = Page(campaign=viewer.campaign, kind=Page.Kind.RECAP, text=text, gm_text=gm_text)
+            recap.title = free_title(gm, recap, f"{name}: {game.title}" if game.title else name)
+            recap.save()
+            claim_title(gm, recap)
+            game.recap = recap
             game.save(update_fields=["recap"])
     return done(request, viewer, reverse("journal:edit", args=[viewer.campaign.pk, game.recap_id]))
 

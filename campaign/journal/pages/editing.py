@@ -7,14 +7,14 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.crypto import salted_hmac
 
 from campaign.campaigns.models import Campaign
 from campaign.journal.models import Page
 from campaign.journal.pages.forms import GmPageForm, PageForm, PlayerPageForm, keep_private, revision_of
-from campaign.journal.pages.links import nameable
-from campaign.journal.pages.markup import key_of
+from campaign.journal.pages.links import free_title
 from campaign.journal.pages.reading import Reader
-from campaign.journal.pages.showing import address, drawn
+from campaign.journal.pages.showing import address
 from campaign.play import pages
 from campaign.play.gate import locked
 from campaign.play.viewer import Viewer
@@ -68,54 +68,72 @@ def _editor(request: HttpRequest, reader: Reader, page: Page) -> HttpResponse:
     if request.method != "POST":
         return _draw(request, _form(reader, page))
     sent, step = request.POST.copy(), request.POST.get("step", "save")
-    form = _form(reader, page, sent, request.FILES)
-    form.full_clean()  # before the lock: a large picture must not hold up a fight
-    webp = form.cleaned_data.get("picture")
-    if webp and page.pk and page.pictures.count() >= MOST_PICTURES:
-        form.add_error(
-            "picture", f"A page holds at most {MOST_PICTURES} pictures. Delete one, or start another page."
-        )
-    elif step in ("text", "gm_text") and not request.FILES:
-        form.add_error("picture", "Choose a picture first.")
-    if "picture" in form.errors:
-        return _draw(request, form, status=422)
-    if webp:
-        _attach(form, webp, sent, "gm_text" if step == "gm_text" and reader.is_gm else "text")
+    if request.FILES or step in ("text", "gm_text"):
+        form = _form(reader, page, sent, request.FILES)
+        form.full_clean()  # before the lock: a large picture must not hold up a fight
+        webp = form.cleaned_data.get("picture")
+        if webp and page.pk and page.pictures.count() >= MOST_PICTURES:
+            form.add_error(
+                "picture",
+                f"A page holds at most {MOST_PICTURES} pictures. Delete one, or start another page.",
+            )
+        elif not request.FILES:
+            form.add_error("picture", "Choose a picture first.")
+        if "picture" in form.errors:
+            return _draw(request, form, status=422)
+        if webp:
+            page = _attach(form, webp, sent, "gm_text" if step == "gm_text" and reader.is_gm else "text")
     if step == "save":
-        return _save(request, Reader(reader.campaign, reader.viewer), page, sent)
+        return _save(request, reader, page, sent)
     return _draw(request, _form(reader, page, sent))
 
 
-def _attach(form: PageForm, webp: bytes, sent: QueryDict, part: str) -> None:
+def _attach(form: PageForm, webp: bytes, sent: QueryDict, part: str) -> Page:
     """The picture goes at the end of what was typed. A new page is kept as a private draft, to hold it."""
-    page = form.page
+    reader, page = form.reader, form.page
+    # The file's own name might give something away. This one comes again if the form is sent again.
+    opened = form.cleaned_data.get("opened") or secrets.token_hex()
+    name = f"picture-{salted_hmac('journal picture', opened.encode() + webp).hexdigest()[:8]}"
     with locked(page.campaign):
         if not page.pk:
-            page.title = form.cleaned_data.get("title", "Untitled")
-            page.save()
-            keep_private(page)
-            sent["revision"] = revision_of(form.reader, page)
-        name = f"picture-{secrets.token_hex(4)}"  # the file's own name might give something away
-        page.pictures.create(name=name, webp=webp, from_player=not form.reader.is_gm)
+            drafts = reader.pages.filter(author=page.author_id, pictures__name=name)
+            page = drafts.first() or _draft(form)
+            if not (page.text or page.gm_text):  # or else it has been saved since, and this form is stale
+                sent["revision"] = revision_of(reader, page)
+        page.pictures.get_or_create(name=name, defaults={"webp": webp, "from_player": not reader.is_gm})
     sent[part] = f"{sent.get(part, '')}\n\n![Picture]({name})".lstrip()
+    return page
+
+
+def _draft(form: PageForm) -> Page:
+    page = form.page
+    page.title = free_title(form.reader, page, form.cleaned_data.get("title", "Untitled"))
+    page.save()
+    keep_private(page)
+    return page
 
 
 def _save(request: HttpRequest, reader: Reader, page: Page, sent: QueryDict) -> HttpResponse:
-    with locked(reader.campaign):
-        if page.pk:
-            page = _editable(reader, page.pk)
+    """All is worked out before the lock. If someone else got in meanwhile, it is worked out again."""
+    while True:
         revision = revision_of(reader, page)
         stale, sent["revision"] = sent.get("revision", "") != revision, revision
         form = _form(reader, page, sent)
-        if not stale and form.is_valid():
-            form.save()
-            return redirect(page)
-    return _draw(request, form, status=409 if stale else 422, stale=stale)
+        if stale or not form.is_valid():
+            return _draw(request, form, status=409 if stale else 422, stale=stale)
+        store = form.prepare()
+        with locked(reader.campaign):
+            untouched = not page.pk or reader.pages.filter(pk=page.pk, updated=page.updated).exists()
+            if untouched and not form.is_taken(form.cleaned_data["title"]):
+                store()
+                return redirect(page)
+        reader = Reader(reader.campaign, reader.viewer)
+        page = _editable(reader, page.pk) if page.pk else page
 
 
 def _draw(request: HttpRequest, form: PageForm, status: int = 200, stale: bool = False) -> HttpResponse:
     reader, page = form.reader, form.page
-    context = {
+    context: dict[str, Any] = {
         "form": form,
         "mistakes": [field for field in form if field.errors],
         "heading": f"Edit {page}" if page.pk else "New page",
@@ -125,9 +143,4 @@ def _draw(request: HttpRequest, form: PageForm, status: int = 200, stale: bool =
         "theirs": form.initial if stale else None,
         "previewing": form.is_bound and status == 200,
     }
-    if context["previewing"]:
-        names = nameable(reader, page)
-        for part in ("text", "gm_text"):
-            typed = form.cleaned_data.get(part, "")
-            context[part] = drawn(reader, page, typed, lambda name: names.get(key_of(name)))
-    return render(request, "journal/edit.html", context, status=status)
+    return render(request, "journal/edit.html", context | form.preview, status=status)

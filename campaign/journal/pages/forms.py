@@ -1,6 +1,8 @@
 """The editor. A GM's has every field; a player's has nothing that they may not know."""
 
 import json
+import secrets
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -9,12 +11,21 @@ from django.utils.crypto import salted_hmac
 
 from campaign.campaigns.models import Role
 from campaign.characters.pictures import LIMITS, PictureField
-from campaign.journal.models import Page
-from campaign.journal.pages import links
-from campaign.journal.pages.markup import LINK, key_of, linkable, pictures_in, without_pictures
+from campaign.journal.models import Link, Page
+from campaign.journal.pages import links, showing
+from campaign.journal.pages.markup import (
+    LINK,
+    MOST_LETTERS,
+    TooIntricate,
+    key_of,
+    names_in,
+    pictures_in,
+    suffixed,
+    without_pictures,
+)
 from campaign.journal.pages.reading import Reader
 
-MOST_LETTERS = 50_000
+MOST_NAMES = 1_000
 FRAME = (2000, 2000)
 
 
@@ -55,6 +66,7 @@ class PageForm(forms.Form):
         error_messages={"invalid_choice": "A picture that you ticked is no longer there. Save again."},
     )
     revision = forms.CharField(required=False, widget=forms.HiddenInput)
+    opened = forms.CharField(required=False, widget=forms.HiddenInput)  # tells a reload from another page
 
     def __init__(self, reader: Reader, page: Page, *sent: Any) -> None:
         super().__init__(*sent)
@@ -63,42 +75,64 @@ class PageForm(forms.Form):
             "kind": page.kind,
             "text": reader.known(page, page.text),
             "revision": revision_of(reader, page),
+            "opened": secrets.token_hex(8),
         }
         self.reader, self.page = reader, page
+        self.preview: dict[str, str] = {}
         self.deletable = (
             list(reader.deletable_pictures(page).values_list("name", flat=True)) if page.pk else []
         )
         self.fields["unwanted"].choices = [(name, name) for name in self.deletable]  # type: ignore[attr-defined]
 
     def clean(self) -> None:
+        """Each part is drawn, which both tries it against the limits and makes the preview."""
         sent = self.cleaned_data
-        for part in {"text", "gm_text"} & set(sent):
+        for part in [part for part in ("text", "gm_text") if part in sent]:
             sent[part] = without_pictures(sent[part], sent.get("unwanted", []))
+            if len(names := names_in(sent[part])) > MOST_NAMES:
+                self.add_error(
+                    part, f"That links to more than the limit of {MOST_NAMES:,} names. Make it two pages."
+                )
+                continue
+            meanings = links.nameable(self.reader, self.page, names)
+            try:
+                self.preview[part] = showing.as_html(self.reader, self.page, sent[part], meanings)
+            except TooIntricate as refusal:
+                self.add_error(part, str(refusal))
 
     def clean_title(self) -> str:
         title = " ".join(self.cleaned_data["title"].split())
-        if linkable(title) != title:
-            raise ValidationError("A link could not name a title with [, ], | or \\ in it. Leave those out.")
-        others = self.reader.pages.exclude(pk=self.page.pk).values_list("title", flat=True)
-        renamed = not self.page.pk or title != self.page.title
-        if renamed and key_of(title) in map(key_of, others):
+        if not key_of(title):
+            raise ValidationError("Give the page a title with a word in it.")
+        if self.is_taken(title):
             raise ValidationError(f"There is already a page called {title}. Choose another title.")
         return title
 
-    def save(self) -> None:
-        page, sent = self.page, self.cleaned_data
-        if page.pk and page.title != sent["title"]:
-            links.settle(self.reader, page)
-        self.write()
-        page.title, page.kind = sent["title"], sent["kind"]
-        page.save()
-        self.share()
-        page.pictures.filter(name__in=sent["unwanted"]).delete()
-        links.save_meanings(self.reader, page, f"{sent['text']}\n{sent.get('gm_text', '')}")
-        links.claim_title(self.reader, page)
+    def is_taken(self, title: str) -> bool:
+        renamed = not self.page.pk or title != self.page.title
+        return renamed and self.reader.has_title(title, but=self.page)
 
-    def write(self) -> None:
-        """Set the page's texts."""
+    def prepare(self) -> Callable[[], None]:
+        """Does all that is slow, and gives the few writes that are left, to be called inside the lock."""
+        reader, page, sent = self.reader, self.page, self.cleaned_data
+        unsaved = links.unsaved_links_to(reader, page) if page.pk and page.title != sent["title"] else []
+        text, gm_text, suffixes = self.written()
+        typed = f"{sent['text']}\n{sent.get('gm_text', '')}"
+        relinking = links.relinking(reader, page, f"{text}\n{gm_text}", typed, suffixes)
+
+        def store() -> None:
+            page.title, page.kind, page.text, page.gm_text = sent["title"], sent["kind"], text, gm_text
+            page.save()
+            self.share()
+            page.pictures.filter(name__in=sent["unwanted"]).delete()
+            Link.objects.bulk_create(unsaved)
+            relinking.store(page)
+            links.claim_title(reader, page)
+
+        return store
+
+    def written(self) -> tuple[str, str, dict[str, str]]:
+        """Both parts as they will be, and the suffix of each secret link that takes another name."""
         raise NotImplementedError
 
     def share(self) -> None:
@@ -118,23 +152,27 @@ class GmPageForm(PageForm):
     def __init__(self, reader: Reader, page: Page, *sent: Any) -> None:
         super().__init__(reader, page, *sent)
         players = reader.campaign.memberships.filter(role=Role.PLAYER).order_by("user__username")
-        self.fields["readers"].choices = list(players.values_list("pk", "user__username"))  # type: ignore[attr-defined]
+        choices = dict(players.values_list("pk", "user__username"))
+        self.fields["readers"].choices = choices  # type: ignore[attr-defined]
+        readers = list(page.readers.filter(pk__in=choices).values_list("pk", flat=True)) if page.pk else []
+        # Its readers have left, or stayed behind when the campaign was imported.
+        self.deserted = page.audience == Page.Audience.CHOSEN and not readers
         self.initial = {
             **self.initial,
             "gm_text": reader.known(page, page.gm_text),
-            "audience": page.audience,
-            "readers": list(page.readers.values_list("pk", flat=True)) if page.pk else [],
+            "audience": Page.Audience.GM if self.deserted else page.audience,
+            "readers": readers,
         }
 
     def clean_readers(self) -> list[int]:
         if self.cleaned_data.get("audience") != Page.Audience.CHOSEN:
             return []
-        if not self.cleaned_data["readers"]:
+        if not (self.cleaned_data["readers"] or self.deserted):
             raise ValidationError("Tick at least one player, or keep the page for GMs only.")
         return list(self.cleaned_data["readers"])
 
-    def write(self) -> None:
-        self.page.text, self.page.gm_text = self.cleaned_data["text"], self.cleaned_data["gm_text"]
+    def written(self) -> tuple[str, str, dict[str, str]]:
+        return self.cleaned_data["text"], self.cleaned_data["gm_text"], {}
 
     def share(self) -> None:
         _share(self.page, self.cleaned_data["audience"], self.cleaned_data["readers"])
@@ -154,7 +192,7 @@ class PlayerPageForm(PageForm):
         """A secret is refused in the same words as a name that nothing has, so guessing tells nothing."""
         text: str = self.cleaned_data["text"]
         reader, page = self.reader, self.page
-        names = links.nameable(reader, page)
+        names = links.nameable(reader, page, names_in(text))
         for link in LINK.finditer(text):
             if key_of(link["name"]) not in names:
                 raise ValidationError(
@@ -166,14 +204,14 @@ class PlayerPageForm(PageForm):
             raise ValidationError("One of those pictures is no longer yours to show. Take it out.")
         return text
 
-    def write(self) -> None:
-        page, typed = self.page, self.cleaned_data["text"]
-        if page.pk:
-            links.set_secrets_apart(self.reader, page, typed)
-            self.reader = Reader(self.reader.campaign, self.reader.viewer)  # the old one remembers old names
-        page.text, lost = links.with_secret_links(self.reader, page, typed)
+    def written(self) -> tuple[str, str, dict[str, str]]:
+        reader, page, typed = self.reader, self.page, self.cleaned_data["text"]
+        suffixes = links.secret_suffixes(reader, page, typed)
+        text, lost = links.with_secret_links(reader, page, typed, suffixes)
+        gm_text = suffixed(page.gm_text, suffixes)
         if lost:
-            page.gm_text = f"{page.gm_text}\n\nThe author’s edit took out: {', '.join(lost)}".strip()
+            gm_text = f"{gm_text}\n\nThe author’s edit took out: {', '.join(lost)}".strip()
+        return text, gm_text, suffixes
 
     def share(self) -> None:
         if self.cleaned_data.get("private"):

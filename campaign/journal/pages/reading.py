@@ -2,30 +2,32 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.functional import cached_property
 
 from campaign.campaigns.models import Campaign
+from campaign.characters.models import Character
 from campaign.characters.roster import everyone
 from campaign.journal.models import Link, Page, Picture
-from campaign.journal.pages.markup import LINK, key_of, linkable, pictures_in, renamed
+from campaign.journal.pages.markup import LINK, filed_as, key_of, linkable, names_in, pictures_in, renamed
 from campaign.play.viewer import Viewer
 from rules.d100.profile import Kind
 
 # What stands in for a name that the reader may not know.
-SOMEONE, SOMETHING = "someone", "something"
-_VAGUELY: dict[str, str] = {Page.Kind.PERSON: SOMEONE, Page.Kind.PLACE: "somewhere"}
+SOMEONE, SOMEWHERE, SOMETHING = "someone", "somewhere", "something"
+_VAGUELY: dict[str, str] = {Page.Kind.PERSON: SOMEONE, Page.Kind.PLACE: SOMEWHERE}
 
 
-def readable_pages(viewer: Viewer) -> QuerySet[Page]:
-    pages = Page.objects.filter(campaign_id=viewer.campaign.pk, removed=False)
+def readable_pages(viewer: Viewer, *, removed: bool = False) -> QuerySet[Page]:
+    pages = Page.objects.filter(campaign_id=viewer.campaign.pk, removed=removed)
     if viewer.is_gm:
         return pages
     allowed = Q(audience__in=[Page.Audience.GROUP, Page.Audience.ANYONE])
     if not viewer.onlooker:
-        allowed |= Q(audience=Page.Audience.CHOSEN, pk__in=pages.filter(readers=viewer.member))
+        chosen = Page.readers.through.objects.filter(membership=viewer.member).values("page")
+        allowed |= Q(audience=Page.Audience.CHOSEN, pk__in=chosen)
     return pages.filter(allowed)
 
 
@@ -47,8 +49,12 @@ class Target:
 
 @dataclass(frozen=True)
 class Reader:
+    """It looks up only the links and names that it is asked about, and remembers them for one request."""
+
     campaign: Campaign
     viewer: Viewer | None = None  # without one, the public
+    _saved: dict[int, dict[str, Target | None]] = field(default_factory=dict, init=False)
+    _named: dict[str, list[Target]] = field(default_factory=dict, init=False)
 
     @property
     def is_gm(self) -> bool:
@@ -96,42 +102,60 @@ class Reader:
     def target(self, page: Page, name: str) -> Target | None:
         """A name that has never been saved means whatever bears it now."""
         saved, key = self.meanings(page), key_of(name)
-        return saved[key] if key in saved else self._by_name.get(key)
+        if key in saved:
+            return saved[key]
+        if key not in self._named:
+            self.bearers({key} | names_in(f"{page.text}\n{page.gm_text}"))
+        return next(iter(self._named[key]), None)
 
     def meanings(self, page: Page) -> dict[str, Target | None]:
+        if page.pk and page.pk not in self._saved:
+            self.read_links([page])
         return self._saved.get(page.pk, {})
 
-    @cached_property
-    def known_by_name(self) -> dict[str, Target]:
-        return _by_name(each for each in self._targets.values() if each.known)
-
-    @cached_property
-    def _by_name(self) -> dict[str, Target]:
-        return _by_name(self._targets.values())
-
-    @cached_property
-    def _saved(self) -> dict[int, dict[str, Target | None]]:
-        saved: dict[int, dict[str, Target | None]] = {}
-        links = Link.objects.filter(page__campaign=self.campaign)
-        for page, name, to_page, to_character in links.values_list("page", "name", "to_page", "to_character"):
-            saved.setdefault(page, {})[name] = self._targets.get((to_page, to_character))
-        return saved
-
-    @cached_property
-    def _targets(self) -> dict[tuple[int | None, int | None], Target]:
-        """Of two with one name, the first here is meant: a page before a character, then the older."""
-        readable = set(self.pages.values_list("pk", flat=True))
-        pages = self.campaign.pages.filter(removed=False).order_by("pk")
-        people = everyone(self.campaign).filter(Q(kind=Kind.PC) | Q(encounter=None)).order_by("pk")
-        found = [
-            Target(linkable(title), pk in readable, _VAGUELY.get(kind, SOMETHING), page_id=pk)
-            for pk, title, kind in pages.values_list("pk", "title", "kind")
-        ] + [
-            Target(linkable(name), self.is_gm or kind == Kind.PC, SOMEONE, character_id=pk)
-            for pk, name, kind in people.values_list("pk", "name", "kind")
+    def read_links(self, pages: Iterable[Page]) -> None:
+        """Of several pages at once, which spares a list a query for each."""
+        saved: dict[int, dict[str, Target | None]] = {page.pk: {} for page in pages}
+        links = list(
+            Link.objects.filter(page__in=saved).values_list("page", "name", "to_page", "to_character")
+        )
+        people = self._people.filter(pk__in={to for *_, to in links if to}).values_list("pk", "name", "kind")
+        found = self._pages(Q(pk__in={to for *_, to, _ in links if to})) + [
+            self._person(*row) for row in people
         ]
-        return {(each.page_id, each.character_id): each for each in found}
+        targets = {(each.page_id, each.character_id): each for each in found}
+        for page, name, to_page, to_character in links:
+            saved[page][name] = targets.get((to_page, to_character))
+        self._saved.update(saved)
 
+    def bearers(self, keys: set[str]) -> dict[str, list[Target]]:
+        """All that bear each name. The first is meant: a page before a character, then the older."""
+        if new := keys - self._named.keys():
+            found: dict[str, list[Target]] = {key: [] for key in new}
+            for page in self._pages(Q(filed_as__in={filed_as(key) for key in new})):
+                found.get(key_of(page.name), []).append(page)
+            if not all(any(page.known for page in pages) for pages in found.values()):
+                for pk, name, kind in self._people.values_list("pk", "name", "kind"):
+                    if (key := key_of(name)) in found:
+                        found[key].append(self._person(pk, name, kind))
+            self._named.update(found)
+        return {key: self._named[key] for key in keys}
 
-def _by_name(targets: Iterable[Target]) -> dict[str, Target]:
-    return {key_of(each.name): each for each in reversed(list(targets))}
+    def has_title(self, title: str, but: Page) -> bool:
+        alike = self.pages.filter(filed_as=filed_as(title)).exclude(pk=but.pk)
+        return key_of(title) in map(key_of, alike.values_list("title", flat=True))
+
+    def _pages(self, which: Q) -> list[Target]:
+        pages = self.campaign.pages.filter(which, removed=False).order_by("pk")
+        rows = pages.annotate(known=Exists(self.pages.filter(pk=OuterRef("pk"))))
+        return [
+            Target(linkable(title), known, _VAGUELY.get(kind, SOMETHING), page_id=pk)
+            for pk, title, kind, known in rows.values_list("pk", "title", "kind", "known")
+        ]
+
+    @cached_property
+    def _people(self) -> QuerySet[Character]:
+        return everyone(self.campaign).filter(Q(kind=Kind.PC) | Q(encounter=None)).order_by("pk")
+
+    def _person(self, pk: int, name: str, kind: str) -> Target:
+        return Target(linkable(name), self.is_gm or kind == Kind.PC, SOMEONE, character_id=pk)

@@ -1,21 +1,30 @@
 """Pages as templates get them: drawn for one reader, at that reader's addresses."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from itertools import islice
 from urllib.parse import urlencode
 
+from django.db.models import Case, Q, QuerySet, When
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
-from campaign.journal.models import Page
+from campaign.characters.roster import everyone
+from campaign.journal.models import Link, Page, Picture
 from campaign.journal.pages import markup
-from campaign.journal.pages.reading import Reader, Target
+from campaign.journal.pages.reading import SOMEONE, SOMETHING, SOMEWHERE, Reader, Target
 
-Finder = Callable[[str], Target | None]
+Snippet = tuple[str, str, str]  # the middle one is what was searched for
 BEFORE, AFTER = 50, 130  # letters of a snippet, around what was found
-HEADINGS = {
+OPENING = 600  # letters of Markdown that are sure to fill a snippet, in all but the oddest page
+ON_A_SHELF, IN_A_LIST = 6, 18
+NARROWING_WORDS = 4
+# A reader can meet these in a link, though no column holds them.
+UNFILED = f"{SOMEONE} {SOMEWHERE} {SOMETHING} the an"
+HEADINGS: dict[str, str] = {
     Page.Kind.RECAP: "Recaps",
     Page.Kind.PERSON: "People",
     Page.Kind.PLACE: "Places",
@@ -34,12 +43,25 @@ class Teaser:
     url: str
     kind: str
     for_whom: str
-    snippet: tuple[str, str, str]  # the middle one is what was searched for
+    snippet: Snippet
     picture: str
 
     @property
     def initial(self) -> str:
-        return _filed_as(self.title)[:1].upper()
+        return markup.filed_as(self.title)[:1].upper()
+
+
+@dataclass(frozen=True)
+class Listed:
+    """One screenful of a list. Nothing counts the rest, since that would mean reading it."""
+
+    teasers: list[Teaser]
+    has_more: bool
+    kind: str = ""
+
+    @property
+    def heading(self) -> str:
+        return HEADINGS[self.kind]
 
 
 def address(reader: Reader, route: str, *more: object) -> str:
@@ -53,65 +75,121 @@ def for_whom(reader: Reader, page: Page) -> str:
     return "Not for the whole group" if page.audience == Page.Audience.CHOSEN else ""
 
 
-def drawn(reader: Reader, page: Page, text: str, find: Finder | None = None) -> SafeString:
-    names = reader.usable_pictures(page).values_list("name", flat=True) if page.pk else []
+def drawn(reader: Reader, page: Page, text: str) -> SafeString:
+    """One that is past the limits, as an archive's may be, is shown as it was typed."""
+    try:
+        if len(text) <= markup.LONGEST_DRAWN:
+            meanings = {name: reader.target(page, name) for name in markup.names_in(text)}
+            return as_html(reader, page, text, meanings)
+        why = f"It is over the limit of {markup.MOST_LETTERS:,} letters, so only its beginning is here."
+    except markup.TooIntricate as refusal:
+        why = str(refusal)
+    typed = reader.known(page, markup.opening(text, markup.LONGEST_DRAWN))
+    return render_to_string("journal/unformatted.html", {"why": why, "typed": typed})
+
+
+def as_html(reader: Reader, page: Page, text: str, meanings: Mapping[str, Target | None]) -> SafeString:
+    if not text:
+        return SafeString()
+    names = reader.usable_pictures(page).values_list("name", flat=True) if page.pk and "![" in text else []
     pictures = {name: address(reader, "picture", page.pk, name) for name in names}
-    return markup.to_html(_linked(reader, page, text, find), pictures)
+    return markup.to_html(_linked(reader, page, text, meanings), pictures)
 
 
-def shelves(reader: Reader) -> dict[str, list[Teaser]]:
-    """The newest recap comes first; all else is by title."""
-    pages = sorted(
-        reader.pages,
-        key=lambda page: (-page.pk if page.kind == Page.Kind.RECAP else 0, _filed_as(page.title)),
-    )
-    return {
-        heading: [_teaser(reader, page, _words(reader, page)) for page in shelf]
-        for kind, heading in HEADINGS.items()
-        if (shelf := [page for page in pages if page.kind == kind])
-    }
+def shelves(reader: Reader) -> list[Listed]:
+    """The first few pages of each kind."""
+    found = {kind: list(_of_kind(reader, kind)[: ON_A_SHELF + 1]) for kind in HEADINGS}
+    teasers = iter(_openings(reader, [page for pages in found.values() for page in pages[:ON_A_SHELF]]))
+    return [
+        Listed(list(islice(teasers, len(pages[:ON_A_SHELF]))), len(pages) > ON_A_SHELF, kind)
+        for kind, pages in found.items()
+        if pages
+    ]
 
 
-def search(reader: Reader, query: str) -> list[Teaser]:
-    """Pages with every word. It reads what the reader would, so it cannot find a secret."""
+def shelf(reader: Reader, kind: str, number: int) -> Listed:
+    start = (number - 1) * IN_A_LIST
+    pages = list(_of_kind(reader, kind)[start : start + IN_A_LIST + 1])
+    return Listed(_openings(reader, pages[:IN_A_LIST]), len(pages) > IN_A_LIST, kind)
+
+
+def search(reader: Reader, query: str, number: int) -> Listed:
+    """Pages with every word. The database narrows them, and each is then read as the reader would read it,
+    so a secret cannot be found.
+    """
     wanted = [re.compile(re.escape(word), re.IGNORECASE) for word in query.split()]
-    found = []
-    for page in reader.pages.order_by("title"):
-        words = _words(reader, page)
-        if all(word.search(page.title) or word.search(words) for word in wanted):
-            first = next(filter(None, (word.search(words) for word in wanted)), None)
-            found.append(_teaser(reader, page, words, first.span() if first else (0, 0)))
-    return sorted(found, key=lambda each: not any(word.search(each.title) for word in wanted))
+
+    def matches() -> Iterator[tuple[Page, Snippet]]:
+        for page in _one_by_one(reader, _candidates(reader, query)):
+            words = _words(reader, page, markup.LONGEST_DRAWN)
+            if all(word.search(page.title) or word.search(words) for word in wanted):
+                first = next(filter(None, (word.search(words) for word in wanted)), None)
+                yield page, _snippet(words, *(first.span() if first else (0, 0)))
+
+    start = (number - 1) * IN_A_LIST
+    found = list(islice(matches(), start, start + IN_A_LIST + 1))
+    return Listed(_teasers(reader, found[:IN_A_LIST]), len(found) > IN_A_LIST)
 
 
-def backlinks(reader: Reader, page: Page) -> list[tuple[str, str]]:
-    """The title and address of each page that leads here."""
+def backlinks(reader: Reader, page: Page) -> tuple[list[tuple[str, str]], bool]:
+    """The title and address of the first pages that lead here, and whether there are more."""
 
     def leads_here(other: Page) -> bool:
-        names = markup.names_in("\n".join(reader.parts(other)))
-        return any((to := reader.target(other, name)) and to.page_id == page.pk for name in names)
+        names = {name for name, to in reader.meanings(other).items() if to and to.page_id == page.pk}
+        return bool(names & markup.names_in("\n".join(reader.parts(other))))
 
-    others = reader.pages.exclude(pk=page.pk).order_by("title")
-    return [(other.title, address(reader, "page", other.pk)) for other in others if leads_here(other)]
-
-
-def _filed_as(title: str) -> str:
-    return re.sub(r"^(the|an?) ", "", title.casefold())
+    others = reader.pages.filter(pk__in=Link.objects.filter(to_page=page).values("page")).exclude(pk=page.pk)
+    leading = filter(leads_here, _one_by_one(reader, others.order_by("filed_as", "pk")))
+    found = [(other.title, address(reader, "page", other.pk)) for other in islice(leading, IN_A_LIST + 1)]
+    return found[:IN_A_LIST], len(found) > IN_A_LIST
 
 
-def _linked(reader: Reader, page: Page, text: str, find: Finder | None = None) -> str:
+def _of_kind(reader: Reader, kind: str) -> QuerySet[Page]:
+    """The newest recap comes first; all else is by title."""
+    pages = reader.pages.filter(kind=kind).defer("vocabulary")
+    return pages.order_by("-pk") if kind == Page.Kind.RECAP else pages.order_by("filed_as", "pk")
+
+
+def _candidates(reader: Reader, query: str) -> QuerySet[Page]:
+    """Every page that might have the words, in its own text or in the name of something that it links to."""
+    pages, in_title = reader.pages, Q(pk=0)
+    words = sorted(markup.words_in(query), key=lambda word: (-len(word), word))[:NARROWING_WORDS]
+    for word in words:
+        in_title |= Q(filed_as__contains=word)
+        if word not in UNFILED:
+            titled = reader.campaign.pages.filter(filed_as__contains=word)
+            # SQLite ignores case only within ASCII.
+            named = everyone(reader.campaign).filter(name__icontains=word if word.isascii() else "")
+            pages = pages.filter(
+                Q(vocabulary__contains=word)
+                | Q(pk__in=Link.objects.filter(to_page__in=titled).values("page"))
+                | Q(pk__in=Link.objects.filter(to_character__in=named).values("page"))
+            )
+    return pages.order_by(Case(When(in_title, then=0), default=1), "filed_as", "pk")
+
+
+def _one_by_one(reader: Reader, pages: QuerySet[Page]) -> Iterator[Page]:
+    """Texts and links are fetched a screenful at a time, for as long as they are wanted."""
+    ids = iter(pages.values_list("pk", flat=True))
+    while batch := list(islice(ids, IN_A_LIST + 1)):
+        found = Page.objects.defer("vocabulary").in_bulk(batch)
+        reader.read_links(found.values())
+        yield from (found[pk] for pk in batch if pk in found)
+
+
+def _linked(reader: Reader, page: Page, text: str, meanings: Mapping[str, Target | None]) -> str:
     """Double brackets become Markdown's own links."""
-    meaning = find or partial(reader.target, page)
+    new, address_of = address(reader, "new") if reader.is_gm else "", cache(partial(_address_of, reader))
 
     def written(link: re.Match[str]) -> str:
-        target = meaning(link["name"])
+        target = meanings.get(markup.key_of(link["name"]))
         if target and target.known:
-            words, url = link["words"] or markup.escaped(target.name), _address_of(reader, target)
+            words, url = link["words"] or markup.escaped(target.name), address_of(target)
             return f"[{words}]({url})" if url else words
         if not reader.is_gm:
             return reader.wording(page, link)
-        new = f"{address(reader, 'new')}?{urlencode({'title': link['name']})}"
-        return f'[{link["words"] or markup.escaped(link["name"])}]({new} "Not written yet")'
+        url = f"{new}?{urlencode({'title': link['name']})}"
+        return f'[{link["words"] or markup.escaped(link["name"])}]({url} "Not written yet")'
 
     return markup.LINK.sub(written, text)
 
@@ -124,21 +202,48 @@ def _address_of(reader: Reader, target: Target) -> str:
     return reverse("website:character", args=[reader.campaign.pk, target.character_id])
 
 
-def _words(reader: Reader, page: Page) -> str:
-    return " ".join(markup.plain(_linked(reader, page, part)) for part in reader.parts(page)).strip()
+def _words(reader: Reader, page: Page, letters: int) -> str:
+    def spoken(link: re.Match[str]) -> str:
+        target = reader.target(page, link["name"])
+        if target and target.known:
+            return link["words"] or markup.escaped(target.name)
+        return link["words"] or markup.escaped(link["name"]) if reader.is_gm else reader.wording(page, link)
+
+    parts = (markup.LINK.sub(spoken, markup.opening(part, letters)) for part in reader.parts(page))
+    return markup.plain("\n\n".join(parts))
 
 
-def _teaser(reader: Reader, page: Page, words: str, found: tuple[int, int] = (0, 0)) -> Teaser:
-    start, end = found
+def _snippet(words: str, start: int, end: int) -> Snippet:
     before, after = words[:start], words[end:]
     if len(before) > BEFORE:
         before = "…" + before[-BEFORE:].partition(" ")[2]
     if len(after) > AFTER:
         after = after[:AFTER].rpartition(" ")[0] + "…"
-    picture = ""
-    if "![" in page.text:
-        shown = reader.pictures(page).filter(name__in=markup.pictures_in(page.text))
-        if name := shown.order_by("pk").values_list("name", flat=True).first():
-            picture = address(reader, "picture", page.pk, name)
-    url, snippet = address(reader, "page", page.pk), (before, words[start:end], after)
-    return Teaser(page.title, url, page.get_kind_display(), for_whom(reader, page), snippet, picture)
+    return before, words[start:end], after
+
+
+def _openings(reader: Reader, pages: list[Page]) -> list[Teaser]:
+    reader.read_links(pages)
+    return _teasers(reader, [(page, _snippet(_words(reader, page, OPENING), 0, 0)) for page in pages])
+
+
+def _teasers(reader: Reader, found: list[tuple[Page, Snippet]]) -> list[Teaser]:
+    illustrated = {page.pk: page for page, _ in found if "![" in page.text}
+    held = set(Picture.objects.filter(page__in=illustrated).values_list("page", "name"))
+    pictures = {
+        pk: address(reader, "picture", pk, name)
+        for pk, page in illustrated.items()
+        for name in reversed(markup.pictures_named(reader.known(page, page.text)))
+        if (pk, name) in held
+    }
+    return [
+        Teaser(
+            page.title,
+            address(reader, "page", page.pk),
+            page.get_kind_display(),
+            for_whom(reader, page),
+            snippet,
+            pictures.get(page.pk, ""),
+        )
+        for page, snippet in found
+    ]

@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
+from campaign.accounts.links import share
 from campaign.campaigns.models import Campaign
 from campaign.journal.pages import showing
 from campaign.journal.pages.reading import Reader
@@ -35,19 +36,27 @@ def for_anyone(view: View) -> View:
 
 def index(request: HttpRequest, reader: Reader) -> HttpResponse:
     query = request.GET.get("q", "")[:LONGEST_QUERY].replace("\0", "").strip()
-    context = _frame(reader) | {"query": query}
-    context |= {"found": showing.search(reader, query)} if query else {"shelves": showing.shelves(reader)}
+    kind, asked = request.GET.get("kind", ""), request.GET.get("page", "")[:6]
+    number = max(int(asked), 1) if asked.isdecimal() else 1
+    context = _frame(reader) | {"query": query, "number": number}
+    if query:
+        context["listed"] = showing.search(reader, query, number)
+    elif kind in showing.HEADINGS:
+        context["listed"] = showing.shelf(reader, kind, number)
+    else:
+        context["shelves"] = showing.shelves(reader)
     if pages.is_htmx(request):
         return render(request, "journal/index.html#found", context)
     if reader.is_gm:
         public = Reader(reader.campaign)
-        link = request.build_absolute_uri(showing.address(public, "index"))
+        link = share(request, showing.address(public, "index")).url
         context |= {"published": reader.campaign.published, "link": link, "shared": public.pages.count()}
     return render(request, "journal/index.html", context)
 
 
 def page(request: HttpRequest, reader: Reader, page_id: int) -> HttpResponse:
     found = get_object_or_404(reader.pages, pk=page_id)
+    backlinks, more_backlinks = showing.backlinks(reader, found)
     context = _frame(reader) | {
         "page_id": found.pk,
         "title": found.title,
@@ -55,7 +64,8 @@ def page(request: HttpRequest, reader: Reader, page_id: int) -> HttpResponse:
         "for_whom": showing.for_whom(reader, found),
         "author": found.author.user.get_username() if found.author and reader.viewer else "",
         "text": showing.drawn(reader, found, found.text),
-        "backlinks": showing.backlinks(reader, found),
+        "backlinks": backlinks,
+        "more_backlinks": more_backlinks,
         "may_edit": reader.may_edit(found),
     }
     if reader.is_gm:

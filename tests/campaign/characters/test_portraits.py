@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import ExifTags, Image
 
 from campaign.characters.models import Portrait
+from campaign.characters.pictures import redrawn
 
 
 def drawn(size, kind="PNG", mode="RGB", **options):
@@ -42,11 +43,36 @@ def test_a_photograph_is_turned_upright_shrunk_and_stripped(table):
         (lambda: drawn((900, 900))[:200], "not a whole JPEG"),
         (lambda: drawn((8, 8)) + bytes(10 * 1024 * 1024), "over 10 MB"),
         (lambda: drawn((8000, 5001), mode="1"), "more than 40 megapixels"),
+        (lambda: drawn((1, 30_001), mode="1"), "more than 30,000 pixels long"),
     ],
 )
 def test_what_is_no_fit_picture_is_refused(table, content, why):
     assert why in uploads(table, table.player, "Vex", content()).refusal
     assert not Portrait.objects.exists()
+
+
+def saved(picture, **options):
+    written = BytesIO()
+    picture.save(written, "PNG", **options)
+    return written.getvalue()
+
+
+def test_sixteen_bit_grey_keeps_its_shade():
+    grey = Image.open(BytesIO(redrawn(saved(Image.new("I;16", (8, 8), 16_448)), (8, 8))))
+    assert grey.getpixel((4, 4))[:3] == pytest.approx((64, 64, 64), abs=2)  # 16,448 / 257
+
+
+def test_a_picture_is_shrunk_in_bands_with_no_seam_and_no_second_copy(monkeypatch):
+    fade, heights, convert = saved(Image.linear_gradient("L").resize((300, 2560))), [], Image.Image.convert
+
+    def noted(picture, *rest, **options):
+        heights.append(picture.height)
+        return convert(picture, *rest, **options)
+
+    monkeypatch.setattr(Image.Image, "convert", noted)
+    small = Image.open(BytesIO(redrawn(fade, (256, 256))))
+    assert [small.getpixel((15, row))[0] for row in range(256)] == pytest.approx(range(256), abs=3)
+    assert max(heights) < 400
 
 
 def test_only_a_gm_sees_an_npcs_portrait(table):

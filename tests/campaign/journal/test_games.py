@@ -75,12 +75,39 @@ def test_players_answer_for_themselves_and_the_gm_for_anyone(table, other_player
     assert "Greta No answer Oona Not coming Piet Coming" in table.player.reads(table.home)
 
 
-def test_only_a_move_to_another_day_asks_everyone_again(table):
+def test_a_move_to_another_hour_is_announced_and_asks_everyone_again(table):
     game = schedule(table)
     table.player.taps(url(table, "answer", game.pk), answer="yes")
-    for day, answers in (("2030-03-15", 1), ("2030-03-16", 0)):
-        table.gm.taps(url(table, "move", game.pk), day=day, time="20:00", zone="UTC")
-        assert game.attendances.count() == answers
+    table.gm.taps(
+        url(table, "move", game.pk), day="2030-03-15", time="20:30", zone="Europe/Paris", place="Mine"
+    )
+    assert game.attendances.count() == 1  # the same moment, in another zone
+
+    table.gm.taps(url(table, "move", game.pk), day="2030-03-15", time="14:00", zone="UTC")
+    assert game.attendances.count() == 0
+    assert "This game has moved from Friday 15 March, 19:30." in table.player.reads(table.home)
+    table.player.taps(url(table, "answer", game.pk), answer="no")
+    assert "has moved" not in table.player.reads(table.home)
+
+
+def test_the_calendar_file_holds_an_address_that_a_phone_can_reach_or_none(table, settings):
+    calendar = url(table, "calendar", schedule(table).pk)
+    assert "URL:" not in table.gm.opens(calendar).markup
+    settings.LAN_ADDRESSES = ["192.168.1.20"]
+    assert "URL:http://192.168.1.20" in table.gm.opens(calendar).markup
+
+
+def test_a_recap_of_a_game_with_brackets_in_its_title_can_be_saved_and_linked_to(table):
+    schedule(table, "2030-03-01", title="[Finale]")
+    table.gm.taps(url(table, "begin"))
+    table.gm.taps(url(table, "recap", GameSession.objects.get().pk))
+    recap = GameSession.objects.get().recap
+    editor = recap.get_absolute_url() + "edit/"
+    form = table.gm.client.get(editor).context["form"]
+    sent = {field.name: field.value() for field in form if field.value()}
+    assert table.gm.client.post(editor, sent | {"text": "[[Session 1: Finale]]"}).status_code == 302
+    recap.refresh_from_db()
+    assert (recap.title, recap.links.get().to_page) == ("Session 1: [Finale]", recap)
 
 
 def test_a_cancelled_game_refuses_a_late_answer_and_can_come_back(table):

@@ -1,3 +1,4 @@
+from contextlib import contextmanager
 from io import BytesIO
 
 import pytest
@@ -8,6 +9,7 @@ from django.urls import reverse
 from PIL import Image
 
 from campaign.journal.models import Page, Picture
+from campaign.journal.pages import editing, links, markup
 from campaign.journal.pages.reading import Reader, readable_pages
 from campaign.play.viewer import Viewer
 from campaign.website.demo_journal import write_journal
@@ -265,3 +267,130 @@ def test_the_demos_links_outlast_a_renaming(as_gm, gm_member):
     Page.objects.filter(title="The Slag Gate").update(title="The Iron Door")
     note = Page.objects.get(title="An unsigned note")
     assert ">The Iron Door</a> at the change of shift" in body(as_gm.get(note.get_absolute_url()))
+
+
+HEAVY = {
+    "15,000 table cells": ("|a" * 250 + "\n" + "|-" * 250 + "\n" + "|\n" * 260 + "\n") * 32,
+    "60,000 steps": "![" * 25_000,
+    "500,000 letters": f"[a]: /{'x' * 20_000}\n\n" + "[a] " * 7_000,
+}
+
+
+@pytest.mark.parametrize("limit", HEAVY)
+def test_a_page_that_would_stall_the_site_is_refused_and_the_typing_stays(at, as_player, limit):
+    refused = as_player.post(at("new"), {"title": "Heavy", "kind": "place", "text": HEAVY[limit]})
+    assert refused.status_code == 422 and limit in body(refused) and HEAVY[limit] in body(refused)
+    assert not Page.objects.exists()
+
+
+@pytest.mark.parametrize("limit", HEAVY)
+def test_such_a_page_from_an_archive_can_be_read_edited_and_deleted(table, at, edit, as_gm, as_player, limit):
+    page = table.campaign.pages.create(title="Heavy", text=f"{HEAVY[limit]} [[Thug]]", audience="group")
+    shown = body(as_player.get(page.get_absolute_url()))
+    assert limit in shown and "someone</pre>" in shown and "Thug" not in shown and len(shown) < 70_000
+    assert edit(as_gm, page, text="Light").status_code == 302
+    assert as_gm.post(at("remove", page.pk)).status_code == 302
+
+
+def test_lists_and_search_parse_no_page(at, write, as_gm, as_player, monkeypatch):
+    page = write(as_gm, "Mill", "## Un**believ**able\n\n- [ÉTÉ](https://example.org/x) at the_mill ![](map)")
+    page.pictures.create(name="map", webp=b"pixels")
+    monkeypatch.setattr(markup, "_parsed", None)
+    for asked in ({}, {"kind": "handout"}, {"q": "été unbelievable"}):
+        listed = as_player.get(at("index"), asked)
+        assert "Unbelievable ÉTÉ at the_mill" in body(listed).replace("<mark>", "").replace("</mark>", "")
+        assert at("picture", page.pk, "map") in body(listed)
+
+
+def test_a_snippet_never_ends_within_a_secret_name(table, at, write, as_gm, as_player):
+    for length in range(575, 600, 4):
+        write(as_gm, f"Page {length}", "*" * length + "[[Thug of the Ossuary]] ran.")
+    assert "Thug" not in body(as_player.get(at("index"), {"kind": "handout"}))
+
+
+def test_search_finds_a_link_by_the_name_that_it_has_now(table, at, write, edit, as_gm, as_player):
+    mill = write(as_gm, "Mill")
+    write(as_gm, "Letter", "[[Vex]] is at [[Mill]].")
+    edit(as_gm, mill, title="Ruin")
+    table.give("Vex", name="Ézra")
+    assert "1 page found" in body(as_player.get(at("index"), {"q": "ézra ruin"}))
+    assert "No page has" in body(as_player.get(at("index"), {"q": "mill"}))
+
+
+def test_long_lists_are_paged_and_leave_nothing_out(campaign, at, as_player):
+    titles = [f"Clue {number:02}" for number in range(40)]
+    Page.objects.bulk_create(Page(campaign=campaign, title=title, audience="group") for title in titles)
+    assert "All handouts" in body(as_player.get(at("index")))
+    for asked in ({"kind": "handout"}, {"q": "clue"}):
+        lists = [as_player.get(at("index"), asked | {"page": page}).context["listed"] for page in (1, 2, 3)]
+        assert [each.title for listed in lists for each in listed.teasers] == titles
+        assert [listed.has_more for listed in lists] == [True, True, False]
+
+
+def test_a_long_table_keeps_its_secret_link_and_is_not_read_inside_the_lock(
+    table, write, edit, opened, as_gm, as_player, monkeypatch
+):
+    @contextmanager
+    def locked(campaign):
+        with monkeypatch.context() as inside:
+            inside.setattr(markup, "_parsed", None)
+            inside.setattr(links, "_moved_letters", None)
+            yield
+
+    rows = "| a | b |\n" * 1_500
+    notes = write(as_player, "Notes")
+    Page.objects.update(text=f"| A | B |\n|-|-|\n{rows}| [[Thug]] | b |\n{rows}")
+    monkeypatch.setattr(editing, "locked", locked)
+    edit(as_player, notes, text=f"Top\n\n| A | B |\n|-|-|\n{rows}| c | d |\n| someone | e |\n{rows}\nFoot")
+    assert notes.text == f"Top\n\n| A | B |\n|-|-|\n{rows}| c | d |\n| [[Thug]] | e |\n{rows}\nFoot"
+
+
+def test_a_save_that_is_overtaken_before_the_lock_loses_neither_change(write, edit, as_player, monkeypatch):
+    notes, locked = write(as_player, "Notes"), editing.locked
+
+    def overtaken(campaign):
+        monkeypatch.undo()
+        theirs = Page.objects.get()
+        theirs.gm_text = "He lies."
+        theirs.save()
+        return locked(campaign)
+
+    monkeypatch.setattr(editing, "locked", overtaken)
+    edit(as_player, notes, text="Mine.")
+    assert (notes.text, notes.gm_text) == ("Mine.", "He lies.")
+
+
+def test_a_link_leads_to_a_binned_page_that_is_written_again(at, write, as_gm, as_player, player_member):
+    secret, mill, diary = (
+        write(as_gm, "Crypt", audience="gm"),
+        write(as_gm, "Mill"),
+        write(as_player, "Diary"),
+    )
+    letter = write(as_gm, "Letter", "[[Mill]], [[Diary]], [[Crypt]]")
+    for page in (secret, mill, diary):
+        as_gm.post(at("remove", page.pk))
+    new = {"mill": write(as_gm, "Mill").pk, "diary": write(as_player, "Diary").pk}
+    write(as_player, "Crypt")
+    assert dict(letter.links.values_list("name", "to_page")) == new | {"crypt": secret.pk}
+    assert text_for(Viewer(player_member), letter) == "[[Mill]], [[Diary]], something"
+
+
+def test_a_reload_after_adding_a_picture_makes_no_second_draft(at, as_player):
+    def add(opened):
+        sent = {"title": "Map", "kind": "place", "picture": png(), "step": "text", "opened": opened}
+        return as_player.post(at("new"), sent)
+
+    add("first")
+    again = add("first")
+    assert (Page.objects.count(), Picture.objects.count()) == (1, 1)
+    typed = again.context["form"].data.dict() | {"step": "save"}
+    assert as_player.post(again.context["action"], typed).status_code == 302
+    add("another editor")
+    assert sorted(Page.objects.values_list("title", flat=True)) == ["Map", "Untitled"]
+
+
+def test_a_page_whose_one_reader_left_can_be_saved(write, edit, as_gm, player_member):
+    orders = write(as_gm, "Orders", audience="chosen", readers=[player_member.pk])
+    player_member.delete()
+    assert edit(as_gm, orders, text="Burn this.").status_code == 302
+    assert (orders.text, orders.audience) == ("Burn this.", "gm")
