@@ -41,13 +41,24 @@ def unavailable(request: HttpRequest, fault: Fault) -> HttpResponse:
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if fault := diagnose(exception):  # Django blames the request for a session that it could not save
         return unavailable(request, fault)
+    too_big = _limit_passed(exception)
+    if too_big and "HX-Request" in request.headers:
+        return HttpResponse(f"{too_big} What you entered is still here.", "text/plain; charset=utf-8", 400)
     context = {
         "unknown_host": isinstance(exception, DisallowedHost),
-        "too_big": isinstance(exception, RequestDataTooBig | TooManyFieldsSent),
+        "too_big": too_big,
         "host": request.headers.get("Host", ""),
     }
     # Rendered without the request, which may have been refused before it had a session or a user.
     return HttpResponse(render_to_string("400.html", context), status=400)
+
+
+def _limit_passed(exception: Exception) -> str:
+    if isinstance(exception, RequestDataTooBig):
+        return f"A form can send {settings.DATA_UPLOAD_MAX_MEMORY_SIZE / 2**20:g} MB of text at most."
+    if isinstance(exception, TooManyFieldsSent):
+        return f"A form can send {settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} fields at most."
+    return ""
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

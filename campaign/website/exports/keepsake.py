@@ -1,12 +1,14 @@
 """What one member may see of a campaign, in files that need no site to be read."""
 
 from io import BytesIO
+from urllib.parse import quote
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from django.utils.text import slugify
 
 from campaign.characters.models import Character
 from campaign.characters.roster import party
+from campaign.journal.pages.markup import with_pictures_at
 from campaign.journal.pages.reading import Reader
 from campaign.play.viewer import Viewer
 from campaign.website.exports.documents import character_json
@@ -29,10 +31,13 @@ def keepsake(viewer: Viewer) -> bytes:
         for number, pc in enumerate(played_by(viewer), 1):
             archive.writestr(f"characters/{number}-{file_name(pc.name)}.json", character_json(viewer, pc))
         for number, page in enumerate(reader.pages.order_by("title", "pk"), 1):
-            stem = f"pages/{number}-{file_name(page.title)}"
-            parts = [reader.known(page, part) for part in reader.parts(page) if part]
-            archive.writestr(f"{stem}.md", f"# {page.title}\n\n" + "\n\n## For GMs\n\n".join(parts) + "\n")
+            stem, addresses = f"{number}-{file_name(page.title)}", {}
             for place, picture in enumerate(reader.pictures(page).order_by("pk"), 1):
                 name = f"{stem}/{place}-{file_name(picture.name)}.webp"
-                archive.writestr(name, bytes(picture.webp), ZIP_STORED)
+                archive.writestr(f"pages/{name}", bytes(picture.webp), ZIP_STORED)
+                addresses[picture.name] = quote(name)
+            text = reader.known(page, page.text)
+            if reader.is_gm and page.gm_text:
+                text += f"\n\n## For GMs\n\n{reader.known(page, page.gm_text)}"
+            archive.writestr(f"pages/{stem}.md", f"# {page.title}\n\n{with_pictures_at(text, addresses)}\n")
     return file.getvalue()

@@ -114,6 +114,7 @@ def test_a_players_copy_holds_only_what_they_may_see(table, gm_member, other_pla
     files = files_of(fetch(table.player, "mine"))
 
     assert set(files) == {"log.csv", "characters/1-vex.json", "pages/1-recap.md", "pages/1-recap/1-map.webp"}
+    assert files["pages/1-recap.md"].endswith(b" ![](1-recap/1-map.webp)\n")
     assert b"SECRET" not in b"".join(files.values()).upper()
     assert [(row["Entry"], row["What happened"]) for row in rows_of(files["log.csv"])] == [
         ("1", "Someone unseen is heard.")
