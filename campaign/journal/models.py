@@ -14,7 +14,8 @@ class DerivedField(models.TextField):  # type: ignore[type-arg]
     """Worked out from the rest of its row whenever that is saved, by `bulk_create` too."""
 
     def __init__(self, derive: Callable[[Any], str], **options: Any) -> None:
-        super().__init__(**options | {"default": "", "editable": False})
+        options.update(default="", editable=False)
+        super().__init__(**options)
         self.derive = derive
 
     def deconstruct(self) -> Any:

@@ -81,7 +81,7 @@ def claim_title(reader: Reader, page: Page) -> None:
 
 def free_title(reader: Reader, page: Page, wanted: str) -> str:
     """For a page that the site names: with a number after it, if it is taken."""
-    longest = Page.title.field.max_length
+    longest = Page.title.field.max_length or len(wanted)
     endings = (f" ({number})" if number > 1 else "" for number in count(1))
     titles = (wanted[: longest - len(ending)] + ending for ending in endings)
     return next(title for title in titles if not reader.has_title(title, but=page))

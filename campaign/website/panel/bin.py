@@ -10,6 +10,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character
 from campaign.journal.models import GameSession, Page
+from campaign.journal.pages.links import claim_title
+from campaign.journal.pages.reading import Reader
 from campaign.library.models import Ware
 from campaign.miniatures.models import Unit
 from campaign.play.gate import Gate, writing
@@ -106,15 +108,22 @@ def take_back(viewer: Viewer, key: str, pk: int) -> str:
     with writing(viewer, "Taken back from the bin", secret=True) as gate:
         if sort is None or not (row := sort.binned(campaign).filter(pk=pk).first()):
             raise Refused("That is no longer in the bin.")
-        names = (each.name for each in sort.rows(campaign, removed=False))
-        if sort.unique_name and row.name.casefold() in map(str.casefold, names):
+        if _has_namesake(viewer, sort, row):
             raise Refused(f"Another is now called {row}. Rename or delete that one, then take this back.")
         if isinstance(row, PlayState):
             _through_the_gate(gate, row)
         else:
             row.removed = False
             row.save(update_fields=["removed"])
+            claim_title(Reader(campaign, viewer), row)
     return str(row)
+
+
+def _has_namesake(viewer: Viewer, sort: Sort, row: Any) -> bool:
+    if isinstance(row, Page):
+        return Reader(viewer.campaign, viewer).has_title(row.title, but=row)
+    others = sort.rows(viewer.campaign, removed=False)
+    return sort.unique_name and any(each.name.casefold() == row.name.casefold() for each in others)
 
 
 def _through_the_gate(gate: Gate, row: PlayState) -> None:

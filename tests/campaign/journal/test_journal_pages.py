@@ -8,8 +8,8 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from PIL import Image
 
-from campaign.journal.models import Page, Picture
-from campaign.journal.pages import editing, links, markup
+from campaign.journal.models import Link, Page, Picture
+from campaign.journal.pages import editing, links, markup, reading
 from campaign.journal.pages.reading import Reader, readable_pages
 from campaign.play.viewer import Viewer
 from campaign.website.demo_journal import write_journal
@@ -325,6 +325,28 @@ def test_long_lists_are_paged_and_leave_nothing_out(campaign, at, as_player):
         lists = [as_player.get(at("index"), asked | {"page": page}).context["listed"] for page in (1, 2, 3)]
         assert [each.title for listed in lists for each in listed.teasers] == titles
         assert [listed.has_more for listed in lists] == [True, True, False]
+
+
+def test_ten_times_the_pages_are_listed_searched_and_saved_with_no_more_read(
+    campaign, at, write, edit, as_gm, monkeypatch
+):
+    mill, names = write(as_gm, "Mill", "[[Mill]]"), []
+    monkeypatch.setattr(reading, "linkable", lambda name: names.append(name) or name)
+    monkeypatch.setattr(markup, "plain", lambda text: names.append(text) or text)
+
+    def cost(numbers):
+        clues = (Page(campaign=campaign, title=f"Clue {number}", text="A clue.") for number in numbers)
+        Link.objects.bulk_create(
+            Link(page=page, name="mill", to_page=mill) for page in Page.objects.bulk_create(clues)
+        )
+        names.clear()
+        with CaptureQueriesContext(connection) as queries:
+            for query in ("", "clue", "nonesuch"):
+                as_gm.get(at("index"), {"q": query})
+            edit(as_gm, mill)
+        return len(queries), len(names)
+
+    assert cost(range(20)) == cost(range(20, 200))
 
 
 def test_a_long_table_keeps_its_secret_link_and_is_not_read_inside_the_lock(

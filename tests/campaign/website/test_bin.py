@@ -94,6 +94,19 @@ def test_a_name_that_has_been_reused_is_refused(table):
     assert "Another is now called Weather" in table.gm.tries.taps(binned(table)["Weather"]).refusal
 
 
+def test_a_page_comes_back_with_its_links_once_its_title_is_free(table):
+    old = table.campaign.pages.create(title="The Mill", removed=True)
+    new = table.campaign.pages.create(title="the mill")
+    link = table.campaign.pages.create(title="Letter", text="[[The Mill]]").links.create(
+        name="the mill", to_page=new
+    )
+    assert "Another is now called The Mill" in table.gm.tries.taps(binned(table)["The Mill"]).refusal
+    delete(table, "journal:remove", new)
+    table.gm.taps(binned(table)["The Mill"])
+    link.refresh_from_db()
+    assert link.to_page == old
+
+
 def test_a_chase_or_a_battle_is_discarded_once_it_is_over(table):
     chase = start_chase(table, pursues=["Vex"], flees=["Boss"])
     table.gm.taps(table.home + "miniatures/allocation/demo/")
