@@ -1,6 +1,7 @@
 """What every response has in common, and the pages for when something goes wrong."""
 
 from django.test import Client
+from django.urls import reverse
 
 
 def test_pages_are_never_cached_and_allow_nothing_inline(as_player):
@@ -32,9 +33,9 @@ def test_a_form_sent_through_an_unannounced_proxy_is_told_about_site_url(db):
     assert "SITE_URL" in page.text
 
 
-def test_too_long_a_form_is_told_the_limit_that_the_browser_checks(as_anonymous, settings):
+def test_too_long_a_form_is_told_the_limit_that_the_browser_checks(as_player, settings):
     for headers, kind in (({}, "text/html"), ({"HX-Request": "true"}, "text/plain")):
-        page = as_anonymous.post("/sign-in/", {"username": "x" * 3_000_000}, headers=headers)
+        page = as_player.post(reverse("accounts:password"), {"text": "x" * 3_000_000}, headers=headers)
         assert page.status_code == 400 and kind in page["Content-Type"] and "2.5 MB" in page.text
     assert "MOST_MEGABYTES = 2.5;" in (settings.ASSETS_DIR / "static/js/long_paste.js").read_text()
 
