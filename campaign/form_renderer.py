@@ -5,8 +5,6 @@ from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest
 from django.utils.safestring import SafeString
 
-from campaign.server.right_of_way import give_way
-
 CHIPS = {"django/forms/widgets/radio_option.html", "django/forms/widgets/checkbox_option.html"}
 
 
@@ -17,7 +15,6 @@ class FormRenderer(TemplatesSetting):
     field_template_name = "parts/field.html"
 
     def render(self, template_name: str, context: dict[str, Any], request: HttpRequest | None = None) -> str:
-        give_way()
         if template_name in CHIPS and not context["widget"]["wrap_label"]:
             return _input(context["widget"])
         return super().render(template_name, context, request)

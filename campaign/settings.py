@@ -73,8 +73,6 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "campaign.server.right_of_way.take_turns",
-    "campaign.play.polls.answer_unchanged_polls",
     "csp.middleware.CSPMiddleware",  # early, so that files and refusals carry it too
     "django.middleware.security.SecurityMiddleware",
     "campaign.server.static_files.StaticFiles",
@@ -95,7 +93,6 @@ MIDDLEWARE = [
 ]
 
 ROOT_URLCONF = "campaign.urls"
-WSGI_APPLICATION = "campaign.wsgi.application"
 CSRF_FAILURE_VIEW = "campaign.errors.csrf_failure"
 
 # Pages
@@ -191,7 +188,5 @@ LOGGING = {
         "campaign": {"level": "INFO"},
         "django": {"handlers": [], "level": "ERROR"},
         "django.security.csrf": {"level": "WARNING"},  # a wrong SITE_URL shows here
-        "waitress": {"level": "WARNING"},
-        "waitress.queue": {"level": "ERROR"},  # it warns whenever two polls arrive together
     },
 }

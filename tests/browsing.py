@@ -2,11 +2,14 @@
 
 import os
 import shutil
+import socket
+import threading
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
 
+from campaign.server.application import server_for
 from tests.conftest import client_for
 
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
@@ -28,6 +31,18 @@ def chromium(request):
     browser.close()
 
 
+@pytest.fixture(scope="session")
+def site_url():
+    """The site as `serve` runs it, sockets and all, but in this process and on the tests' database."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        server = server_for(listener)
+        thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+        thread.start()
+        yield f"http://localhost:{listener.getsockname()[1]}"
+        server.should_exit = True
+        thread.join()
+
+
 @pytest.fixture
 def console_errors():
     """What the browsers complained of. A test that provokes an error checks this list, then clears it."""
@@ -37,7 +52,7 @@ def console_errors():
 
 
 @pytest.fixture
-def open_page(chromium, live_server, transactional_db, console_errors):
+def open_page(chromium, site_url, transactional_db, console_errors):
     contexts = []
 
     def note(message):
@@ -45,12 +60,12 @@ def open_page(chromium, live_server, transactional_db, console_errors):
             console_errors.append(f"{message.text} ({message.location['url']})")
 
     def open_page(device, user, path, **options):
-        context = chromium.new_context(base_url=live_server.url, **device | options)
+        context = chromium.new_context(base_url=site_url, **device | options)
         contexts.append(context)
         context.set_default_timeout(10_000)
         if user is not None:
             session = client_for(user).cookies[settings.SESSION_COOKIE_NAME]
-            context.add_cookies([{"name": session.key, "value": session.value, "url": live_server.url}])
+            context.add_cookies([{"name": session.key, "value": session.value, "url": site_url}])
         page = context.new_page()
         page.on("console", note)
         page.on("pageerror", lambda error: console_errors.append(str(error)))

@@ -10,13 +10,11 @@ import sys
 import threading
 import webbrowser
 from contextlib import suppress
-from typing import Any
 
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
-from waitress.server import create_server
 
 from campaign.hosting import DEFAULT_PORT, CannotStart
 
@@ -41,19 +39,23 @@ def serve(arguments: list[str]) -> None:
     # These need the settings, which had to wait for --lan.
     from campaign.database.keeper import keeping
     from campaign.database.preflight import prepared
-    from campaign.server.right_of_way import Queues
-    from campaign.wsgi import application
+    from campaign.server.application import server_for
 
     port = listener.getsockname()[1]
-    for stop in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:  # Windows has no SIGHUP
-        signal.signal(stop, signal.default_int_handler)
+    stop_gently()
     with suppress(KeyboardInterrupt), prepared(port), keeping():
-        server: Any = create_server(
-            application, sockets=[listener], connection_limit=500, threads=0, **proxy_options()
-        )
-        server.task_dispatcher = Queues()
+        server = server_for(listener)
         announce(port, options)
-        server.run()
+        server.run([listener])
+
+
+def stop_gently() -> None:
+    """Being told to stop, or closing the terminal, is the same as Ctrl-C."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, signal.default_int_handler)
+    elif signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
 
 
 def announce(port: int, options: argparse.Namespace) -> None:
@@ -91,16 +93,6 @@ def listen(host: str, port: int) -> socket.socket:
         taken = error.errno == errno.EADDRINUSE
         cause = "is taken, perhaps by another Fateburn" if taken else f"is closed to us ({error.strerror})"
         raise CannotStart(f"Port {port} {cause}. Choose another with --port.") from error
-
-
-def proxy_options() -> dict[str, Any]:
-    """Behind a proxy, believe what it says about each visitor's address and scheme."""
-    if not settings.SITE_URL:
-        return {}
-    return {
-        "trusted_proxy": os.environ.get("FATEBURN_PROXY", "127.0.0.1"),
-        "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
-    }
 
 
 def advice_for_phones(port: int, lan: bool) -> str:

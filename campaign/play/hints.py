@@ -10,7 +10,6 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from campaign.play.viewer import Viewer
-from campaign.server.right_of_way import give_way
 from rules.odds.sampling import Sampler
 from rules.record import Refused
 from rules.replay import Asked, Progress
@@ -45,7 +44,7 @@ IN_ANY_WIZARD: dict[str, Hinter] = {}
 
 def sampler(runs: int = RUNS) -> Sampler:
     """Seeded, so that asking again gives the same figures. It never throws a die of the game."""
-    return Sampler(random.Random(0).random, runs, give_way)
+    return Sampler(random.Random(0).random, runs)
 
 
 def room(key: str, lines: int) -> SafeString:

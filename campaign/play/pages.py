@@ -16,7 +16,6 @@ from django_htmx.http import HttpResponseClientRedirect
 from campaign.campaigns.access import MemberView, gm_view, member_view
 from campaign.campaigns.models import Membership
 from campaign.play.gate import Repeated
-from campaign.play.polls import with_ticket
 from campaign.play.replies import Reply
 from campaign.play.viewer import Viewer
 from rules.record import Refused
@@ -43,17 +42,15 @@ def _with_viewer(view: PlayView[Rest]) -> MemberView[Rest]:
 
 
 def _polled(view: MemberView[Rest]) -> MemberView[Rest]:
-    """A poll that finds nothing new never reaches the view. Either way, it gets a ticket for the next."""
+    """A poll that finds nothing new never reaches the view."""
 
     @wraps(view)
     def answered(
         request: HttpRequest, member: Membership, /, *args: Rest.args, **rest: Rest.kwargs
     ) -> HttpResponse:
-        if "seen" not in request.GET or not is_htmx(request):
-            return view(request, member, *args, **rest)
-        unchanged = request.GET["seen"] == str(member.campaign.sequence)
-        response = HttpResponse(status=204) if unchanged else view(request, member, *args, **rest)
-        return with_ticket(request, member.campaign, response)
+        if request.GET.get("seen") == str(member.campaign.sequence) and is_htmx(request):
+            return HttpResponse(status=204)
+        return view(request, member, *args, **rest)
 
     return answered
 
@@ -83,7 +80,8 @@ def is_htmx(request: HttpRequest) -> bool:
 
 def render_live(request: HttpRequest, viewer: Viewer, template: str, context: dict[str, Any]) -> HttpResponse:
     """The whole page, or for a poll only its `live` partial."""
-    live = {"seen": viewer.campaign.sequence, "campaign_id": viewer.campaign.pk, "gm": viewer.is_gm}
+    campaign = viewer.campaign
+    live = {"is_live": True, "seen": campaign.sequence, "campaign_id": campaign.pk, "gm": viewer.is_gm}
     return render(request, f"{template}#live" if is_htmx(request) else template, live | context)
 
 

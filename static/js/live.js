@@ -1,4 +1,5 @@
 // Keeps <div id="live" data-poll="URL" data-seen="17"> up to date, without getting in anyone's way.
+// A socket at the body's data-listen says when to look. While there is none, the page polls.
 (() => {
   "use strict";
 
@@ -6,6 +7,8 @@
   const POLL_EVERY = 750;
   const HELD_RETRY = 100; // so that the result of a tap follows it at once
   const POLL_TIMEOUT = 5000;
+  const LONGEST_SILENCE = 25000; // the server repeats itself every ten seconds
+  const REDIAL = { first: 500, longest: 30000 };
   const SETTLING = 400;
   const LONGEST_PRESS = 5000; // a release can go unseen, as when a native picker opens
   const UNTIL_CLICK = 80; // a touch's click comes a little after its release
@@ -20,8 +23,11 @@
   const poller = document.body.appendChild(document.createElement("div"));
 
   let timer;
-  let flying = null; // the poll in flight: {stale, again, held}
-  let ticket = ""; // spares the server looking us up, for as long as nothing changes
+  let flying = null; // the poll in flight: {heard, stale, again, held}
+  let socket = null;
+  let socketTimer; // until the socket is given up on, or the next is opened
+  let redial = REDIAL.first;
+  let heard = null; // the campaign's number, for as long as the socket works
   let posting = 0;
   let pressedUntil = 0;
   let leaving = false;
@@ -38,10 +44,10 @@
       flying.again = true;
       return;
     }
-    flying = {};
+    flying = { heard };
     const url = new URL(live.dataset.poll, location.href);
     url.searchParams.set("seen", live.dataset.seen);
-    const how = { source: poller, target: live, swap: "morph", headers: { "Poll-Ticket": ticket } };
+    const how = { source: poller, target: live, swap: "morph" };
     // A failure is dealt with in landed().
     htmx.ajax("GET", url.pathname + url.search, how).catch(() => {});
   }
@@ -50,16 +56,18 @@
   const isUpdate = (xhr) => xhr.status === 200 && xhr.responseText.includes('id="live"');
 
   function landed(xhr) {
-    timer = setTimeout(poll, flying.again ? 0 : flying.held ? HELD_RETRY : POLL_EVERY);
+    const connected = xhr.status === 204 || isUpdate(xhr);
+    const { again, held } = flying;
+    const overtaken = heard !== flying.heard && isBehind();
+    if (again || held || overtaken) timer = setTimeout(poll, held && !again ? HELD_RETRY : 0);
+    else if (heard === null || !connected) timer = setTimeout(poll, POLL_EVERY);
     flying = null;
-    ticket = xhr.getResponseHeader("Poll-Ticket") ?? ticket;
     if (xhr.getResponseHeader("HX-Redirect") || xhr.getResponseHeader("HX-Refresh")) {
       leaving = true;
     } else if ([403, 404].includes(xhr.status) && mayReload) {
       leaving = true;
       location.reload();
     } else {
-      const connected = xhr.status === 204 || isUpdate(xhr);
       if (connected && !offline.hidden) tell("say", "The connection is back.");
       if (connected) tell("connected");
       if (offline.hidden !== connected) offline.hidden = connected;
@@ -73,12 +81,68 @@
       xhr.addEventListener("loadend", () => landed(xhr));
     } else if (requestConfig.verb !== "get") {
       posting += 1;
-      xhr.addEventListener("loadend", () => (posting -= 1));
+      xhr.addEventListener("loadend", () => {
+        posting -= 1;
+        if (xhr.status === 0) reconnect();
+        else catchUp();
+      });
     }
   });
 
-  on("pageshow", () => (leaving = false));
-  for (const name of ["pageshow", "online", "visibilitychange", "refresh"]) on(name, poll);
+  // Listening
+
+  const isBehind = () => heard !== null && heard > Number(document.querySelector("#live[data-poll]")?.dataset.seen);
+
+  // What is fetched during a tap would be dropped, and a poll that lands looks again by itself.
+  function catchUp() {
+    if (!posting && !flying && isBehind()) poll();
+  }
+
+  function listen() {
+    hangUp();
+    if (!document.body.dataset.listen || document.hidden) return;
+    socket = new WebSocket(new URL(document.body.dataset.listen, location.href.replace(/^http/, "ws")));
+    socketTimer = setTimeout(lost, LONGEST_SILENCE);
+    socket.onclose = lost;
+    socket.onmessage = ({ data }) => {
+      clearTimeout(socketTimer);
+      socketTimer = setTimeout(lost, LONGEST_SILENCE);
+      redial = REDIAL.first;
+      heard = Number(data);
+      tell("connected");
+      catchUp();
+    };
+  }
+
+  function hangUp() {
+    clearTimeout(socketTimer);
+    if (socket) socket.onclose = socket.onmessage = null;
+    socket?.close();
+    socket = heard = null;
+  }
+
+  function lost() {
+    hangUp();
+    socketTimer = setTimeout(listen, redial);
+    redial = Math.min(redial * 2, REDIAL.longest);
+    poll();
+  }
+
+  // A socket that has slept, or changed networks, can look open and be dead.
+  function reconnect() {
+    listen();
+    poll();
+  }
+
+  on("pageshow", ({ persisted }) => {
+    leaving = false;
+    listen();
+    if (persisted) poll();
+    else timer ??= setTimeout(() => heard === null && poll(), POLL_EVERY);
+  });
+  on("pagehide", hangUp);
+  for (const name of ["online", "offline", "visibilitychange"]) on(name, reconnect);
+  on("refresh", poll);
 
   on("pointerdown", () => (pressedUntil = performance.now() + LONGEST_PRESS));
   for (const name of ["pointerup", "pointercancel", "contextmenu"]) {

@@ -13,7 +13,7 @@ USUAL = {"combatants": 40, "lines": 10_000, "npcs": 200}
 TIMES, MOST_GROWTH = 10, 1.5
 WARM_UP, ROUNDS = 2, 30
 STEPS = ["unchanged poll", *(f"attack: {each}" for each in ("first roll", "Dodge", "damage", "confirm"))]
-NEXT_TURN, TICKETED = "next turn", "poll with a ticket"
+NEXT_TURN = "next turn"
 
 
 def measure(server, gm, player):
@@ -33,7 +33,7 @@ def measure(server, gm, player):
             f"ten times: {name}",
             large.milliseconds(name),
             large.milliseconds(name) / usual.milliseconds(name),
-            MOST_GROWTH if name in (*STEPS, NEXT_TURN, TICKETED) else None,
+            MOST_GROWTH if name in (*STEPS, NEXT_TURN) else None,
         )
         for name in large.times
     ]
@@ -47,7 +47,7 @@ def look_around(laptop, table):
     laptop.post(laptop.find(r'id="undo" hx-post="([^"]+)"'))
     laptop.get(screen)
     poll = f"{screen}?seen=" + laptop.find(r'data-seen="(\d+)"')
-    assert laptop.get(poll) == laptop.get(poll, TICKETED) == 204
+    assert laptop.get(poll) == 204
     pages = {
         "attack form": f"{screen}attack/{mook.pk}/",
         "adding combatants": screen + "add/",

@@ -71,5 +71,5 @@ def test_a_git_url(source, venv, start_server, tmp_path, password):
 
 def test_a_checkout_sets_itself_up_without_the_development_tools(source, venv, start_server, password):
     assert_serves_the_site(start_server(command=[venv / "python", "manage.py"], cwd=source), password)
-    assert list(source.glob(".venv/*/waitress-serve*"))
+    assert list(source.glob(".venv/*/uvicorn*"))
     assert not list(source.glob(".venv/*/pytest*"))

@@ -20,7 +20,6 @@ from campaign.encounters.firefight.state import AttackPlan, Strike
 from campaign.play.hints import Hints, room
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
-from campaign.server.right_of_way import give_way
 from rules.d100.attack.blows import blows_of
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.in_play import as_loaded, catches_several, needs_test
@@ -141,7 +140,6 @@ class AttackForm(AdjustedForm):
         few = self.fight.just([*self.fight.members_of(self.by), *named_in(self.chosen), *teams])
         worked_out: dict[bytes, str] = {}  # each row's picked chip makes the same attack
         for key, (name, values) in alternatives.items():
-            give_way()
             sent = QueryDict(mutable=True)
             for field, ticks in (*self.chosen.lists(), (name, values), ("filled", [1])):
                 sent.setlist(field, ["" if tick is None else str(tick) for tick in ticks])

@@ -8,7 +8,6 @@ from random import Random
 import msgspec
 from django.core import signing
 
-from campaign.server.right_of_way import give_way
 from rules.d100.forecast.bout import Bout, play_round
 from rules.d100.forecast.grid import Threat, pairings, threat
 from rules.d100.forecast.scene import Scene
@@ -64,12 +63,11 @@ def advance(order: Order, work: Work) -> Work:
     began, tactics = time.perf_counter(), Tactics(order.scene, work.rankings)
 
     def spent() -> float:
-        """1 is all of it. Giving way counts, so a busy table cannot hold a batch open for long."""
+        """1 is all of it."""
         return (time.perf_counter() - began) / BATCH_SECONDS
 
     threats = list(work.threats)
     for attacker, target in pairings(order.scene)[len(threats) :]:
-        give_way()
         sampler = Sampler(_luck(order.seed, "grid", len(threats)), RUNS_A_CELL)
         threats.append(threat(tactics, attacker, target, sampler))
         if spent() > GRID_SHARE:
@@ -86,10 +84,4 @@ def advance(order: Order, work: Work) -> Work:
 
 def _luck(*seed: object) -> Callable[[], float]:
     """Each round of each fight has dice of its own, so it does not matter where a batch ends."""
-    dice = Random(repr(seed))
-
-    def luck() -> float:
-        give_way()
-        return dice.random()
-
-    return luck
+    return Random(repr(seed)).random

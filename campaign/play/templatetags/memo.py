@@ -15,8 +15,6 @@ from django import template
 from django.template.base import FilterExpression, Parser, Token
 from django.utils.safestring import SafeString
 
-from campaign.server.right_of_way import give_way
-
 register = template.Library()
 ROOM = 2_500_000  # characters, keys included: enough for about twenty tables
 Key = tuple[template.Node, bytes]
@@ -62,7 +60,6 @@ class Memo(template.Node):
         self.names, self.named, self.nodelist = names, named, body
 
     def render(self, context: template.Context) -> str:
-        give_way()
         values = {name: context.get(name, "") for name in self.names}
         for name, expression in self.named.items():
             values[name] = expression.resolve(context)

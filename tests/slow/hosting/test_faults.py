@@ -35,11 +35,8 @@ def stopped(site):
 
 
 def restart(stopped, start_server, **options):
-    """Once this returns, the server is doing nothing in the background."""
-    for daily in stopped.data.glob("backups/daily-*"):
-        daily.unlink()
+    """Today's backup has been made, so the server does nothing in the background."""
     server = start_server(**options)
-    wait_for_the_days_backup(server)
     stopped.gm.site, stopped.log = server.url, server.log
     return server
 
@@ -156,10 +153,7 @@ def test_a_read_only_folder_stops_the_very_first_start(tmp_path):
 
 def test_a_database_made_read_only_in_mid_game_is_named_and_play_goes_on_afterwards(stopped, start_server):
     restart(stopped, start_server, command=[*UNPRIVILEGED, *FATEBURN])
-    stopped.database.chmod(0o400)
-    # A file that is already open stays writable, and SQLite hands the backup's on to the first threads.
-    for _ in range(4):
-        stopped.gm.get("/health/")
+    stopped.database.chmod(0o400)  # before any request, since a file that is already open stays writable
 
     assert_everyone_is_told(stopped, "cannot write to its data", "Let the account")
 
