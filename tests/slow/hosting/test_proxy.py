@@ -9,7 +9,6 @@ from contextlib import suppress
 import pytest
 
 from campaign.website.archive.checking import NOT_AN_ARCHIVE
-from campaign.website.archive.versions import MOST_MEGABYTES
 from tests.postgres import free_port, programs, running_postgres
 from tests.server import CHECKOUT
 from tests.slow.hosting.evening import HTMX, Browser, Owner, eventually, wait_for_the_days_backup
@@ -87,7 +86,7 @@ def test_a_game_is_played_over_https(proxy, start_server):
 
     part = b'--x\r\nContent-Disposition: form-data; name="archive"; filename="a"\r\n\r\n%s\r\n--x--\r\n'
     form = gm.credentials() | {"Content-Type": "multipart/form-data; boundary=x"}
-    assert NOT_AN_ARCHIVE in gm.send("/import-campaign/", part % bytes(MOST_MEGABYTES * 2**20), form).text
+    assert NOT_AN_ARCHIVE in gm.send("/import-campaign/", part % bytes(120 * 2**20), form).text
 
     wait_for_the_days_backup(server)
     logged = [line for line in server.output.splitlines() if line[:1].isdigit() and "Slow" not in line]
