@@ -199,6 +199,28 @@ def test_a_creature_that_is_removed_gives_way_to_the_next_test_owed(table, horro
     assert asked("fear") == []
 
 
+def test_undoing_a_removal_asks_again_for_the_test_that_it_withdrew(table):
+    table.write_up(person("Imp", Kind.ELITE, fear=2))
+    table.gm.adds("Imp")
+    table.gm.taps(table.combatant("Imp") + "remove/")
+    assert fears("Vex") == []
+
+    table.gm.undoes()
+
+    assert fears("Vex") == ["Imp: Fear 2"]
+
+
+def test_undoing_an_escape_puts_the_quarry_back_in_the_fight(table):
+    chase = start_chase(table, pursues=["Boss"], flees=["Vex"])
+    before = table.snapshot()
+    table.gm.taps(runner(table, chase, "Boss", "call"), ending="escaped")
+
+    table.fight = chase
+    table.gm.undoes()
+
+    assert table.snapshot() == before
+
+
 def test_cancelling_one_test_waives_it_and_asks_the_next(table, horrors):
     table.gm.cancels(next(each for each in asked("fear") if each.title.startswith("Vex")))
 

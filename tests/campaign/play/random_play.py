@@ -4,7 +4,7 @@ import re
 import sys
 from collections import Counter
 from contextlib import contextmanager
-from itertools import takewhile
+from itertools import permutations, takewhile
 from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -216,10 +216,21 @@ class Evening(RuleBasedStateMachine):
         if response.status == 422:
             return response
         self.now = play_state(self.table.campaign)
+        self._check_ties()
         done = list(self.actions.filter(status=DONE).order_by("-number", "-pk").only("wizard", "campaign"))
         if not re.search(r"/(undo|redo|rewind)/$", url):
             self._check_undo([each for each in done if log.get(each.pk) != DONE], before)
         return response
+
+    def _check_ties(self):
+        """No bestiary entry is hurt, and every hold has both its ends."""
+        sheets = {str(pk): row for (model, pk), row in self.now.items() if model == "Character"}
+        for key, row in sheets.items():
+            if row["kind"] != "pc" and not row["encounter_id"]:
+                assert not any(map(row["sheet"].get, ("damage", "fatigue", "conditions"))), self.taps[-1]
+            for end, other_end in permutations(("holds", "held_by")):
+                for other in row["sheet"].get(end, ()):
+                    assert key in sheets[other]["sheet"].get(other_end, ()), self.taps[-1]
 
     def _check_undo(self, done, before):
         """Whatever a tap changed is in the log, and can be undone and redone exactly."""
