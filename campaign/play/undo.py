@@ -289,7 +289,9 @@ def _hindrances(action: Action, rewriting: _Rewriting) -> Iterator[str]:
     returning = {(each.model, each.pk) for each in rewriting.made if each.path == ("removed",)}
     for key, row in rewriting.stored.items():
         if getattr(row, "removed", False) and key not in returning:
-            yield f"{row} has been removed"
+            deletions = Touch.of(type(row), row.pk).filter(part="removed", action__status=DONE)
+            if not deletions.exists():
+                yield f"the adding of {row} is undone. Redo that first"
     for clash in rewriting.clashes:
         by = clash.changed_by and f", by “{clash.changed_by}”"
         yield f"this has changed since: {clash.what} was {clash.after}, and is now {clash.now}{by}"

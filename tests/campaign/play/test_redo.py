@@ -231,3 +231,14 @@ def test_an_undo_finds_what_changed_its_value_however_long_ago(table):
     later = range(table.last.number + 1, table.last.number + 300)
     Action.objects.bulk_create(Action(campaign=table.campaign, status="done", number=each) for each in later)
     assert [each.what for each in undo.clashes_of(first)] == ["Bram: damage"]
+
+
+def test_a_wound_is_redone_only_after_its_victims_arrival(table):
+    arrival = table.gm.adds("Thug") and Action.objects.get(title="Reinforcements")
+    name = Character.objects.latest("pk").name
+    wound = table.gm.adjusts(name, "wound", 2) and table.last
+    table.gm.undoes(wound)
+    table.gm.undoes(arrival)
+    assert f"the adding of {name} is undone" in redoes(table, wound).refusal
+    assert not redoes(table, arrival).refusal + redoes(table, wound).refusal
+    assert table[name].damage == 2
