@@ -301,7 +301,7 @@ def _reopen(viewer: Viewer, action: Action) -> None:
     unfinished = Action.objects.filter(campaign=viewer.campaign, status=OPEN, wizard=action.wizard)
     if is_outdated(action):
         raise Refused("The rules for this action have been updated since it began. Start it again.")
-    if (action.encounter_id, action.plan) in unfinished.values_list("encounter_id", "plan"):
+    if action.plan in [each.plan for each in unfinished.filter(encounter=action.encounter)]:
         raise Refused("That is already under way.")
     WIZARDS[action.wizard].set_up(viewer.campaign, action.encounter, plan_of(action))
     action.status, action.lines, action.number, action.ended = OPEN, [], 0, None

@@ -1,10 +1,11 @@
 from itertools import islice
+from typing import Any
 
 from django.db import migrations
 from django.db.models import Q
 
 
-def index_the_log(apps, schema_editor):
+def index_the_log(apps: Any, schema_editor: Any) -> None:
     alias = schema_editor.connection.alias
     action_model, touch_model = apps.get_model("play", "Action"), apps.get_model("play", "Touch")
     actions = (
@@ -23,7 +24,7 @@ def index_the_log(apps, schema_editor):
         touch_model.objects.using(alias).bulk_create(batch)
 
 
-def take_edits_out_of_fights(apps, schema_editor):
+def take_edits_out_of_fights(apps: Any, schema_editor: Any) -> None:
     edits = (
         Q(title__endswith=": sheet edited")
         | Q(title__endswith=": from the armoury")

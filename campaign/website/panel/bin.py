@@ -44,7 +44,8 @@ class Sort:
             ~Exists(corrects), part="removed", action__status=Action.Status.DONE
         )
         last = Subquery(deletions.order_by("-number").values("action")[:1])
-        return rows.annotate(deleted_by=last).filter(deleted_by__isnull=False)
+        rows = rows.annotate(deleted_by=last)
+        return rows.filter(deleted_by__isnull=False)
 
 
 PAGE = 20  # of each sort
@@ -87,7 +88,7 @@ def of_a_sort(campaign: Campaign, key: str, before: int | None = None) -> list[B
     sort = SORTS[key]
     binned = sort.binned(campaign)
     rows = list((binned.filter(pk__lt=before) if before else binned).order_by("-pk")[: PAGE + 1])
-    logged = Action.objects.filter(pk__in=[row.deleted_by for row in rows if isinstance(row, PlayState)])
+    logged = Action.objects.filter(pk__in=[row.deleted_by for row in rows if hasattr(row, "deleted_by")])
     deletions = {pk: Deletion(by, when) for pk, by, when in logged.values_list("pk", "by", "ended") if when}
     return [
         Binned(
