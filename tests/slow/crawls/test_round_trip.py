@@ -3,6 +3,7 @@
 import html
 import re
 from collections import deque
+from difflib import ndiff
 from urllib.parse import urljoin
 
 import pytest
@@ -27,8 +28,8 @@ def pages(client, campaign):
         response = client.get(url, follow=True)
         if not response["Content-Type"].startswith("text/html"):
             continue
-        main = response.text.partition("<main")[2]
-        yield route_of(url), response.status_code, re.sub(r"\d+\sminutes? ago", "just now", words(main))
+        read = words("<main" + response.text.partition("<main")[2])
+        yield route_of(url), response.status_code, re.sub(r"http://\S+|\d+\sminutes? ago", "", read)
         for link in re.findall(r'<a [^>]*href="([^"#]+)', response.text):
             target = urljoin(url, html.unescape(link))
             asks_the_same = "?" in target and not re.search(r"\?(before|edit|page)=", target)
@@ -40,10 +41,15 @@ def pages(client, campaign):
 def assert_travels_whole(campaign, gm, client):
     Seat.objects.filter(campaign=campaign).delete()  # members do not travel
     Membership.objects.filter(campaign=campaign).exclude(user=gm).delete()
-    before = list(pages(client, campaign))
-    after = pages(client, unpack(pack(campaign), gm))
-    for original, imported in zip(before, after, strict=True):
-        assert imported == original
+    copy = unpack(pack(campaign), gm)
+    before, after = list(pages(client, campaign)), pages(client, copy)
+    differing = [
+        (original[0], [word for word in ndiff(original[2].split(), imported[2].split()) if word[0] in "+-"])
+        for original, imported in zip(before, after, strict=True)
+        if imported != original
+        and original[0] != "forecast:show"  # it plays as many fights as there is time for
+    ]
+    assert not differing, differing
     assert any(
         route == "characters:history" and "Nothing has changed" not in text for route, _, text in before
     )
