@@ -1,11 +1,18 @@
 """What every reader gives: the things that it found, and what it could not make sense of."""
 
 from enum import StrEnum
+from typing import Annotated
 
+from msgspec import Meta
+
+from rules.d100.advancement import Advance
 from rules.d100.gear import Item
 from rules.d100.profile import Profile
 from rules.d100.weapon import Weapon
 from rules.record import Record, Refused
+from rules.story import Sum
+
+MOST_XP = 1_000_000
 
 
 class Cargo(StrEnum):
@@ -46,6 +53,19 @@ class RosterUnit(Record, frozen=True):
     weapons: tuple[RosterWeapon, ...] = ()
 
 
+class XPEntry(Record, frozen=True):
+    """An award, or with a `purchase`, something bought. What has been bought sets later prices."""
+
+    xp: Annotated[int, Meta(ge=0, le=MOST_XP)]
+    text: Annotated[str, Meta(max_length=120)]
+    purchase: Advance | None = None
+    working: Sum | None = None
+
+    def __post_init__(self) -> None:
+        if (self.purchase is None) != (self.working is None):
+            raise Refused("a purchase and its working go together")
+
+
 class Find(Record, frozen=True):
     """One thing from a file. Exactly one of the first four fields is set."""
 
@@ -59,6 +79,7 @@ class Find(Record, frozen=True):
     private_notes: str = ""
     gm_notes: str = ""
     portrait: bytes = b""
+    ledger: tuple[XPEntry, ...] = ()
     exported: bool = False  # by a Fateburn site, so nothing about it has been guessed
 
     @property

@@ -1,14 +1,16 @@
 """A character that a Fateburn site exported. It comes back whole, or is refused."""
 
 import json
+from typing import Annotated
 
 import msgspec
 
-from campaign.readers.haul import Cargo, Find, Haul
+from campaign.readers.haul import Cargo, Find, Haul, XPEntry
+from campaign.readers.limits import MOST_ROWS
 from rules.d100.profile import Profile
 from rules.record import Record, Refused, to_data
 
-FORMAT, VERSION = "fateburn-character", 1
+FORMAT, VERSION = "fateburn-character", 2
 SOURCE = "a Fateburn character"
 
 
@@ -20,6 +22,7 @@ class CharacterFile(Record, frozen=True):
     private_notes: str = ""
     gm_notes: str = ""
     portrait: bytes | None = None
+    ledger: Annotated[tuple[XPEntry, ...], msgspec.Meta(max_length=MOST_ROWS)] = ()
 
 
 def one_line(find: Find) -> str:
@@ -29,7 +32,9 @@ def one_line(find: Find) -> str:
     document = to_data(CharacterFile(FORMAT, VERSION, find.character.but(id=""), *texts, find.portrait))
     blank = to_data(Profile())
     document["profile"] = {key: value for key, value in document["profile"].items() if value != blank[key]}
-    return json.dumps({key: value for key, value in document.items() if value != ""}, separators=(",", ":"))
+    return json.dumps(
+        {key: value for key, value in document.items() if value not in ("", [])}, separators=(",", ":")
+    )
 
 
 def read(document: object) -> Haul:
@@ -53,5 +58,6 @@ def find_in(document: object) -> Find:
         private_notes=file.private_notes,
         gm_notes=file.gm_notes,
         portrait=file.portrait or b"",
+        ledger=file.ledger,
         exported=True,
     )

@@ -6,6 +6,7 @@ from typing import Any
 from django.http import QueryDict
 from django.urls import reverse
 
+from campaign.advancement.models import LedgerEntry
 from campaign.characters.editor import basics, nature
 from campaign.characters.editor.fields import Number
 from campaign.characters.editor.section import Section
@@ -22,10 +23,10 @@ from campaign.imports.models import Entry
 from campaign.library.projection import adversary_row
 from campaign.play.gate import Gate
 from campaign.play.models import Seat
-from campaign.readers.haul import Find, Haul
+from campaign.readers.haul import MOST_XP, Find, Haul, XPEntry
 from rules.d100.profile import Kind, Profile
 from rules.d100.starting_wounds import check_talents
-from rules.record import Refused
+from rules.record import Refused, to_data
 from rules.story import GM_ONLY, Line
 
 
@@ -91,6 +92,7 @@ class Characters(Hold):
             f"{self.viewer.campaign.ruleset.numbers.fate_name} {who.fate} of {who.fate_threshold}"
             * bool(who.fate_threshold),
             f"{who.damage} damage taken" * bool(who.damage),
+            "an XP ledger" * bool(find.ledger),
             "a background" * bool(find.background),
             "a portrait" * bool(find.portrait),
         ]
@@ -140,11 +142,16 @@ class Characters(Hold):
 
     def store(self, rows: Sequence[Character], entries: list[Entry]) -> None:
         super().store(rows, entries)
-        Dossier.objects.bulk_create(filter(None, map(self._dossier, rows, map(self._allowed, entries))))
+        finds = list(map(self._allowed, entries))
+        Dossier.objects.bulk_create(filter(None, map(self._dossier, rows, finds)))
+        LedgerEntry.objects.bulk_create(
+            _ledger_entry(row, each) for row, find in zip(rows, finds, strict=True) for each in find.ledger
+        )
 
     def announce(self, gate: Gate, rows: Sequence[Character]) -> str:
         campaign = self.viewer.campaign
-        Dossier.objects.filter(pk__in=[row.pk for row in rows]).update(campaign=campaign)
+        for model in (Dossier, LedgerEntry):
+            model.objects.filter(character__in=[row.pk for row in rows]).update(campaign=campaign)
         if pcs := [row for row in rows if row.is_pc]:
             gate.tell(Line(f"The party gains {named(pcs)}."))
         if npcs := [row for row in rows if not row.is_pc]:
@@ -181,12 +188,28 @@ def _who(find: Find) -> Profile:
     return find.character
 
 
+def _ledger_entry(character: Character, entry: XPEntry) -> LedgerEntry:
+    return LedgerEntry(
+        campaign=character.campaign,
+        character=character,
+        status=LedgerEntry.Status.BOUGHT if entry.purchase else LedgerEntry.Status.AWARDED,
+        xp=entry.xp,
+        text=entry.text,
+        purchase=to_data(entry.purchase or {}),
+        working=to_data(entry.working or {}),
+    )
+
+
 def _a_players(find: Find) -> Find:
     """No more than a player could give a new character in the editor."""
     before = _who(find)
     who = before if before.is_pc and not before.printed_wounds else as_kind(before, Kind.PC)
     who = who.but(fear=0, comrades=(), fate=min(who.fate, who.fate_threshold))
+    bought = [each for each in find.ledger if each.purchase]
+    spent = sum(each.xp for each in bought)
+    earned = sum(each.xp for each in find.ledger if not each.purchase)
     lost = {
+        "XP to spend": earned > spent,
         "a Fear rating": before.fear,
         "comrades": before.comrades,
         "Wounds by size": before.printed_wounds,
@@ -198,6 +221,7 @@ def _a_players(find: Find) -> Find:
         warnings=(*find.warnings, *warnings),
         private_notes="\n\n".join(filter(None, (find.private_notes, find.gm_notes))),
         gm_notes="",
+        ledger=(XPEntry(min(spent, MOST_XP), "Spent before the import"), *bought) if bought else (),
     )
 
 

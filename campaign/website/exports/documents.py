@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from campaign.advancement.models import LedgerEntry
 from campaign.characters.models import Character, Dossier
 from campaign.play.models import Action
 from campaign.play.sitting import Sitting
@@ -27,6 +28,13 @@ def character_json(viewer: Viewer, character: Character) -> bytes:
         document["gm_notes"] = character.gm_notes
     if dossier.portrait:
         document["portrait"] = b64encode(dossier.portrait.webp).decode()
+    settled = character.ledger.filter(
+        removed=False, status__in=[LedgerEntry.Status.AWARDED, LedgerEntry.Status.BOUGHT]
+    )
+    document["ledger"] = [
+        {"xp": each.xp, "text": each.text, "purchase": each.purchase or None, "working": each.working or None}
+        for each in settled.order_by("pk")
+    ]
     return _indented(document)
 
 

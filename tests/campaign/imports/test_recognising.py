@@ -33,7 +33,7 @@ REFUSALS = {
     "holds 2 rosters": zipped("a.ros", "b.ROS"),
     "empty": b" \n",
     "limit of 20 MB": bytes(MOST_BYTES + 1),
-    "its file is version 2": character_file({"new": 1}, version=2).encode(),
+    "its file is version 99": character_file({"new": 1}, version=99).encode(),
     "damaged.*profile.ws": character_file({"ws": 900}).encode(),
 }
 

@@ -7,6 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from campaign.advancement.models import experience_of
 from campaign.characters.models import Character, Dossier, Portrait
 from campaign.characters.roster import adversaries
 from campaign.journal.models import Link, Page, Picture
@@ -18,11 +19,12 @@ from campaign.readers import own_character, recognise
 from campaign.website.exports.spreadsheet import as_text
 from rules.cases import played, resolve
 from rules.cases.reading import results_of
+from rules.d100.advancement import Advance, Buys, Experience
 from rules.d100.gear import Armour, Item
 from rules.d100.powers import Power
 from rules.d100.profile import Comrade
 from rules.record import Refused, to_data
-from rules.story import GM_ONLY, Line, veil
+from rules.story import GM_ONLY, Line, Sum, Term, veil
 from tests.campaign.imports.bringing import Import
 from tests.campaign.table import THUG
 from tests.campaign.website.exports.moving import files_of, webp
@@ -50,6 +52,22 @@ def test_a_character_reads_back_and_only_a_gm_gets_the_gms_notes(table):
     assert found.character == table["Vex"].but(id="")
     assert (found.gm_notes, found.private_notes, found.portrait) == ("A traitor", "A debt", webp("red"))
     assert "gm_notes" not in json.loads(fetch(table.player, "character", vex))
+
+
+@pytest.mark.parametrize(("importer", "earned"), [("gm", 500), ("player", 100)])
+def test_a_pc_keeps_what_they_bought_and_only_a_gm_brings_in_spare_xp(table, importer, earned):
+    vex, step = Character.objects.get(name="Vex"), Advance(Buys.CHARACTERISTIC, "bs")
+    price = {"purchase": to_data(step), "working": to_data(Sum.of(Term("Simple", 100)))}
+    vex.ledger.create(campaign=table.campaign, status="awarded", xp=500, text="The mill")
+    vex.ledger.create(campaign=table.campaign, status="bought", xp=100, text="BS +5", **price)
+    vex.ledger.create(campaign=table.campaign, status="declined", xp=100, text="BS +5", **price)
+
+    Import(getattr(table, importer).client, table.campaign, fetch(table.player, "character", vex.pk)).save()
+
+    back = Character.objects.latest("pk")
+    assert back != vex
+    assert experience_of(back) == Experience(earned, 100, 0)
+    assert back.ledger.get(campaign=table.campaign, status="bought").advance == step
 
 
 @pytest.mark.parametrize(
