@@ -122,3 +122,12 @@ def test_a_chase_or_a_battle_is_discarded_once_it_is_over(table):
         assert table.player.client.get(screen).status_code == 404
         table.gm.taps(binned(table)[encounter.name])
         assert table.player.client.get(screen).status_code == 200
+
+
+def test_a_full_bin_shows_the_newest_and_leads_to_the_rest(table):
+    for number in range(1, 23):
+        delete(table, "tables:remove_table", roll_table(table, f"Table {number}"))
+    assert list(binned(table)) == [f"Table {number}" for number in range(22, 2, -1)]
+    page = table.home + "panel/bin/"
+    older = re.search(r'href="(\?sort=[^"]+)">Older', table.gm.opens(page).markup)[1].replace("&amp;", "&")
+    assert re.findall(r"<b>(Table \d+)</b>", table.gm.opens(page + older).markup) == ["Table 2", "Table 1"]
