@@ -6,6 +6,7 @@ from typing import Self
 
 from rules.record import Record, Refused
 
+BETWEEN_FACES = r"\s,+;.*#"  # a phone's keypad has no space, but a comma or a full stop, or else + * #
 MOST_DICE_IN_A_FORMULA = 20
 LONGEST_TYPED_ROLL = 4000
 _FORMULA = re.compile(r"(?:(\d{0,2})d(\d{1,3}))?((?:^|[+-])\d{1,3})?", re.ASCII)
@@ -27,12 +28,17 @@ class Dice(Record, frozen=True):
                 raise Refused(f"A d{self.sides} cannot show {face}: its faces run from 1 to {self.sides}.")
 
     def read(self, typed: str) -> tuple[int, ...]:
-        """The faces in "2 8 10", "2,8,10" or "2+8+10". A d100's "00" is 100, and a d10's "0" is 10."""
+        """The faces in "2 8 10", "2.8.10" or "2+8+10". A d100's "00" is 100, and a d10's "0" is 10."""
         if len(typed) > LONGEST_TYPED_ROLL:
             raise Refused(f"A typed roll is at most {LONGEST_TYPED_ROLL} characters long.")
         # Small dice need no spaces, unless there are only two: then "11" could be their total.
-        word = r"[^\s,+;]" if self.sides < 10 and self.count > 2 else r"[^\s,+;]+"
+        word = f"[^{BETWEEN_FACES}]" + ("" if self.sides < 10 and self.count > 2 else "+")
         faces = tuple(map(self._face, re.findall(word, typed)))
+        if len(faces) == 1 < self.count:
+            raise Refused(
+                f"This roll is {self}: give {self.count} numbers, one for each die, "
+                "with a space, a comma or a full stop between them."
+            )
         self.check(faces)
         return faces
 

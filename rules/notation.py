@@ -2,7 +2,7 @@
 
 import re
 
-from rules.dice import LONGEST_TYPED_ROLL, Dice, Thrown
+from rules.dice import BETWEEN_FACES, LONGEST_TYPED_ROLL, Dice, Thrown
 from rules.record import Record, Refused
 from rules.story import Line, Sum, Term
 
@@ -60,7 +60,7 @@ def _part(found: re.Match[str]) -> Part:
 
 def read_faces(parts: list[Part], typed: str) -> list[Thrown]:
     """Typed faces, shared out among the parts in order."""
-    words = re.findall(r"[^\s,+;]+", typed[:LONGEST_TYPED_ROLL])
+    words = re.findall(f"[^{BETWEEN_FACES}]+", typed[:LONGEST_TYPED_ROLL])
     wanted = sum(part.dice.count for part in parts)
     if len(words) != wanted:
         raise Refused(f"That formula throws {wanted} dice, and {len(words)} were typed.")

@@ -31,11 +31,23 @@ class RollTable(Record, frozen=True):
     def thrown_with(self) -> Dice:
         return Formula.read(self.dice).dice
 
+    @property
+    def warning(self) -> str:
+        """Names the totals that the dice can make unaided, but that no row covers."""
+        dice, bonus = self.thrown_with, Formula.read(self.dice).modifier
+        least, most = dice.count + bonus, dice.count * dice.sides + bonus
+        ends = (least, min(most, self.rows[0].low - 1)), (max(least, self.rows[-1].high + 1), most)
+        gaps = [f"{low} to {high}" if low < high else str(low) for low, high in ends if low <= high]
+        return f"{self.name} rolls {self.dice}, but no row covers {' or '.join(gaps)}." if gaps else ""
+
     def result(self, thrown: Thrown, modifier: int = 0, audience: Audience = None) -> Line:
-        """A total beyond either end takes the row at that end."""
-        total = thrown.total + Formula.read(self.dice).modifier + modifier
+        """A modifier that carries a total beyond either end takes the row at that end."""
+        unaided = thrown.total + Formula.read(self.dice).modifier
+        total = unaided + modifier
         row = next((row for row in self.rows if total <= row.high), self.rows[-1])
-        return Line(f"{self.name}, {total}: {row.text}", Tone.GRAVE, thrown, audience=audience)
+        covered = range(self.rows[0].low, self.rows[-1].high + 1)
+        doubt = "" if total in covered or unaided in covered else " (no row covers it; this is the nearest)"
+        return Line(f"{self.name}, {total}{doubt}: {row.text}", Tone.GRAVE, thrown, audience=audience)
 
 
 def read_rows(text: str) -> tuple[Row, ...]:

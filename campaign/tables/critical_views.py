@@ -1,14 +1,17 @@
 """The critical tables: replace a row, paste a whole table, or go back to ours."""
 
+from urllib.parse import urlencode
+
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.editor.fields import Prose, read_by
-from campaign.play.gate import writing
+from campaign.play.gate import Gate, writing
 from campaign.play.merging import MergingForm, Values, seal, unseal
-from campaign.play.pages import done, gm_page, token_of
+from campaign.play.models import Action
+from campaign.play.pages import LARGEST_SENT, done, gm_page, token_of, whole_number
 from campaign.play.viewer import Viewer
 from rules.d100.body import Location
 from rules.d100.critical_table import HIGHEST_LEVEL, stock_effect
@@ -17,6 +20,7 @@ from rules.d100.written_criticals import LONGEST_EFFECT, read_effect, read_table
 from rules.story import GM_ONLY, Line
 
 LEVELS = range(1, HIGHEST_LEVEL + 1)
+RESET = "A critical table is reset"
 PARTS = {location.part: location for location in Location}
 
 
@@ -50,6 +54,17 @@ def _written(campaign: Campaign, damage_type: DamageType, part: str) -> Values:
     }
 
 
+def _rewrite(gate: Gate, form: CriticalsForm, damage_type: DamageType, part: str, values: Values) -> None:
+    campaign = gate.campaign
+    for each in form.differences(_written(campaign, damage_type, part), values):
+        gate.tell(Line(f"{damage_type.capitalize()}, {part}. {each}", audience=GM_ONLY))
+    rows = campaign.ruleset.criticals | {
+        row_key(damage_type, part, int(level)): text for level, text in values.items()
+    }
+    written = {key: text for key, text in rows.items() if text}
+    gate.change(campaign, game_settings=campaign.game_settings | {"criticals": written})
+
+
 @gm_page
 def criticals(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign, part = viewer.campaign, request.GET.get("part", "head")
@@ -58,35 +73,24 @@ def criticals(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     damage_type = DamageType(request.GET.get("type", DamageType.IMPACT))
     opened = _written(campaign, damage_type, part)
     form = CriticalsForm(damage_type, part, None, opened)
+    here = f"{request.path}?{urlencode({'type': damage_type, 'part': part})}"
+    if "reset" in request.POST:
+        with writing(viewer, RESET, token=token_of(request)) as gate:
+            campaign.refresh_from_db()
+            _rewrite(gate, form, damage_type, part, dict.fromkeys(opened, ""))
+        return done(request, viewer, f"{here}&reset={gate.action.pk or 0}")
     if request.method == "POST":
-        opened, form = (
-            unseal(request.POST.get("opened", "")),
-            CriticalsForm(damage_type, part, request.POST, {}),
-        )
+        opened = unseal(request.POST.get("opened", ""))
+        form = CriticalsForm(damage_type, part, request.POST, {})
         with writing(viewer, "The critical tables change", token=token_of(request)) as gate:
             campaign.refresh_from_db()
-            now = _written(campaign, damage_type, part)
-            values = dict.fromkeys(now, "") if "reset" in request.POST else form.merged(opened, now)
-            if "reset" in request.POST or not form.errors:
-                if "reset" not in request.POST and form.cleaned_data["pasted"]:
-                    values |= {
-                        str(level): text for level, text in read_table(form.cleaned_data["pasted"]).items()
-                    }
-                rows = campaign.ruleset.criticals | {
-                    row_key(damage_type, part, int(n)): text for n, text in values.items()
-                }
-                gate.change(
-                    campaign,
-                    game_settings=campaign.game_settings
-                    | {"criticals": {key: text for key, text in rows.items() if text}},
-                )
-                gate.tell(
-                    *(
-                        Line(f"{damage_type.capitalize()}, {part}. {each}", audience=GM_ONLY)
-                        for each in form.differences(now, values)
-                    )
-                )
-                return done(request, viewer, request.get_full_path())
+            values = form.merged(opened, _written(campaign, damage_type, part))
+            if not form.errors:
+                if pasted := form.cleaned_data["pasted"]:
+                    values |= {str(level): text for level, text in read_table(pasted).items()}
+                _rewrite(gate, form, damage_type, part, values)
+                return done(request, viewer, here)
+    reset = whole_number(request.GET.get("reset", "0"), "The reset", 0, LARGEST_SENT)
     changed = [key.split()[:2] for key in campaign.ruleset.criticals]
     context = {
         "form": form,
@@ -95,6 +99,7 @@ def criticals(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "type": damage_type,
         "part": part,
         "grid": [(each, [(at, changed.count([each, at])) for at in PARTS]) for each in DamageType],
+        "reset": campaign.actions.filter(pk=reset, title=RESET, status=Action.Status.DONE).first(),
         "own_rows": changed.count([damage_type, part]),
         "own_book": campaign.ruleset.numbers.own_book,
     }

@@ -1,6 +1,7 @@
 """Free rolls, and the GM's roll tables."""
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -122,6 +123,8 @@ def edit_table(request: HttpRequest, viewer: Viewer, table_id: int | None = None
                 else:
                     gate.add(Table(**values))
                 gate.tell(Line(f"{values['name']} is saved.", audience=GM_ONLY))
+                if warning := Table(**values).readable.warning:
+                    messages.warning(request, f"{warning} It is saved, but edit it to add the missing rows.")
                 return done(request, viewer, back)
     context = {
         "form": form,

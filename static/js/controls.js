@@ -12,6 +12,54 @@
     event.stopImmediatePropagation();
   }
 
+  // Double taps
+  // The answer can arrive between the two halves, and put the next question, or the next page, under the second.
+  // iOS reports each half as a first click, so they are known by time and place.
+
+  const DOUBLE_TAP = 400; // milliseconds
+  const FINGER = 24; // pixels each way
+
+  // Lies over the spot, so that the second half presses, focuses and selects nothing.
+  const shield = Object.assign(document.createElement("div"), { className: "tap-shield", popover: "manual" });
+  let lastTap = null;
+  let lifting;
+
+  function cover(tap) {
+    lastTap = tap;
+    const left = tap.at + DOUBLE_TAP - Date.now();
+    if (left <= 0 || left > DOUBLE_TAP) return;
+    shield.remove();
+    shield.style.cssText = `left: ${tap.x - FINGER}px; top: ${tap.y - FINGER}px; width: ${2 * FINGER}px`;
+    document.body.append(shield);
+    shield.showPopover?.();
+    clearTimeout(lifting);
+    lifting = setTimeout(() => shield.remove(), left);
+  }
+
+  function isSecondHalf({ detail, target }, { x, y, at }) {
+    if (target === shield || (detail === 2 && target.closest("#live button"))) return true;
+    // A screen reader's taps go straight to their control, under the shield.
+    const soon = lastTap && at >= lastTap.at && at - lastTap.at < DOUBLE_TAP;
+    return soon && target.closest("a, button") && Math.max(Math.abs(x - lastTap.x), Math.abs(y - lastTap.y)) < FINGER;
+  }
+
+  on("click", (event) => {
+    if (!event.detail) return; // a key, or a script
+    const tap = { x: event.clientX, y: event.clientY, at: Math.floor(Date.now() - performance.now() + event.timeStamp) };
+    if (isSecondHalf(event, tap)) return stop(event);
+    if (!event.target.closest("a, button")) return;
+    cover(tap);
+    // Again once the click has done its work, so as to lie above any pop-over that it opened.
+    setTimeout(() => cover(tap));
+  }, true);
+
+  try {
+    if (sessionStorage.lastTap) cover(JSON.parse(sessionStorage.lastTap));
+    addEventListener("pagehide", () => lastTap && (sessionStorage.lastTap = JSON.stringify(lastTap)));
+  } catch {
+    // Storage is blocked: a new page starts unguarded.
+  }
+
   // Forms
 
   // The form (or lone button) that a request submits. Polls and previews submit nothing.
@@ -39,8 +87,6 @@
   on("click", (event) => {
     const control = event.target.closest("a, button");
     if (!control) return;
-    // The answer can arrive between the halves of a double tap, and put the next question under the second.
-    if (event.detail === 2 && control.matches("#live button")) return stop(event);
     if (control.dataset.confirm && !confirm(control.dataset.confirm)) stop(event);
   }, true);
 
@@ -133,7 +179,19 @@
     if (menu.lastElementChild.getBoundingClientRect().left < 0) menu.dataset.flipped = "";
   }, true);
 
+  // Before iOS 18.3 a tap outside a pop-over does not close it, so its Close button outlasts every filling.
+  const closer = document.querySelector("#popover .close-bar");
+  on("htmx:afterSwap", ({ target }) => target.matches("#popover") && target.append(closer));
+
   // Copying
+
+  // Opening a fold puts its value in the box that is copied.
+  on("toggle", ({ target }) => {
+    if (!target.matches("[data-fills][open]")) return;
+    const box = document.querySelector(target.dataset.fills);
+    box.value = target.dataset.value;
+    box.dispatchEvent(new Event("input", { bubbles: true })); // so that a live update leaves it
+  }, true);
 
   async function copy(button) {
     const source = document.querySelector(button.dataset.copy);

@@ -20,7 +20,9 @@
     if (read("id")) return `${node.nodeName}#${read("id")}`;
     const address = (read("hx-post") || read("hx-get") || read("action")).split("?")[0];
     const choice = node.matches("button, option, [type=radio], [type=checkbox]") ? read("value") : "";
-    return [node.nodeName, node.classList[0], read("type"), read("name"), choice, address].join();
+    // htmx marks a form while its request is out, which must not make it a different form.
+    const kind = [...node.classList].find((name) => !name.startsWith("htmx-"));
+    return [node.nodeName, kind, read("type"), read("name"), choice, address].join();
   }
 
   function patchAttributes(old, fresh) {

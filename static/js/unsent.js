@@ -3,6 +3,7 @@
   "use strict";
 
   const FIELDS = ":is(.ask, .quick, .overrule, .plan-total) input:not([type=hidden], [type=radio])";
+  const ENTRIES = "input:not([type=hidden], [type=file]), select:not([multiple]), textarea";
   const RETRY_WITHIN = 60000; // milliseconds
 
   const on = (name, listener) => addEventListener(name, listener, true);
@@ -38,6 +39,42 @@
     for (const name of ["pagehide", "visibilitychange"]) on(name, () => fields().length && putAway());
   } catch {
     // Storage is blocked: a reload starts afresh.
+  }
+
+  // A plain form that is refused outright comes back blank, under the reason. What was typed is put back.
+
+  const entriesOf = (form) => [...form.querySelectorAll(ENTRIES)];
+  const heldIn = (field) => (["checkbox", "radio"].includes(field.type) ? "checked" : "value");
+  const formsOnPage = () => [...document.querySelectorAll("form[method=post]")];
+  const shapeOf = (form) =>
+    JSON.stringify([location.pathname, form.getAttribute("action"), form.closest("[id]")?.id, entriesOf(form).map((each) => each.name)]);
+
+  function refill({ shape, values }) {
+    const form = formsOnPage().find((each) => shapeOf(each) === shape);
+    for (const [index, field] of (form ? entriesOf(form) : []).entries()) {
+      const held = heldIn(field);
+      if (field[held] === values[index]) continue;
+      field[held] = values[index];
+      field.dispatchEvent(new Event("input", { bubbles: true }));
+      field.closest("details")?.setAttribute("open", "");
+    }
+  }
+
+  try {
+    const sent = sessionStorage.sentForm;
+    delete sessionStorage.sentForm;
+    if (sent && document.querySelector("#notices .error")) refill(JSON.parse(sent));
+    addEventListener("submit", ({ target: form, defaultPrevented }) => {
+      if (defaultPrevented || !form.matches("[method=post]") || form.querySelector("[type=password]")) return;
+      const values = entriesOf(form).map((field) => field[heldIn(field)]);
+      try {
+        sessionStorage.sentForm = JSON.stringify({ shape: shapeOf(form), values });
+      } catch {
+        // Too long to keep.
+      }
+    });
+  } catch {
+    // As above.
   }
 
   // A tap with no answer may have been heard. Tried again, it keeps its `at`, by which the server knows it.

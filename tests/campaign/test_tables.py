@@ -1,5 +1,6 @@
 import re
 
+from django.conf import settings
 from django.urls import reverse
 
 from campaign.tables.models import Table
@@ -65,8 +66,28 @@ def test_a_replaced_critical_row_is_applied_listed_and_can_be_reset(table):
     bram = table["Bram"]
     assert (bram.fatigue, list(bram.conditions), bram.injuries) == (3, ["pinned"], ("Cracked rib",))
 
-    saves(table.gm, page, reset=1)
-    assert "changed" not in table.gm.reads(page)
+    after = table.gm.opens(saves(table.gm, page, reset=1).headers["HX-Redirect"])
+    assert "changed" not in after.text
+
+    table.gm.taps(re.search(r'action="([^"]+/undo/)"', after.markup)[1])
+    assert "Winded. | fatigue 3" in table.gm.opens(page).markup
+
+
+def test_a_table_with_too_few_rows_says_so_when_saved_and_when_rolled_past(table):
+    saves(table.gm, address(table, "new_table"), name="Omens", dice="1d10", rows="2-4 Crows\n5 Bells")
+    assert "no row covers 1 or 6 to 10" in table.gm.reads(address(table, "dice"))
+
+    for faces, modifier in (("9", 0), ("5", 3)):
+        table.gm.taps(address(table, "roll_table", Table.objects.get().pk), faces=faces, modifier=modifier)
+
+    assert "Omens, 9 (no row covers it; this is the nearest): Bells" in table.gm.reads(table.log)
+    assert "Omens, 8: Bells" in table.gm.reads(table.log)
+
+
+def test_no_dice_box_asks_for_the_keypad_that_has_only_digits():
+    pages = [path.read_text() for path in (settings.ASSETS_DIR / "templates").rglob("*.html")]
+    modes = re.findall(r'name="faces"[^<]*?inputmode="([^"]*)"', "".join(pages))
+    assert set(modes) == {"decimal"}
 
 
 def test_a_pasted_table_replaces_its_levels_and_a_bad_mechanic_is_named(table):

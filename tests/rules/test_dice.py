@@ -4,7 +4,7 @@ from rules.dice import D5, D10, D100, Dice, Formula
 from rules.record import Refused
 
 
-@pytest.mark.parametrize("typed", ["2 8 10", "2,8,10", "2+8+10", " 2, 8;\t0 "])
+@pytest.mark.parametrize("typed", ["2 8 10", "2,8,10", "2+8+10", "2.8.10", "2*8#0", " 2, 8;\t0 "])
 def test_three_dice_can_be_typed_many_ways(typed):
     assert Dice(3, 10).read(typed) == (2, 8, 10)
 
@@ -21,7 +21,7 @@ def test_noughts_are_read_as_they_are_at_the_table(dice, typed, face):
         (D5, "0", "A d5 cannot show 0"),
         (D100, "101", "A d100 cannot show 101"),
         (D10, "-3", "type whole numbers"),
-        (D10, "2.5", "type whole numbers"),
+        (D10, "2.5", "give one number, not 2"),
         (D10, "²", "type whole numbers"),
         (D10, "", "give one number, not 0"),
         (Dice(3, 10), "20", "give 3 numbers, one for each die"),

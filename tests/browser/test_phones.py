@@ -1,0 +1,47 @@
+"""What fingers and phones do differently."""
+
+from playwright.sync_api import expect
+
+# Two first clicks 220 ms apart, as iOS reports a double tap. The answer to one comes between them.
+DOUBLE_TAP = """async (selector) => {
+  const { x, y } = document.querySelector(selector).getBoundingClientRect();
+  const how = { bubbles: true, cancelable: true, detail: 1, clientX: x, clientY: y };
+  const [first, second] = [new MouseEvent("click", how), new MouseEvent("click", how)];
+  Object.defineProperty(second, "timeStamp", { value: first.timeStamp + 220 });
+  const seen = document.querySelector("#live").dataset.seen;
+  document.querySelector(selector).dispatchEvent(first);
+  while (document.querySelector("#live").dataset.seen === seen) await new Promise((go) => setTimeout(go, 20));
+  document.querySelector(selector).dispatchEvent(second);
+}"""
+
+
+def test_a_double_tap_on_next_turn_skips_nobody(table, gm, phone):
+    screen = phone(gm, table.screen)
+
+    screen.evaluate(DOUBLE_TAP, "[data-key=n]")
+
+    expect(screen.locator("[data-busy]")).to_have_count(0)
+    assert table.turn == (1, "Vex")
+
+
+def test_a_pop_over_has_its_own_way_to_close(table, gm, phone):
+    screen = phone(gm, table.screen)
+    screen.locator(".combatant [popovertarget]").first.tap()
+    expect(screen.locator("#popover form").first).to_be_visible()
+
+    screen.get_by_role("button", name="Close").tap()
+
+    expect(screen.locator("#popover")).to_be_hidden()
+
+
+def test_a_die_that_is_refused_stays_in_its_box(table, player, phone, console_errors):
+    table.gm.attacks("Vex", "Boss", "14")
+    sheet = phone(player, table.sheet("Vex"))
+    box = sheet.get_by_label("Your own 1d10")
+
+    box.fill("99")
+    box.press("Enter")
+
+    expect(sheet.get_by_text("A d10 cannot show 99")).to_be_visible()
+    expect(box).to_have_value("99")
+    console_errors[:] = [each for each in console_errors if "422" not in each]
