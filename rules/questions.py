@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeVar
 
 from rules.dice import Dice, Thrown
 from rules.record import Record, Refused
-from rules.story import GM, VEIL_MARKS, Line, Picture, Sum
+from rules.story import GM, GM_ONLY, VEIL_MARKS, Line, Picture, Sum
 
 T = TypeVar("T")
 YES, NO = "yes", "no"
@@ -215,6 +215,28 @@ def under(name: str, procedure: Procedure[T]) -> Procedure[T]:
     """Keep a procedure's answers apart from its neighbours'."""
     (outcome,) = yield from together([(name, procedure)])
     return outcome
+
+
+def behind_the_screen(procedure: Procedure[T], *, automatic: bool = False) -> Procedure[T]:
+    """The GM answers every question, and alone reads every line. `automatic` dice keep nobody waiting."""
+    reply: Any = None
+    while True:
+        try:
+            step = procedure.send(reply)
+        except StopIteration as end:
+            outcome: T = end.value
+            return outcome
+        if isinstance(step, Line):
+            step = step.but(audience=GM_ONLY, otherwise=None)
+        elif isinstance(step, Together):
+            step = Together(
+                tuple((name, behind_the_screen(each, automatic=automatic)) for name, each in step.branches)
+            )
+        elif isinstance(step, Roll) and automatic:
+            step = step.but(seat=GM, automatic=True)
+        elif isinstance(step, Question):
+            step = step.but(seat=GM)
+        reply = yield step
 
 
 def settled(outcome: T) -> Procedure[T]:

@@ -59,11 +59,17 @@ class Glance(Record, frozen=True):
 def glance(viewer: Viewer, who: Profile) -> Glance:
     exact = viewer.is_in(who.onlookers)
     bar = Bar(who.wounds_left, who.full_wounds) if exact else _VAGUE[health(who)]
+    tags = [_condition_tag(Condition.DEAD, 0)] if who.dead else _tags(viewer, who, exact=exact)
+    down = who.unconscious or not who.targetable
+    return Glance(who.id, who.name, who.is_pc, bar, tags, down, who.id in viewer.seats, _unit(viewer, who))
+
+
+def _tags(viewer: Viewer, who: Profile, *, exact: bool) -> list[Tag]:
     tags = [
         _condition_tag(condition, rounds if exact else 0)
         for condition, rounds in sorted(who.conditions.items())
     ]
-    if who.comrades and not who.dead:
+    if who.comrades:
         tags.insert(0, Tag(f"{who.members} strong" if who.members > 1 else "last one"))
     if exact and who.critical:
         tags.append(Tag(f"critical {who.critical}", "bad"))
@@ -78,8 +84,7 @@ def glance(viewer: Viewer, who: Profile) -> Glance:
             for each in who.weapons
             if each.jammed or (each.ammo == 0 and each.stock is None)
         ]
-    down = who.unconscious or not who.targetable
-    return Glance(who.id, who.name, who.is_pc, bar, tags, down, who.id in viewer.seats, _unit(viewer, who))
+    return tags
 
 
 def _unit(viewer: Viewer, who: Profile) -> Unit | None:

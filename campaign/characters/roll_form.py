@@ -17,7 +17,9 @@ from rules.d100.plain_test import PlainTest
 from rules.d100.profile import Characteristic, Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.skills import is_skill
+from rules.d100.spent import available
 from rules.d100.testing import Trial
+from rules.questions import Spent
 from rules.story import VEIL_MARKS
 
 DIFFICULTIES = (30, 20, 10, 0, -10, -20, -30)
@@ -35,14 +37,22 @@ class AdjustedForm(PlanForm):
     modifier = forms.IntegerField(required=False, min_value=-200, max_value=200)
     reason = forms.CharField(required=False, max_length=40)
     fate_bonus = forms.BooleanField(required=False)
+    spender: tuple[Ruleset, Profile] | None = None
 
     def offer_fate(self, rules: Ruleset, who: Profile) -> None:
-        numbers = rules.numbers
-        self.fields[
-            "fate_bonus"
-        ].label = f"Spend {numbers.fate_name} for {numbers.fate_bonus:+} ({who.fate} left)"
+        numbers, self.spender = rules.numbers, (rules, who)
+        label = f"Spend {numbers.fate_name} for {numbers.fate_bonus:+} ({who.fate} left)"
+        self.fields["fate_bonus"].label = label
         if not who.fate:
             del self.fields["fate_bonus"]
+
+    def do_without(self, spent: list[Spent]) -> None:
+        """A tick that is already there stays, so that the roll is refused rather than made without it."""
+        if self.spender and "fate_bonus" in self.fields:
+            rules, who = self.spender
+            who = available(who, None, 0, here=(), elsewhere=spent)
+            if who.fate or not self.data.get("fate_bonus"):
+                self.offer_fate(rules, who)
 
     def adjusted(self) -> dict[str, Any]:
         given = self.cleaned_data

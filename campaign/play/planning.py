@@ -15,8 +15,10 @@ from campaign.play.hints import Hints, answered, room
 from campaign.play.models import Action, Encounter
 from campaign.play.pages import LARGEST_SENT, done, is_htmx, token_of, whole_number
 from campaign.play.replies import Reply
+from campaign.play.sitting import open_actions, spent_in
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Wizard
+from rules.questions import Spent
 from rules.record import Refused
 from rules.story import Sum
 
@@ -44,6 +46,9 @@ class PlanForm(forms.Form):
         """Keyed "mode=semi" for a chip, "fate_bonus" for a lone tick, and "plan" for the whole."""
         return {}
 
+    def do_without(self, spent: list[Spent]) -> None:
+        """Stop offering what other actions have spent."""
+
     def make_room_for_hints(self) -> None:
         lines = self.chip_hint_lines
         for name in filter(self.fields.__contains__, self.hinted):
@@ -62,7 +67,7 @@ def sent(request: HttpRequest) -> QueryDict:
     return request.POST if request.method == "POST" else request.GET
 
 
-def first_roll(request: HttpRequest) -> Reply:
+def _first_roll(request: HttpRequest) -> Reply:
     return Reply(faces=request.POST.get("faces", "").strip(), roll=request.POST.get("roll", ""))
 
 
@@ -91,7 +96,8 @@ def plan_page(
     """Show the plan and its sum. A POST with dice, or a tap on Roll, starts the wizard and goes to `then`."""
     if "hints" in request.GET and request.method == "GET":
         return answered(viewer, lambda: form.hints(viewer, form.plan()) if form.is_valid() else {})
-    first = first_roll(request)
+    form.do_without(spent_in(each for each in open_actions(viewer.campaign.pk) if each != again))
+    first = _first_roll(request)
     previews: list[Preview] = []
 
     rolling = bool(first.faces or first.roll)

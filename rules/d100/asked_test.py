@@ -1,7 +1,6 @@
 """One test that the GM asks of several characters: open or secret, and perhaps opposed."""
 
 from collections.abc import Iterable
-from typing import Any, TypeVar
 
 from rules.d100.fear import Rating, fear_trial, resist_fear, say_how_degrees_count
 from rules.d100.opposed import Effort, winner
@@ -10,11 +9,10 @@ from rules.d100.profile import Name, Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.skills import characteristic_for, is_skill, why_cannot_try
 from rules.d100.testing import Trial, prepare, take_test
-from rules.questions import Procedure, Question, together
+from rules.questions import Procedure, behind_the_screen, together
 from rules.record import Refused
-from rules.story import GM, GM_ONLY, Line, Term, Tone
+from rules.story import GM_ONLY, Line, Term, Tone
 
-T = TypeVar("T")
 _ALLOW_IT = "Ask for another test, or let the untrained try."
 
 
@@ -73,7 +71,7 @@ def asked_test(asked: AskedTest) -> Procedure[list[Profile]]:
         yield Line(reason, Tone.NOTE, audience=GM_ONLY if asked.secret else None)
     if asked.fear:
         note = say_how_degrees_count(asked.rules)
-        yield from _behind_the_screen(note) if asked.secret else note
+        yield from behind_the_screen(note) if asked.secret else note
     efforts = yield from together((f"by{who.id}", _effort(asked, who, trial)) for who, trial in sides)
     for line in _contests(asked.rules, *efforts) if asked.opponent else _passes(efforts):
         yield line.but(audience=GM_ONLY) if asked.secret else line
@@ -83,25 +81,10 @@ def asked_test(asked: AskedTest) -> Procedure[list[Profile]]:
 def _effort(asked: AskedTest, who: Profile, trial: Trial) -> Procedure[Effort]:
     take = resist_fear if asked.fear else take_test
     if asked.secret:  # nobody spends Fate on a test that they do not know of
-        result, _ = yield from _behind_the_screen(take(asked.rules, who.but(fate=0), trial))
+        result, _ = yield from behind_the_screen(take(asked.rules, who.but(fate=0), trial))
     else:
         result, who = yield from take(asked.rules, who, trial)
     return Effort(who, trial, result)
-
-
-def _behind_the_screen(procedure: Procedure[T]) -> Procedure[T]:
-    """The GM answers every question, and alone reads every line."""
-    reply: Any = None
-    while True:
-        try:
-            step = procedure.send(reply)
-        except StopIteration as end:
-            outcome: T = end.value
-            return outcome
-        assert isinstance(step, Line | Question)
-        reply = (
-            yield step.but(audience=GM_ONLY, otherwise=None) if isinstance(step, Line) else step.but(seat=GM)
-        )
 
 
 def _passes(efforts: list[Effort]) -> list[Line]:

@@ -11,6 +11,7 @@ from campaign.characters.roll_form import PlainTestForm
 from campaign.characters.roster import played
 from campaign.play import driver
 from campaign.play.gate import writing
+from campaign.play.merging import one_change
 from campaign.play.pages import done, page, reply_of, tap, token_of, valid
 from campaign.play.planning import plan_page, run_again, sent
 from campaign.play.viewer import Viewer
@@ -96,10 +97,11 @@ def burn_fate(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRe
 @tap
 def orders(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
     character = played(viewer, character_id)
-    given = valid(OrdersForm(request.POST))
     with writing(viewer, f"{character}: standing orders", secret=not character.is_pc) as gate:
         character.refresh_from_db()
-        character.store(gate, character.profile.but(**given))
+        who = character.profile
+        sent = one_change(request.POST, {"reacts": who.reacts, "swaps_die": who.swaps_die})
+        character.store(gate, who.but(**valid(OrdersForm(sent))))
     return done(request, viewer)
 
 

@@ -13,8 +13,8 @@ from campaign.characters.roll_form import AdjustedForm, chip
 from campaign.encounters.firefight import attack_manner as manner
 from campaign.encounters.firefight.attack_chips import Chips
 from campaign.encounters.firefight.attack_hints import chip_hint, plan_hint
-from campaign.encounters.firefight.attack_memory import Ticks, as_last_time, as_run_before
-from campaign.encounters.firefight.attack_wizard import declared
+from campaign.encounters.firefight.attack_memory import Ticks, as_run_before, habits, last_on
+from campaign.encounters.firefight.attack_wizard import declared, position_of
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import AttackPlan, Strike
 from campaign.play.hints import Hints, room
@@ -34,11 +34,11 @@ from rules.d100.weapon import BARE_HANDS, Weapon
 from rules.record import Refused
 from rules.story import counted
 
-_AS_TICKED = ("mode", "aim", "called_at", "ganging_up", "maximal", "off_hand", "ammunition")
+_AS_TICKED = ("mode", "aim", "called_at", "ganging_up", "maximal", "off_hand")
 _GOES_WITH_THE_WEAPON = ("mode", "aim", "called_at", "maximal", "off_hand", "caught")
 
 
-def named_in(ticks: MultiValueDict[str, Any]) -> list[str]:
+def _named_in(ticks: MultiValueDict[str, Any]) -> list[str]:
     """Everyone in an attack but those who make it."""
     return [str(key) for field in ("target", "helpers", "caught") for key in ticks.getlist(field)]
 
@@ -50,7 +50,7 @@ class AttackForm(AdjustedForm):
     def __init__(
         self, viewer: Viewer, fight: Fight, by: str, sent: QueryDict, earlier: AttackPlan | None
     ) -> None:
-        """`earlier` is the plan of an action being run again. Its cover and range outrank the fight's."""
+        """`earlier` is the plan of an action being run again."""
         self.fight, self.by, self.rules = fight, by, viewer.campaign.ruleset
         self.viewer = viewer
         self.warnings: list[str] = []
@@ -80,6 +80,7 @@ class AttackForm(AdjustedForm):
         chips = Chips(self.fields, self.chosen)
         self._add_people(chips)
         self._add_manner(chips)
+        self.drawn = chips.drawn
         self.offer_fate(self.rules, self.leader.but(fate=0) if self.is_squad or self.sprays else self.leader)
 
     def clean(self) -> None:
@@ -91,6 +92,7 @@ class AttackForm(AdjustedForm):
         given = self.cleaned_data
         targets = given["target"] if self.is_squad else [given["target"]]
         overrides = {} if given.get("override_to") is None else {given["override"]: given["override_to"]}
+        loaded = manner.loaded_in(self.leader, self.weapon_in_hand)
         strikes = (
             Strike(
                 attacker=attacker,
@@ -99,10 +101,8 @@ class AttackForm(AdjustedForm):
                 target=target,
                 caught=tuple(dict.fromkeys(given.get("caught", ()))),
                 circumstances=frozenset(given["circumstances"]),
-                cover=given[f"cover_{target}"] or 0,
-                uncovered=frozenset(given.get(f"uncovered_{target}", ())),
-                band=given.get(f"band_{target}", self.fight.range_between(attacker, target).band),
-                distance=given.get(f"metres_{target}"),
+                ammunition=None if given.get("ammunition", loaded) == loaded else given["ammunition"],
+                **self._placed(attacker, target),
                 overrides=overrides,
                 **{key: given[key] for key in _AS_TICKED if key in given},
                 **self.adjusted(),
@@ -110,6 +110,17 @@ class AttackForm(AdjustedForm):
             for (attacker, *helpers), target in zip(self._teams(), cycle(targets))
         )
         return AttackPlan(self.by, tuple(strikes))
+
+    def _placed(self, attacker: str, target: str) -> dict[str, Any]:
+        given, found = self.cleaned_data, position_of(self.fight, attacker, target)
+        cover = given[f"cover_{target}"] or 0
+        return {
+            "found": found,
+            "cover": cover,
+            "uncovered": frozenset(given.get(f"uncovered_{target}", () if found.cover else found.uncovered)),
+            "band": given.get(f"band_{target}", found.band),
+            "distance": given.get(f"metres_{target}", found.distance),
+        }
 
     def previews(self, plan: AttackPlan) -> list[Preview]:
         attacks = [declared(self.rules, self.fight, strike) for strike in plan.strikes]
@@ -137,7 +148,7 @@ class AttackForm(AdjustedForm):
         hints = {"plan": plan_hint(viewer, attacks)}
         alternatives = self._alternatives()
         teams = (key for name, values in alternatives.values() if name == "helpers" for key in values)
-        few = self.fight.just([*self.fight.members_of(self.by), *named_in(self.chosen), *teams])
+        few = self.fight.just([*self.fight.members_of(self.by), *_named_in(self.chosen), *teams])
         worked_out: dict[bytes, str] = {}  # each row's picked chip makes the same attack
         for key, (name, values) in alternatives.items():
             sent = QueryDict(mutable=True)
@@ -218,7 +229,7 @@ class AttackForm(AdjustedForm):
             "target": list(self.targets)[:1],
         }
         if last := earlier or self.fight.state.last_attack.get(self.by):
-            before |= as_last_time(last, self.weapons, self.targets)
+            before |= habits(last, self.weapons, self.targets)
             before["helpers"] = [who.id for who in self._could_help() if who.id in before["helpers"]]
         return before | as_run_before(earlier) if earlier else before
 
@@ -267,19 +278,26 @@ class AttackForm(AdjustedForm):
         sketch = Attack(rules=rules, attacker=leader, weapon=weapon, target=leader)
         sketch = sketch.but(mode=manner.add_mode(chips, sketch))
         self.sprays, self.left_to_the_gm = not needs_test(sketch), left_to_the_gm(as_loaded(sketch))
-        manner.add_circumstances(chips, sketch)
+        self.places = []
+        for key in filter(self.targets.__contains__, aimed_at):
+            names = manner.add_place(
+                chips, sketch, self.targets[key], position_of(self.fight, leader.id, key)
+            )
+            self.places.append({"id": key, **{part: self[name] for part, name in names.items()}})
+        covered = any(place["cover"].value() not in (0, "0", "") for place in self.places)
+        last = last_on(self.fight.state.last_attack.get(self.by), aimed_at)
+        if "filled" in self.chosen and "was_circumstances" not in self.chosen:
+            last = None  # nothing says that its ticks were drawn, so those that are missing are not wanted
+        manner.add_circumstances(chips, sketch, last, covered=covered)
         if not self.sprays:
             manner.add_override(chips)
         if not self.is_squad:
             manner.add_off_hand(chips, sketch)
             if catches_several(sketch):
                 others = {key: chip(who.name) for key, who in self.targets.items() if key not in aimed_at}
+                again = last.caught if last and last.weapon == weapon.name else ()
+                chips.follow("caught", *filter(others.__contains__, again))
                 chips.keep_only("caught", others)
                 chips.some(
                     "caught", "Also under fire" if sketch.mode.suppresses else "Also caught", others.items()
                 )
-        self.places = []
-        for key in filter(self.targets.__contains__, aimed_at):
-            apart = None if weapon.melee else self.fight.range_between(leader.id, key)
-            names = manner.add_place(chips, sketch, self.targets[key], apart)
-            self.places.append({"id": key, **{part: self[name] for part, name in names.items()}})

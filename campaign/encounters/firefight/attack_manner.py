@@ -4,11 +4,12 @@ from django import forms
 
 from campaign.characters.roll_form import chip
 from campaign.encounters.firefight.attack_chips import Chips
-from campaign.encounters.firefight.state import Range
+from campaign.encounters.firefight.state import Position, Strike
 from rules.d100.attack.declaration import Aim, Attack, Band, Circumstance, Mode, modes_of, rare_modes_of
 from rules.d100.attack.in_play import hooks_of, needs_test
 from rules.d100.attack.to_hit import circumstance_modifier, circumstances_of
 from rules.d100.body import Location
+from rules.d100.by_hand import usually_uncovered
 from rules.d100.gear import ItemKind
 from rules.d100.profile import Part, Profile
 from rules.d100.qualities.heat import Maximal
@@ -19,13 +20,23 @@ def _priced(choice: str, label: str, modifier: int) -> tuple[str, str]:
     return choice, chip(label[0].upper() + label[1:], f"{modifier:+}")
 
 
+def _stock(who: Profile) -> dict[str, int]:
+    return {item.name: item.count for item in who.gear if item.kind is ItemKind.AMMUNITION and item.count}
+
+
+def loaded_in(who: Profile, weapon: Weapon) -> str:
+    return weapon.ammunition if weapon.ammunition in _stock(who) else ""
+
+
 def add_ammunition(chips: Chips, who: Profile, weapon: Weapon) -> Weapon:
     """The weapon as the chips load it. Each weapon starts with what is in it."""
-    stock = {item.name: item.count for item in who.gear if item.kind is ItemKind.AMMUNITION and item.count}
+    stock = _stock(who)
     if not (weapon.is_gun and stock):
         return weapon
-    if chips.chosen.get("loading", weapon.name) != weapon.name or "ammunition" not in chips.chosen:
-        chips.chosen["ammunition"] = weapon.ammunition if weapon.ammunition in stock else ""
+    if chips.chosen.get("loading", weapon.name) != weapon.name:
+        for name in ("ammunition", "was_ammunition"):
+            chips.chosen.pop(name, None)
+    chips.follow("ammunition", loaded_in(who, weapon))
     loads = [("", "Ordinary"), *((name, chip(name, count)) for name, count in stock.items())]
     chips.one("ammunition", "Ammunition", loads, default="")
     chips.fields["ammunition"].error_messages["invalid_choice"] = "None of that is left. Pick another."
@@ -50,11 +61,16 @@ def add_mode(chips: Chips, attack: Attack) -> Mode:
     return Mode(str(chips.chosen["mode"]))
 
 
-def add_circumstances(chips: Chips, attack: Attack) -> None:
+def add_circumstances(chips: Chips, attack: Attack, last: Strike | None, *, covered: bool) -> None:
+    """`last` is the attack before, if it was on the same targets."""
     numbers, melee = attack.rules.numbers, attack.weapon.melee
     aims = (_priced(aim, aim, getattr(numbers, f"{aim}_aim", 0)) for aim in Aim)
     chips.one("aim", "Aim", aims, Aim, default=Aim.NONE)
-    possible, at_anyone = circumstances_of(attack), attack.but(target=Profile())
+    possible = [
+        each for each in circumstances_of(attack) if covered or each is not Circumstance.WHOLLY_COVERED
+    ]
+    at_anyone = attack.but(target=Profile())
+    chips.follow("circumstances", *(each for each in possible if last and each in last.circumstances))
     chips.keep_only("circumstances", possible)
     worth = {each: circumstance_modifier(at_anyone, each) for each in possible}
     priced = (
@@ -64,7 +80,8 @@ def add_circumstances(chips: Chips, attack: Attack) -> None:
     chips.some("circumstances", "Circumstances", priced, Circumstance)
     if melee:
         odds = [(1, "No"), (2, "Two to one"), (3, "Three or more")]
-        chips.one("ganging_up", "Ganging Up", odds, int, default=1)
+        chips.follow("ganging_up", last.ganging_up if last else 1)
+        chips.one("ganging_up", "Ganging Up", odds, int)
     if any(isinstance(hook, Maximal) for hook in hooks_of(attack)):
         chips.flag("maximal", "Fire on Maximal")
 
@@ -92,21 +109,21 @@ def add_override(chips: Chips) -> None:
         )
 
 
-def add_place(chips: Chips, attack: Attack, target: Profile, remembered: Range | None) -> dict[str, str]:
-    """The names of one target's fields. Cover stays with a combatant, and range with a pair."""
+def add_place(chips: Chips, attack: Attack, target: Profile, now: Position) -> dict[str, str]:
+    """The names of one target's fields."""
     names = {name: f"{name}_{target.id}" for name in ("cover", "uncovered", "band", "metres")}
     cover, uncovered, band, metres = names.values()
-    if cover not in chips.chosen:
-        chips.chosen[cover] = target.cover
-        chips.chosen.setlistdefault(uncovered, sorted(target.uncovered))
+    chips.follow(cover, now.cover)
     chips.fields[cover] = forms.IntegerField(label="Cover, AP", required=False, min_value=0, max_value=99)
     if chips.chosen[cover] not in (0, "0", ""):
+        chips.follow(uncovered, *sorted(now.uncovered if now.cover else usually_uncovered(attack.rules)))
         chips.some(uncovered, "Out of that cover", ((part, part.capitalize()) for part in Part), Part)
-    if remembered:
+    if not attack.weapon.melee:
         numbers = attack.rules.numbers
         bands = (_priced(each, each.replace("_", " "), getattr(numbers, each, 0)) for each in Band)
-        chips.one(band, f"Range to {target.name}", bands, Band, default=remembered.band)
-        chips.chosen.setdefault(metres, remembered.distance)
+        chips.follow(band, now.band)
+        chips.one(band, f"Range to {target.name}", bands, Band)
+        chips.follow(metres, now.distance)
         chips.fields[metres] = forms.FloatField(
             label="Or metres", required=False, min_value=0, max_value=100_000
         )

@@ -5,7 +5,7 @@ from django.urls import reverse
 from campaign.campaigns.models import Campaign
 from campaign.encounters.firefight.attack_hints import lines_for, question_hints
 from campaign.encounters.firefight.fight import Fight
-from campaign.encounters.firefight.state import AttackPlan, Range, Strike, pair
+from campaign.encounters.firefight.state import AttackPlan, Position, Range, Strike, pair
 from campaign.encounters.firefight.units import store_with_comrades
 from campaign.play.gate import Gate
 from campaign.play.hints import Hints, Moment
@@ -19,7 +19,13 @@ from rules.questions import Procedure, Question
 from rules.story import counted
 
 
+def position_of(fight: Fight, attacker: str, target: str) -> Position:
+    who, apart = fight.combatant(target), fight.range_between(attacker, target)
+    return Position(who.cover, who.uncovered, apart.band, apart.distance)
+
+
 def declared(rules: Ruleset, fight: Fight, strike: Strike) -> Attack:
+    strike = strike.at(position_of(fight, strike.attacker, strike.target))
     attacker = fight.combatant(strike.attacker)
     weapon = attacker.weapon(strike.weapon)
     return Attack(
@@ -31,7 +37,10 @@ def declared(rules: Ruleset, fight: Fight, strike: Strike) -> Attack:
         helpers=tuple(map(fight.combatant, strike.helpers)),
         caught=tuple(map(fight.combatant, strike.caught)),
         round=fight.turn.round,
-        **strike.besides("attacker", "weapon", "off_hand", "ammunition", "target", "helpers", "caught"),
+        rolls_blind=attacker.is_pc,
+        **strike.besides(
+            "attacker", "weapon", "off_hand", "ammunition", "target", "helpers", "caught", "found"
+        ),
     )
 
 
@@ -66,15 +75,13 @@ class MakeAttack(Wizard[AttackPlan, Salvo, list[Profile]]):
 
     def apply(self, gate: Gate, plan: AttackPlan, outcome: list[Profile]) -> None:
         fight = Fight.under_way(gate.action.encounter)
-        ranges = {
-            pair(fight.slot_key(strike.attacker), fight.slot_key(strike.target)): Range(
-                strike.band, strike.distance
-            )
-            for strike in plan.strikes
-        }
-        fight.remember(
-            gate, ranges=fight.state.ranges | ranges, last_attack=fight.state.last_attack | {plan.by: plan}
-        )
+        few, ranges = fight.just(key for each in plan.strikes for key in each.cast), dict(fight.state.ranges)
+        for each in plan.strikes:
+            strike = each.at(position_of(few, each.attacker, each.target))
+            if strike.restated().keys() & {"band", "distance"}:
+                between = pair(fight.slot_key(strike.attacker), fight.slot_key(strike.target))
+                ranges[between] = Range(strike.band, strike.distance)
+        fight.remember(gate, ranges=ranges, last_attack=fight.state.last_attack | {plan.by: plan})
         store_with_comrades(gate, fight, outcome)
 
     def hint_lines(self, question: Question) -> int:

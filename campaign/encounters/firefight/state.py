@@ -1,13 +1,23 @@
 """What a firefight remembers, beside its combatants' own sheets."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from rules.d100.attack.declaration import Band, Manner
+from rules.d100.profile import Part, Small
 from rules.ids import KEYS, EncounterId, Key, KeyPair
 from rules.record import Record
 from rules.turn_order import Turn
 
 KIND = "firefight"
+
+
+class Position(Record, frozen=True):
+    """Where a target stands. Cover stays with a combatant, and range with a pair."""
+
+    cover: Small = 0
+    uncovered: frozenset[Part] = frozenset()
+    band: Band = Band.NORMAL
+    distance: float | None = None
 
 
 class Strike(Manner, frozen=True, kw_only=True):
@@ -18,6 +28,22 @@ class Strike(Manner, frozen=True, kw_only=True):
     caught: tuple[Key, ...] = ()
     off_hand: str = ""
     ammunition: str | None = None  # None leaves the weapon loaded as it is
+    found: Position | None = None  # as the fight had it when this was declared
+
+    def restated(self) -> dict[str, Any]:
+        """The parts of the target's position that whoever declared it changed."""
+        parts = {name: getattr(self, name) for name in Position.__struct_fields__}
+        return {
+            name: part for name, part in parts.items() if not self.found or part != getattr(self.found, name)
+        }
+
+    def at(self, now: Position) -> "Strike":
+        """What was restated holds, unless the fight has changed it since. The rest follows the fight."""
+        found = self.found or now
+        holding = {
+            name: part for name, part in self.restated().items() if getattr(found, name) == getattr(now, name)
+        }
+        return self.but(**now.besides() | holding, found=now)
 
     @property
     def cast(self) -> tuple[str, ...]:

@@ -1,22 +1,16 @@
 """A firefight as one viewer may see it."""
 
-from collections.abc import Hashable
-from functools import lru_cache
-from typing import NamedTuple
-
 from campaign.characters.projection import Glance, glance
-from campaign.characters.roster import everyone_in
-from campaign.encounters.firefight.attack_wizard import declared
+from campaign.encounters.firefight.attack_memory import lasting
+from campaign.encounters.firefight.attack_wizard import declared, position_of
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import AttackPlan
 from campaign.encounters.firefight.turn_wizards import turn_name
-from campaign.play.models import Encounter
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
 from rules.d100.attack.in_play import needs_test
 from rules.d100.attack.to_hit import attack_trial
-from rules.d100.profile import Exposure, Profile
-from rules.d100.ruleset import Ruleset
+from rules.d100.profile import Exposure
 from rules.record import Record, Refused
 
 
@@ -52,57 +46,25 @@ class Tracker(Record, frozen=True):
     ranks: list[Rank]
 
 
-class _Made(NamedTuple):
-    """A tracker, and what it was made from."""
-
-    rules: Ruleset
-    setting: object
-    combatants: dict[str, Profile]
-    tracker: Tracker
-
-    def glances_still_true(self, now: dict[str, Profile]) -> dict[str, Glance]:
-        glances = (row.who for rank in self.tracker.ranks for row in rank.rows)
-        return {each.id: each for each in glances if now.get(each.id) is self.combatants[each.id]}
-
-
-def whole_fight(encounter: Encounter) -> Fight:
-    """For a page that lists everyone."""
-    fight = Fight(encounter)
-    fight.combatants = everyone_in(encounter.pk)
-    return fight
-
-
 def tracker_of(viewer: Viewer, fight: Fight) -> Tracker:
-    """Most changes are steps of a wizard, which leave the fight as it was, so the last one made is kept."""
-    encounter = fight.encounter
-    rules, setting = viewer.campaign.ruleset, (encounter.name, encounter.stage, fight.state)
-    slot = _last_made(encounter.campaign_id, encounter.pk, viewer.is_gm, viewer.seats)
-    unchanged: dict[str, Glance] = {}
-    if slot and (last := slot[0]).rules == rules:
-        if (last.setting, last.combatants) == (setting, fight.combatants):
-            return last.tracker
-        unchanged = last.glances_still_true(fight.combatants)
-    tracker = _make(viewer, fight, unchanged)
-    slot[:] = [_Made(rules, setting, fight.combatants, tracker)]
-    return tracker
-
-
-@lru_cache(maxsize=256)
-def _last_made(*whose: Hashable) -> list[_Made]:
-    return []
-
-
-def _make(viewer: Viewer, fight: Fight, unchanged: dict[str, Glance]) -> Tracker:
     encounter, running = fight.encounter, fight.encounter.running
     turn = fight.turn if viewer.is_gm else fight.turn.as_players_see_it(fight.order)
     acting = turn.acting if running else None
+    # While someone hidden acts the marker rests, but never on a PC, whom the table would then wait for.
+    resting = acting != fight.turn.acting and acting in fight.combatants and fight.combatants[acting].is_pc
+    if running and fight.turn.acting and (resting or not acting):
+        acting, status = None, f"Round {turn.round} · The GM is acting"
+    elif acting:
+        status = f"Round {turn.round} · {fight.slots[acting].name} to act"
+    else:
+        status = _WITHOUT_A_TURN[encounter.stage]
     ranks = []
     for key, slot in fight.slots.items():
         if seen := [who for who in slot.members if viewer.is_in(who.witnesses)]:
             initiative = slot.initiative if viewer.is_in(seen[0].onlookers) else None
             rows = [
                 Row(
-                    unchanged.get(who.id) or glance(viewer, who),
+                    glance(viewer, who),
                     who.hidden,
                     revealed=not who.is_pc and who.exposure is Exposure.REVEALED,
                     attacks=running and viewer.acts_for(who.seat) and who.can_act,
@@ -113,15 +75,12 @@ def _make(viewer: Viewer, fight: Fight, unchanged: dict[str, Glance]) -> Tracker
                 for who in seen
             ]
             ranks.append(Rank(key, slot.group, initiative, key == acting, rows))
-    # The marker can rest on a PC while someone hidden acts. That PC has already ended their turn.
-    my_turn = acting in viewer.seats and acting == fight.turn.acting
+    my_turn = acting in viewer.seats
     return Tracker(
         encounter.name,
         encounter.get_absolute_url(),
         encounter.stage,
-        f"Round {turn.round} · {fight.slots[acting].name} to act"
-        if acting
-        else _WITHOUT_A_TURN[encounter.stage],
+        status,
         turn.round,
         turn_name(turn) if acting and (viewer.is_gm or my_turn) else "",
         acting or "",
@@ -146,20 +105,10 @@ def repeated_plan(viewer: Viewer, fight: Fight, by: str) -> AttackPlan:
         raise Refused("There is no attack to repeat.")
     strikes = []
     for strike in last.strikes:
-        apart, target = fight.range_between(strike.attacker, strike.target), fight.combatant(strike.target)
+        now = position_of(fight, strike.attacker, strike.target)
         caught = (fight.bodies[key] for key in strike.caught if key in fight.bodies)
-        strikes.append(
-            strike.but(
-                fate_bonus=False,
-                overrides={},
-                ammunition=None,
-                caught=tuple(who.id for who in caught if who.targetable and viewer.is_in(who.witnesses)),
-                cover=target.cover,
-                uncovered=target.uncovered,
-                band=apart.band,
-                distance=apart.distance,
-            )
-        )
+        seen = tuple(who.id for who in caught if who.targetable and viewer.is_in(who.witnesses))
+        strikes.append(lasting(strike).but(caught=seen, found=now, **now.besides()))
     return last.but(strikes=tuple(strikes))
 
 

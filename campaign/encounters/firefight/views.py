@@ -6,11 +6,10 @@ from django.urls import reverse
 
 from campaign.encounters.finding import find_encounter
 from campaign.encounters.firefight.attack_form import AttackForm
-from campaign.encounters.firefight.attack_start import started_at_once
 from campaign.encounters.firefight.attack_wizard import MakeAttack
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND
-from campaign.encounters.firefight.tracker import repeated_plan, tracker_of, whole_fight
+from campaign.encounters.firefight.tracker import repeated_plan, tracker_of
 from campaign.encounters.firefight.turn_wizards import EndTurn, RollInitiative, WhichTurn, yet_to_roll
 from campaign.play import driver
 from campaign.play.cards import open_cards
@@ -39,7 +38,7 @@ def television(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpR
 
 def _screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
     encounter = find_encounter(viewer, KIND, encounter_id)
-    fight = whole_fight(encounter)
+    fight = Fight(encounter)
     logged = Action.objects.filter(encounter__in=[encounter.pk, *fight.state.chases])
     context = {
         "tracker": tracker_of(viewer, fight),
@@ -80,8 +79,6 @@ def next_turn(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRe
 @page
 def attack(request: HttpRequest, viewer: Viewer, encounter_id: int, by: str) -> HttpResponse:
     fight = _fight_of(viewer, encounter_id, by)
-    if started_at_once(request, viewer, fight, by):
-        return done(request, viewer, _after_attacking(viewer, fight, by))
     _must_be_in(fight, by)
     again = run_again(request, viewer, MakeAttack)
     form = AttackForm(viewer, fight, by, sent(request), driver.plan_of(again) if again else None)

@@ -9,12 +9,15 @@ from campaign.characters.tools import tools_of
 from campaign.encounters.at_the_table.remedies import remedies_of
 from campaign.encounters.chase.projection import tracks_of
 from campaign.encounters.finding import under_way
+from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND as FIREFIGHT
-from campaign.encounters.firefight.tracker import repeat_of, tracker_of, whole_fight
+from campaign.encounters.firefight.tracker import repeat_of, tracker_of
 from campaign.play.cards import open_cards
 from campaign.play.log import entries
 from campaign.play.pages import page, render_live
+from campaign.play.sitting import open_actions, spent_in
 from campaign.play.viewer import Viewer
+from rules.d100.spent import available
 
 RECENT = 6
 
@@ -31,6 +34,8 @@ def character(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRe
         )
 
     cards, recent, running = open_cards(viewer), entries(viewer, most=RECENT), under_way(viewer)
+    if cards:
+        who = available(who, None, 0, here=(), elsewhere=spent_in(open_actions(viewer.campaign.pk)))
     context |= {
         "sheet": Sheet(viewer.campaign.ruleset, who),
         "tools": tools_of(viewer, found),
@@ -42,7 +47,7 @@ def character(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRe
     my_turn = False
     encounter = next((each for each in running if each.pk == found.encounter_id), None)
     if encounter and encounter.kind == FIREFIGHT:
-        fight = whole_fight(encounter)
+        fight = Fight(encounter)
         tracker = tracker_of(viewer, fight)
         my_turn = tracker.my_turn
         context |= {"tracker": tracker, "repeat": repeat_of(viewer, fight, who.id)}

@@ -122,6 +122,7 @@ class Attack(Manner, frozen=True, kw_only=True):
     caught: tuple[Profile, ...] = ()  # beside the target, in a blast, a spray or suppressing fire
     off_hand: Weapon | None = None
     psychic: bool = False  # the weapon is a power's
+    rolls_blind: bool = False  # the attacker must not learn from the questions whom a blast has caught
     round: Amount = 1  # 0 is before initiative, when nothing is used up
 
     @property

@@ -51,10 +51,10 @@ def weapon_modifier(shot: Shot, fury: Fury | None) -> Procedure[Term]:
     modifier, degrees = shot.attack.weapon.formula.modifier, shot.result.degrees
     if modifier_under(shot, fury) == modifier:
         return Term("weapon", modifier, "damage")
-    text = f"Fury of the Mook: {degrees} degrees replace the weapon's {modifier:+}."
+    text = f"{shot.attack.attacker}: Fury of the Mook: {degrees} degrees replace the weapon's {modifier:+}."
     yield first_allowed(
         Line(text, Tone.GRAVE, audience=shot.attack.attacker.confidants),
-        Line("Fury of the Mook!", Tone.GRAVE, audience=shot.attack.witnesses),
+        Line(f"{shot.attack.attacker}: Fury of the Mook!", Tone.GRAVE, audience=shot.attack.witnesses),
     )
     return Term("Fury of the Mook", degrees, Switch.FURY_OF_THE_MOOK.value)
 
@@ -78,8 +78,8 @@ def confirm_fury(attack: Attack, trial: Trial) -> Procedure[int]:
         thrown = yield from roll("fury_damage", attacker, f"{name} damage", D10)
         extra += thrown.total
         yield first_allowed(
-            Line(f"{name} adds {thrown.total}.", Tone.GRAVE, thrown, audience=attacker.onlookers),
-            Line(f"{name}!", Tone.GRAVE, audience=attack.witnesses),
+            Line(f"{attacker}: {name} adds {thrown.total}.", Tone.GRAVE, thrown, audience=attacker.onlookers),
+            Line(f"{attacker}: {name}!", Tone.GRAVE, audience=attack.witnesses),
         )
         if not explodes(thrown.total):
             break

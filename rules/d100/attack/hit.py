@@ -120,17 +120,17 @@ def land(
     name = rules.numbers.fury_name
     if struck is not None:
         # Fury kills the one who was struck and no other, even where the damage has done that already.
-        yield Line(f"{name}!", Tone.GRAVE, audience=attack.witnesses)
+        yield Line(f"{attack.attacker}: {name}!", Tone.GRAVE, audience=attack.witnesses)
         if shield(target) == struck:
             target = yield from lose_comrade(target, struck)
     elif is_brittle(rules, target):
-        yield Line(f"{name}! No Troop survives it.", Tone.GRAVE, audience=attack.witnesses)
+        yield Line(f"{attack.attacker}: {name}! No Troop survives it.", Tone.GRAVE, audience=attack.witnesses)
         target = target.suffering(Condition.DEAD)
     elif new_fury and got_through and not target.dead:
         level = yield from roll("fury_effect", attack.attacker, f"{name}: the critical effect's level", D5)
         yield first_allowed(
-            Line(f"{name}!", Tone.GRAVE, level, audience=attack.attacker.onlookers),
-            Line(f"{name}!", Tone.GRAVE, audience=attack.witnesses),
+            Line(f"{attack.attacker}: {name}!", Tone.GRAVE, level, audience=attack.attacker.onlookers),
+            Line(f"{attack.attacker}: {name}!", Tone.GRAVE, audience=attack.witnesses),
         )
         target = yield from critical_effect(
             rules, target, attack.weapon.type, location, level.total, attack.attacker

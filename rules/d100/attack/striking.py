@@ -7,7 +7,7 @@ from rules.d100.attack.damage_dice import HitDice, roll_damage
 from rules.d100.attack.declaration import Attack, Hit, Mode, Shot
 from rules.d100.attack.fury import Fury, confirm_fury, pick_fury, weapon_modifier
 from rules.d100.attack.hit import added_damage, land, wear_cover
-from rules.d100.attack.in_play import as_loaded, hooks_of, sprays
+from rules.d100.attack.in_play import as_loaded, hits_several, hooks_of, sprays
 from rules.d100.attack.reaction import defend
 from rules.d100.attack.spending import jam_stands
 from rules.d100.body import Location, body_picture, first_location, locations
@@ -16,7 +16,7 @@ from rules.d100.harm import toll
 from rules.d100.profile import Profile
 from rules.d100.qualities import left_to_the_gm
 from rules.d100.testing import ALWAYS_FAILS, Trial
-from rules.questions import Procedure, overrule, settled, together
+from rules.questions import Procedure, behind_the_screen, overrule, settled, together
 from rules.record import Record
 from rules.story import Line, Term, Tone, first_allowed
 
@@ -56,8 +56,16 @@ def strike(shot: Shot, trial: Trial, hits: int, others: Iterable[Profile] = ()) 
     people = [each.target for each in attacks]
     if not hits:
         return [Struck([], who) for who in people]
-    defended = yield from side_by_side(people, (defend(each, hits) for each in attacks))
-    most = max(left for left, _ in defended)
+    blind = shot.attack.rolls_blind and hits_several(shot.attack)
+
+    def discreetly(who: Profile, procedure: Procedure[T]) -> Procedure[T]:
+        unknown = blind and who.hidden and who.id != shot.attack.target.id
+        return behind_the_screen(procedure, automatic=True) if unknown else procedure
+
+    defended = yield from side_by_side(
+        people, (discreetly(each.target, defend(each, hits)) for each in attacks)
+    )
+    most = hits if blind else max(left for left, _ in defended)
     if not most:
         return [Struck([], who) for _, who in defended]
 
@@ -66,12 +74,14 @@ def strike(shot: Shot, trial: Trial, hits: int, others: Iterable[Profile] = ()) 
         yield Line("The damage dice.", dice=all_dice[0].thrown, audience=shot.attack.attacker.onlookers)
         return [Struck([], who, jammed=True) for _, who in defended]
     damage = yield from _weigh(shot, all_dice)
-    first = min((who for left, who in defended if left), key=lambda who: who.hidden)
+    first = min((who for left, who in defended if left), key=lambda who: who.hidden, default=None)
+    if blind and (first is None or first.hidden):
+        yield Line("The damage dice.", dice=all_dice[0].thrown, audience=shot.attack.attacker.onlookers)
     landings: list[Procedure[Struck]] = []
     for each, (left, who) in zip(attacks, defended, strict=True):
         share = damage.but(dice=damage.dice[:left], fury=damage.fury if who is first else None)
         landing = _land_all(Shot(each, shot.result), trial, who, share, named=len(people) > 1)
-        landings.append(landing if left else settled(Struck([], who)))
+        landings.append(discreetly(who, landing) if left else settled(Struck([], who)))
     return (yield from side_by_side(people, landings))
 
 

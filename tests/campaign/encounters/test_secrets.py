@@ -6,7 +6,7 @@ import pytest
 
 from campaign.characters.models import Character
 from campaign.play.models import Action, Encounter
-from rules.d100.profile import Armour, Kind
+from rules.d100.profile import Armour, Kind, Reacts
 from tests.campaign.table import CARBINE, HTMX, person
 
 WORD = "Zq"  # in every secret name
@@ -222,3 +222,22 @@ def test_how_long_an_npcs_condition_lasts_is_one_of_its_numbers(table):
     assert "Boss: stunned for 3 rounds." in table.gm.reads()
     assert "Boss: stunned." in table.player.reads()
     assert "3 rounds" not in table.player.reads()
+
+
+@pytest.mark.parametrize("damage", ["6", "10"])
+def test_a_blast_that_hits_only_someone_hidden_reads_like_one_that_hits_nobody(table, damage):
+    table.give("Vex", fate=0, weapons=(CARBINE.but(qualities=("Blast (3)",)),))
+    table.give("Thug 1", reacts=Reacts.ALWAYS, ag=60)
+    table.gm.exposes("Boss", "hidden")
+    seen = []
+    for caught in ([], [table.id("Boss")]):
+        table.gm.attacks("Vex", "Thug 1", "34", caught=caught)  # the Thug dodges on a 5
+        page = table.last.get_absolute_url()
+        asked = table.player.reads(page)
+        table.player.types(damage)
+        seen.append((asked, table.player.reads(page)))
+        table.player.confirms()
+        hurt = table["Boss"].damage
+        table.gm.undoes()
+    assert seen[0] == seen[1]
+    assert hurt == int(damage) + 3 - 4

@@ -13,7 +13,7 @@ def turns(table, count):
 
 
 def marker(person):
-    return re.search(r"Round \d+ · .*? to act", person.reads())[0]
+    return re.search(r"Round \d+ · .*? (to act|is acting)", person.reads())[0]
 
 
 @pytest.fixture
@@ -62,15 +62,22 @@ def test_turns_go_round_and_a_player_ends_only_their_own(table):
     assert turns(table, 2) == [(1, "Bram"), (2, "Thug squad")]
 
 
-def test_the_players_marker_rests_while_someone_hidden_acts(table):
+def test_no_pc_is_waited_for_while_someone_hidden_acts(table):
     table.gm.exposes("Boss", "hidden")
     markers = [table.gm.ends_turn() and marker(table.other_player) for _ in range(4)]
     assert markers == [
         "Round 1 · Vex to act",
-        "Round 1 · Vex to act",
+        "Round 1 · The GM is acting",
         "Round 1 · Bram to act",
         "Round 2 · Thug squad to act",
     ]
+
+
+def test_the_marker_rests_on_an_npc_who_is_seen_while_a_hidden_one_acts(table):
+    table.gm.exposes("Boss", "hidden")
+    table.gm.taps(table.combatant("Boss") + "place/", initiative=11)
+    table.gm.ends_turn()
+    assert (table.turn, marker(table.player)) == ((1, "Boss"), "Round 1 · Thug squad to act")
 
 
 @pytest.mark.parametrize("how", ["killed", "removed", "struck off"])
@@ -172,3 +179,9 @@ def test_only_the_gm_is_told_what_the_brackets_mean(table):
 def test_a_crowd_joins_in_one_short_line(table):
     table.gm.adds("Thug", count=12)
     assert "Joining the fight: Thug ×12." in table.player.reads()
+
+
+def test_a_dead_row_says_only_that(table):
+    table.gm.adjusts("Boss", "afflict", 4, condition="stunned")
+    table.gm.adjusts("Boss", "kill")
+    assert re.search(r"Boss dead (?!.*stunned)", table.gm.reads().partition("Log")[2].partition("Bram")[0])

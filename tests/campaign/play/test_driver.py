@@ -205,6 +205,8 @@ def test_fate_spent_in_an_open_action_cannot_be_spent_again(table):
 
     table.player.tests("Vex", "ag", "90", fate_bonus="on")
     assert table.last.status == "done"  # with nothing left, no re-roll is offered
+    assert "Spend Fate" not in table.player.reads(table.sheet("Vex") + "test/", test="ag")
+    assert "Fate 0 of 2" in table.player.opens(table.sheet("Vex")).markup
     assert "no Fate left" in table.player.tries.tests("Vex", "ag", "90", fate_bonus="on").refusal
 
     table.other_player.types("90", action=ask)
