@@ -13,6 +13,7 @@ from rules.d100.profile import Amount, Characteristic, Name, Part, Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.soak import hazard_wounds
 from rules.d100.testing import prepare, take_test
+from rules.d100.upkeep import brave_the_flames
 from rules.d100.weapon import DamageType
 from rules.dice import D10
 from rules.questions import Procedure, overrule, roll
@@ -71,8 +72,13 @@ def adjust(rules: Ruleset, who: Profile, change: Adjustment, this_round: int = 0
             raise Refused(f"{who} has no such comrade with Wounds of their own.")
         comrade = yield from adjust(rules, comrade, change.but(comrade=None))
         return with_comrade(who, change.comrade, comrade)
+    halves = _halves_taken(rules, who, change.what) if this_round else 0
+    if halves and who.can_act:
+        who = yield from brave_the_flames(rules, who, this_round)
+        if not who.can_act:
+            return who
     after = yield from _adjust(rules, who, change)
-    if this_round and (halves := _halves_taken(rules, who, change.what)):
+    if halves:
         yield from overspending(rules.numbers, who, this_round, halves)
         after = after_acting(after, this_round, halves)
     return after if who.dead else (yield from face_death(rules, after))

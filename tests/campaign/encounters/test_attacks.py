@@ -92,7 +92,8 @@ def test_a_gun_jams_and_is_cleared(table):
     assert "jammed: clear it" in oona.tries.adjusts("Bram", "reload", weapon="Carbine").refusal
 
     oona.adjusts("Bram", "clear_jam", weapon="Carbine")
-    assert table["Bram"].weapon("Carbine") == CARBINE
+    oona.types("30")
+    assert table["Bram"].weapon("Carbine") == CARBINE.but(ammo=0)
 
 
 def test_melee_adds_strength_and_can_be_parried(table):

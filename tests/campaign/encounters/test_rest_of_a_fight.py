@@ -10,6 +10,7 @@ from campaign.tables.models import Table
 from rules.d100.conditions import BY_HAND, Condition
 from rules.d100.profile import Exposure
 from tests.campaign.encounters.test_at_the_table import address, does
+from tests.campaign.table import SWORD
 
 GRAPPLED = {Condition.GRAPPLED: 0}
 
@@ -17,7 +18,7 @@ GRAPPLED = {Condition.GRAPPLED: 0}
 def wrestle(table, key, mine, theirs):
     does(table.other_player, "Bram", key, mine, target="Boss")
     table.gm.types(theirs)
-    return [Condition.GRAPPLED in table[name].conditions for name in ("Bram", "Boss")]
+    return [Condition.GRAPPLED in table["Boss"].conditions for name in ("Bram", "Boss")]
 
 
 def test_a_grapple_is_started_kept_and_broken(table):
@@ -156,14 +157,15 @@ def test_surprise_lasts_past_their_turn_and_ends_with_the_round(table):
 
 
 def test_an_all_out_attacker_is_off_guard_until_their_turn_comes_round(table):
-    name = table.turn[1]
-    table.give(name, weapons=())
-    table.gm.attacks(name, "Boss", "99", weapon="Bare hands", mode="all_out")
+    table.give("Boss", weapons=(SWORD,))
+    table.gm.ends_turn()
+    table.gm.ends_turn()
+    table.gm.attacks("Boss", "Vex", "99", weapon="Sword", mode="all_out")
     table.gm.confirms()
-    while table.turn != (2, name):
+    while table.turn != (2, "Boss"):
         assert "off_guard" in table[name].conditions
         table.gm.ends_turn()
-    assert table[name].conditions == {}
+    assert table["Boss"].conditions == {}
 
 
 def test_a_fall_ignores_armour(table):

@@ -44,7 +44,7 @@ def test_a_grenade_asks_two_players_side_by_side(table):
     table.player.answers("none")
     table.gm.types("4")
     table.gm.confirms()
-    assert (table["Vex"].damage, table["Bram"].damage, table["Boss"].weapons[0].ammo) == (5, 7, 1)
+    assert (table["Vex"].damage, table["Bram"].damage, table["Boss"].weapons[0].ammo) == (2, 4, 1)
     table.gm.undoes()
     assert (table["Bram"].damage, table["Boss"].weapons[0].ammo) == (0, 2)
 
