@@ -8,7 +8,7 @@ from rules.d100.harm import toll, wound
 from rules.d100.profile import Amount, Characteristic, Poison, Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.soak import hazard_wounds
-from rules.d100.testing import resist
+from rules.d100.testing import Trial, prepare, resist, take_test
 from rules.d100.weapon import DamageType
 from rules.dice import D10, D100
 from rules.ids import Key
@@ -38,17 +38,20 @@ def end_round(who: Profile) -> Profile:
     return who.free_of(Condition.SURPRISED)
 
 
-def must_brave_the_flames(rules: Ruleset, who: Profile, this_round: int) -> bool:
-    """Once a round, before the first thing that they do."""
-    burning = Condition.ON_FIRE in who.conditions
-    return burning and rules.numbers.on_fire_tests and 0 < this_round != who.acted_in
+def against_panic(rules: Ruleset, who: Profile, this_round: int) -> Trial | None:
+    """The test that someone on fire owes before the first thing that they do in a round."""
+    if Condition.ON_FIRE in who.conditions and rules.numbers.on_fire_tests and 0 < this_round != who.acted_in:
+        return prepare(rules, who, Characteristic.WP).but(label="Willpower, to act while on fire")
+    return None
 
 
 def brave_the_flames(rules: Ruleset, who: Profile, this_round: int) -> Procedure[Profile]:
     """Someone on fire passes a Willpower test, or loses the turn."""
-    if not must_brave_the_flames(rules, who, this_round):
+    if not (trial := against_panic(rules, who, this_round)):
         return who
-    result, who = yield from resist(rules, who, Characteristic.WP, Term("the flames", 0, "hazards"), "panic")
+    result, who = yield from take_test(
+        rules, who, trial, "panic", fate_kind="panic_", degree_matters=lambda _: False
+    )
     if result.success:
         return who
     yield Line(f"{who} panics in the flames, and loses the turn.", Tone.BAD, audience=who.witnesses)

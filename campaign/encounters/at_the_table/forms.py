@@ -22,6 +22,7 @@ from rules.d100.body import Location
 from rules.d100.harm import Health, health
 from rules.d100.holds import grappling_with
 from rules.d100.profile import LONGEST_NAME, Exposure, Kind, Profile
+from rules.d100.upkeep import against_panic
 from rules.record import Refused
 
 Choices = Iterable[tuple[Any, str]]
@@ -126,7 +127,8 @@ class DeedForm(AdjustedForm):
         scene = scene_of(self.viewer.campaign, plan)
         trial = self.deed.method.trial(scene)
         self.warnings = [self.viewer.reads(line.text) for line in self.deed.warnings(scene)]
-        return [Preview(trial.label, trial.sum)] if trial else []
+        first = self.deed.needs_a_cool_head and against_panic(scene.rules, scene.actor, scene.round)
+        return [Preview(each.label, each.sum) for each in (first, trial) if each]
 
     def _is_offered(self, ask: Ask) -> bool:
         held = [weapon for weapon in self.who.weapons if weapon.name == self.given.get("weapon")]

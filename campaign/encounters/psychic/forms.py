@@ -14,6 +14,7 @@ from campaign.play.viewer import Viewer
 from rules.d100.lines import PsychicStyle
 from rules.d100.psychic import catches_several, focus_trial, power_warnings
 from rules.d100.psychic_strength import full_strength, strengths
+from rules.d100.upkeep import against_panic
 from rules.record import Refused
 
 
@@ -80,4 +81,5 @@ class PowerForm(AdjustedForm):
         focus = focus_of(self.viewer.campaign, plan)
         trial = focus_trial(focus)
         self.warnings = [self.viewer.reads(line.text) for line in power_warnings(focus)]
-        return [Preview(trial.label, trial.sum)]
+        trials = (against_panic(focus.rules, focus.psyker, focus.round), trial)
+        return [Preview(each.label, each.sum) for each in trials if each]

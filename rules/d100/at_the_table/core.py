@@ -51,7 +51,7 @@ IN_A_FIGHT = (
     Deed(
         "put-out",
         "Put out a fire",
-        "Agility {n.put_out:+}, for someone who is on fire.",
+        "Agility, for someone who is on fire.",
         Remedy(Condition.ON_FIRE, ("Agility",), "is no longer on fire", "is still on fire", putting_out),
         TENDING,
         halves=FULL,
@@ -71,7 +71,7 @@ IN_A_FIGHT = (
     Deed(
         "unpin",
         "Shake off Pinning",
-        "Willpower, to stop being Pinned: {n.pinning_respite:+} if not shot at since the last turn.",
+        "Willpower, to stop being Pinned. It is easier if not shot at since the last turn.",
         Remedy(
             Condition.PINNED,
             ("Willpower",),
@@ -104,7 +104,7 @@ HEALING = (
     Deed(
         "stanch",
         "Stanch blood loss",
-        "Medicae {n.stanch:+}, to stop the bleeding.",
+        "Medicae, to stop the bleeding.",
         Remedy(Condition.BLOOD_LOSS, ("Medicae",), "stops bleeding", "is still bleeding", stanching),
         (Ask.PATIENT, Ask.EXERTING, Ask.DIFFICULTY),
         halves=FULL,

@@ -143,6 +143,11 @@ class Deed:
     halves: int = 0  # the half actions that it takes in a fight
     answers: Condition | None = None  # whoever has this condition is offered it
 
+    @property
+    def needs_a_cool_head(self) -> bool:
+        """Someone on fire tests Willpower first."""
+        return self.halves > 0 and self.answers is not Condition.ON_FIRE
+
     def worded(self, numbers: GameLine) -> "Deed":
         return replace(self, summary=self.summary.format(n=numbers))
 
@@ -153,7 +158,7 @@ class Deed:
         self.method.trial(scene)
         yield from self.warnings(scene)
         actor = scene.actor
-        if self.halves and self.answers is not Condition.ON_FIRE:
+        if self.needs_a_cool_head:
             actor = yield from brave_the_flames(scene.rules, actor, scene.round)
             if not actor.can_act:
                 return [actor]

@@ -11,7 +11,7 @@ from rules.d100.attack.in_play import hooks_of
 from rules.d100.house import file_of
 from rules.d100.house_rules import HOUSE_RULES, OUR_OWN, Switch
 from rules.d100.testing import Result
-from rules.d100.upkeep import must_brave_the_flames
+from rules.d100.upkeep import against_panic
 
 T = TypeVar("T")
 
@@ -45,7 +45,7 @@ def check_known(attack: Attack, *, begun: bool = False) -> None:
                 raise NotKnown(_name_of(hook))
         if attack.caught and hook.catches_several:
             raise NotKnown("an attack that catches several")
-    if not begun and must_brave_the_flames(attack.rules, attack.attacker, attack.round):
+    if not begun and against_panic(attack.rules, attack.attacker, attack.round):
         raise NotKnown("an attacker who is on fire")
     if len(blows_of(attack)) > 1:
         raise NotKnown("several attack tests in one action")

@@ -8,9 +8,8 @@ from rules.d100.attack.in_play import needs_test
 from rules.d100.attack.to_hit import attack_trial, hits_scored, modifiers_to_hit, sure_hit
 from rules.d100.conditions import Condition
 from rules.d100.odds.trial import passing, ways_to_roll
-from rules.d100.profile import Characteristic, Profile, Reacts
-from rules.d100.testing import prepare
-from rules.d100.upkeep import must_brave_the_flames
+from rules.d100.profile import Profile, Reacts
+from rules.d100.upkeep import against_panic
 
 DUMMY = Profile(t=0, wounds=9999, reacts=Reacts.NEVER)
 
@@ -43,10 +42,8 @@ def hits_expected(*attacks: Attack) -> float:
 
 
 def _chance_to_act(attack: Attack) -> float:
-    rules, who = attack.rules, attack.attacker
-    if not must_brave_the_flames(rules, who, attack.round):
-        return 1.0
-    return passing(ways_to_roll(rules, who, prepare(rules, who, Characteristic.WP)))
+    trial = against_panic(attack.rules, attack.attacker, attack.round)
+    return passing(ways_to_roll(attack.rules, attack.attacker, trial)) if trial else 1.0
 
 
 def _chance_of(blow: Attack) -> float:
