@@ -163,7 +163,7 @@ def test_an_all_out_attacker_is_off_guard_until_their_turn_comes_round(table):
     table.gm.attacks("Boss", "Vex", "99", weapon="Sword", mode="all_out")
     table.gm.confirms()
     while table.turn != (2, "Boss"):
-        assert "off_guard" in table[name].conditions
+        assert "off_guard" in table["Boss"].conditions
         table.gm.ends_turn()
     assert table["Boss"].conditions == {}
 
