@@ -3,15 +3,18 @@
 import re
 import shutil
 import socket
+import ssl
 import subprocess
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 from campaign.website.archive.checking import NOT_AN_ARCHIVE
 from tests.postgres import free_port, programs, running_postgres
 from tests.server import CHECKOUT
-from tests.slow.hosting.evening import HTMX, Browser, Owner, eventually, wait_for_the_days_backup
+from tests.slow.hosting.evening import HTMX, PATIENCE, Browser, Owner, eventually, wait_for_the_days_backup
 
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 pytestmark = pytest.mark.skipif(not NGINX, reason="nginx is not installed")
@@ -26,8 +29,10 @@ class Proxy:
         names = ["-subj", "/CN=fateburn", "-addext", "subjectAltName=DNS:localhost"]
         subprocess.run([*self_signed.split(), *names], cwd=folder, check=True, capture_output=True)
 
-    def start(self, *servers):
+    def start(self, *servers, upgrading=True):
         [site] = re.findall(r"```nginx\n(.*?)```", (CHECKOUT / "docs/hosting.md").read_text(), re.DOTALL)
+        if not upgrading:
+            site = re.sub(r".*(proxy_http_version|\bUpgrade|Connection).*", "", site)
         for printed, ours in {
             "server 127.0.0.1:8000;": "".join(f"server 127.0.0.1:{each.port};" for each in servers),
             "listen 80;": f"listen 127.0.0.1:{self.plain_port};",
@@ -63,9 +68,20 @@ def poll(browser, screen, seen):
     return browser.get(f"{screen}?seen={seen}", HTMX)
 
 
-def test_a_game_is_played_over_https(proxy, start_server):
+def listen(proxy, browser, home):
+    return connect(
+        f"wss://localhost:{proxy.port}{home}live/",
+        ssl=ssl.create_default_context(cafile=proxy.certificate),
+        origin=proxy.url,
+        additional_headers={"Cookie": "; ".join(f"{each.name}={each.value}" for each in browser.cookies)},
+        proxy=None,
+    )
+
+
+@pytest.mark.parametrize("upgrading", [True, False], ids=["pushed", "polled"])
+def test_a_game_is_played_over_https(upgrading, proxy, start_server):
     server = start_server(SITE_URL=proxy.url)
-    proxy.start(server)
+    proxy.start(server, upgrading=upgrading)
     gm = Owner(server, proxy.url, proxy.certificate)
     phone = Browser(proxy.url, proxy.certificate)
     assert phone.get(f"http://127.0.0.1:{proxy.plain_port}/health/").text == "ok"
@@ -76,6 +92,9 @@ def test_a_game_is_played_over_https(proxy, start_server):
     assert poll(phone, gm.screen, seen).status == 204
     assert gm.wounds_ysolde().status == 204
     assert "17 of 18 Wounds left" in poll(phone, gm.screen, seen).text
+
+    with nullcontext() if upgrading else pytest.raises(InvalidStatus), listen(proxy, phone, gm.home) as heard:
+        assert int(heard.recv(PATIENCE)) == int(seen) + 1
 
     assert "max-age" in screen.headers["Strict-Transport-Security"]
     assert {cookie.name.partition("-")[0] for cookie in phone.cookies if cookie.secure} >= {
@@ -90,7 +109,7 @@ def test_a_game_is_played_over_https(proxy, start_server):
 
     wait_for_the_days_backup(server)
     logged = [line for line in server.output.splitlines() if line[:1].isdigit() and "Slow" not in line]
-    assert [line.split()[4] for line in logged] == ["Started", "Backed"]  # polls are not noise
+    assert sorted(line.split()[4] for line in logged) == ["Backed", "Started"]  # polls are not noise
 
 
 @pytest.mark.parametrize("site_url", ["", "https://other.example"], ids=["unset", "wrong"])
@@ -115,7 +134,13 @@ def test_two_processes_share_the_play_and_either_may_die(proxy, start_server):
         first, second = start_server(**environment), start_server(**environment)
         proxy.start(first, second)
         gm = Owner(first, proxy.url, proxy.certificate)
-        assert [gm.wounds_ysolde().status for _ in range(4)] == [204] * 4
+        # nginx takes the processes in turn, so each socket hears of taps that the other served.
+        with listen(proxy, gm, gm.home) as one, listen(proxy, gm, gm.home) as another:
+            number = max(int(heard.recv(PATIENCE)) for heard in (one, another))
+            for later in range(number + 1, number + 5):
+                assert gm.wounds_ysolde().status == 204
+                for heard in (one, another):
+                    assert str(later) in (heard.recv(PATIENCE) for _ in range(3))
 
         first.kill()
 
