@@ -44,8 +44,8 @@ class Sort:
             ~Exists(corrects), part="removed", action__status=Action.Status.DONE
         )
         last = Subquery(deletions.order_by("-number").values("action")[:1])
-        rows = rows.annotate(deleted_by=last)
-        return rows.filter(deleted_by__isnull=False)
+        dated: QuerySet[Any] = rows.annotate(deleted_by=last).filter(deleted_by__isnull=False)
+        return dated
 
 
 PAGE = 20  # of each sort

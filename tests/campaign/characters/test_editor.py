@@ -308,13 +308,13 @@ def test_an_adversary_is_raised_once_and_can_be_put_back(as_gm, campaign, brute)
     assert (sheet_of(brute).wounds, sheet_of(brute).printed_wounds) == (14, None)
 
 
-def test_an_edit_in_a_fight_is_in_its_log_but_cannot_change_sides(as_gm, campaign, ysolde):
+def test_an_edit_in_a_fight_is_not_the_fights_and_cannot_change_sides(as_gm, campaign, ysolde):
     fight = Encounter.objects.create(campaign=campaign, name="Ambush", stage="running")
     Character.objects.update(encounter=fight)
 
     assert "is in a fight" in editing(as_gm, ysolde).save({"who-kind": "elite"}).text
     editing(as_gm, ysolde).save({"armour-head": 2})
-    assert Action.objects.get().encounter == fight
+    assert Action.objects.get().encounter is None
 
 
 def test_the_gm_removes_a_character_and_undoes_it(as_gm, campaign, ysolde):
