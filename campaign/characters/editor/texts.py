@@ -12,9 +12,9 @@ from campaign.play.merging import MergingForm, Values
 from rules.story import GM_ONLY, Line
 
 
-def _prose(label: str, help_text: str, rows: int) -> Prose:
+def _prose(label: str, help_text: str, rows: int, longest: int = 10_000) -> Prose:
     widget = forms.Textarea({"rows": rows})
-    return Prose(label=label, required=False, max_length=10_000, help_text=help_text, widget=widget)
+    return Prose(label=label, required=False, max_length=longest, help_text=help_text, widget=widget)
 
 
 class Text(MergingForm):
@@ -64,7 +64,9 @@ class GMNotes(Text):
     title, prefix, told = "GM notes", "notes", Line("The GM notes changed.", audience=GM_ONLY)
     gm_only = True
 
-    gm_notes = _prose("Notes", "Players never see these.", 3)
+    gm_notes = _prose(
+        "Notes", "Players never see these.", 3, longest=100_000
+    )  # imports and hand-overs add to them
 
     def kept_in(self, character: Character) -> Character:
         return character

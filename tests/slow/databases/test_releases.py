@@ -67,6 +67,7 @@ def assert_whole(gm, played, demo):
     client = client_for(gm)
     assert demo.characters.get(name="Ysolde Varn").profile.wounds_left == 13
     for campaign in (played, demo):
+        assert {pc.had_player for pc in campaign.characters.filter(kind="pc")} == {True}
         assert_every_page_opens(client, campaign)
         assert_sheets_have_their_history(client, campaign)
         assert_the_log_can_be_undone(client, campaign)
