@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import push_url
 
+from campaign.accounts.links import share
 from campaign.odds.questions.answering import Option, answer
 from campaign.odds.questions.attack import AttackQuestion
 from campaign.odds.questions.charts import at_least_chart, exactly_chart, percent, table_rows
@@ -42,7 +43,7 @@ def ask(request: HttpRequest, viewer: Viewer, about: str = "") -> HttpResponse:
         "question": question,
         "path": paths[about],
         "tabs": [(paths[key], each.title) for key, each in offered.items()],
-        "address": request.build_absolute_uri(address),
+        "address": share(request, address).url,
         **_answered(question),
     }
     if is_htmx(request):

@@ -4,7 +4,8 @@ from campaign.library import starter
 from campaign.library.models import Ware
 from campaign.play.models import Action
 from rules.d100.perks import read_perks
-from rules.d100.skills import SKILLS
+from rules.d100.ruleset import Ruleset
+from rules.d100.skills import skills_of
 from tests.campaign.library.shelf import at, bestiary, wares
 
 QUALITIES = """Accurate, Inaccurate, Tearing, Proven, Primitive, Vengeful, Razor Sharp, Melta, Lance, Felling,
@@ -25,7 +26,8 @@ def test_every_item_and_adversary_can_be_read():
     assert all(read_perks(item.perk) for item in items if item.perk)
     assert Counter(who.kind for who in npcs) == {"troop": 9, "elite": 7, "master": 4}
     assert all(who.weapons for who in npcs)
-    assert {skill for who in npcs for skill in who.skills} <= {name.lower() for name in SKILLS}
+    listed = {each.name.lower() for each in skills_of(Ruleset()).values()}
+    assert {skill for who in npcs for skill in who.skills} <= listed
 
 
 def test_one_tap_adds_it_a_second_adds_nothing_and_undo_takes_it_away(table):

@@ -189,3 +189,8 @@ def test_the_figures_assume_that_a_die_is_swapped_where_that_gains(table):
     """
     table.set(rule_changes={})
     assert "mean wounds 2.14" in asks(table.gm, skill=10, mode="single", damage="1d10+5", armour=0).text
+
+
+def test_the_link_to_copy_reaches_a_phone(table, settings):
+    settings.LAN_ADDRESSES = ["192.168.1.20"]
+    assert f"http://192.168.1.20:80/c/{table.campaign.pk}/odds/attack/" in asks(table.gm).text
