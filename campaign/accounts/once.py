@@ -14,6 +14,7 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from campaign.accounts.access import signed_in
 from campaign.accounts.models import LastForm
 
 MASKED_TOKEN_LENGTH = 64
@@ -49,8 +50,9 @@ class OnceMiddleware:
         if hasattr(view, "repeatable") or not _is_a_drawn_form(request):
             return None
         fingerprint = _fingerprint(request)
-        LastForm.objects.get_or_create(user_id=request.user.pk)
-        last = LastForm.objects.filter(user_id=request.user.pk)
+        user = signed_in(request)
+        LastForm.objects.get_or_create(user=user)
+        last = LastForm.objects.filter(user=user)
         same = last.filter(fingerprint=fingerprint)
         give_up = time.monotonic() + WAIT_SECONDS
         while True:
