@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from typing import Any
 
 from django.db import Error, connection, transaction
 from django.db.models import Q, QuerySet
@@ -60,7 +61,7 @@ def _clear(arrivals: QuerySet[Arrival]) -> None:
         if not arrivals.filter(pk=pk).update(worked_on=None):
             continue
         # Those that would otherwise go in great numbers with one row come first.
-        paths = {Action: "campaign", Picture: "page__campaign", Link: "page__campaign"}
+        paths: dict[Any, str] = {Action: "campaign", Picture: "page__campaign", Link: "page__campaign"}
         paths |= {Portrait: "character__campaign"}
         paths |= {each.related_model: each.field.name for each in Campaign._meta.related_objects}
         for model, path in paths.items():
