@@ -12,7 +12,7 @@ from campaign.characters.roster import played
 from campaign.play import driver
 from campaign.play.gate import writing
 from campaign.play.merging import one_change
-from campaign.play.pages import done, page, reply_of, tap, token_of, valid
+from campaign.play.pages import done, is_htmx, page, reply_of, tap, token_of, valid
 from campaign.play.planning import plan_page, run_again, sent
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Wizard
@@ -73,8 +73,12 @@ def test(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRespons
 def adjust(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
     character = played(viewer, character_id)
     given = {field: value for field, value in valid(AdjustForm(request.POST)).items() if value}
+    change, then = Adjustment(**given), ""
+    if change.what is What.CLEAR_JAM and not is_htmx(request):  # the attack form has nowhere to roll the test
+        fight = character.encounter if viewer.is_gm else None
+        then = (fight or character).get_absolute_url()
     return _begin(
-        request, viewer, character, wizards.Adjust, wizards.AdjustPlan(str(character.pk), Adjustment(**given))
+        request, viewer, character, wizards.Adjust, wizards.AdjustPlan(str(character.pk), change), then
     )
 
 
@@ -111,8 +115,9 @@ def _begin(
     character: Character,
     wizard: type[Wizard[Any, Any, Any]],
     plan: Record,
+    then: str = "",
 ) -> HttpResponse:
     driver.start(
         viewer, wizard, plan, encounter=character.encounter, token=token_of(request), first=reply_of(request)
     )
-    return done(request, viewer)
+    return done(request, viewer, then)

@@ -22,7 +22,7 @@ from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
 from rules.d100.attack.blows import blows_of
 from rules.d100.attack.declaration import Attack
-from rules.d100.attack.in_play import as_loaded, catches_several, needs_test
+from rules.d100.attack.in_play import as_loaded, catches_several, needs_test, sprays
 from rules.d100.attack.squad import form_teams, may_help, most_helpers
 from rules.d100.attack.time_taken import attack_warnings
 from rules.d100.attack.to_hit import attack_trial, modifiers_to_hit
@@ -30,6 +30,7 @@ from rules.d100.comrades import leader_id
 from rules.d100.harm import Health, health
 from rules.d100.profile import Profile
 from rules.d100.qualities import left_to_the_gm
+from rules.d100.upkeep import against_panic
 from rules.d100.weapon import BARE_HANDS, Weapon
 from rules.record import Refused
 from rules.story import counted
@@ -133,7 +134,12 @@ class AttackForm(AdjustedForm):
                 if first.off_hand
                 else [("", first)]
             )
-        previews = [Preview(label, attack_trial(each).sum) for label, each in shown]
+        sums = [(label, attack_trial(each).sum, needs_test(each)) for label, each in shown]
+        previews = [Preview(label, total) for label, total, rolled in sums if rolled]
+        self.untested = not previews
+        if first_of_all := against_panic(self.rules, attacks[0].attacker, attacks[0].round):
+            then = (Preview(each.label or "Then the attack", each.sum) for each in previews)
+            previews = [Preview(first_of_all.label, first_of_all.sum), *then]
         warnings = (line for each in attacks for line in attack_warnings(each))
         self.warnings = [
             self.viewer.reads(line.text) for line in warnings if self.viewer.is_in(line.audience)
@@ -277,7 +283,8 @@ class AttackForm(AdjustedForm):
         # Enough of the attack to ask the rules which chips it needs.
         sketch = Attack(rules=rules, attacker=leader, weapon=weapon, target=leader)
         sketch = sketch.but(mode=manner.add_mode(chips, sketch))
-        self.sprays, self.left_to_the_gm = not needs_test(sketch), left_to_the_gm(as_loaded(sketch))
+        self.sprays, self.left_to_the_gm = sprays(sketch), left_to_the_gm(as_loaded(sketch))
+        self.untested = self.sprays
         self.places = []
         for key in filter(self.targets.__contains__, aimed_at):
             names = manner.add_place(

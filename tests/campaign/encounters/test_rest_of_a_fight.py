@@ -168,6 +168,14 @@ def test_an_all_out_attacker_is_off_guard_until_their_turn_comes_round(table):
     assert table["Boss"].conditions == {}
 
 
+def test_the_attack_form_shows_the_roll_that_really_comes_first(table):
+    table.give("Boss", conditions={Condition.BOUND: 0})
+    form = {"url": table.attack_page("Vex"), "target": table.id("Boss")}
+    assert "helpless target needs no attack test" in table.player.reads(**form, weapon="Sword")
+    table.give("Vex", conditions={Condition.ON_FIRE: 0})
+    assert "Willpower, to act while on fire" in table.player.reads(**form, weapon="Carbine")
+
+
 def test_a_fall_ignores_armour(table):
     does(table.player, "Vex", "fall", "7", metres=4)
     table.player.confirms()
