@@ -1,40 +1,27 @@
 """The way into a campaign: a view gets the visitor's membership, and reaches everything through it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 
 from campaign.accounts.access import signed_in
 from campaign.campaigns.models import Campaign, Membership, Role
 
 LARGEST_ID = 2**63 - 1  # that a database can be asked for
-_FIELDS = ["id", "campaign_id", "user_id", "role"]
-_MEMBERSHIP = (
-    f"SELECT c.*, m.id AS member, m.role FROM {Campaign._meta.db_table} c "
-    f"JOIN {Membership._meta.db_table} m ON m.campaign_id = c.id "
-    "WHERE c.id = %s AND m.user_id = %s AND NOT c.removed"
-)
 
 Rest = ParamSpec("Rest")
 MemberView = Callable[Concatenate[HttpRequest, Membership, Rest], HttpResponse]
 
 
 def own_membership(request: HttpRequest, campaign_id: Any) -> Membership:
-    """Every page starts here, and plain SQL costs half of what `select_related` does."""
     user = signed_in(request)
-    found: Iterable[Any] = Campaign.objects.raw(_MEMBERSHIP, [min(campaign_id, LARGEST_ID), user.pk])
-    for campaign in found:
-        member = Membership.from_db(
-            campaign._state.db, _FIELDS, [campaign.member, campaign.pk, user.pk, campaign.role]
-        )
-        member.campaign, member.user = campaign, user
-        return member
-    raise Http404
+    own = user.memberships.select_related("campaign").filter(campaign__removed=False)
+    return get_object_or_404(own, campaign_id=min(campaign_id, LARGEST_ID))
 
 
 def players_of(campaign: Campaign) -> QuerySet[Membership]:

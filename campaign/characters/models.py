@@ -115,8 +115,7 @@ class Dossier(PlayState):
         return DossierWording(self)
 
     def store(self, gate: Gate, **values: Any) -> None:
-        if self._state.adding:
-            self.save()
+        Dossier.objects.get_or_create(pk=self.pk, campaign_id=self.campaign_id)
         gate.change(self, **values)
 
 

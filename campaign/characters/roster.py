@@ -2,19 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TypeVar
 
-import msgspec
 from django.core.exceptions import PermissionDenied
-from django.db import connection
 from django.db.models import Model, Q, QuerySet
 from django.http import Http404
 
+from campaign.campaigns.access import LARGEST_ID
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character, columns
 from campaign.play.gate import Gate
-from campaign.play.rows import by_id
 from campaign.play.viewer import Viewer
 from rules.d100.profile import LONGEST_NAME, Kind, Profile
 from rules.record import Refused
@@ -23,11 +20,6 @@ from rules.story import GM_ONLY, Line, Tone
 Named = TypeVar("Named", bound=Model)
 BESTIARY = Q(encounter=None) & ~Q(kind=Kind.PC)
 SHORTLIST = 20
-
-_IN_A_FIGHT = (
-    f"SELECT id, name, kind, CAST(sheet AS TEXT) FROM {Character._meta.db_table} "
-    "WHERE encounter_id = %s AND NOT removed ORDER BY id"
-)
 
 
 def everyone(campaign: Campaign) -> QuerySet[Character]:
@@ -86,21 +78,17 @@ def read(characters: Iterable[Character]) -> dict[str, Profile]:
 
 
 def everyone_in(encounter_id: int) -> dict[str, Profile]:
-    """As `read`, for a whole fight. Few sheets differ from one poll to the next, so each is parsed once."""
-    with connection.cursor() as cursor:
-        cursor.execute(_IN_A_FIGHT, [encounter_id])
-        return {str(row[0]): _parsed(encounter_id, *row) for row in cursor.fetchall()}
-
-
-@lru_cache(maxsize=1024)
-def _parsed(encounter_id: int, pk: int, name: str, kind: str, sheet: str) -> Profile:
-    return Character(
-        encounter_id=encounter_id, pk=pk, name=name, kind=kind, sheet=msgspec.json.decode(sheet)
-    ).profile
+    """As `read`, for a whole fight."""
+    return read(
+        Character.objects.filter(encounter_id=encounter_id, removed=False).defer("gm_notes").order_by("pk")
+    )
 
 
 def present(campaign_id: int, ids: Iterable[int | str]) -> list[Character]:
-    return [character for character in by_id(Character, campaign_id, ids) if not character.removed]
+    wanted = [pk for pk in map(int, ids) if 0 < pk <= LARGEST_ID]
+    return list(
+        Character.objects.filter(campaign_id=campaign_id, pk__in=wanted, removed=False).order_by("pk")
+    )
 
 
 def profiles(campaign: Campaign, ids: Iterable[str]) -> dict[str, Profile]:

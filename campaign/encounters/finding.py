@@ -1,11 +1,9 @@
 """The encounters that a viewer knows of."""
 
 from django.db.models import QuerySet
-from django.http import Http404
+from django.shortcuts import get_object_or_404
 
-from campaign.play.gate import is_unannounced
 from campaign.play.models import Encounter
-from campaign.play.rows import by_id, where
 from campaign.play.viewer import Viewer
 
 
@@ -15,16 +13,8 @@ def known_encounters(viewer: Viewer) -> QuerySet[Encounter]:
 
 
 def under_way(viewer: Viewer) -> list[Encounter]:
-    running = Encounter.Stage.RUNNING.value
-    return where(Encounter, "campaign_id = %s AND stage = %s AND NOT removed", viewer.campaign.pk, running)
+    return list(known_encounters(viewer).filter(stage=Encounter.Stage.RUNNING).order_by("pk"))
 
 
 def find_encounter(viewer: Viewer, kind: str, encounter_id: int) -> Encounter:
-    for encounter in by_id(Encounter, viewer.campaign.pk, [encounter_id]):
-        if (
-            encounter.kind == kind
-            and not encounter.removed
-            and (viewer.is_gm or not is_unannounced(encounter))
-        ):
-            return encounter
-    raise Http404
+    return get_object_or_404(known_encounters(viewer), pk=encounter_id, kind=kind)

@@ -2,14 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 
 from django.template.loader import select_template
 
 from campaign.play.driver import Step, is_outdated
 from campaign.play.hints import IN_ANY_WIZARD, Hints, Moment
-from campaign.play.log import address_of
 from campaign.play.models import Action
 from campaign.play.replies import is_just_a_roll
 from campaign.play.rights import may_confirm, may_take_back, may_withdraw
@@ -71,7 +69,7 @@ class Card:
 
 
 def card_of(viewer: Viewer, action: Action, step: Step | None = None) -> Card:
-    url, title = address_of(viewer, action.pk), viewer.reads(action.title)
+    url, title = action.get_absolute_url(), viewer.reads(action.title)
     cancel = may_withdraw(viewer, action)
     if is_outdated(action):
         return Card(action.pk, url, title, action.encounter_id, cancel=cancel, gm=viewer.is_gm, outdated=True)
@@ -181,7 +179,6 @@ def _ask(viewer: Viewer, sitting: Sitting, url: str, asked: Asked) -> Ask:
     )
 
 
-@cache
 def _screen(kind: str, shape: str) -> str:
     """A kind of question has a screen of its own if `asks/<kind>.html` exists."""
     return str(select_template([f"asks/{kind}.html", f"asks/{shape}.html"]).origin.template_name)

@@ -8,13 +8,12 @@ from typing import Any
 
 import msgspec
 from django.db import transaction
-from django.http import Http404
+from django.shortcuts import get_object_or_404
 
 from campaign.play.gate import Gate, end, is_unannounced, locked, moved_on, new_action, save
 from campaign.play.models import Action, Encounter, Seat
 from campaign.play.replies import Reply, Stale, addressed, roll_for_all, take
 from campaign.play.rights import may_confirm, may_take_back, may_withdraw
-from campaign.play.rows import by_id
 from campaign.play.sitting import Given, Sitting, TypedDice, mark, open_actions
 from campaign.play.sitting import is_outdated as is_outdated
 from campaign.play.viewer import Viewer
@@ -268,14 +267,12 @@ def plan_of(action: Action) -> Any:
 
 
 def find(viewer: Viewer, action_id: int) -> Action:
-    for action in by_id(Action, viewer.campaign.pk, [action_id]):
-        if viewer.is_gm or not action.secret:
-            return action
-    raise Http404
+    actions = Action.objects.filter(campaign_id=viewer.campaign.pk)
+    return get_object_or_404(actions if viewer.is_gm else actions.filter(secret=False), pk=action_id)
 
 
 def _afresh(viewer: Viewer, encounter_id: int | None) -> Encounter | None:
-    return by_id(Encounter, viewer.campaign.pk, [encounter_id])[0] if encounter_id else None
+    return viewer.campaign.encounters.get(pk=encounter_id) if encounter_id else None
 
 
 @contextmanager

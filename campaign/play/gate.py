@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from django.db import connection, transaction
+from django.db import transaction
+from django.db.models import F
 from django.dispatch import Signal
 from django.utils import timezone
 
 from campaign.campaigns.models import Campaign
 from campaign.play.changes import Change, differences
 from campaign.play.models import Action, Encounter, PlayState, Touch
-from campaign.play.rows import update, where
 from campaign.play.viewer import Viewer
 from rules.questions import Procedure
 from rules.record import Refused, to_data
@@ -20,10 +20,6 @@ from rules.story import GM, Line
 
 T = TypeVar("T")
 Row = TypeVar("Row", bound=PlayState)
-
-# Every step runs these, and building them with the ORM would be a tenth of its whole cost.
-_RAISE = f"UPDATE {Campaign._meta.db_table} SET sequence = sequence + 1 WHERE id = %s"
-_READ = f"SELECT sequence FROM {Campaign._meta.db_table} WHERE id = %s"
 
 closing = Signal()
 """With `gate`, before it closes. A receiver adds what follows from its changes, to be undone with them."""
@@ -39,8 +35,7 @@ class Repeated(Refused):
 def locked(campaign: Campaign) -> Iterator[None]:
     """Raising the sequence number takes the row's lock, and wakes every page. Read play state only inside."""
     with transaction.atomic():
-        with connection.cursor() as cursor:
-            cursor.execute(_RAISE, [campaign.pk])
+        Campaign.objects.filter(pk=campaign.pk).update(sequence=F("sequence") + 1)
         yield
 
 
@@ -53,13 +48,16 @@ class Gate:
 
     def change(self, row: PlayState | Campaign | Action, **values: Any) -> None:
         """Set fields of a row that was read inside the lock. Name a foreign key by its `_id`."""
-        update([row], self._note(row, values))
+        row.save(update_fields=self._note(row, values))
 
     def change_all(self, rows: Mapping[Row, dict[str, Any]]) -> None:
         """As `change`, for several rows of one model, in one query."""
         changed = {row: fields for row, values in rows.items() if (fields := self._note(row, values))}
-        if changed:
-            update(list(changed), sorted({field for each in changed.values() for field in each}))
+        names = sorted({field for each in changed.values() for field in each})
+        if len(changed) > 1:
+            type(next(iter(changed)))._default_manager.bulk_update(list(changed), names)
+        elif changed:
+            next(iter(changed)).save(update_fields=names)
 
     def _note(self, row: PlayState | Campaign | Action, values: dict[str, Any]) -> list[str]:
         changed = {field: value for field, value in values.items() if getattr(row, field) != value}
@@ -149,9 +147,8 @@ def writing(
 
 
 def new_action(viewer: Viewer, token: str, **fields: Any) -> Action:
-    # The last clause lets the database use the index of tokens, which leaves blank ones out.
-    same = "campaign_id = %s AND token = %s AND NOT (token = '')"
-    if token and where(Action, same, viewer.campaign.pk, token, columns="id"):
+    # Excluding blank tokens lets the database use their index, which leaves those out.
+    if token and viewer.campaign.actions.filter(token=token).exclude(token="").exists():
         raise Repeated("That was already sent, and has not been done twice.")
     return Action(campaign=viewer.campaign, by=viewer.name, token=token, **fields)
 
@@ -159,16 +156,11 @@ def new_action(viewer: Viewer, token: str, **fields: Any) -> Action:
 def end(action: Action, status: Action.Status) -> None:
     """Give an action its place in the log."""
     action.status, action.ended = status, timezone.now()
-    with connection.cursor() as cursor:
-        cursor.execute(_READ, [action.campaign_id])
-        (action.number,) = cursor.fetchone()
+    action.number = Campaign.objects.values_list("sequence", flat=True).get(pk=action.campaign_id)
     unchanging = {"id", "campaign", "plan", "token"} | (set() if action.overtaken else {"setup"})
     fields = [field.name for field in Action._meta.concrete_fields if field.name not in unchanging]
     save(action, fields)
 
 
 def save(action: Action, changed: list[str]) -> None:
-    if action.pk:
-        update([action], changed)
-    else:
-        action.save()
+    action.save(update_fields=changed if action.pk else None)

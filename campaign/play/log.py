@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from functools import lru_cache
 from itertools import count, islice
 
 import msgspec
-from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from campaign.play.models import Action, Encounter
@@ -16,8 +14,7 @@ from rules.record import Record
 from rules.story import Line
 
 SPARE = 3
-_READ = ("id", "title", "by", "status", "secret", "wizard", "number", "ended", "undone")
-_LINES = msgspec.json.Decoder(list[Line])  # straight from the stored text
+_READ = ("id", "title", "by", "status", "secret", "wizard", "number", "ended", "undone", "lines")
 
 
 class Entry(Record, frozen=True):
@@ -33,16 +30,6 @@ class Entry(Record, frozen=True):
     undo: bool
     redo: bool
     again: bool
-
-
-def address_of(viewer: Viewer, action_id: int) -> str:
-    """As `get_absolute_url`, which is too slow for a loop."""
-    return f"{_log_address(viewer.campaign.pk)}{action_id}/"
-
-
-@lru_cache(maxsize=1024)
-def _log_address(campaign_id: int) -> str:
-    return reverse("play:actions", args=[campaign_id])
 
 
 def entries(
@@ -61,17 +48,17 @@ def entries_of(viewer: Viewer, actions: QuerySet[Action], most: int) -> list[Ent
 def _readable(viewer: Viewer, actions: QuerySet[Action], at_a_time: int) -> Iterator[Entry]:
     """An entry whose every line is for others is passed over, so more may have to be fetched."""
     known = actions if viewer.is_gm else actions.filter(secret=False)
-    rows = known.values_list(*_READ, Cast("lines", TextField()))
+    rows = known.values_list(*_READ)
     batch = at_a_time if viewer.is_gm else at_a_time + SPARE
     for start in count(0, batch):
         found = list(rows[start : start + batch])
         for pk, title, by, status, secret, wizard, number, ended, undone, told in found:
-            lines = _LINES.decode(told)
+            lines = msgspec.convert(told, list[Line])
             story, done = viewer.story(lines), status == Action.Status.DONE
             if story or not lines:
                 yield Entry(
                     pk,
-                    address_of(viewer, pk),
+                    reverse("play:action", args=[viewer.campaign.pk, pk]),
                     viewer.reads(title),
                     by,
                     Action.Status.DONE.value if status == Action.Status.NOTED else status,

@@ -3,14 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db import connection
 from django.utils.functional import cached_property
 
 from campaign.campaigns.models import Campaign, Membership
-from campaign.play.models import Seat
 from rules.story import Audience, Line, mask
-
-_TAKEN = f'SELECT "key", member_id FROM {Seat._meta.db_table} WHERE campaign_id = %s'
 
 
 @dataclass(frozen=True)
@@ -33,9 +29,7 @@ class Viewer:
     @cached_property
     def taken(self) -> dict[str, int]:
         """Each seat that someone holds, to their membership."""
-        with connection.cursor() as cursor:
-            cursor.execute(_TAKEN, [self.member.campaign_id])
-            return dict(cursor.fetchall())
+        return dict(self.campaign.seats.values_list("key", "member_id"))
 
     @property
     def own_seat(self) -> str:

@@ -41,7 +41,7 @@ def onward_odds(
         dice = asked.question.dice
         falls = dice.sides**dice.count
         if (begun := begun + falls) > MOST_WAYS:
-            resumed = _Resumed(sampler.luck, sampler.runs, sampler.pause, answers)
+            resumed = _Resumed(sampler.luck, sampler.runs, answers)
             return resumed.odds(procedure, choices, see, "too many dice")
         for faces in product(range(1, dice.sides + 1), repeat=dice.count):
             ways.append((chance / falls, so_far | {asked.key: Answer(faces, How.ROLLED)}))

@@ -24,7 +24,6 @@ Seen = tuple[int, Mapping[str, bool]]
 class Sampler:
     luck: Callable[[], float]  # from 0 up to 1, such as a seeded generator's `random`
     runs: int = USUAL_RUNS
-    pause: Callable[[], None] = lambda: None  # called often in long work, sampled or exact
 
     def source(self, choices: Choices) -> Source:
         def answer(asked: Asked) -> Answer | None:
@@ -42,7 +41,6 @@ class Sampler:
         counts: Counter[int] = Counter()
         events: Counter[str] = Counter()
         for _ in range(self.runs):
-            self.pause()
             count, happened = see(run(procedure(), source).outcome)
             counts[count] += 1
             events.update({event: int(did) for event, did in happened.items()})
