@@ -1,12 +1,13 @@
 """The page before a wizard: chips that make a plan, its sum as they are tapped, and the first roll."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.utils.datastructures import MultiValueDict
 from django.utils.html import conditional_escape, format_html
 
 from campaign.play import driver
@@ -61,6 +62,23 @@ class PlanForm(forms.Form):
                 ]
             else:
                 self[name].label = format_html("<span>{}{}</span>", self[name].label, room(name, lines))
+
+
+def follow(ticks: MultiValueDict[str, Any], name: str, now: Sequence[Any]) -> dict[str, str]:
+    """This field shows how things stand `now`, and goes on doing so until its user changes it.
+
+    Gives the hidden field by which the form will say how it was drawn.
+    """
+    was = f"was_{name}"
+    untouched = ticks[was] == _spelt(ticks.getlist(name)) if was in ticks else name not in ticks
+    if untouched:
+        ticks.setlist(name, list(now))
+    ticks[was] = _spelt(now)
+    return {was: _spelt(now)}
+
+
+def _spelt(values: Sequence[Any]) -> str:
+    return " ".join(sorted("" if value is None else str(value) for value in values))
 
 
 def sent(request: HttpRequest) -> QueryDict:

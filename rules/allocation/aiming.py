@@ -23,6 +23,7 @@ class Declaration(Record, frozen=True):
     near: dict[str, Ticks] = {}  # by character
     blast: Blast | None = None
     orders: Orders = Orders()  # as they stood when it was declared
+    as_found: bool = False  # `cover` and `near` only repeat how the target stood
 
 
 def as_last_time(shooter: Squad, target: Squad) -> Declaration:

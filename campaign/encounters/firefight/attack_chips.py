@@ -7,11 +7,9 @@ from typing import Any
 from django import forms
 from django.utils.datastructures import MultiValueDict
 
+from campaign.play.planning import follow
+
 Choices = Iterable[tuple[Any, str]]
-
-
-def _spelt(values: Iterable[Any]) -> str:
-    return " ".join(sorted("" if value is None else str(value) for value in values))
 
 
 @dataclass(frozen=True)
@@ -21,11 +19,7 @@ class Chips:
     drawn: dict[str, str] = field(default_factory=dict)  # hidden fields, for the form to send back
 
     def follow(self, name: str, *now: Any) -> None:
-        """This field shows how things stand `now`, and goes on doing so until its user changes it."""
-        was = self.chosen.get(f"was_{name}")
-        if name not in self.chosen if was is None else was == _spelt(self.chosen.getlist(name)):
-            self.chosen.setlist(name, list(now))
-        self.chosen[f"was_{name}"] = self.drawn[f"was_{name}"] = _spelt(now)
+        self.drawn.update(follow(self.chosen, name, now))
 
     def one(self, name: str, label: str, choices: Choices, coerce: Any = str, *, default: Any = None) -> None:
         if default is not None:

@@ -4,15 +4,16 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.datastructures import MultiValueDict
 from django.utils.safestring import SafeString
 
 from campaign.characters.editor.fields import Number
 from campaign.miniatures.allocation.hints import volley_hints
 from campaign.miniatures.allocation.state import Shooting
 from campaign.play.hints import Hints, room
-from campaign.play.planning import PlanForm, Preview
+from campaign.play.planning import PlanForm, Preview, follow
 from campaign.play.viewer import Viewer
-from rules.allocation.aiming import Blast, Declaration
+from rules.allocation.aiming import Blast, Declaration, as_they_stand
 from rules.allocation.charts import to_hit
 from rules.allocation.forces import Cover
 from rules.allocation.units import BLAST, Aim, Ticks
@@ -32,6 +33,7 @@ class AimForm(PlanForm):
 
     def __init__(self, sent: QueryDict, state: Shooting, last: Declaration) -> None:
         super().__init__(sent)
+        last = state.as_placed(last)
         self.state, self.orders = state, last.orders
         self.shooter, self.target = state.facing(last.shooter, last.target)
         self.models, self.armed = self.target.standing, self.shooter.armed()
@@ -53,6 +55,20 @@ class AimForm(PlanForm):
             self._add_ticks(f"near_{model.id}", f'Within 6" of {model}', last.near.get(model.id, Ticks()))
         if "filled" not in sent:
             self.data = self.before | {name: sent[name] for name in sent if name in self.fields}
+        self.drawn: dict[str, str] = {}
+        self._follow_the_target(sent)
+
+    def _follow_the_target(self, sent: QueryDict) -> None:
+        """Cover and nearness stay with the target's models, so another volley may have changed them."""
+        ticks = MultiValueDict(dict(sent.lists()))
+        for name in (*(grade.value for grade in GRADES), *(f"near_{model.id}" for model in self.characters)):
+            mode = f"{name}_mode"
+            for field, now in ((name, self.before[name]), (mode, [self.before[mode]])):
+                if f"was_{field}" not in ticks:
+                    ticks.setlistdefault(field, [])
+                self.drawn |= follow(ticks, field, now)
+        if "filled" in sent:
+            self.data = ticks
 
     def _add_firers(self, aim: Aim) -> None:
         for firers in self.armed:
@@ -150,7 +166,7 @@ class AimForm(PlanForm):
             return {row: data[f"{part}_{row}"] for row in rows if data.get(f"{part}_{row}")}
 
         ranges = {weapon: ticks(f"range_{number}") for number, weapon in enumerate(self.weapons)}
-        return Declaration(
+        declared = Declaration(
             self.shooter.id,
             self.target.id,
             Aim(
@@ -166,6 +182,7 @@ class AimForm(PlanForm):
             Blast(data["blast_hits"], data["blast_s"], data["blast_ap"]) if data["blast_hits"] else None,
             self.orders,
         )
+        return declared.but(as_found=as_they_stand(self.target, declared) == tuple(self.models))
 
     def hints(self, viewer: Viewer, plan: Declaration) -> Hints:
         return volley_hints(self.state, plan)

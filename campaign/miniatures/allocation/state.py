@@ -70,7 +70,13 @@ class Shooting(BattleOfUnits, frozen=True):
         orders = Orders(self.orders[shooter.side].attacking, self.orders[target.side].defending)
         return as_last_time(shooter, target).but(orders=orders)
 
+    def as_placed(self, declared: Declaration) -> Declaration:
+        """One that changed nobody's cover or nearness takes both as they are now."""
+        now = self.as_last_time(declared.shooter, declared.target)
+        return declared.but(cover=now.cover, near=now.near, as_found=False) if declared.as_found else declared
+
     def volley(self, declared: Declaration) -> Volley:
+        declared = self.as_placed(declared)
         shooter, target = self.facing(declared.shooter, declared.target)
         return Volley(
             fire_of(shooter, target, declared),

@@ -55,7 +55,7 @@ def folded(lines: Sequence[Line]) -> SafeString:
     if len(lines) <= LONGEST_UNFOLDED:
         return story(lines)
     shown = [line.tone is Tone.GRAVE for line in lines[:-ENDING]] + [True] * ENDING
-    parts = []
+    parts: list[SafeString] = []
     for stays, run in groupby(zip(shown, lines, strict=True), key=itemgetter(0)):
         part = [line for _, line in run]
         parts.append(story(part) if stays or len(part) == 1 else _fold(part, first=not parts))

@@ -174,11 +174,11 @@ def test_the_gm_ticks_a_critical_effect_from_their_own_book(table):
 
 
 def test_another_weapon_does_not_inherit_the_last_ones_aim(table):
-    table.other_player.attacks("Bram", "Boss", "90", aim="full")
+    table.other_player.attacks("Bram", "Boss", "90", aim="half")
     table.other_player.confirms()
 
-    assert "+20 aim" in table.other_player.reads(table.attack_page("Bram"), weapon="Carbine")
-    assert "+20 aim" not in table.other_player.reads(table.attack_page("Bram"), weapon="Sword")
+    assert "+10 aim" in table.other_player.reads(table.attack_page("Bram"), weapon="Carbine")
+    assert "+10 aim" not in table.other_player.reads(table.attack_page("Bram"), weapon="Sword")
 
 
 @pytest.mark.parametrize(("righteous", "wounds"), [(False, 15), (True, 13)])

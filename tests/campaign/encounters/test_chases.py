@@ -210,3 +210,18 @@ def test_rewinding_a_chase_takes_back_the_fight_that_it_opened(table):
     table.gm.rewinds(Action.objects.get(title="Turning to fight"))
 
     assert table.snapshot() == before
+
+
+def test_a_number_changed_in_mid_round_is_shown_before_it_counts(table):
+    chase = start_chase(table, pursues=["Vex"], flees=["Bram"])
+    table.player.answers("none", roll="one")
+    table.other_player.answers("none", roll="one")
+    table.player.types("20")
+    assert "Vex, Athletics: fails" in table.player.reads(table.sheet("Vex"))
+
+    table.give("Vex", s=40)  # 40 − 20 + 5 = 25
+    table.other_player.types("25")
+    assert "Vex, Athletics: passes" in table.player.reads(table.sheet("Vex"))
+    assert tally(chase) == [(0, 0, "")]
+    table.gm.confirms()
+    assert tally(chase) == [(1, 0, "")]

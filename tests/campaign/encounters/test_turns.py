@@ -159,7 +159,9 @@ def test_the_end_of_a_fight_withdraws_its_questions_and_clears_what_belonged_to_
 def test_seeing_to_a_weapon_takes_the_whole_turn(table, what, carbine):
     table.give("Vex", weapons=(CARBINE.but(**carbine),))
     table.player.adjusts("Vex", what, weapon="Carbine")
-    assert "Vex has no half action left" in table.player.reads(table.attack_page("Vex"))
+    if what == "clear_jam":
+        table.player.types("20")
+    assert "Vex has no half action left" in table.player.reads(table.attack_page("Vex"), weapon="Sword")
 
 
 def test_a_reload_that_does_not_fit_the_turn_is_warned_of_and_allowed(table):

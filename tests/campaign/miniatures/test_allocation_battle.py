@@ -271,3 +271,21 @@ def test_a_weapon_that_nobody_carries_is_refused(table):
     assert "Nobody carries “Gun”" in table.gm.tries.taps(editor, **unit).refusal
     table.gm.taps(editor, **unit, **{"models-0-weapon": "gun"})
     assert Unit.objects.get().name == "Cult"
+
+
+def test_an_untouched_list_of_cover_follows_the_target(battle):
+    def put_m7_in_cover(grade):
+        battle.fight.refresh_from_db()
+        battle.fight.state["squads"]["u2"]["models"][6]["cover"] = grade
+        battle.fight.save()
+
+    page = battle.player.opens(f"{battle.screen}shoot/u1/u2/").markup
+    drawn = dict(re.findall(r'name="(was_\w+)" value="([^"]*)"', page))
+    untouched = {name.removeprefix("was_"): value.split() for name, value in drawn.items()}
+    put_m7_in_cover("cover")
+    shoots(battle, battle.player, filled=1, **drawn, **untouched)
+    assert battle.last.setup["models"][6]["cover"] == "cover"
+
+    put_m7_in_cover("fortified")
+    counts(battle.player, 0)
+    assert battle.last.setup["models"][6]["cover"] == "fortified"
