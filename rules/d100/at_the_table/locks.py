@@ -5,7 +5,7 @@ from rules.d100.at_the_table.scene import RULE, Changed, Method, Scene
 from rules.d100.attack.damage_dice import roll_damage
 from rules.d100.attack.declaration import Attack, Shot
 from rules.d100.attack.hit import added_damage, protection
-from rules.d100.attack.spending import spend
+from rules.d100.attack.spending import jam_stands, spend
 from rules.d100.attack.to_hit import attack_trial
 from rules.d100.body import Location, first_location
 from rules.d100.profile import Profile
@@ -33,6 +33,8 @@ class BreakLock(Method):
         result, who = yield from take_test(
             scene.counting, who, self.trial(scene), "attack", degree_matters=lambda _: False
         )
+        if result.jammed:
+            result = result.but(jammed=(yield from jam_stands(attack)))
         _, who = yield from spend(Shot(attack, result), who)
         if result.success:
             yield Line(f"{who} breaks the lock with the {weapon.name}.", Tone.GOOD, audience=seen)
