@@ -33,6 +33,7 @@ from campaign.play.pages import (
     whole_number,
 )
 from campaign.play.undo import next_to_undo
+from campaign.play.unfinished import minding_unfinished
 from campaign.play.viewer import Viewer
 from rules.d100.chase.field import Ending, decide, stop
 from rules.d100.chase.scoring import ending_of
@@ -126,6 +127,7 @@ def change_course(request: HttpRequest, viewer: Viewer, encounter_id: int) -> Ht
 
 
 @gm_tap
+@minding_unfinished("call the end")
 def call(request: HttpRequest, viewer: Viewer, encounter_id: int, runner: str) -> HttpResponse:
     """The GM ends a pursuit, whatever its tally."""
     ending = {"caught": Ending.CAUGHT, "escaped": Ending.ESCAPED}.get(request.POST.get("ending", ""))

@@ -161,7 +161,7 @@ def test_seeing_to_a_weapon_takes_the_whole_turn(table, what, carbine):
     table.player.adjusts("Vex", what, weapon="Carbine")
     if what == "clear_jam":
         table.player.types("20")
-    assert "Vex has no half action left" in table.player.reads(table.attack_page("Vex"), weapon="Sword")
+    assert "Vex has no half action left" in table.player.reads(table.attack_page("Vex"), weapon="Bare hands")
 
 
 def test_a_reload_that_does_not_fit_the_turn_is_warned_of_and_allowed(table):

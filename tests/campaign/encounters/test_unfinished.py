@@ -6,6 +6,7 @@ import re
 import pytest
 
 from campaign.play.models import Action, Encounter
+from tests.campaign.encounters.chasing import start_chase
 
 
 def replies(person, question, choice):
@@ -75,6 +76,16 @@ def test_a_player_who_ends_their_turn_hears_only_of_their_own_actions(table):
     assert "Vex attacks Boss" in question.text and "Bram" not in question.text
     replies(table.player, question, "confirm")
     assert (table.turn, table["Boss"].damage) == ((1, "Boss"), 5)  # 6 + 3 − 4
+
+
+def test_calling_a_chase_names_a_round_that_someone_has_begun(table):
+    chase = start_chase(table, pursues=["Vex"], flees=["Bram"])
+    table.player.answers("route", roll="one")
+    call = f"{chase.get_absolute_url()}runners/{table.id('Vex')}/call/"
+    question = table.gm.tries.taps(call, ending="escaped")
+    assert re.search("The chase, round 1 .*Waiting for Bram", question.text)
+    replies(table.gm, question, "leave")
+    assert not Action.objects.filter(status="open")
 
 
 def test_overrule_tells_a_roll_from_its_reroll_and_one_hit_from_another(table):
