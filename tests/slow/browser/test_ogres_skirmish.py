@@ -35,7 +35,7 @@ def test_wren_fells_a_cultist_is_mobbed_and_stabilises(table, gm, player, laptop
     expect(hand.locator(".own-figure .ring.red")).to_have_count(3)
 
     for name in ("Round 1: Sergeant Oake", "Round 1: Dee", "Round 1: The Verger", "Round 2"):
-        button(screen, "Next turn").click()
+        screen.locator("#next-turn").click()
         expect(screen.locator(".page-head")).to_contain_text(name)
         screen.wait_for_timeout(450)  # a control that has just changed ignores taps
     table.next_faces = [10]
