@@ -51,10 +51,12 @@ def shortlist(
     characters: QuerySet[Character], search: str, picked: Iterable[str] = (), most: int = SHORTLIST
 ) -> Shortlist:
     """What a picker offers: the PCs, whoever is picked already, and the first NPCs to match a search."""
-    matches = list(matching(characters.exclude(kind=Kind.PC), search).values_list("pk", flat=True))
+    matches = matching(characters.exclude(kind=Kind.PC), search)
+    first = list(matches.values_list("pk", flat=True)[:most])
     ids = {int(key) for key in picked if key.isdecimal() and len(key) < 19}
-    shown = characters.filter(Q(kind=Kind.PC) | Q(pk__in=[*ids, *matches[:most]]))
-    return Shortlist(list(shown.prefetch_related("encounter")), len(set(matches[most:]) - ids))
+    shown = characters.filter(Q(kind=Kind.PC) | Q(pk__in=[*ids, *first]))
+    more = matches.exclude(pk__in=[*ids, *first]).count() if len(first) == most else 0
+    return Shortlist(list(shown.prefetch_related("encounter")), more)
 
 
 def known(viewer: Viewer, character_id: int) -> Character:

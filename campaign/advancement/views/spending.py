@@ -1,6 +1,7 @@
 """A PC's ledger, and buying from it."""
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -18,6 +19,8 @@ from rules.d100.advancement import Buys, next_rank, rank_name, score_name, score
 from rules.d100.profile import Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.skills import skill_name, skills_of
+
+LEDGER_PAGE = 30
 
 
 def _pc(viewer: Viewer, character_id: int) -> Character:
@@ -40,6 +43,8 @@ def show(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRespons
     character, rules = _pc(viewer, character_id), viewer.campaign.ruleset
     who = character.profile
     ranks = {skill: next_rank(rules, who, skill) for skill in _skills(rules, who)}
+    entries = ledger.entries(viewer.campaign).filter(character=character).order_by("-pk")
+    shown = Paginator(entries.values_list("pk", flat=True), LEDGER_PAGE).get_page(request.GET.get("page"))
     context = {
         "name": who.name,
         "character_id": character.pk,
@@ -48,7 +53,8 @@ def show(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRespons
         "scores": [(key, score_name(key), *shown) for key, shown in scores_for_sale(rules, who).items()],
         "known": [(skill, rank_name(rank)) for skill, rank in ranks.items() if rank and rank > 1],
         "unknown": [skill for skill, rank in ranks.items() if rank == 1],
-        "rows": ledger.rows(ledger.entries(viewer.campaign).filter(character=character).order_by("-pk")),
+        "rows": ledger.rows(entries.filter(pk__in=list(shown))),
+        "page": shown,
     }
     return render_live(request, viewer, "advancement/ledger.html", context)
 

@@ -2,13 +2,18 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import count
 from typing import Any
+
+from django.core.paginator import Paginator
 
 from campaign.journal.games.schedule import begun, guests, now_and_next
 from campaign.journal.models import Attendance, GameSession
 from campaign.journal.pages.reading import readable_pages
 from campaign.play.viewer import Viewer
 from campaign.time_zones import zone_in_words
+
+PLAYED_A_PAGE = 20
 
 
 @dataclass(frozen=True)
@@ -51,17 +56,21 @@ def next_game_card(viewer: Viewer) -> dict[str, Any]:
     }
 
 
-def played(viewer: Viewer) -> list[Played]:
-    """The newest first. A recap that the viewer may not read is as good as none."""
-    found = list(begun(viewer.campaign))
+def played(viewer: Viewer, page_number: str | None) -> dict[str, Any]:
+    """A page of them, the newest first. A recap that the viewer may not read is as good as none."""
+    games = begun(viewer.campaign).order_by("-began_at", "-pk")
+    page = Paginator(games, PLAYED_A_PAGE).get_page(page_number)
+    found = list(page)
     wanted = readable_pages(viewer).filter(pk__in=[game.recap_id for game in found if game.recap_id])
     recaps = {recap.pk: recap for recap in wanted.defer("text", "gm_text")}
-    ends = [game.began_at for game in found[1:]]
+    newer = (page.number - 1) * PLAYED_A_PAGE
+    end = games[newer - 1].began_at if newer else None
     rows = []
-    for number, (game, end) in enumerate(zip(found, [*ends, None], strict=False), 1):
+    for number, game in zip(count(page.paginator.count - newer, -1), found):
         recap = recaps.get(game.recap_id or 0)
         url, unshared = (
             (recap.get_absolute_url(), recap.audience == recap.Audience.GM) if recap else ("", False)
         )
         rows.append(Played(game.pk, number, game.title, game.starts, url, unshared, end))
-    return rows[::-1]
+        end = game.began_at
+    return {"played": rows, "page": page}

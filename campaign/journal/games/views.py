@@ -37,9 +37,8 @@ from rules.story import Line, Tone
 def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     context = next_game_card(viewer)
     others = [game for game in map(planned, schedule.scheduled(viewer.campaign)) if game != context["game"]]
-    return render_live(
-        request, viewer, "games/index.html", context | {"others": others, "played": played(viewer)}
-    )
+    context |= {"others": others, **played(viewer, request.GET.get("page"))}
+    return render_live(request, viewer, "games/index.html", context)
 
 
 @gm_page

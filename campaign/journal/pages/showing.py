@@ -170,11 +170,21 @@ def _candidates(reader: Reader, query: str) -> QuerySet[Page]:
 
 def _one_by_one(reader: Reader, pages: QuerySet[Page]) -> Iterator[Page]:
     """Texts and links are fetched a screenful at a time, for as long as they are wanted."""
-    ids = iter(pages.values_list("pk", flat=True))
+    ids = _ids(pages)
     while batch := list(islice(ids, IN_A_LIST + 1)):
         found = Page.objects.defer("vocabulary").in_bulk(batch)
         reader.read_links(found.values())
         yield from (found[pk] for pk in batch if pk in found)
+
+
+def _ids(pages: QuerySet[Page]) -> Iterator[int]:
+    """Each query asks for twice as many as the last, so a long way down a list takes only a few."""
+    start, size = 0, IN_A_LIST + 1
+    while True:
+        yield from (found := pages.values_list("pk", flat=True)[start : start + size])
+        if len(found) < size:
+            return
+        start, size = start + size, size * 2
 
 
 def _linked(reader: Reader, page: Page, text: str, meanings: Mapping[str, Target | None]) -> str:

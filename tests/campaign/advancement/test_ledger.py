@@ -139,3 +139,13 @@ def test_nonsense_is_refused_and_the_rest_of_the_form_is_kept(table, nonsense):
     assert buying.status == 422
     assert 'value="Kept"' in buying.markup
     assert not LedgerEntry.objects.exists()
+
+
+def test_a_long_ledger_comes_thirty_at_a_time_and_all_of_it_counts(table):
+    awarded = {"campaign": table.campaign, "character_id": table.id("Vex"), "status": "awarded", "xp": 10}
+    LedgerEntry.objects.bulk_create(LedgerEntry(text=f"Night {n}.", **awarded) for n in range(1, 32))
+    newer, older = (table.player.reads(ledger(table), page=number) for number in (1, 2))
+    assert [each.count("Night") for each in (newer, older)] == [30, 1]
+    assert "Older" in newer
+    assert "Night 1." in older
+    assert "Earned 310" in older

@@ -1,5 +1,6 @@
 """Scheduling a game, saying who is coming, and beginning it. Today is 1 March 2030."""
 
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -159,3 +160,18 @@ def test_the_gm_sees_that_a_game_is_under_way_until_the_next_day(table):
 
     GameSession.objects.update(starts=GameSession.objects.get().starts - timedelta(hours=13))
     assert all("Begin a game session: Fate returns" in table.gm.reads(page) for page in pages)
+
+
+def test_games_played_come_twenty_at_a_time_each_with_its_share_of_the_log(table):
+    for number in range(1, 23):
+        table.campaign.game_sessions.create(
+            starts=datetime(2029, 1, number, tzinfo=UTC), began_at=100 * number
+        )
+    assert re.findall(r"Session (\d+)", table.player.reads(url(table, "index")))[::19] == ["22", "3"]
+    older = table.player.opens(url(table, "index"), page=2).markup
+    assert re.findall(r"Session \d+|before=\d+", older) == [
+        "Session 2",
+        "before=300",
+        "Session 1",
+        "before=200",
+    ]

@@ -194,3 +194,14 @@ def test_the_figures_assume_that_a_die_is_swapped_where_that_gains(table):
 def test_the_link_to_copy_reaches_a_phone(table, settings):
     settings.LAN_ADDRESSES = ["192.168.1.20"]
     assert f"http://192.168.1.20:80/c/{table.campaign.pk}/odds/attack/" in asks(table.gm).text
+
+
+def test_the_die_is_swapped_for_a_typed_pc_and_for_one_who_would_be_asked(table):
+    """Hitting on 57, 1d10+4 past armour 3 averages 6.5, which makes 3.705.
+
+    Nine rolls have 6 degrees, and ten each have 5, 4, 3 and 2. The swap adds 1.5, 1, 0.6, 0.3 and 0.1: 0.335.
+    """
+    table.set(rule_changes={})
+    table.give("Vex", bs=47, swaps_die=False, weapons=(Weapon("Rifle", damage="1d10+4"),))
+    assert "mean wounds 4.04" in asks(table.player, skill=47, mode="single").text
+    assert "mean wounds 4.04" in asks(table.player, attacker=table.id("Vex")).text

@@ -6,6 +6,7 @@ campaign, the fight and Vex, and under "sent" any fields to POST.
 """
 
 from copy import deepcopy
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -25,25 +26,34 @@ AREAS = {
 @pytest.mark.parametrize("area", AREAS)
 def test_only_the_right_people_get_in(area, table, request):
     clients = {who: request.getfixturevalue(f"as_{who}") for who in sorted(ANYONE)}
-    arguments = {
-        "campaign_id": table.campaign.pk,
-        "encounter_id": table.fight.pk,
-        "character_id": table.id("Vex"),
-    }
-    arguments |= AREAS[area].arguments(table)
+    arguments = arguments_for(area, table)
     for row in AREAS[area].ROUTES:
         assert_who_gets_in(row, clients, arguments)
 
 
-def assert_who_gets_in(row, clients, arguments):
-    name, method, allowed, *renamed = row
+def arguments_for(area, table):
+    usual = {
+        "campaign_id": table.campaign.pk,
+        "encounter_id": table.fight.pk,
+        "character_id": table.id("Vex"),
+    }
+    return usual | AREAS[area].arguments(table)
+
+
+def address_of(row, arguments):
+    name, _, _, *renamed = row
     keys = {argument: argument for argument in named_routes()[name]} | dict(*renamed)
-    url = reverse(name, kwargs={argument: arguments[key] for argument, key in keys.items()})
+    return reverse(name, kwargs={argument: arguments[key] for argument, key in keys.items()})
+
+
+def assert_who_gets_in(row, clients, arguments):
+    name, method, allowed, *_ = row
+    url = address_of(row, arguments)
 
     responses = {who: visit(client, method, url, arguments.get("sent")) for who, client in clients.items()}
 
     assert {who for who, response in responses.items() if got_in(response)} == allowed, name
-    if "campaign_id" in keys:
+    if "campaign_id" in named_routes()[name]:
         assert responses["stranger"].status_code == responses["owner"].status_code == 404, name
 
 
@@ -67,6 +77,7 @@ def got_in(response):
     return response.status_code not in (403, 404) and not sent_to_sign_in
 
 
+@cache
 def named_routes(resolver=None, namespace="", inherited=()):
     """The name of every route outside the admin, with the arguments that its address takes."""
     routes = {}
