@@ -66,8 +66,6 @@ def database(url: str, folder: Path) -> dict[str, Any]:
         except ValueError as error:
             # The address itself is left out: it may hold a password.
             raise CannotStart("DATABASE_URL should look like postgres://user:password@host/name.") from error
-    if config["ENGINE"].endswith("postgresql"):
-        config["ENGINE"] = "campaign.database.postgresql"
     if config["ENGINE"].endswith("sqlite3"):
         config["OPTIONS"] = {
             # In WAL mode readers never wait. An answered tap is on the disk, which takes fullfsync on macOS.

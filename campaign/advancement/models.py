@@ -3,6 +3,7 @@ from django.db import models
 
 from campaign.campaigns.models import Membership
 from campaign.characters.models import Character
+from campaign.fields import ShortText, SortedKeys
 from campaign.play.models import PlayState
 from rules.d100.advancement import Advance, Experience
 from rules.d100.creation import Recruit
@@ -22,9 +23,11 @@ class LedgerEntry(PlayState):
     character = models.ForeignKey(Character, on_delete=models.CASCADE, related_name="ledger")
     status = models.CharField(max_length=10, choices=Status.choices)
     xp = models.PositiveIntegerField()
-    text = models.CharField(max_length=120, help_text="An award's reason, or what is bought.")
-    purchase = models.JSONField(default=dict, help_text="The rules' `Advance`. An award has none.")
-    working = models.JSONField(default=dict, help_text="The `Sum` of a purchase's price.")
+    text = ShortText(max_length=120, help_text="An award's reason, or what is bought.")
+    purchase = models.JSONField(
+        decoder=SortedKeys, default=dict, help_text="The rules' `Advance`. An award has none."
+    )
+    working = models.JSONField(decoder=SortedKeys, default=dict, help_text="The `Sum` of a purchase's price.")
     made = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -53,7 +56,7 @@ class Draft(models.Model):
     """A PC that a member is making. It is not play state until it becomes a character."""
 
     member = models.ForeignKey(Membership, on_delete=models.CASCADE, related_name="drafts")
-    choices = models.JSONField(default=dict, help_text="The rules' `Recruit`.")
+    choices = models.JSONField(decoder=SortedKeys, default=dict, help_text="The rules' `Recruit`.")
     reached = models.PositiveSmallIntegerField(default=0, help_text="The furthest step, counted from 0.")
     throws = models.PositiveIntegerField(default=0, help_text="A form drawn before the last throw is stale.")
     character = models.ForeignKey(Character, on_delete=models.CASCADE, null=True, related_name="+")

@@ -5,17 +5,21 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaign.accounts.models import User
+from campaign.fields import ShortText, SortedKeys
 from rules.d100.ruleset import Ruleset
 
 
 class Campaign(models.Model):
-    name = models.CharField(max_length=80)
+    name = ShortText(max_length=80)
     line = models.CharField(max_length=20, default="dh2")
     house_rules = models.JSONField(default=list, blank=True)
-    rule_changes = models.JSONField(default=dict, blank=True)
+    rule_changes = models.JSONField(decoder=SortedKeys, default=dict, blank=True)
     plays_d100 = models.BooleanField(default=True, help_text="Without it, only miniatures are shown.")
     game_settings = models.JSONField(
-        default=dict, blank=True, help_text="Critical rows, and each miniatures game's own."
+        decoder=SortedKeys,
+        default=dict,
+        blank=True,
+        help_text="Critical rows, and each miniatures game's own.",
     )
     gm_confirms = models.BooleanField("only a GM confirms results", default=False)
     hints = models.BooleanField("show the odds beside each option", default=True)
@@ -25,7 +29,7 @@ class Campaign(models.Model):
     sequence = models.BigIntegerField(default=0, editable=False)
 
     class Meta:
-        ordering = ["name"]
+        ordering = ["name", "pk"]
 
     def __str__(self) -> str:
         return self.name
@@ -50,6 +54,7 @@ class Membership(models.Model):
     role = models.CharField(max_length=10, choices=Role.choices, default=Role.PLAYER)
 
     class Meta:
+        ordering = ["pk"]
         constraints = [
             models.UniqueConstraint(fields=["campaign", "user"], name="one_membership_per_campaign")
         ]

@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from campaign.campaigns.models import Membership
 from campaign.characters.wording import DossierWording, SheetWording
+from campaign.fields import ShortText, SortedKeys
 from campaign.play.gate import Gate
 from campaign.play.models import Encounter, PlayState, Seat
 from rules.d100.creation import unhurt
@@ -18,9 +19,9 @@ from rules.record import Refused, to_data
 class Character(PlayState):
     """A PC or NPC. `sheet` holds the rules' `Profile`, less the fields that are columns."""
 
-    name = models.CharField(max_length=80)
+    name = ShortText(max_length=80)
     kind = models.CharField(max_length=10, choices=[(kind.value, kind.label) for kind in Kind])
-    sheet = models.JSONField(default=dict)
+    sheet = models.JSONField(decoder=SortedKeys, default=dict)
     gm_notes = models.TextField(blank=True)
     encounter = models.ForeignKey(
         Encounter,
@@ -38,7 +39,7 @@ class Character(PlayState):
         help_text="Whose private notes they hold.",
     )
 
-    class Meta:
+    class Meta(PlayState.Meta):
         indexes = [models.Index(fields=["campaign", "kind"])]
 
     def __str__(self) -> str:

@@ -3,6 +3,7 @@ from django.db import models
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign, Membership
+from campaign.fields import ShortText, SortedKeys
 from campaign.readers.haul import Find
 
 
@@ -17,7 +18,10 @@ class Draft(models.Model):
     question = models.TextField(blank=True, help_text="For a file that can be read in several ways.")
     readings = models.JSONField(default=list, help_text="Its answers, each a key and a label.")
     upload = models.BinaryField(default=b"", help_text="The file, kept only until that is answered.")
-    landed = models.CharField(max_length=200, blank=True, help_text="Once saved: the page that shows it.")
+    landed = ShortText(max_length=200, blank=True, help_text="Once saved: the page that shows it.")
+
+    class Meta:
+        ordering = ["pk"]
 
     def __str__(self) -> str:
         return self.source or "A file that is waiting for an answer"
@@ -30,12 +34,17 @@ class Entry(models.Model):
     """One thing of a draft, as it has been corrected so far."""
 
     draft = models.ForeignKey(Draft, on_delete=models.CASCADE, related_name="entries")
-    name = models.CharField(max_length=80)
-    found = models.JSONField(help_text="The readers' `Find`.")
-    unit = models.JSONField(default=dict, help_text="A unit as its editor holds it, gaps and all.")
+    name = ShortText(max_length=80)
+    found = models.JSONField(decoder=SortedKeys, help_text="The readers' `Find`.")
+    unit = models.JSONField(
+        decoder=SortedKeys, default=dict, help_text="A unit as its editor holds it, gaps and all."
+    )
     fault = models.TextField(blank=True, help_text="Why it cannot be saved as it is.")
     doubtful = models.BooleanField(default=False, help_text="It has warnings, or notes.")
     left_out = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
 
     def __str__(self) -> str:
         return self.name

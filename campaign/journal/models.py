@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from campaign.campaigns.models import Campaign, Membership
 from campaign.characters.models import Character
+from campaign.fields import ShortText
 from campaign.journal.pages import markup
 from campaign.play.models import PlayState
 
@@ -57,7 +58,7 @@ class Page(models.Model):
 
     campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="pages")
     kind = models.CharField(max_length=10, choices=Kind.choices, default=Kind.HANDOUT)
-    title = models.CharField(max_length=120)
+    title = ShortText(max_length=120)
     text = models.TextField(blank=True)
     gm_text = models.TextField("GM-only part", blank=True)
     audience = models.CharField(max_length=10, choices=Audience.choices, default=Audience.GM)
@@ -75,6 +76,7 @@ class Page(models.Model):
     vocabulary = DerivedField(vocabulary_of)
 
     class Meta:
+        ordering = ["pk"]
         indexes = [
             models.Index(fields=["campaign", "filed_as"]),
             models.Index(fields=["campaign", "kind", "filed_as"]),
@@ -91,9 +93,12 @@ class Picture(models.Model):
     """Whoever may read the part of its page that shows it may see it."""
 
     page = models.ForeignKey(Page, on_delete=models.CASCADE, related_name="pictures")
-    name = models.CharField(max_length=80, help_text="What the page's text calls it.")
+    name = ShortText(max_length=80, help_text="What the page's text calls it.")
     webp = models.BinaryField()
     from_player = models.BooleanField(default=False, help_text="The page's author may use it too.")
+
+    class Meta:
+        ordering = ["pk"]
 
     def __str__(self) -> str:
         return self.name
@@ -107,6 +112,9 @@ class Link(models.Model):
     to_page = models.ForeignKey(Page, on_delete=models.SET_NULL, null=True, related_name="+")
     to_character = models.ForeignKey(Character, on_delete=models.SET_NULL, null=True, related_name="+")
 
+    class Meta:
+        ordering = ["pk"]
+
     def __str__(self) -> str:
         return self.name
 
@@ -115,10 +123,10 @@ class GameSession(PlayState):
     """An evening of play. Its share of the log runs from its own `began_at` to the next one's."""
 
     campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="game_sessions")
-    title = models.CharField(max_length=120, blank=True)
+    title = ShortText(max_length=120, blank=True)
     starts = models.DateTimeField()
     moved_from = models.DateTimeField(null=True, help_text="When it was to start, before it was last moved.")
-    place = models.CharField(max_length=200, blank=True)
+    place = ShortText(max_length=200, blank=True)
     began_at = models.BigIntegerField(null=True, help_text="The campaign's sequence number when play began.")
     recap = models.OneToOneField(Page, on_delete=models.SET_NULL, null=True, related_name="game_session")
 
@@ -137,6 +145,7 @@ class Attendance(models.Model):
     answer = models.CharField(max_length=5, choices=Answer.choices)
 
     class Meta:
+        ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["game_session", "member"], name="one_answer_each")]
 
     def __str__(self) -> str:

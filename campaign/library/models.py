@@ -4,6 +4,7 @@ import msgspec
 from django.db import models
 from django.urls import reverse
 
+from campaign.fields import ShortText, SortedKeys
 from campaign.play.models import PlayState
 from rules.d100.gear import Item, ItemKind
 from rules.d100.weapon import Weapon
@@ -16,9 +17,9 @@ KINDS = {WEAPON: "Weapon"} | {kind.value: kind.label for kind in ItemKind}
 class Ware(PlayState):
     """An entry of the armoury. `stats` holds a `Weapon` or an `Item`, less the fields that are columns."""
 
-    name = models.CharField(max_length=80)
+    name = ShortText(max_length=80)
     kind = models.CharField(max_length=20)
-    stats = models.JSONField(default=dict)
+    stats = models.JSONField(decoder=SortedKeys, default=dict)
     notes = models.TextField(blank=True, help_text="What its import did not understand.")
     gm_only = models.BooleanField(default=False, help_text="Players do not know that it exists.")
 

@@ -1,6 +1,7 @@
 from django.db import models
 
 from campaign.campaigns.models import Membership
+from campaign.fields import ShortText, SortedKeys
 from campaign.play.models import PlayState
 
 
@@ -8,8 +9,10 @@ class Unit(PlayState):
     """A unit or figure, kept for reuse. A battle fights with copies, so casualties never reach it."""
 
     game = models.CharField(max_length=20)
-    name = models.CharField(max_length=80)
-    stats = models.JSONField(default=dict, help_text="The game's own record of it, less its name.")
+    name = ShortText(max_length=80)
+    stats = models.JSONField(
+        decoder=SortedKeys, default=dict, help_text="The game's own record of it, less its name."
+    )
     notes = models.TextField(blank=True, help_text="What its import did not understand.")
     gm_only = models.BooleanField(default=False)
     owner = models.ForeignKey(

@@ -4,6 +4,7 @@ from django.db import models
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign, Membership
+from campaign.fields import ShortText, SortedKeys
 from campaign.play.wording import WORDINGS, Wording
 
 
@@ -15,6 +16,7 @@ class PlayState(models.Model):
 
     class Meta:
         abstract = True
+        ordering = ["pk"]
 
     def check_undone(self) -> None:
         """Called once an undo or a redo has stored this row's values. A refusal cancels it."""
@@ -32,9 +34,9 @@ class Encounter(PlayState):
         ENDED = "ended"
 
     kind = models.CharField(max_length=20)
-    name = models.CharField(max_length=80)
+    name = ShortText(max_length=80)
     stage = models.CharField(max_length=10, choices=Stage.choices, default=Stage.PREPARED)
-    state = models.JSONField(default=dict)
+    state = models.JSONField(decoder=SortedKeys, default=dict)
 
     def __str__(self) -> str:
         return self.name
@@ -58,6 +60,7 @@ class Seat(models.Model):
     member = models.ForeignKey(Membership, on_delete=models.CASCADE, related_name="seats")
 
     class Meta:
+        ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="one_member_per_seat")]
 
     def __str__(self) -> str:
@@ -88,21 +91,22 @@ class Action(models.Model):
 
     wizard = models.CharField(max_length=40, blank=True)
     version = models.PositiveSmallIntegerField(default=0)
-    plan = models.JSONField(default=dict)
-    setup = models.JSONField(default=dict)
-    answers = models.JSONField(default=list)
+    plan = models.JSONField(decoder=SortedKeys, default=dict)
+    setup = models.JSONField(decoder=SortedKeys, default=dict)
+    answers = models.JSONField(decoder=SortedKeys, default=list)
     rolling = models.JSONField(default=list, help_text="The seats whose dice the site throws.")
     prompted = models.BooleanField(default=False, help_text="The rules opened it, rather than a person.")
     revision = models.PositiveIntegerField(default=0)
     overtaken = models.BooleanField(default=False, help_text="Its result changed just as it was confirmed.")
 
-    lines = models.JSONField(default=list)
-    changes = models.JSONField(default=list)
+    lines = models.JSONField(decoder=SortedKeys, default=list)
+    changes = models.JSONField(decoder=SortedKeys, default=list)
     number = models.BigIntegerField(default=0, help_text="The campaign's sequence number when it ended.")
     ended = models.DateTimeField(null=True)
     undone = models.DateTimeField(null=True, help_text="The same for all that one undo or rewind took back.")
 
     class Meta:
+        ordering = ["pk"]
         constraints = [
             models.UniqueConstraint(
                 fields=["campaign", "token"], condition=~models.Q(token=""), name="one_action_per_tap"

@@ -1,6 +1,7 @@
 from django.db import models
 
 from campaign.campaigns.models import Campaign
+from campaign.fields import ShortText
 from campaign.play.models import PlayState
 from rules.roll_table import RollTable, read_rows
 
@@ -9,8 +10,8 @@ PHENOMENA, INSANITY, CORRUPTION = "Psychic phenomena", "Insanity", "Corruption"
 
 
 class Table(PlayState):
-    name = models.CharField(max_length=80)
-    dice = models.CharField(max_length=20)
+    name = ShortText(max_length=80)
+    dice = ShortText(max_length=20)
     rows = models.TextField()
 
     def __str__(self) -> str:
@@ -22,7 +23,7 @@ class Table(PlayState):
 
 
 def tables_of(campaign: Campaign) -> models.QuerySet[Table]:
-    return Table.objects.filter(campaign_id=campaign.pk, removed=False).order_by("name")
+    return Table.objects.filter(campaign_id=campaign.pk, removed=False).order_by("name", "pk")
 
 
 def table_called(campaign: Campaign, name: str) -> RollTable | None:

@@ -5,9 +5,14 @@ from campaign.characters.models import Character
 from campaign.play.models import Encounter
 
 
-def test_stored_keys_keep_their_order(table):
-    Encounter.objects.update(state={"runners": {"Zeb the Long": 1, "10": 2, "9": 3, "Al": 4}})
-    assert list(Encounter.objects.get().state["runners"]) == ["Zeb the Long", "10", "9", "Al"]
+def test_stored_keys_are_read_in_one_order(table):
+    Encounter.objects.update(state={"runners": {"Zeb": 1, "9": 3, "Al the Long": 4, "10": 2}})
+    assert list(Encounter.objects.get().state["runners"]) == ["10", "9", "Al the Long", "Zeb"]
+
+
+def test_a_name_may_outgrow_what_can_be_typed(table):
+    Character.objects.filter(name="Vex").update(name=(name := "V" * 80 + " 12"))
+    assert Character.objects.filter(name=name).exists()
 
 
 def test_a_query_looks_inside_json(table):
@@ -15,13 +20,12 @@ def test_a_query_looks_inside_json(table):
     assert Character.objects.get(sheet__skills__icontains="DODGE").name == "Vex"
 
 
-def test_a_saved_row_keeps_its_place_among_its_equals(db):
+def test_a_saved_row_keeps_its_place(db):
     campaign = Campaign.objects.create(name="Twins")
     first, second = (Encounter.objects.create(campaign=campaign, name="Twin") for _ in range(2))
     first.save()
-    assert list(Encounter.objects.order_by("name")) == list(Encounter.objects.all()) == [first, second]
+    assert list(Encounter.objects.all()) == [first, second]
 
 
 def test_a_nul_in_an_address_finds_nothing(as_player):
     assert as_player.get("/join/a%00b/").status_code == as_player.get("/join/ab/").status_code
-    assert not Campaign.objects.filter(name="a\0b").exists()

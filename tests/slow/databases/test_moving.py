@@ -43,7 +43,7 @@ def test_a_site_moves_to_postgresql_and_back_in_the_middle_of_an_attack(
     something_of_everything(gm)
     gm.groups.add(Group.objects.create(name="Scribes"))
     gm.user_permissions.add(Permission.objects.first())
-    Character.objects.filter(name="Thug").update(name="Þ" * 200)  # SQLite holds nothing to its length
+    Character.objects.filter(name="Thug").update(name="Þ" * 200)  # longer than can be typed
     departed = User.objects.create_user("Departed", "x").pk
     User.objects.filter(pk=departed).delete()
     table.gm.attacks("Thug 1", "Vex", "34")
