@@ -2,6 +2,8 @@
 
 The Ashen Tithe has every wizard in its log. The Cinder Tithe is the demo with a row in every table, and the
 last thing done there gave Ysolde Varn 5 wounds, of her 18.
+
+0.1.0 had column types of its own on PostgreSQL, so its `postgresql.zip` is a `pg_dump` of the same site.
 """
 
 import json
@@ -9,15 +11,17 @@ import sqlite3
 from contextlib import closing
 from zipfile import ZipFile
 
+import psycopg
 import pytest
 from django.conf import global_settings
+from django.core.management import call_command
 from django.db import connection
 from django.urls import reverse
 
 from campaign.accounts.models import User
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character
-from campaign.play.models import Action
+from campaign.play.models import Action, Encounter
 from tests.campaign.imports.bringing import Import
 from tests.campaign.table import HTMX, words
 from tests.campaign.website.exports.moving import files_of, pack, records_of, unpack
@@ -83,6 +87,13 @@ def sizes(cursor, tables):
     return {table: size(table) for table in tables}
 
 
+def assert_all_there(stored):
+    with connection.cursor() as cursor:
+        assert sizes(cursor, stored) == stored
+    campaigns = (Campaign.objects.get(name=f"The {each} Tithe") for each in ("Ashen", "Cinder"))
+    assert_whole(User.objects.get(username="Greta"), *campaigns)
+
+
 @pytest.mark.parametrize("way", ["as the data folder", "sqlite", "postgresql"])
 def test_its_database_opens(release, way, empty_site, tmp_path, settings, password):
     site = empty_site("postgresql" if way == "postgresql" else "sqlite")
@@ -98,11 +109,70 @@ def test_its_database_opens(release, way, empty_site, tmp_path, settings, passwo
         stored = sizes(db.cursor(), [name for (name,) in names if not name.startswith(NOT_OURS)])
     settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
 
+    with site.entered():
+        assert User.objects.get(username="Greta").check_password(password)
+        assert_all_there(stored)
+
+
+LONG_NAME = "Þ" * 80 + " 12"
+ODD_JSON = r'{"odd": "a\u0000b \ud83d \ud83d\udc80 \\u0000"}'
+SCHEMA = """
+    SELECT table_name::text, concat_ws(' ', column_name, data_type, character_maximum_length, is_nullable)
+    FROM information_schema.columns WHERE table_schema = 'public'
+    UNION ALL SELECT tablename, indexdef FROM pg_indexes WHERE schemaname = 'public'
+    UNION ALL SELECT conrelid::regclass::text, pg_get_constraintdef(oid) FROM pg_constraint
+    WHERE connamespace = 'public'::regnamespace ORDER BY 1, 2
+"""
+
+
+def plant_oddities(db):
+    """What 0.1.0 kept, and a stock PostgreSQL column would not."""
+    for table, change in {"encounter": f"name = '{LONG_NAME}'", "action": f"setup = '{ODD_JSON}'"}.items():
+        db.execute(f"UPDATE play_{table} SET {change} WHERE id = (SELECT min(id) FROM play_{table})")
+
+
+def assert_oddities_are_kept():
+    assert Encounter.objects.first().name == LONG_NAME
+    assert Action.objects.first().setup == {"odd": "a\ufffdb \ufffd \N{SKULL} \\u0000"}
+
+
+def test_the_first_postgresql_becomes_a_stock_one_and_its_backup_restores(empty_site):
+    site, fresh, restored = (empty_site("postgresql") for _ in range(3))
+    with ZipFile(RELEASES / "0.1.0/postgresql.zip") as zipped, psycopg.connect(site.url) as db:
+        db.execute(zipped.read("fateburn.sql").decode() + "RESET search_path")
+        plant_oddities(db)
+        names = db.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'public'").fetchall()
+        stored = sizes(db.cursor(), [name for (name,) in names if not name.startswith(NOT_OURS)])
+
+    site.serve()
+    [backup] = (site.data / "backups").glob("before-upgrade-*")
+    assert restored.run("restore", backup).returncode == 0
+
+    with fresh.entered(), connection.cursor() as cursor:
+        call_command("migrate", verbosity=0)
+        stock = cursor.execute(SCHEMA).fetchall()
+    assert ("play_action", "setup jsonb NO") in stock
     with site.entered(), connection.cursor() as cursor:
-        assert sizes(cursor, stored) == stored
-        gm = User.objects.get(username="Greta")
-        assert gm.check_password(password)
-        assert_whole(gm, *(Campaign.objects.get(name=f"The {each} Tithe") for each in ("Ashen", "Cinder")))
+        assert cursor.execute(SCHEMA).fetchall() == stock
+    for each in (site, restored):
+        with each.entered():
+            assert_oddities_are_kept()
+            assert_all_there(stored)
+
+
+def test_what_only_sqlite_could_hold_moves_to_postgresql(empty_site, tmp_path):
+    with ZipFile(RELEASES / "0.1.0/database.zip") as zipped:
+        old = zipped.extract("fateburn.sqlite3", tmp_path)
+    with closing(sqlite3.connect(old)) as db, db:
+        plant_oddities(db)
+        db.execute("UPDATE characters_character SET gm_notes = ?", ["a\0b"])
+
+    site = empty_site("postgresql")
+    assert site.run("restore", old).returncode == 0
+
+    with site.entered():
+        assert_oddities_are_kept()
+        assert Character.objects.first().gm_notes == "a\ufffdb"
 
 
 def test_its_archives_open(release, gm):
