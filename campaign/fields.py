@@ -16,7 +16,7 @@ else:
 class SortedKeys(json.JSONDecoder):
     """SQLite keeps a dictionary's order and PostgreSQL imposes its own, so each is read in order of key."""
 
-    def decode(self, text: str, *_: Any) -> Any:  # type: ignore[override]
+    def decode(self, text: str, *_: Any) -> Any:
         return to_data(super().decode(text))
 
 

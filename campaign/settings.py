@@ -74,20 +74,17 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",  # early, so that files and refusals carry it too
+    "django_htmx.middleware.HtmxMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "campaign.server.static_files.StaticFiles",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "campaign.server.logs.note_slow_requests",
-    "campaign.database.watch.watch_database",
+    "campaign.middleware.SiteMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
-    "campaign.middleware.keep_pages_whole",
-    "campaign.time_zones.in_visitors_zone",
     "campaign.accounts.once.OnceMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
@@ -126,6 +123,7 @@ FORM_RENDERER = "campaign.form_renderer.FormRenderer"
 STATIC_URL = f"/static/{static_files.digest(ASSETS_DIR / 'static')}/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True  # spares everyone a collectstatic step
+WHITENOISE_IMMUTABLE_FILE_TEST = None if DEBUG else "."  # every address holds the digest
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False

@@ -3,10 +3,8 @@
 from functools import cache
 from zoneinfo import available_timezones
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.utils import timezone
-
-from campaign.middleware import View
 
 COOKIE = "time_zone"
 
@@ -23,12 +21,7 @@ def zone_in_words() -> str:
     return f"{city.replace('_', ' ')} time" if region not in {"", "Etc"} else f"{region}/{city}".lstrip("/")
 
 
-def in_visitors_zone(get_response: View) -> View:
+def visitors_zone(request: HttpRequest) -> str | None:
     """A zone that this server does not know leaves the page in UTC."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        zone = request.COOKIES.get(COOKIE, "")
-        with timezone.override(zone if zone in known_zones() else None):
-            return get_response(request)
-
-    return middleware
+    zone = request.COOKIES.get(COOKIE, "")
+    return zone if zone in known_zones() else None

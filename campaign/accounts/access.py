@@ -7,10 +7,17 @@ from typing import Concatenate, ParamSpec
 from django.contrib.auth import login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django_htmx.middleware import HtmxDetails
 
 from campaign.accounts.models import User
 
 Rest = ParamSpec("Rest")
+
+
+class Request(HttpRequest):
+    """For type hints: a request that has been through the middleware."""
+
+    htmx: HtmxDetails
 
 
 def signed_in(request: HttpRequest) -> User:

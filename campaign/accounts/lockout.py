@@ -19,7 +19,7 @@ def attempted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> 
     A name that nobody has may be a password, typed in the wrong box, so a mark stands in for it.
     It still locks, or a lockout would tell a stranger which names exist.
     """
-    name = fold((credentials or request.POST).get("username") or "").replace("\0", "")
+    name = fold((credentials or request.POST).get("username") or "")
     if User.objects.filter(folded_name=name).exists():
         return name
     return f"(unknown {salted_hmac(__name__, name).hexdigest()[:MARK_LENGTH]})"

@@ -6,19 +6,19 @@ from typing import Any, Concatenate, ParamSpec
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from campaign.accounts.access import signed_in
+from campaign.accounts.access import Request, signed_in
 from campaign.campaigns.models import Campaign, Membership, Role
 
 LARGEST_ID = 2**63 - 1  # that a database can be asked for
 
 Rest = ParamSpec("Rest")
-MemberView = Callable[Concatenate[HttpRequest, Membership, Rest], HttpResponse]
+MemberView = Callable[Concatenate[Request, Membership, Rest], HttpResponse]
 
 
-def own_membership(request: HttpRequest, campaign_id: Any) -> Membership:
+def own_membership(request: Request, campaign_id: Any) -> Membership:
     user = signed_in(request)
     own = user.memberships.select_related("campaign").filter(campaign__removed=False)
     return get_object_or_404(own, campaign_id=min(campaign_id, LARGEST_ID))
@@ -33,7 +33,7 @@ def viewing_key(campaign_id: int) -> str:
     return f"viewing-as-{campaign_id}"
 
 
-def _viewed_player(request: HttpRequest, own: Membership) -> Membership | None:
+def _viewed_player(request: Request, own: Membership) -> Membership | None:
     """Checked on every request, so it ends when either of them changes role or leaves."""
     key = viewing_key(own.campaign_id)
     if key not in request.session:
@@ -46,19 +46,18 @@ def _viewed_player(request: HttpRequest, own: Membership) -> Membership | None:
     return player
 
 
-def _only_looking(request: HttpRequest, player: Membership, view: Callable[[], HttpResponse]) -> HttpResponse:
+def _only_looking(request: Request, player: Membership, view: Callable[[], HttpResponse]) -> HttpResponse:
     """The player's own response, except that nothing can be sent, and a closed page says whose it is not."""
     request.viewing_as = player  # type: ignore[attr-defined]  # for the banner
-    fragment = "HX-Request" in request.headers
     if request.method not in {"GET", "HEAD"}:
         why = f"You are viewing as {player.user}, so nothing was changed. Stop viewing to act."
-        if fragment:
+        if request.htmx:
             return HttpResponse(why, status=403, content_type="text/plain; charset=utf-8")
         raise PermissionDenied(why)
     try:
         return view()
     except (Http404, PermissionDenied) as closed:
-        if fragment:
+        if request.htmx:
             raise
         status, why = (404, "") if isinstance(closed, Http404) else (403, str(closed))
         return render(request, "campaigns/closed.html", {"player": player, "why": why}, status=status)
@@ -71,7 +70,7 @@ def member_view(view: MemberView[Rest]) -> Callable[..., HttpResponse]:
     """
 
     @wraps(view)
-    def checked(request: HttpRequest, /, *args: Rest.args, **rest: Rest.kwargs) -> HttpResponse:
+    def checked(request: Request, /, *args: Rest.args, **rest: Rest.kwargs) -> HttpResponse:
         own = own_membership(request, rest.pop("campaign_id"))
         player = _viewed_player(request, own)
         request.member = player or own  # type: ignore[attr-defined]  # for base.html
@@ -87,7 +86,7 @@ def gm_view(view: MemberView[Rest]) -> Callable[..., HttpResponse]:
 
     @wraps(view)
     def checked(
-        request: HttpRequest, member: Membership, /, *args: Rest.args, **rest: Rest.kwargs
+        request: Request, member: Membership, /, *args: Rest.args, **rest: Rest.kwargs
     ) -> HttpResponse:
         if not member.is_gm:
             raise PermissionDenied(f"Only a GM of {member.campaign} can do that.")

@@ -3,16 +3,14 @@
 import logging
 import sqlite3
 import threading
-from collections.abc import Callable
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
 from django.conf import settings
 from django.db import connection
-from django.http import HttpRequest, HttpResponse
 
-from campaign.server.faults import Fault, Unavailable
+from campaign.server.faults import Fault
 
 log = logging.getLogger(__name__)
 may_have_changed = threading.Event()  # since the last automatic backup
@@ -76,17 +74,3 @@ def rescue() -> None:
 
 def database_is_lost() -> bool:
     return any(watch.is_lost() for watch in _watches)
-
-
-def watch_database(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[..., HttpResponse]:
-    """SQLite would go on accepting changes to a deleted file, and they would vanish with the process."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        if database_is_lost():
-            raise Unavailable(Fault.LOST)
-        response = get_response(request)
-        if request.method == "POST":
-            may_have_changed.set()
-        return response
-
-    return middleware

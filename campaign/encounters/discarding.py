@@ -1,9 +1,10 @@
 """Putting a fight, a chase or a battle in the bin."""
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
+from campaign.accounts.access import Request
 from campaign.encounters.finding import known_encounters
 from campaign.play.gate import writing
 from campaign.play.pages import done, gm_tap, token_of
@@ -13,7 +14,7 @@ from rules.story import GM_ONLY, Line
 
 
 @gm_tap
-def discard(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def discard(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     with writing(viewer, "An encounter is discarded", token=token_of(request)) as gate:
         gate.action.encounter = encounter = get_object_or_404(known_encounters(viewer), pk=encounter_id)
         if encounter.running:

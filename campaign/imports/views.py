@@ -1,15 +1,15 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from campaign.accounts.access import signed_in
+from campaign.accounts.access import Request, signed_in
 from campaign.imports import drafts
 from campaign.imports.forms import BringForm
 from campaign.imports.models import Draft
-from campaign.play.pages import LARGEST_SENT, done, is_htmx, own_address, page, tap, whole_number
+from campaign.play.pages import LARGEST_SENT, done, own_address, page, tap, whole_number
 from campaign.play.viewer import Viewer
 from rules.record import Refused
 
@@ -17,7 +17,7 @@ PAGE = 50
 
 
 @page
-def start(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def start(request: Request, viewer: Viewer) -> HttpResponse:
     form = BringForm(request.POST, request.FILES) if request.method == "POST" else BringForm()
     if form.is_valid():
         try:
@@ -29,7 +29,7 @@ def start(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @page
-def preview(request: HttpRequest, viewer: Viewer, draft_id: int) -> HttpResponse:
+def preview(request: Request, viewer: Viewer, draft_id: int) -> HttpResponse:
     draft = _draft(request, viewer, draft_id)
     if draft.landed:
         return done(request, viewer, draft.landed)
@@ -37,7 +37,7 @@ def preview(request: HttpRequest, viewer: Viewer, draft_id: int) -> HttpResponse
         return _ask(request, viewer, draft)
     if request.method == "POST":
         _sort(request, viewer, draft)
-        if not is_htmx(request):
+        if not request.htmx:
             return redirect(request.get_full_path())
 
     hold = drafts.hold_of(viewer, draft)
@@ -66,10 +66,10 @@ def preview(request: HttpRequest, viewer: Viewer, draft_id: int) -> HttpResponse
         "faults": sum(each.blocks for each in kept),
         "namesakes": sum(each.namesake for each in kept),
     }
-    return render(request, "imports/preview.html" + "#draft" * is_htmx(request), context)
+    return render(request, "imports/preview.html" + ("#draft" if request.htmx else ""), context)
 
 
-def _ask(request: HttpRequest, viewer: Viewer, draft: Draft) -> HttpResponse:
+def _ask(request: Request, viewer: Viewer, draft: Draft) -> HttpResponse:
     reading = request.POST.get("reading")
     if reading in dict(draft.readings):
         drafts.fill(viewer, draft, bytes(draft.upload), str(reading))
@@ -77,7 +77,7 @@ def _ask(request: HttpRequest, viewer: Viewer, draft: Draft) -> HttpResponse:
     return render(request, "imports/question.html", {"draft": draft})
 
 
-def _sort(request: HttpRequest, viewer: Viewer, draft: Draft) -> None:
+def _sort(request: Request, viewer: Viewer, draft: Draft) -> None:
     """Leave entries out, put one back, or send it elsewhere."""
     hold, sent = drafts.hold_of(viewer, draft), request.POST
     if group := sent.get("out_all"):
@@ -94,7 +94,7 @@ def _sort(request: HttpRequest, viewer: Viewer, draft: Draft) -> None:
 
 
 @page
-def correct(request: HttpRequest, viewer: Viewer, draft_id: int, entry_id: int) -> HttpResponse:
+def correct(request: Request, viewer: Viewer, draft_id: int, entry_id: int) -> HttpResponse:
     draft = _draft(request, viewer, draft_id)
     entry = get_object_or_404(draft.entries, pk=entry_id)
     hold, was_called = drafts.hold_of(viewer, draft), entry.name
@@ -110,7 +110,7 @@ def correct(request: HttpRequest, viewer: Viewer, draft_id: int, entry_id: int) 
 
 
 @tap
-def save(request: HttpRequest, viewer: Viewer, draft_id: int) -> HttpResponse:
+def save(request: Request, viewer: Viewer, draft_id: int) -> HttpResponse:
     draft = _draft(request, viewer, draft_id)
     if not draft.cargo:
         return redirect(draft)
@@ -121,15 +121,15 @@ def save(request: HttpRequest, viewer: Viewer, draft_id: int) -> HttpResponse:
 
 
 @tap
-def discard(request: HttpRequest, viewer: Viewer, draft_id: int) -> HttpResponse:
+def discard(request: Request, viewer: Viewer, draft_id: int) -> HttpResponse:
     _draft(request, viewer, draft_id).delete()
     return done(request, viewer, reverse("imports:start", args=[viewer.campaign.pk]))
 
 
-def _draft(request: HttpRequest, viewer: Viewer, draft_id: int) -> Draft:
+def _draft(request: Request, viewer: Viewer, draft_id: int) -> Draft:
     return get_object_or_404(_own(request, viewer), pk=draft_id)
 
 
-def _own(request: HttpRequest, viewer: Viewer) -> QuerySet[Draft]:
+def _own(request: Request, viewer: Viewer) -> QuerySet[Draft]:
     """A GM who is viewing as a player does not get that player's drafts."""
     return drafts.drafts_of(viewer).filter(member__user=signed_in(request))

@@ -48,7 +48,7 @@ class Shelf(ABC, Generic[Row]):
         rows = self.rows()
         if asked.get("kind") in self.kinds:
             rows = rows.filter(kind=asked["kind"])
-        for word in asked.get("q", "")[:LONGEST_NAME].replace("\0", " ").split():
+        for word in asked.get("q", "")[:LONGEST_NAME].split():
             rows = rows.filter(
                 Q(*((f"{field}__icontains", word) for field in self.searched), _connector=Q.OR)
             )

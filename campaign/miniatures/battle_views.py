@@ -1,8 +1,9 @@
 """Starting a battle, giving out its sides, and ending it."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
+from campaign.accounts.access import Request
 from campaign.miniatures.battle_form import BattleForm
 from campaign.miniatures.battles import begin, begin_demo, changing, find_battle, state_of
 from campaign.miniatures.game import GAMES, Battle, game_called
@@ -19,7 +20,7 @@ from rules.story import Line, Tone
 
 
 @gm_page
-def new_battle(request: HttpRequest, viewer: Viewer, kind: str) -> HttpResponse:
+def new_battle(request: Request, viewer: Viewer, kind: str) -> HttpResponse:
     game = game_called(kind)
     form = BattleForm(
         game, list(known_units(viewer).filter(game=kind)), request.POST if request.method == "POST" else None
@@ -38,14 +39,14 @@ def new_battle(request: HttpRequest, viewer: Viewer, kind: str) -> HttpResponse:
 
 
 @gm_tap
-def demo(request: HttpRequest, viewer: Viewer, kind: str) -> HttpResponse:
+def demo(request: Request, viewer: Viewer, kind: str) -> HttpResponse:
     with writing(viewer, "A battle begins", token=token_of(request)) as gate:
         battle = begin_demo(gate, game_called(kind))
     return done(request, viewer, battle.get_absolute_url())
 
 
 @tap
-def command(request: HttpRequest, viewer: Viewer, encounter_id: int, side: int) -> HttpResponse:
+def command(request: Request, viewer: Viewer, encounter_id: int, side: int) -> HttpResponse:
     with locked(viewer.campaign):
         battle, holder = find_battle(viewer, encounter_id), holder_sent(request, viewer)
         if holder and not (viewer.is_gm or GAMES[battle.kind].open_sides):
@@ -59,7 +60,7 @@ def command(request: HttpRequest, viewer: Viewer, encounter_id: int, side: int) 
 
 @gm_tap
 @minding_unfinished("end the battle", cancels=True)
-def end(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def end(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     with changing(request, viewer, encounter_id, Battle, "The battle ends") as (gate, state):
         battle = gate.action.encounter
         assert battle

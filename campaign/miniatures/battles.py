@@ -7,10 +7,11 @@ from typing import Any, TypeVar
 
 import msgspec
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
+from campaign.accounts.access import Request
 from campaign.encounters.finding import known_encounters
 from campaign.miniatures.game import GAMES, Army, Battle, Game
 from campaign.miniatures.models import Unit
@@ -90,7 +91,7 @@ def find_battle(viewer: Viewer, encounter_id: int) -> Encounter:
 
 @contextmanager
 def changing(
-    request: HttpRequest, viewer: Viewer, encounter_id: int, shape: type[State], title: str
+    request: Request, viewer: Viewer, encounter_id: int, shape: type[State], title: str
 ) -> Iterator[tuple[Gate, State]]:
     """A change that needs no wizard, to the battle as it is under the lock."""
     with writing(viewer, title, token=token_of(request)) as gate:
@@ -104,7 +105,7 @@ def must_command(viewer: Viewer, side: Side) -> None:
 
 
 def render_battle(
-    request: HttpRequest, viewer: Viewer, battle: Encounter, state: Battle, context: dict[str, Any]
+    request: Request, viewer: Viewer, battle: Encounter, state: Battle, context: dict[str, Any]
 ) -> HttpResponse:
     """The game has a `board.html`. `context` holds a `status`, and perhaps a template of `buttons`."""
     names = dict(viewer.campaign.memberships.values_list("pk", "user__username"))

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 
+from campaign.accounts.access import Request
 from campaign.characters.editor.fields import Number
 from campaign.miniatures.battles import changing, find_battle, must_command, remember, under_way
 from campaign.miniatures.game import Battle
@@ -74,7 +75,7 @@ class RollCallForm(forms.Form):
 
 
 @page
-def by_hand(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) -> HttpResponse:
+def by_hand(request: Request, viewer: Viewer, encounter_id: int, unit: str) -> HttpResponse:
     battle = find_battle(viewer, encounter_id)
     call, back = under_way(battle, BattleOfUnits).roll_call(unit), battle.get_absolute_url()
     must_command(viewer, call.side)

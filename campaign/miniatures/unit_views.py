@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
+from campaign.accounts.access import Request
 from campaign.encounters.finding import under_way
 from campaign.miniatures.game import GAMES, Game, game_called
 from campaign.miniatures.models import Unit
@@ -20,7 +21,7 @@ from rules.story import GM_ONLY, Line
 
 
 @page
-def units(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def units(request: Request, viewer: Viewer) -> HttpResponse:
     kept, battles = list(known_units(viewer).select_related("owner__user")), under_way(viewer)
     games = [
         {
@@ -47,7 +48,7 @@ def units(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @page
-def new_unit(request: HttpRequest, viewer: Viewer, kind: str) -> HttpResponse:
+def new_unit(request: Request, viewer: Viewer, kind: str) -> HttpResponse:
     """Blank, or else `like` a unit that the viewer can see."""
     game, initial = game_called(kind), {}
     if "like" in request.GET:
@@ -57,7 +58,7 @@ def new_unit(request: HttpRequest, viewer: Viewer, kind: str) -> HttpResponse:
 
 
 @page
-def edit_unit(request: HttpRequest, viewer: Viewer, unit_id: int) -> HttpResponse:
+def edit_unit(request: Request, viewer: Viewer, unit_id: int) -> HttpResponse:
     unit = get_object_or_404(known_units(viewer), pk=unit_id)
     game = game_called(unit.game)
     stats = game.stats_of(unit)
@@ -75,7 +76,7 @@ def edit_unit(request: HttpRequest, viewer: Viewer, unit_id: int) -> HttpRespons
 
 
 def _edit(
-    request: HttpRequest, viewer: Viewer, game: Game[Any], unit: Unit | None, initial: dict[str, Any]
+    request: Request, viewer: Viewer, game: Game[Any], unit: Unit | None, initial: dict[str, Any]
 ) -> HttpResponse:
     more = request.POST.get("more")
     data = request.POST if request.method == "POST" else None
@@ -138,7 +139,7 @@ def _version(unit: Unit | None) -> str:
 
 
 @gm_tap
-def remove_unit(request: HttpRequest, viewer: Viewer, unit_id: int) -> HttpResponse:
+def remove_unit(request: Request, viewer: Viewer, unit_id: int) -> HttpResponse:
     with writing(viewer, "A unit is removed", token=token_of(request)) as gate:
         unit = get_object_or_404(known_units(viewer), pk=unit_id)
         gate.change(unit, removed=True)

@@ -7,12 +7,13 @@ from typing import Any, Concatenate, ParamSpec
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
+from campaign.accounts.access import Request
 from campaign.campaigns.access import MemberView, gm_view, member_view
 from campaign.campaigns.models import Membership
 from campaign.play.gate import Repeated
@@ -22,13 +23,13 @@ from rules.record import Refused
 
 LARGEST_SENT = 2**62  # for an id or a place in the log, in a form or a query
 Rest = ParamSpec("Rest")
-PlayView = Callable[Concatenate[HttpRequest, Viewer, Rest], HttpResponse]
+PlayView = Callable[Concatenate[Request, Viewer, Rest], HttpResponse]
 
 
 def _with_viewer(view: PlayView[Rest]) -> MemberView[Rest]:
     @wraps(view)
     def served(
-        request: HttpRequest, member: Membership, /, *args: Rest.args, **rest: Rest.kwargs
+        request: Request, member: Membership, /, *args: Rest.args, **rest: Rest.kwargs
     ) -> HttpResponse:
         viewer = Viewer(member)
         try:
@@ -46,9 +47,9 @@ def _polled(view: MemberView[Rest]) -> MemberView[Rest]:
 
     @wraps(view)
     def answered(
-        request: HttpRequest, member: Membership, /, *args: Rest.args, **rest: Rest.kwargs
+        request: Request, member: Membership, /, *args: Rest.args, **rest: Rest.kwargs
     ) -> HttpResponse:
-        if request.GET.get("seen") == str(member.campaign.sequence) and is_htmx(request):
+        if request.GET.get("seen") == str(member.campaign.sequence) and request.htmx:
             return HttpResponse(status=204)
         return view(request, member, *args, **rest)
 
@@ -73,44 +74,39 @@ def gm_tap(view: PlayView[Rest]) -> Callable[..., HttpResponse]:
     return gm_page(require_POST(view))
 
 
-def is_htmx(request: HttpRequest) -> bool:
-    """Whether a fragment is wanted. On Back, htmx itself asks for the whole page."""
-    return "HX-Request" in request.headers and "HX-History-Restore-Request" not in request.headers
-
-
-def render_live(request: HttpRequest, viewer: Viewer, template: str, context: dict[str, Any]) -> HttpResponse:
+def render_live(request: Request, viewer: Viewer, template: str, context: dict[str, Any]) -> HttpResponse:
     """The whole page, or for a poll only its `live` partial."""
     campaign = viewer.campaign
     live = {"is_live": True, "seen": campaign.sequence, "campaign_id": campaign.pk, "gm": viewer.is_gm}
-    return render(request, f"{template}#live" if is_htmx(request) else template, live | context)
+    return render(request, f"{template}#live" if request.htmx else template, live | context)
 
 
-def done(request: HttpRequest, viewer: Viewer, then: str = "") -> HttpResponse:
+def done(request: Request, viewer: Viewer, then: str = "") -> HttpResponse:
     """After a change: go on to `then`, or else have the page that asked catch up."""
-    if not is_htmx(request):
+    if not request.htmx:
         return redirect(then or came_from(request) or viewer.campaign)
     if then:
         return HttpResponseClientRedirect(then)
     return HttpResponse(status=204, headers={"HX-Trigger": "refresh"})
 
 
-def refused(request: HttpRequest, viewer: Viewer, why: str) -> HttpResponse:
+def refused(request: Request, viewer: Viewer, why: str) -> HttpResponse:
     """The page stays as it is, with whatever was typed, and says why."""
-    if is_htmx(request):
+    if request.htmx:
         return HttpResponse(viewer.reads(why), status=400, content_type="text/plain; charset=utf-8")
     messages.error(request, viewer.reads(why))
     return redirect((came_from(request) if request.method == "POST" else "") or viewer.campaign)
 
 
-def came_from(request: HttpRequest) -> str:
+def came_from(request: Request) -> str:
     return own_address(request, request.headers.get("Referer", ""))
 
 
-def own_address(request: HttpRequest, url: str) -> str:
+def own_address(request: Request, url: str) -> str:
     return url if url_has_allowed_host_and_scheme(url, {request.get_host()}) else ""
 
 
-def token_of(request: HttpRequest) -> str:
+def token_of(request: Request) -> str:
     """The same form, sent twice from the same sight of the page (its `at`), has the same token."""
     if "at" not in request.POST:
         return ""
@@ -118,7 +114,7 @@ def token_of(request: HttpRequest) -> str:
     return hashlib.sha256(repr((request.user.pk, request.path, sent)).encode()).hexdigest()
 
 
-def reply_of(request: HttpRequest) -> Reply:
+def reply_of(request: Request) -> Reply:
     sent = request.POST
     count = None
     if "count" in sent:

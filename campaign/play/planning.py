@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from django import forms
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.datastructures import MultiValueDict
 from django.utils.html import conditional_escape, format_html
 
+from campaign.accounts.access import Request
 from campaign.play import driver
 from campaign.play.gate import Repeated
 from campaign.play.hints import Hints, answered, room
 from campaign.play.models import Action, Encounter
-from campaign.play.pages import LARGEST_SENT, done, is_htmx, token_of, whole_number
+from campaign.play.pages import LARGEST_SENT, done, token_of, whole_number
 from campaign.play.replies import Reply
 from campaign.play.sitting import open_actions, spent_in
 from campaign.play.viewer import Viewer
@@ -81,15 +82,15 @@ def _spelt(values: Sequence[Any]) -> str:
     return " ".join(sorted("" if value is None else str(value) for value in values))
 
 
-def sent(request: HttpRequest) -> QueryDict:
+def sent(request: Request) -> QueryDict:
     return request.POST if request.method == "POST" else request.GET
 
 
-def _first_roll(request: HttpRequest) -> Reply:
+def _first_roll(request: Request) -> Reply:
     return Reply(faces=request.POST.get("faces", "").strip(), roll=request.POST.get("roll", ""))
 
 
-def run_again(request: HttpRequest, viewer: Viewer, wizard: type[Wizard[Any, Any, Any]]) -> Action | None:
+def run_again(request: Request, viewer: Viewer, wizard: type[Wizard[Any, Any, Any]]) -> Action | None:
     """The action whose plan and dice this page starts from, if any."""
     if not sent(request).get("again"):
         return None
@@ -100,7 +101,7 @@ def run_again(request: HttpRequest, viewer: Viewer, wizard: type[Wizard[Any, Any
 
 
 def plan_page(
-    request: HttpRequest,
+    request: Request,
     viewer: Viewer,
     wizard: type[Wizard[Any, Any, Any]],
     form: PlanForm,
@@ -142,7 +143,7 @@ def plan_page(
         "back": then,
     }
     status = 422 if error and request.method == "POST" else 200
-    return render(request, f"{template}#plan" if is_htmx(request) else template, context, status=status)
+    return render(request, f"{template}#plan" if request.htmx else template, context, status=status)
 
 
 def _refusal(attempt: Callable[[], None]) -> str:

@@ -1,7 +1,6 @@
 """Taking, giving and leaving seats."""
 
-from django.http import HttpRequest
-
+from campaign.accounts.access import Request
 from campaign.campaigns.models import Membership
 from campaign.play.models import Seat
 from campaign.play.pages import LARGEST_SENT, whole_number
@@ -9,7 +8,7 @@ from campaign.play.viewer import Viewer
 from rules.record import Refused
 
 
-def holder_sent(request: HttpRequest, viewer: Viewer) -> int | None:
+def holder_sent(request: Request, viewer: Viewer) -> int | None:
     """A form's `member`: a membership, "nobody", or else whoever sent it."""
     sent = request.POST.get("member", str(viewer.member.pk))
     return None if sent == "nobody" else whole_number(sent, "The player", 1, LARGEST_SENT)

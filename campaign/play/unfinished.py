@@ -5,10 +5,11 @@ from functools import wraps
 from typing import Any
 
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 from django_htmx.http import reswap, retarget
 
+from campaign.accounts.access import Request
 from campaign.play import driver
 from campaign.play.cards import Card, card_of
 from campaign.play.gate import locked
@@ -28,7 +29,7 @@ def minding_unfinished(
 
     def decorate(view: View) -> View:
         @wraps(view)
-        def minded(request: HttpRequest, viewer: Viewer, encounter_id: int, **rest: Any) -> HttpResponse:
+        def minded(request: Request, viewer: Viewer, encounter_id: int, **rest: Any) -> HttpResponse:
             answer, named = request.POST.get("unfinished"), request.POST.getlist("named")
             if answer == "confirm":
                 for card in _unfinished(viewer, encounter_id, besides):
@@ -66,7 +67,7 @@ def _mark(card: Card) -> str:
     return f"{card.id}.{card.revision}"
 
 
-def _question(request: HttpRequest, cards: list[Card], doing: str, *, cancels: bool) -> HttpResponse:
+def _question(request: Request, cards: list[Card], doing: str, *, cancels: bool) -> HttpResponse:
     sent = [(name, value) for name, value in request.POST.items() if name not in _ANSWER]
     context = {
         "cards": cards,

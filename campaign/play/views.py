@@ -1,10 +1,11 @@
 from collections.abc import Callable
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.urls import reverse
 
+from campaign.accounts.access import Request
 from campaign.play import driver, undo
 from campaign.play.cards import Card, card_of, hints_of, open_cards, overrules_of
 from campaign.play.driver import Step
@@ -15,7 +16,6 @@ from campaign.play.pages import (
     LARGEST_SENT,
     done,
     gm_tap,
-    is_htmx,
     page,
     render_live,
     reply_of,
@@ -32,7 +32,7 @@ LOG_PAGE = 30
 
 
 @page
-def log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def log(request: Request, viewer: Viewer) -> HttpResponse:
     before = (
         whole_number(request.GET["before"], "The page", 1, LARGEST_SENT) if "before" in request.GET else None
     )
@@ -43,9 +43,9 @@ def log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @page
-def asked(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def asked(request: Request, viewer: Viewer) -> HttpResponse:
     """For pages that are forms, and so not live: a word that the viewer is being waited for."""
-    if not is_htmx(request):
+    if not request.htmx:
         return redirect(viewer.campaign)
     cards = [card for card in open_cards(viewer) if card.asks]
     return render_live(
@@ -54,7 +54,7 @@ def asked(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @page
-def action(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+def action(request: Request, viewer: Viewer, action_id: int) -> HttpResponse:
     found = driver.find(viewer, action_id)
     encounter = found.encounter if found.encounter and not found.encounter.removed else None
     context: dict[str, object] = {
@@ -77,7 +77,7 @@ def action(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse
 
 
 @page
-def hints(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+def hints(request: Request, viewer: Viewer, action_id: int) -> HttpResponse:
     found, sent = driver.find(viewer, action_id), request.GET
 
     def work_out() -> Hints:
@@ -88,58 +88,58 @@ def hints(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
 
 
 @tap
-def answer(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+def answer(request: Request, viewer: Viewer, action_id: int) -> HttpResponse:
     return _step(request, viewer, action_id, lambda: driver.answer(viewer, action_id, reply_of(request)))
 
 
 @tap
-def confirm(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+def confirm(request: Request, viewer: Viewer, action_id: int) -> HttpResponse:
     return _step(request, viewer, action_id, lambda: driver.confirm(viewer, action_id, _revision(request)))
 
 
 @tap
-def back(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+def back(request: Request, viewer: Viewer, action_id: int) -> HttpResponse:
     return _step(request, viewer, action_id, lambda: driver.go_back(viewer, action_id, _revision(request)))
 
 
 @tap
-def cancel(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+def cancel(request: Request, viewer: Viewer, action_id: int) -> HttpResponse:
     driver.withdraw(viewer, driver.find(viewer, action_id))
     return done(request, viewer)
 
 
 @gm_tap
-def overrule(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+def overrule(request: Request, viewer: Viewer, action_id: int) -> HttpResponse:
     value = whole_number(request.POST.get("value"), "The result", 0, 9999)
     driver.overrule(viewer, action_id, request.POST.get("key", ""), value)
     return done(request, viewer)
 
 
 @gm_tap
-def undo_action(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+def undo_action(request: Request, viewer: Viewer, action_id: int) -> HttpResponse:
     return _reversing(request, viewer, undo.undo, driver.find(viewer, action_id))
 
 
 @gm_tap
-def redo(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+def redo(request: Request, viewer: Viewer, action_id: int) -> HttpResponse:
     undo.redo(viewer, driver.find(viewer, action_id))
     return done(request, viewer)
 
 
 @gm_tap
-def rewind(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+def rewind(request: Request, viewer: Viewer, action_id: int) -> HttpResponse:
     return _reversing(request, viewer, undo.rewind, driver.find(viewer, action_id))
 
 
 @gm_tap
-def correct(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+def correct(request: Request, viewer: Viewer, action_id: int) -> HttpResponse:
     found = driver.find(viewer, action_id)
     undo.correct(viewer, found, token_of(request))
     return done(request, viewer, _screen_of(found))
 
 
 @gm_tap
-def again(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+def again(request: Request, viewer: Viewer, action_id: int) -> HttpResponse:
     """Run an action again with its dice: through its form if it has one, so that something can be changed."""
     found = driver.find(viewer, action_id)
     if found.wizard not in WIZARDS:
@@ -154,17 +154,17 @@ def again(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
     return done(request, viewer, step.action.get_absolute_url())
 
 
-def _step(request: HttpRequest, viewer: Viewer, action_id: int, take: Callable[[], Step]) -> HttpResponse:
+def _step(request: Request, viewer: Viewer, action_id: int, take: Callable[[], Step]) -> HttpResponse:
     """Take a step and show the card after it. A refusal is shown on the card, which keeps what was typed."""
     try:
         step = take()
     except Stale:
         raise  # the card is about to change or go, so the message must outlast it
     except Refused as refusal:
-        if not is_htmx(request):
+        if not request.htmx:
             raise
         return _card(card_of(viewer, driver.find(viewer, action_id)), viewer.reads(str(refusal)), status=422)
-    if step.action.status != Action.Status.OPEN or not is_htmx(request):
+    if step.action.status != Action.Status.OPEN or not request.htmx:
         return done(request, viewer, step.then)
     return _card(card_of(viewer, step.action, step))
 
@@ -174,7 +174,7 @@ def _card(card: Card, error: str = "", status: int = 200) -> HttpResponse:
 
 
 def _reversing(
-    request: HttpRequest, viewer: Viewer, reverse_it: Callable[[Viewer, Action], None], found: Action
+    request: Request, viewer: Viewer, reverse_it: Callable[[Viewer, Action], None], found: Action
 ) -> HttpResponse:
     try:
         reverse_it(viewer, found)
@@ -183,7 +183,7 @@ def _reversing(
     return done(request, viewer)
 
 
-def _revision(request: HttpRequest) -> int:
+def _revision(request: Request) -> int:
     return whole_number(request.POST.get("revision"), "The step", 0, LARGEST_SENT)
 
 

@@ -3,19 +3,15 @@
 import logging
 import re
 import time
-from collections.abc import Callable
 
 from django.core.exceptions import DisallowedHost
 from django.db import Error
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 
 from campaign.server.faults import Fault, diagnose
 
-SLOW = 2.0  # seconds
 REPEAT_AFTER = 60  # seconds, for a fault that every poll runs into
 SECRET_LINK = re.compile(r"((?:/|%2F)(?:join|reset|welcome)(?:/|%2F))\S+", re.IGNORECASE)
-
-log = logging.getLogger(__name__)
 
 
 class WithoutLinks(logging.Formatter):
@@ -55,14 +51,3 @@ def describe(request: HttpRequest, *, with_user: bool = True) -> str:
     except Error:
         name = ""
     return f"{request.method} {request.path!r}" + (f" by {name!r}" if name else "")
-
-
-def note_slow_requests(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[..., HttpResponse]:
-    def middleware(request: HttpRequest) -> HttpResponse:
-        began = time.monotonic()
-        response = get_response(request)
-        if (taken := time.monotonic() - began) > SLOW and response.status_code != 503:
-            log.warning("Slow: %.1f s for %s", taken, describe(request))
-        return response
-
-    return middleware

@@ -3,9 +3,10 @@
 from urllib.parse import urlencode
 
 from django import forms
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import render
 
+from campaign.accounts.access import Request
 from campaign.campaigns.models import Campaign
 from campaign.characters.editor.fields import Prose, read_by
 from campaign.play.gate import Gate, writing
@@ -66,7 +67,7 @@ def _rewrite(gate: Gate, form: CriticalsForm, damage_type: DamageType, part: str
 
 
 @gm_page
-def criticals(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def criticals(request: Request, viewer: Viewer) -> HttpResponse:
     campaign, part = viewer.campaign, request.GET.get("part", "head")
     if part not in PARTS or request.GET.get("type", DamageType.IMPACT) not in set(DamageType):
         raise Http404

@@ -2,10 +2,11 @@
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
+from campaign.accounts.access import Request
 from campaign.characters.editor.fields import Prose, name_field, no_veil_marks, read_by
 from campaign.play.cards import open_cards
 from campaign.play.gate import writing
@@ -52,7 +53,7 @@ class TableForm(MergingForm):
 
 
 @page
-def dice(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def dice(request: Request, viewer: Viewer) -> HttpResponse:
     context: dict[str, object] = {
         "usual": USUAL,
         "entries": entries(viewer, most=RECENT),
@@ -68,7 +69,7 @@ def dice(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @tap
-def free_roll(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def free_roll(request: Request, viewer: Viewer) -> HttpResponse:
     """A secret roll is seen by whoever made it, and the GM."""
     given, formula = (
         valid(RollForm(request.POST)),
@@ -87,7 +88,7 @@ def free_roll(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @gm_tap
-def roll_table(request: HttpRequest, viewer: Viewer, table_id: int) -> HttpResponse:
+def roll_table(request: Request, viewer: Viewer, table_id: int) -> HttpResponse:
     table, given = (
         get_object_or_404(tables_of(viewer.campaign), pk=table_id).readable,
         valid(RollForm(request.POST)),
@@ -100,7 +101,7 @@ def roll_table(request: HttpRequest, viewer: Viewer, table_id: int) -> HttpRespo
 
 
 @gm_page
-def edit_table(request: HttpRequest, viewer: Viewer, table_id: int | None = None) -> HttpResponse:
+def edit_table(request: Request, viewer: Viewer, table_id: int | None = None) -> HttpResponse:
     back = reverse("tables:dice", args=[viewer.campaign.pk])
 
     def read() -> tuple[Table, dict[str, str]]:
@@ -137,7 +138,7 @@ def edit_table(request: HttpRequest, viewer: Viewer, table_id: int | None = None
 
 
 @gm_tap
-def remove_table(request: HttpRequest, viewer: Viewer, table_id: int) -> HttpResponse:
+def remove_table(request: Request, viewer: Viewer, table_id: int) -> HttpResponse:
     with writing(viewer, "A roll table is removed", token=token_of(request)) as gate:
         table = get_object_or_404(tables_of(viewer.campaign), pk=table_id)
         gate.change(table, removed=True)

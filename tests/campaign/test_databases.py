@@ -1,5 +1,7 @@
 """Where SQLite and PostgreSQL would differ. CI runs these on both."""
 
+from django.urls import reverse
+
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character
 from campaign.play.models import Encounter
@@ -27,5 +29,15 @@ def test_a_saved_row_keeps_its_place(db):
     assert list(Encounter.objects.all()) == [first, second]
 
 
-def test_a_nul_in_an_address_finds_nothing(as_player):
-    assert as_player.get("/join/a%00b/").status_code == as_player.get("/join/ab/").status_code
+def test_a_nul_in_an_address_a_search_or_a_cookie_finds_nothing(campaign, as_player, as_anonymous, settings):
+    assert as_player.get("/join/a%00b/").status_code == 404
+    found = as_player.get(reverse("journal:index", args=[campaign.pk]), {"q": "Th\0ug"})
+    assert (found.status_code, "Th\ufffdug" in found.text) == (200, True)
+    cookie = f'{settings.SESSION_COOKIE_NAME}="abcdefgh\\000"'
+    assert as_anonymous.get("/", headers={"Cookie": cookie}).status_code == 302
+
+
+def test_a_nul_in_a_form_is_marked_and_the_rest_is_kept(campaign, as_gm):
+    page = {"kind": "handout", "title": "O\0cial", "text": "From a PDF", "audience": "gm"}
+    as_gm.post(reverse("journal:new", args=[campaign.pk]), page)
+    assert list(campaign.pages.values_list("title", "text")) == [("O\ufffdcial", "From a PDF")]

@@ -1,10 +1,11 @@
 """The GM's page: awarding XP, answering purchases, and the campaign's policy."""
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
+from campaign.accounts.access import Request
 from campaign.advancement import ledger
 from campaign.advancement.forms import AwardForm, PolicyForm
 from campaign.advancement.models import experience_of
@@ -19,7 +20,7 @@ from rules.story import counted
 
 
 @gm_page
-def awards(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def awards(request: Request, viewer: Viewer) -> HttpResponse:
     campaign, sent = viewer.campaign, request.POST if request.method == "POST" else None
     sets_policy = "policy" in request.POST
     award = AwardForm(campaign, None if sets_policy else sent)
@@ -50,7 +51,7 @@ def awards(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @gm_tap
-def decide(request: HttpRequest, viewer: Viewer, entry_id: int) -> HttpResponse:
+def decide(request: Request, viewer: Viewer, entry_id: int) -> HttpResponse:
     with writing(viewer, "", token=token_of(request)) as gate:
         entry = get_object_or_404(ledger.entries(viewer.campaign), pk=entry_id)
         match request.POST.get("verdict"):

@@ -2,10 +2,11 @@
 
 from django.contrib import messages
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from campaign.accounts.access import Request
 from campaign.advancement.models import Draft
 from campaign.advancement.policy import policy_of
 from campaign.advancement.steps import STEPS, Step
@@ -23,7 +24,7 @@ SLUGS = [step.slug for step in STEPS]
 
 
 @page
-def guided(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def guided(request: Request, viewer: Viewer) -> HttpResponse:
     if request.method != "POST":
         draft = _open_draft(viewer)
         return _show(request, viewer, draft, _step(request, viewer, draft, None))
@@ -37,14 +38,14 @@ def _open_draft(viewer: Viewer) -> Draft:
     return viewer.member.drafts.filter(character=None).first() or Draft(member=viewer.member)
 
 
-def _step(request: HttpRequest, viewer: Viewer, draft: Draft, data: QueryDict | None) -> Step:
+def _step(request: Request, viewer: Viewer, draft: Draft, data: QueryDict | None) -> Step:
     """The step that was asked for if the draft has reached it, or else the furthest."""
     slug, campaign = request.GET.get("step", ""), viewer.campaign
     number = min(SLUGS.index(slug), draft.reached) if slug in SLUGS else draft.reached
     return STEPS[number](campaign.ruleset, policy_of(campaign).allowance, draft.recruit, data)
 
 
-def _take(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def _take(request: Request, viewer: Viewer) -> HttpResponse:
     sent = request.POST
     drawn_for = whole_number(sent.get("draft") or "0", "The draft", 0, 2**31)
     draft = viewer.member.drafts.filter(pk=drawn_for).first() or _open_draft(viewer)
@@ -69,7 +70,7 @@ def _take(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return redirect(then) if then else _show(request, viewer, draft, step, refusal, doubt)
 
 
-def _too_late(request: HttpRequest, viewer: Viewer, draft: Draft, step: Step) -> HttpResponse:
+def _too_late(request: Request, viewer: Viewer, draft: Draft, step: Step) -> HttpResponse:
     """The form is from before the PC was made, or before the dice last fell."""
     if "look" in request.POST:
         return HttpResponse(status=204)
@@ -114,7 +115,7 @@ def _address(viewer: Viewer, slug: str) -> str:
 
 
 def _show(
-    request: HttpRequest, viewer: Viewer, draft: Draft, step: Step, refusal: str = "", doubt: str = ""
+    request: Request, viewer: Viewer, draft: Draft, step: Step, refusal: str = "", doubt: str = ""
 ) -> HttpResponse:
     number = SLUGS.index(step.slug)
     titles = {each.slug: each.title for each in STEPS} | {"fate": step.rules.numbers.fate_name}

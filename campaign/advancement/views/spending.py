@@ -2,10 +2,11 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
+from campaign.accounts.access import Request
 from campaign.advancement import ledger
 from campaign.advancement.forms import PurchaseForm
 from campaign.advancement.models import experience_of
@@ -39,7 +40,7 @@ def _waits(viewer: Viewer) -> bool:
 
 
 @page
-def show(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+def show(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     character, rules = _pc(viewer, character_id), viewer.campaign.ruleset
     who = character.profile
     ranks = {skill: next_rank(rules, who, skill) for skill in _skills(rules, who)}
@@ -59,7 +60,7 @@ def show(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRespons
     return render_live(request, viewer, "advancement/ledger.html", context)
 
 
-def _form(request: HttpRequest, viewer: Viewer, character_id: int) -> PurchaseForm:
+def _form(request: Request, viewer: Viewer, character_id: int) -> PurchaseForm:
     character, rules = _pc(viewer, character_id), viewer.campaign.ruleset
     buys, name = request.GET.get("buys", Buys.OTHER), request.GET.get("name", "")
     names: dict[Buys, list[str]] = {
@@ -73,7 +74,7 @@ def _form(request: HttpRequest, viewer: Viewer, character_id: int) -> PurchaseFo
 
 
 @page
-def buy(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+def buy(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     form, looking = _form(request, viewer, character_id), "look" in request.POST
     back = reverse("advancement:ledger", args=[viewer.campaign.pk, character_id])
     if form.is_bound and not looking:
@@ -103,7 +104,7 @@ def buy(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse
 
 
 @tap
-def withdraw(request: HttpRequest, viewer: Viewer, character_id: int, entry_id: int) -> HttpResponse:
+def withdraw(request: Request, viewer: Viewer, character_id: int, entry_id: int) -> HttpResponse:
     character = _pc(viewer, character_id)
     with writing(viewer, f"{character} withdraws a purchase", token=token_of(request)) as gate:
         entry = get_object_or_404(ledger.entries(viewer.campaign), character=character, pk=entry_id)

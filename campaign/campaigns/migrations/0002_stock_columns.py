@@ -18,7 +18,7 @@ LEFT_WIDE = {"name", "title", "text", "place", "dice", "landed"}
 def replace_what_is_not_text(apps: Any, editor: Any) -> None:
     """PostgreSQL takes no NUL or lone surrogate. SQLite is mended too, so that its backups restore there."""
     for model in apps.get_models():
-        kinds = models.CharField | models.TextField | models.JSONField
+        kinds = (models.CharField, models.TextField, models.JSONField)
         names = [field.name for field in model._meta.fields if isinstance(field, kinds)]
         rows = model._base_manager.using(editor.connection.alias)
         for pk, *values in rows.order_by("pk").values_list("pk", *names).iterator(100) if names else ():

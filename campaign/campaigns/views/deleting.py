@@ -1,18 +1,18 @@
 """A deleted campaign is closed to everyone, and waits in its GMs' list of campaigns."""
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from campaign.accounts.access import signed_in
+from campaign.accounts.access import Request, signed_in
 from campaign.campaigns.access import gm_view
 from campaign.campaigns.members import changing_members
 from campaign.campaigns.models import Campaign, Membership, Role
 
 
 @gm_view
-def delete(request: HttpRequest, member: Membership) -> HttpResponse:
+def delete(request: Request, member: Membership) -> HttpResponse:
     if request.method != "POST":
         return render(request, "campaigns/delete.html", {"campaign": member.campaign})
     _mark(member.campaign, removed=True)
@@ -21,7 +21,7 @@ def delete(request: HttpRequest, member: Membership) -> HttpResponse:
 
 
 @require_POST
-def take_back(request: HttpRequest, campaign_id: int) -> HttpResponse:
+def take_back(request: Request, campaign_id: int) -> HttpResponse:
     run = Campaign.objects.filter(memberships__user=signed_in(request), memberships__role=Role.GM)
     campaign = get_object_or_404(run, pk=campaign_id)
     _mark(campaign, removed=False)

@@ -1,9 +1,10 @@
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
+from campaign.accounts.access import Request
 from campaign.accounts.links import share
 from campaign.campaigns import members
 from campaign.campaigns.access import gm_view, member_view
@@ -13,11 +14,11 @@ from campaign.campaigns.returning import way_back
 
 
 @member_view
-def everyone(request: HttpRequest, member: Membership) -> HttpResponse:
+def everyone(request: Request, member: Membership) -> HttpResponse:
     return render(request, "campaigns/members.html", members_and_invitations(request, member))
 
 
-def members_and_invitations(request: HttpRequest, member: Membership) -> dict[str, object]:
+def members_and_invitations(request: Request, member: Membership) -> dict[str, object]:
     table = member.campaign.memberships.select_related("user").order_by("role", "user__folded_name")
     context: dict[str, object] = {"member": member, "table": table}
     if member.is_gm:
@@ -29,7 +30,7 @@ def members_and_invitations(request: HttpRequest, member: Membership) -> dict[st
 
 @gm_view
 @require_POST
-def change_role(request: HttpRequest, member: Membership, member_id: int) -> HttpResponse:
+def change_role(request: Request, member: Membership, member_id: int) -> HttpResponse:
     other = get_object_or_404(member.campaign.memberships, pk=member_id)
     form = RoleForm(request.POST)
     if not form.is_valid():
@@ -48,16 +49,16 @@ def change_role(request: HttpRequest, member: Membership, member_id: int) -> Htt
 
 
 @gm_view
-def remove(request: HttpRequest, member: Membership, member_id: int) -> HttpResponse:
+def remove(request: Request, member: Membership, member_id: int) -> HttpResponse:
     return part_ways(request, member, get_object_or_404(member.campaign.memberships, pk=member_id))
 
 
 @member_view
-def leave(request: HttpRequest, member: Membership) -> HttpResponse:
+def leave(request: Request, member: Membership) -> HttpResponse:
     return part_ways(request, member, member)
 
 
-def part_ways(request: HttpRequest, member: Membership, leaver: Membership) -> HttpResponse:
+def part_ways(request: Request, member: Membership, leaver: Membership) -> HttpResponse:
     own_choice = leaver == member
     if request.method != "POST":
         context = {"leaver": leaver, "own_choice": own_choice, "back": way_back(request, member.campaign_id)}

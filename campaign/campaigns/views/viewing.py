@@ -2,15 +2,16 @@
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from campaign.accounts.access import Request
 from campaign.campaigns.access import own_membership, players_of, viewing_key
 from campaign.campaigns.returning import way_back
 
 
-def view_as(request: HttpRequest, campaign_id: int) -> HttpResponse:
+def view_as(request: Request, campaign_id: int) -> HttpResponse:
     member = own_membership(request, campaign_id)
     if not member.is_gm:
         raise PermissionDenied(f"Only a GM of {member.campaign} can do that.")
@@ -26,7 +27,7 @@ def view_as(request: HttpRequest, campaign_id: int) -> HttpResponse:
 
 
 @require_POST
-def stop_viewing(request: HttpRequest, campaign_id: int) -> HttpResponse:
+def stop_viewing(request: Request, campaign_id: int) -> HttpResponse:
     own_membership(request, campaign_id)
     request.session.pop(viewing_key(campaign_id), None)
     return redirect(way_back(request, campaign_id, "website:campaign"))

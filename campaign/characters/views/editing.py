@@ -2,16 +2,17 @@ from collections.abc import Callable
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
+from campaign.accounts.access import Request
 from campaign.characters.editor.sheet import Editor
 from campaign.characters.models import Character
 from campaign.characters.roster import known, played
 from campaign.play.gate import Repeated, writing
 from campaign.play.merging import seal, unseal
-from campaign.play.pages import done, gm_tap, is_htmx, own_address, page, token_of
+from campaign.play.pages import done, gm_tap, own_address, page, token_of
 from campaign.play.sitting import throw
 from campaign.play.viewer import Viewer
 from rules.d100.house_rules import Switch
@@ -24,7 +25,7 @@ TEMPLATE = "characters/edit.html"
 
 
 @page
-def create(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def create(request: Request, viewer: Viewer) -> HttpResponse:
     kind = next((each for each in Kind if each == request.GET.get("kind")), Kind.PC)
     if kind is not Kind.PC and not viewer.is_gm:
         raise PermissionDenied("Only a GM can make an NPC.")
@@ -32,12 +33,12 @@ def create(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @page
-def edit(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+def edit(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     return _editing(request, viewer, lambda: played(viewer, character_id))
 
 
 @gm_tap
-def remove(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+def remove(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     with writing(viewer, "", token=token_of(request)) as gate:
         character = known(viewer, character_id)
         gate.action.title = f"{character} is removed"
@@ -49,7 +50,7 @@ def remove(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRespo
     return done(request, viewer, _list_of(viewer, character))
 
 
-def _editing(request: HttpRequest, viewer: Viewer, fetch: Callable[[], Character]) -> HttpResponse:
+def _editing(request: Request, viewer: Viewer, fetch: Callable[[], Character]) -> HttpResponse:
     character, sent = fetch(), request.POST
     if request.method != "POST":
         return _draw(request, viewer, Editor(viewer, character, None))
@@ -66,7 +67,7 @@ def _editing(request: HttpRequest, viewer: Viewer, fetch: Callable[[], Character
     return _draw(request, viewer, editor)
 
 
-def _roll(request: HttpRequest, viewer: Viewer, character: Character) -> Editor:
+def _roll(request: Request, viewer: Viewer, character: Character) -> Editor:
     """The die is logged before it is shown, so that nobody quietly rolls until they like it."""
     sent, die = request.POST.copy(), Thrown(throw(D5), D5.sides)
     opened = unseal(sent.get("opened", ""))
@@ -80,7 +81,7 @@ def _roll(request: HttpRequest, viewer: Viewer, character: Character) -> Editor:
     return Editor(viewer, character, sent)
 
 
-def _save(request: HttpRequest, viewer: Viewer, fetch: Callable[[], Character]) -> HttpResponse:
+def _save(request: Request, viewer: Viewer, fetch: Callable[[], Character]) -> HttpResponse:
     try:
         with writing(viewer, "", token=token_of(request)) as gate:
             editor = Editor(viewer, fetch(), request.POST)
@@ -98,14 +99,14 @@ def _save(request: HttpRequest, viewer: Viewer, fetch: Callable[[], Character]) 
     return done(request, viewer, own_address(request, request.GET.get("next", "")) or then)
 
 
-def _draw(request: HttpRequest, viewer: Viewer, editor: Editor, status: int = 200) -> HttpResponse:
+def _draw(request: Request, viewer: Viewer, editor: Editor, status: int = 200) -> HttpResponse:
     character = editor.character
     context = {
         "editor": editor,
         "at": viewer.campaign.sequence,
         "back": character.get_absolute_url() if character.pk else _list_of(viewer, character),
     }
-    return render(request, f"{TEMPLATE}#form" if is_htmx(request) else TEMPLATE, context, status=status)
+    return render(request, f"{TEMPLATE}#form" if request.htmx else TEMPLATE, context, status=status)
 
 
 def _list_of(viewer: Viewer, character: Character) -> str:

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 from django_htmx.http import replace_url
 
+from campaign.accounts.access import Request
 from campaign.characters.editor.parts import PARTS
 from campaign.characters.editor.sheet import Editor, Part, log_edit
 from campaign.characters.full_sheet import full_sheet_of
@@ -16,7 +17,7 @@ from campaign.characters.models import Character, Dossier, Portrait
 from campaign.characters.portraits import PortraitForm
 from campaign.characters.roster import known, played
 from campaign.play.gate import Repeated, writing
-from campaign.play.pages import LARGEST_SENT, is_htmx, page, token_of, whole_number
+from campaign.play.pages import LARGEST_SENT, page, token_of, whole_number
 from campaign.play.viewer import Viewer
 from rules.story import Line
 
@@ -26,7 +27,7 @@ HISTORY_PAGE = 30
 
 
 @page
-def full_sheet(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+def full_sheet(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     character, editing = played(viewer, character_id), request.GET.get("edit", "")
     if editing not in {*PARTS, PORTRAIT, ""}:
         raise Http404
@@ -41,7 +42,7 @@ def full_sheet(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpR
 
 
 @page
-def sheet_history(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+def sheet_history(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     character = played(viewer, character_id)
     before = whole_number(request.GET.get("before", "0"), "A place in the log", 0, LARGEST_SENT)
     found = history(viewer, character, most=HISTORY_PAGE + 1, before=before)
@@ -56,12 +57,12 @@ def sheet_history(request: HttpRequest, viewer: Viewer, character_id: int) -> Ht
 
 @require_safe
 @page
-def portrait(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+def portrait(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     found = get_object_or_404(Portrait, pk=Dossier.of(known(viewer, character_id)).portrait_id)
     return HttpResponse(bytes(found.webp), content_type="image/webp")
 
 
-def _part(request: HttpRequest, viewer: Viewer, character: Character, part: Part) -> HttpResponse:
+def _part(request: Request, viewer: Viewer, character: Character, part: Part) -> HttpResponse:
     sent = request.POST
     if request.method != "POST":
         return _draw(request, viewer, character, editor=Editor(viewer, character, None, part))
@@ -82,7 +83,7 @@ def _part(request: HttpRequest, viewer: Viewer, character: Character, part: Part
     return _saved(request, viewer, character)
 
 
-def _portrait(request: HttpRequest, viewer: Viewer, character: Character) -> HttpResponse:
+def _portrait(request: Request, viewer: Viewer, character: Character) -> HttpResponse:
     if request.method != "POST":
         return _draw(request, viewer, character, upload=PortraitForm())
     form, dropping = PortraitForm(request.POST, request.FILES), "drop" in request.POST
@@ -99,15 +100,15 @@ def _portrait(request: HttpRequest, viewer: Viewer, character: Character) -> Htt
     return _saved(request, viewer, character)
 
 
-def _saved(request: HttpRequest, viewer: Viewer, character: Character) -> HttpResponse:
-    if not is_htmx(request):
+def _saved(request: Request, viewer: Viewer, character: Character) -> HttpResponse:
+    if not request.htmx:
         return redirect(_address(character))
     response = _draw(request, viewer, played(viewer, character.pk), editing="", saved=request.GET["edit"])
     return replace_url(response, _address(character))
 
 
 def _draw(
-    request: HttpRequest, viewer: Viewer, character: Character, status: int = 200, **more: Any
+    request: Request, viewer: Viewer, character: Character, status: int = 200, **more: Any
 ) -> HttpResponse:
     context = {
         "full": full_sheet_of(viewer, character),
@@ -118,7 +119,7 @@ def _draw(
         "play": character.get_absolute_url(),
         "back": _address(character),
     }
-    template = f"{TEMPLATE}#sheet" if is_htmx(request) else TEMPLATE
+    template = f"{TEMPLATE}#sheet" if request.htmx else TEMPLATE
     return render(request, template, context | more, status=status)
 
 

@@ -3,8 +3,9 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 
+from campaign.accounts.access import Request
 from campaign.characters import wizards
 from campaign.characters.models import Character
 from campaign.characters.roll_form import PlainTestForm
@@ -12,7 +13,7 @@ from campaign.characters.roster import played
 from campaign.play import driver
 from campaign.play.gate import writing
 from campaign.play.merging import one_change
-from campaign.play.pages import done, is_htmx, page, reply_of, tap, token_of, valid
+from campaign.play.pages import done, page, reply_of, tap, token_of, valid
 from campaign.play.planning import plan_page, run_again, sent
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Wizard
@@ -50,7 +51,7 @@ class OrdersForm(forms.Form):
 
 
 @page
-def test(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+def test(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     character, again = played(viewer, character_id), run_again(request, viewer, wizards.TakeTest)
     data = sent(request).dict()
     if again and "filled" not in data:
@@ -70,11 +71,11 @@ def test(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRespons
 
 
 @tap
-def adjust(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+def adjust(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     character = played(viewer, character_id)
     given = {field: value for field, value in valid(AdjustForm(request.POST)).items() if value}
     change, then = Adjustment(**given), ""
-    if change.what is What.CLEAR_JAM and not is_htmx(request):  # the attack form has nowhere to roll the test
+    if change.what is What.CLEAR_JAM and not request.htmx:  # the attack form has nowhere to roll the test
         fight = character.encounter if viewer.is_gm else None
         then = (fight or character).get_absolute_url()
     return _begin(
@@ -83,7 +84,7 @@ def adjust(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRespo
 
 
 @tap
-def spend_fate(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+def spend_fate(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     character = played(viewer, character_id)
     # A lone use is not asked about, so a tap from a page that is behind would otherwise buy the wrong one.
     uses = [use.key for use in fate_uses(viewer.campaign.ruleset, character.profile)]
@@ -93,13 +94,13 @@ def spend_fate(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpR
 
 
 @tap
-def burn_fate(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+def burn_fate(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     character = played(viewer, character_id)
     return _begin(request, viewer, character, wizards.BurnFate, wizards.Who(str(character.pk)))
 
 
 @tap
-def orders(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+def orders(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     character = played(viewer, character_id)
     with writing(viewer, f"{character}: standing orders", secret=not character.is_pc) as gate:
         character.refresh_from_db()
@@ -110,7 +111,7 @@ def orders(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRespo
 
 
 def _begin(
-    request: HttpRequest,
+    request: Request,
     viewer: Viewer,
     character: Character,
     wizard: type[Wizard[Any, Any, Any]],

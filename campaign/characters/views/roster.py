@@ -1,6 +1,7 @@
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.urls import reverse
 
+from campaign.accounts.access import Request
 from campaign.characters.party import party_cards, seat
 from campaign.characters.roster import adversaries
 from campaign.play.cards import open_cards
@@ -10,7 +11,7 @@ from campaign.play.viewer import Viewer
 
 
 @page
-def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def roster(request: Request, viewer: Viewer) -> HttpResponse:
     context = party_cards(viewer)
     context["cards"] = [card for card in open_cards(viewer) if card.asks]
     if viewer.is_gm:
@@ -19,7 +20,7 @@ def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @tap
-def take(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+def take(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     """Take a character and go to their page. With `member`, hand them to that member, or to nobody."""
     seat(viewer, character_id, holder_sent(request, viewer), pass_on_notes="notes" in request.POST)
     own_page = reverse("website:character", args=[viewer.campaign.pk, character_id])

@@ -1,8 +1,9 @@
 from contextlib import suppress
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 
+from campaign.accounts.access import Request
 from campaign.encounters.asking.forms import AskForm
 from campaign.encounters.asking.wizards import WAIVING, AskForTest, AskPlan, FaceFear, waive_fear
 from campaign.encounters.finding import known_encounters
@@ -11,7 +12,7 @@ from campaign.play.cards import open_cards
 from campaign.play.gate import Repeated, writing
 from campaign.play.log import entries_of
 from campaign.play.models import Action, Encounter
-from campaign.play.pages import done, gm_page, gm_tap, is_htmx, render_live, token_of
+from campaign.play.pages import done, gm_page, gm_tap, render_live, token_of
 from campaign.play.replies import Reply
 from campaign.play.viewer import Viewer
 from rules.record import Refused
@@ -20,16 +21,14 @@ RECENT = 5
 
 
 @gm_page
-def ask(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def ask(request: Request, viewer: Viewer) -> HttpResponse:
     """The form, beside the results as they come in. A poll needs only the results."""
-    if "q" in request.GET and is_htmx(request):
+    if "q" in request.GET and request.htmx:
         return render(
             request, "asking/ask.html#opponents", {"form": AskForm(None, viewer.campaign, request.GET)}
         )
     posted = request.method == "POST"
-    form = (
-        AskForm(request.POST if posted else None, viewer.campaign) if posted or not is_htmx(request) else None
-    )
+    form = AskForm(request.POST if posted else None, viewer.campaign) if posted or not request.htmx else None
     if form and form.is_valid():
         try:
             _start(request, viewer, form)
@@ -45,7 +44,7 @@ def ask(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @gm_tap
-def waive(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+def waive(request: Request, viewer: Viewer, action_id: int) -> HttpResponse:
     with writing(viewer, WAIVING, token=token_of(request)) as gate:
         test = driver.find(viewer, action_id)
         if test.wizard != FaceFear.name or test.status != Action.Status.OPEN:
@@ -54,7 +53,7 @@ def waive(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
     return done(request, viewer)
 
 
-def _start(request: HttpRequest, viewer: Viewer, form: AskForm) -> None:
+def _start(request: Request, viewer: Viewer, form: AskForm) -> None:
     plan = form.plan()
     first = Reply(roll="" if form.cleaned_data["own_dice"] else "on")
     with suppress(Repeated):

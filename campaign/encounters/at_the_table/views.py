@@ -1,13 +1,14 @@
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
+from campaign.accounts.access import Request
 from campaign.encounters.at_the_table.cast import fight_of
 from campaign.encounters.at_the_table.forms import LISTS, DeedForm
 from campaign.encounters.at_the_table.wizards import wizard_for
-from campaign.play.pages import is_htmx, page
+from campaign.play.pages import page
 from campaign.play.planning import plan_page, run_again, sent
 from campaign.play.viewer import Viewer
 from rules.d100.at_the_table.deeds import DEEDS, search
@@ -16,15 +17,15 @@ SEARCH = "at_the_table/search.html"
 
 
 @page
-def find(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def find(request: Request, viewer: Viewer) -> HttpResponse:
     query = request.GET.get("q", "")[:80]
     topics = search(viewer.campaign.ruleset.numbers, query, by_gm=viewer.is_gm)
     context = {"query": query, "topics": topics, "actor": request.GET.get("actor")}
-    return render(request, f"{SEARCH}#found" if is_htmx(request) else SEARCH, context)
+    return render(request, f"{SEARCH}#found" if request.htmx else SEARCH, context)
 
 
 @page
-def plan(request: HttpRequest, viewer: Viewer, key: str) -> HttpResponse:
+def plan(request: Request, viewer: Viewer, key: str) -> HttpResponse:
     if key not in DEEDS:
         raise Http404
     deed, given = DEEDS[key].worded(viewer.campaign.ruleset.numbers), sent(request)

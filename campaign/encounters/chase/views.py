@@ -2,9 +2,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
+from campaign.accounts.access import Request
 from campaign.encounters.chase.endings import come_to_blows, fight_of, settle
 from campaign.encounters.chase.forms import CourseForm, RunnersForm
 from campaign.encounters.chase.projection import track_of
@@ -24,7 +25,6 @@ from campaign.play.pages import (
     done,
     gm_page,
     gm_tap,
-    is_htmx,
     page,
     render_live,
     tap,
@@ -45,7 +45,7 @@ LOG_ON_SCREEN = 8
 
 
 @gm_page
-def create(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def create(request: Request, viewer: Viewer) -> HttpResponse:
     fight = None
     if "fight" in request.GET:
         fight = find_encounter(
@@ -69,17 +69,17 @@ def create(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 def _draw(
-    request: HttpRequest, viewer: Viewer, fight: Encounter | None, runners: RunnersForm, course: CourseForm
+    request: Request, viewer: Viewer, fight: Encounter | None, runners: RunnersForm, course: CourseForm
 ) -> HttpResponse:
     """The form, or for a search only its rows."""
     back = (fight or viewer.campaign).get_absolute_url()
     context = {"runners": runners, "course": course, "at": viewer.campaign.sequence, "back": back}
-    part = "#entrants" if "q" in request.GET and is_htmx(request) else ""
+    part = "#entrants" if "q" in request.GET and request.htmx else ""
     return render(request, f"chase/create.html{part}", context, status=422 if runners.is_bound else 200)
 
 
 @page
-def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def screen(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     encounter = find_encounter(viewer, KIND, encounter_id)
     chase, cards = chase_of(encounter), open_cards(viewer)
     fight = fight_of(chase)
@@ -101,7 +101,7 @@ def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespo
 
 
 @gm_tap
-def run_on(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def run_on(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     """Open what is due: after an undo, or when everyone runs by themselves."""
     plan = WhichRound(whole_number(request.POST.get("round"), "The round", 1, 2**31))
     with locked(viewer.campaign):
@@ -114,7 +114,7 @@ def run_on(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespo
 
 
 @gm_tap
-def change_course(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def change_course(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     valid(form := CourseForm(request.POST))
     with _changing(request, viewer, encounter_id, "The ground changes") as (gate, encounter, chase):
         after = chase.but(course=form.course())
@@ -128,7 +128,7 @@ def change_course(request: HttpRequest, viewer: Viewer, encounter_id: int) -> Ht
 
 @gm_tap
 @minding_unfinished("call the end")
-def call(request: HttpRequest, viewer: Viewer, encounter_id: int, runner: str) -> HttpResponse:
+def call(request: Request, viewer: Viewer, encounter_id: int, runner: str) -> HttpResponse:
     """The GM ends a pursuit, whatever its tally."""
     ending = {"caught": Ending.CAUGHT, "escaped": Ending.ESCAPED}.get(request.POST.get("ending", ""))
     with _changing(request, viewer, encounter_id, "The GM calls it") as (gate, encounter, chase):
@@ -143,7 +143,7 @@ def call(request: HttpRequest, viewer: Viewer, encounter_id: int, runner: str) -
 
 
 @tap
-def stop_running(request: HttpRequest, viewer: Viewer, encounter_id: int, runner: str) -> HttpResponse:
+def stop_running(request: Request, viewer: Viewer, encounter_id: int, runner: str) -> HttpResponse:
     to_fight = request.POST.get("how") == "fight"
     with locked(viewer.campaign):
         with _changing(
@@ -163,7 +163,7 @@ def stop_running(request: HttpRequest, viewer: Viewer, encounter_id: int, runner
 
 
 @tap
-def change_gait(request: HttpRequest, viewer: Viewer, encounter_id: int, runner: str) -> HttpResponse:
+def change_gait(request: Request, viewer: Viewer, encounter_id: int, runner: str) -> HttpResponse:
     with _changing(request, viewer, encounter_id, "Standing orders for a chase") as (gate, encounter, chase):
         entrant = _own_runner(viewer, chase, runner)
         orders = {order: getattr(entrant.gait, order) for order in ("automatic", "always_offer_fate")}
@@ -197,7 +197,7 @@ def _tell_endings(gate: Gate, before: Chase, after: Chase) -> None:
 
 @contextmanager
 def _changing(
-    request: HttpRequest, viewer: Viewer, encounter_id: int, title: str
+    request: Request, viewer: Viewer, encounter_id: int, title: str
 ) -> Iterator[tuple[Gate, Encounter, Chase]]:
     """Change a chase, then bring its open round up to date, keeping the picks and dice so far."""
     with locked(viewer.campaign):

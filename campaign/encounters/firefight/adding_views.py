@@ -5,9 +5,10 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from campaign.accounts.access import Request
 from campaign.characters.models import Character
 from campaign.characters.roster import adversaries, everyone, matching, party
 from campaign.encounters.finding import find_encounter
@@ -47,7 +48,7 @@ class PasteForm(ArrivalForm):
 
 
 @gm_page
-def add(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def add(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     if request.method != "POST":
         return _offer(request, viewer, find_encounter(viewer, KIND, encounter_id))
 
@@ -66,7 +67,7 @@ def add(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse
 
 
 @gm_tap
-def paste(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def paste(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     """Copies of a pasted NPC, who is not kept in the bestiary. With `look`, only how it was read."""
     if "look" in request.POST:
         return render(request, "firefight/pasted.html", _reading(viewer, request.POST.get("pasted", "")))
@@ -92,9 +93,7 @@ def _reading(viewer: Viewer, pasted: str) -> dict[str, Any]:
     return {"who": who, "find": find, "facts": facts_of(who)}
 
 
-def _welcome(
-    request: HttpRequest, viewer: Viewer, encounter: Encounter, before: Container[str]
-) -> HttpResponse:
+def _welcome(request: Request, viewer: Viewer, encounter: Encounter, before: Container[str]) -> HttpResponse:
     """In a running fight, newcomers roll initiative."""
     if encounter.running:
         newcomers = Latecomers(tuple(key for key in Fight(encounter).slots if key not in before))
@@ -102,7 +101,7 @@ def _welcome(
     return done(request, viewer)
 
 
-def _offer(request: HttpRequest, viewer: Viewer, encounter: Encounter) -> HttpResponse:
+def _offer(request: Request, viewer: Viewer, encounter: Encounter) -> HttpResponse:
     """The pop-over, or with `pick`, only the options of that list which match a search."""
     npcs = adversaries(viewer.campaign)
     troops = npcs.filter(kind=Kind.TROOP)

@@ -3,9 +3,10 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
+from campaign.accounts.access import Request
 from campaign.characters.models import Character
 from campaign.characters.tools import tools_of
 from campaign.characters.wizards import Adjust, AdjustPlan
@@ -47,7 +48,7 @@ class ExposeForm(forms.Form):
 
 
 @gm_tap
-def create(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def create(request: Request, viewer: Viewer) -> HttpResponse:
     name = valid(NameForm(request.POST))["name"]
     with writing(viewer, f"Preparing {name}", token=token_of(request)) as gate:
         encounter = muster.prepare(gate, name)
@@ -55,7 +56,7 @@ def create(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @gm_tap
-def reuse(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def reuse(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     name = valid(NameForm(request.POST))["name"]
     with writing(viewer, f"Preparing {name}", token=token_of(request)) as gate:
         encounter = prepare_again(gate, find_encounter(viewer, KIND, encounter_id), name)
@@ -63,7 +64,7 @@ def reuse(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespon
 
 
 @gm_tap
-def start(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def start(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     with changing(request, viewer, encounter_id, "The fight begins") as (gate, encounter):
         muster.start(gate, encounter)
     if (everybody := yet_to_roll(Fight(encounter))).places:
@@ -73,14 +74,14 @@ def start(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespon
 
 @gm_tap
 @minding_unfinished("end the fight", cancels=True, besides=[RollInitiative.name])
-def end(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def end(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     with changing(request, viewer, encounter_id, "The fight ends") as (gate, encounter):
         muster.end(gate, encounter)
     return done(request, viewer)
 
 
 @gm_page
-def combatant(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
+def combatant(request: Request, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
     fight = Fight(find_encounter(viewer, KIND, encounter_id))
     character = _combatant(fight.encounter, character_id)
     slot = fight.slots[fight.slot_key(str(character.pk))]
@@ -110,7 +111,7 @@ def _could_unite(viewer: Viewer, fight: Fight, leader: Profile) -> dict[str, Any
 
 
 @gm_tap
-def unite(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
+def unite(request: Request, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
     form = UniteForm(request.POST)
     given = valid(form)
     with changing(request, viewer, encounter_id, "A unit forms") as (gate, encounter):
@@ -123,7 +124,7 @@ def unite(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id:
 
 
 @gm_tap
-def comrade(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
+def comrade(request: Request, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
     """Damage and healing by hand, for a comrade whose Wounds are their own."""
     encounter = find_encounter(viewer, KIND, encounter_id)
     leader = _combatant(encounter, character_id)
@@ -133,14 +134,14 @@ def comrade(request: HttpRequest, viewer: Viewer, encounter_id: int, character_i
 
 
 @gm_tap
-def fight_on(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
+def fight_on(request: Request, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
     with changing(request, viewer, encounter_id, "Comrades fight on") as (gate, encounter):
         units.fight_on(gate, Fight(encounter), _combatant(encounter, character_id).profile)
     return done(request, viewer)
 
 
 @gm_tap
-def place(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
+def place(request: Request, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
     total = whole_number(request.POST.get("initiative"), "Initiative", 0, 99)
     with changing(request, viewer, encounter_id, "Initiative is changed") as (gate, encounter):
         fight = Fight.under_way(encounter)
@@ -151,7 +152,7 @@ def place(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id:
 
 
 @gm_tap
-def expose(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
+def expose(request: Request, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
     given = valid(ExposeForm(request.POST))
     with changing(request, viewer, encounter_id, "What can be seen") as (gate, encounter):
         fight, character = Fight(encounter), _combatant(encounter, character_id)
@@ -164,7 +165,7 @@ def expose(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id
 
 
 @gm_tap
-def remove(request: HttpRequest, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
+def remove(request: Request, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
     with changing(request, viewer, encounter_id, "Leaving the fight") as (gate, encounter):
         muster.leave(gate, encounter, _combatant(encounter, character_id))
     return done(request, viewer)

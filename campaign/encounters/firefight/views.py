@@ -1,9 +1,10 @@
 """The screen, and the turns and attacks played on it."""
 
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.urls import reverse
 
+from campaign.accounts.access import Request
 from campaign.encounters.finding import find_encounter
 from campaign.encounters.firefight.attack_form import AttackForm
 from campaign.encounters.firefight.attack_wizard import MakeAttack
@@ -26,17 +27,17 @@ LOG_ON_SCREEN = 12
 
 
 @page
-def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def screen(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     return _screen(request, viewer, encounter_id)
 
 
 @page
-def television(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def television(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     """Read-only, and with no secrets, even when a GM opens it."""
     return _screen(request, Viewer(viewer.member, onlooker=True), encounter_id)
 
 
-def _screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def _screen(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     encounter = find_encounter(viewer, KIND, encounter_id)
     fight = Fight(encounter)
     logged = Action.objects.filter(encounter__in=[encounter.pk, *fight.state.chases])
@@ -56,7 +57,7 @@ def _screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResp
 
 
 @gm_tap
-def initiative(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def initiative(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     encounter = find_encounter(viewer, KIND, encounter_id)
     driver.start(
         viewer, RollInitiative, yet_to_roll(Fight(encounter)), encounter=encounter, token=token_of(request)
@@ -66,7 +67,7 @@ def initiative(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpR
 
 @tap
 @minding_unfinished("end the turn", besides=(EndTurn.name, RollInitiative.name))
-def next_turn(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def next_turn(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     encounter = find_encounter(viewer, KIND, encounter_id)
     turn = WhichTurn(request.POST.get("turn", ""))
     # Checked before the fight is consulted, or the refusal would tell who is acting unseen.
@@ -77,7 +78,7 @@ def next_turn(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRe
 
 
 @page
-def attack(request: HttpRequest, viewer: Viewer, encounter_id: int, by: str) -> HttpResponse:
+def attack(request: Request, viewer: Viewer, encounter_id: int, by: str) -> HttpResponse:
     fight = _fight_of(viewer, encounter_id, by)
     _must_be_in(fight, by)
     again = run_again(request, viewer, MakeAttack)
@@ -103,7 +104,7 @@ def attack(request: HttpRequest, viewer: Viewer, encounter_id: int, by: str) -> 
 
 
 @tap
-def repeat(request: HttpRequest, viewer: Viewer, encounter_id: int, by: str) -> HttpResponse:
+def repeat(request: Request, viewer: Viewer, encounter_id: int, by: str) -> HttpResponse:
     fight = _fight_of(viewer, encounter_id, by)
     if last := fight.state.last_attack.get(by):
         fight = fight.just([*fight.members_of(by), *(key for each in last.strikes for key in each.cast)])

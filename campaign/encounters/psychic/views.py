@@ -1,7 +1,8 @@
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 
+from campaign.accounts.access import Request
 from campaign.characters.roster import played
 from campaign.encounters.at_the_table.cast import fight_of
 from campaign.encounters.psychic.forms import PowerForm
@@ -15,7 +16,7 @@ REMEMBERED = 50
 
 
 @page
-def plan(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+def plan(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     psyker, again = played(viewer, character_id), run_again(request, viewer, UsePower)
     data: dict[str, Any] = dict(sent(request).items()) | {"caught": sent(request).getlist("caught")}
     choosing = request.method != "POST"

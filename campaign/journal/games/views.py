@@ -2,10 +2,11 @@ from datetime import UTC
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
+from campaign.accounts.access import Request
 from campaign.accounts.links import share
 from campaign.journal.games import schedule
 from campaign.journal.games.calendar_file import calendar_file
@@ -34,7 +35,7 @@ from rules.story import Line, Tone
 
 
 @page
-def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def index(request: Request, viewer: Viewer) -> HttpResponse:
     context = next_game_card(viewer)
     others = [game for game in map(planned, schedule.scheduled(viewer.campaign)) if game != context["game"]]
     context |= {"others": others, **played(viewer, request.GET.get("page"))}
@@ -42,7 +43,7 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @gm_page
-def plan(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def plan(request: Request, viewer: Viewer) -> HttpResponse:
     last = schedule.games(viewer.campaign).exclude(place="").order_by("starts").last()
     form = GameForm(request.POST or None, initial=as_typed(last) | {"day": None, "title": ""})
     if not form.is_valid():
@@ -54,7 +55,7 @@ def plan(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @gm_page
-def move(request: HttpRequest, viewer: Viewer, game_id: int) -> HttpResponse:
+def move(request: Request, viewer: Viewer, game_id: int) -> HttpResponse:
     game = _still_to_come(viewer, game_id)
     form = GameForm(request.POST or None, initial=as_typed(game))
     if not form.is_valid():
@@ -71,7 +72,7 @@ def move(request: HttpRequest, viewer: Viewer, game_id: int) -> HttpResponse:
 
 
 @gm_tap
-def cancel(request: HttpRequest, viewer: Viewer, game_id: int) -> HttpResponse:
+def cancel(request: Request, viewer: Viewer, game_id: int) -> HttpResponse:
     with writing(viewer, "A game is cancelled") as gate:
         gate.change(_still_to_come(viewer, game_id), removed=True)
         gate.tell(Line("A game is taken out of the calendar.", Tone.NOTE))
@@ -80,7 +81,7 @@ def cancel(request: HttpRequest, viewer: Viewer, game_id: int) -> HttpResponse:
 
 
 @tap
-def answer(request: HttpRequest, viewer: Viewer, game_id: int) -> HttpResponse:
+def answer(request: Request, viewer: Viewer, game_id: int) -> HttpResponse:
     member_id = whole_number(request.POST.get("member", str(viewer.member.pk)), "A member", 1, LARGEST_SENT)
     if member_id != viewer.member.pk and not viewer.is_gm:
         raise PermissionDenied("Only a GM can answer for someone else.")
@@ -92,7 +93,7 @@ def answer(request: HttpRequest, viewer: Viewer, game_id: int) -> HttpResponse:
 
 
 @page
-def calendar(request: HttpRequest, viewer: Viewer, game_id: int) -> HttpResponse:
+def calendar(request: Request, viewer: Viewer, game_id: int) -> HttpResponse:
     game = get_object_or_404(schedule.games(viewer.campaign), pk=game_id)
     home = share(request, viewer.campaign.get_absolute_url())
     return HttpResponse(
@@ -103,7 +104,7 @@ def calendar(request: HttpRequest, viewer: Viewer, game_id: int) -> HttpResponse
 
 
 @gm_tap
-def begin(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def begin(request: Request, viewer: Viewer) -> HttpResponse:
     with writing(viewer, "A new game session", token=token_of(request)) as gate:
         schedule.begin(gate)
     messages.success(request, " ".join(line.text for line in gate.lines))
@@ -111,7 +112,7 @@ def begin(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @gm_tap
-def recap(request: HttpRequest, viewer: Viewer, game_id: int) -> HttpResponse:
+def recap(request: Request, viewer: Viewer, game_id: int) -> HttpResponse:
     """Only GMs can read the draft until one shares it. A recap that exists is never written over."""
     begun, gm = schedule.begun(viewer.campaign), Reader(viewer.campaign, viewer)
     game = get_object_or_404(begun, pk=game_id)
@@ -136,7 +137,7 @@ def _still_to_come(viewer: Viewer, game_id: int) -> GameSession:
     return game
 
 
-def _form_page(request: HttpRequest, viewer: Viewer, form: GameForm, game_id: int = 0) -> HttpResponse:
+def _form_page(request: Request, viewer: Viewer, form: GameForm, game_id: int = 0) -> HttpResponse:
     campaign = viewer.campaign
     context = {"form": form, "game_id": game_id, "campaign_id": campaign.pk, "seen": campaign.sequence}
     return render(request, "games/plan.html", context)

@@ -5,10 +5,11 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.crypto import salted_hmac
 
+from campaign.accounts.access import Request
 from campaign.campaigns.models import Campaign
 from campaign.journal.models import Page
 from campaign.journal.pages.forms import GmPageForm, PageForm, PlayerPageForm, keep_private, revision_of
@@ -23,7 +24,7 @@ MOST_PICTURES = 30
 
 
 @pages.page
-def new(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def new(request: Request, viewer: Viewer) -> HttpResponse:
     page = Page(campaign=viewer.campaign, title=request.GET.get("title", ""))
     if not viewer.is_gm:
         page.author, page.audience = viewer.member, Page.Audience.GROUP
@@ -31,13 +32,13 @@ def new(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @pages.page
-def edit(request: HttpRequest, viewer: Viewer, page_id: int) -> HttpResponse:
+def edit(request: Request, viewer: Viewer, page_id: int) -> HttpResponse:
     reader = Reader(viewer.campaign, viewer)
     return _editor(request, reader, _editable(reader, page_id))
 
 
 @pages.tap
-def remove(request: HttpRequest, viewer: Viewer, page_id: int) -> HttpResponse:
+def remove(request: Request, viewer: Viewer, page_id: int) -> HttpResponse:
     reader = Reader(viewer.campaign, viewer)
     with locked(viewer.campaign):
         page = _editable(reader, page_id)
@@ -48,7 +49,7 @@ def remove(request: HttpRequest, viewer: Viewer, page_id: int) -> HttpResponse:
 
 
 @pages.gm_tap
-def publish(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def publish(request: Request, viewer: Viewer) -> HttpResponse:
     Campaign.objects.filter(pk=viewer.campaign.pk).update(published="published" in request.POST)
     return pages.done(request, viewer, address(Reader(viewer.campaign, viewer), "index") + "#publishing")
 
@@ -64,7 +65,7 @@ def _form(reader: Reader, page: Page, *sent: Any) -> PageForm:
     return (GmPageForm if reader.is_gm else PlayerPageForm)(reader, page, *sent)
 
 
-def _editor(request: HttpRequest, reader: Reader, page: Page) -> HttpResponse:
+def _editor(request: Request, reader: Reader, page: Page) -> HttpResponse:
     if request.method != "POST":
         return _draw(request, _form(reader, page))
     sent, step = request.POST.copy(), request.POST.get("step", "save")
@@ -113,7 +114,7 @@ def _draft(form: PageForm) -> Page:
     return page
 
 
-def _save(request: HttpRequest, reader: Reader, page: Page, sent: QueryDict) -> HttpResponse:
+def _save(request: Request, reader: Reader, page: Page, sent: QueryDict) -> HttpResponse:
     """All is worked out before the lock. If someone else got in meanwhile, it is worked out again."""
     while True:
         revision = revision_of(reader, page)
@@ -131,7 +132,7 @@ def _save(request: HttpRequest, reader: Reader, page: Page, sent: QueryDict) -> 
         page = _editable(reader, page.pk) if page.pk else page
 
 
-def _draw(request: HttpRequest, form: PageForm, status: int = 200, stale: bool = False) -> HttpResponse:
+def _draw(request: Request, form: PageForm, status: int = 200, stale: bool = False) -> HttpResponse:
     reader, page = form.reader, form.page
     context: dict[str, Any] = {
         "form": form,

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
+from campaign.accounts.access import Request
 from campaign.accounts.links import share
 from campaign.campaigns.models import Campaign
 from campaign.journal.pages import showing
@@ -20,22 +21,22 @@ View = Callable[..., HttpResponse]
 
 
 def for_members(view: View) -> View:
-    def served(request: HttpRequest, viewer: Viewer, /, **rest: Any) -> HttpResponse:
+    def served(request: Request, viewer: Viewer, /, **rest: Any) -> HttpResponse:
         return view(request, Reader(viewer.campaign, viewer), **rest)
 
     return require_safe(pages.page(served))
 
 
 def for_anyone(view: View) -> View:
-    def served(request: HttpRequest, published_id: int, **rest: Any) -> HttpResponse:
+    def served(request: Request, published_id: int, **rest: Any) -> HttpResponse:
         campaign = get_object_or_404(Campaign, pk=published_id, published=True, removed=False)
         return view(request, Reader(campaign), **rest)
 
     return login_not_required(require_safe(served))
 
 
-def index(request: HttpRequest, reader: Reader) -> HttpResponse:
-    query = request.GET.get("q", "")[:LONGEST_QUERY].replace("\0", "").strip()
+def index(request: Request, reader: Reader) -> HttpResponse:
+    query = request.GET.get("q", "")[:LONGEST_QUERY].strip()
     kind, asked = request.GET.get("kind", ""), request.GET.get("page", "")[:6]
     number = max(int(asked), 1) if asked.isdecimal() else 1
     context = _frame(reader) | {"query": query, "number": number}
@@ -45,7 +46,7 @@ def index(request: HttpRequest, reader: Reader) -> HttpResponse:
         context["listed"] = showing.shelf(reader, kind, number)
     else:
         context["shelves"] = showing.shelves(reader)
-    if pages.is_htmx(request):
+    if request.htmx:
         return render(request, "journal/index.html#found", context)
     if reader.is_gm:
         public = Reader(reader.campaign)
@@ -54,7 +55,7 @@ def index(request: HttpRequest, reader: Reader) -> HttpResponse:
     return render(request, "journal/index.html", context)
 
 
-def page(request: HttpRequest, reader: Reader, page_id: int) -> HttpResponse:
+def page(request: Request, reader: Reader, page_id: int) -> HttpResponse:
     found = get_object_or_404(reader.pages, pk=page_id)
     backlinks, more_backlinks = showing.backlinks(reader, found)
     context = _frame(reader) | {
@@ -74,9 +75,7 @@ def page(request: HttpRequest, reader: Reader, page_id: int) -> HttpResponse:
     return render(request, "journal/page.html", context)
 
 
-def picture(request: HttpRequest, reader: Reader, page_id: int, name: str) -> HttpResponse:
-    if "\0" in name:
-        raise Http404
+def picture(request: Request, reader: Reader, page_id: int, name: str) -> HttpResponse:
     found = get_object_or_404(reader.usable_pictures(get_object_or_404(reader.pages, pk=page_id)), name=name)
     return HttpResponse(bytes(found.webp), content_type="image/webp")
 

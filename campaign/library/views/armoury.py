@@ -1,6 +1,7 @@
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
+from campaign.accounts.access import Request
 from campaign.campaigns.access import LARGEST_ID
 from campaign.characters.models import Character
 from campaign.characters.roster import party, played
@@ -14,7 +15,7 @@ from rules.story import GM_ONLY, Line
 
 
 @page
-def armoury(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def armoury(request: Request, viewer: Viewer) -> HttpResponse:
     bearers = [pc for pc in party(viewer.campaign) if viewer.acts_for(str(pc.pk))]
     bearer = bearers[0] if bearers and not viewer.is_gm else None
     if request.GET.get("for"):
@@ -31,7 +32,7 @@ def armoury(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @tap
-def issue(request: HttpRequest, viewer: Viewer, ware_id: int) -> HttpResponse:
+def issue(request: Request, viewer: Viewer, ware_id: int) -> HttpResponse:
     with writing(viewer, "", token=token_of(request)) as gate:
         ware = get_object_or_404(Armoury(viewer).rows(), pk=ware_id)
         character = _bearer(viewer, request.POST.get("for"))

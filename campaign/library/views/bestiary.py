@@ -1,9 +1,10 @@
 from urllib.parse import urlencode
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
+from campaign.accounts.access import Request
 from campaign.characters.roster import adversaries
 from campaign.encounters.finding import known_encounters
 from campaign.encounters.firefight import muster
@@ -22,7 +23,7 @@ from rules.story import GM_ONLY, Line
 
 
 @gm_page
-def bestiary(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def bestiary(request: Request, viewer: Viewer) -> HttpResponse:
     open_to_more = known_encounters(viewer).filter(kind=KIND).exclude(stage=Encounter.Stage.ENDED)
     fights = {str(each.pk): each for each in open_to_more.order_by("-pk")}
     # With none named, the newest. One that has since ended is not swapped for another.
@@ -42,7 +43,7 @@ def bestiary(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @gm_tap
-def duplicate(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+def duplicate(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     """Go straight on to edit the duplicate, since that is what it is for."""
     with writing(viewer, "The bestiary changes", token=token_of(request)) as gate:
         npcs = adversaries(viewer.campaign)
@@ -57,7 +58,7 @@ def duplicate(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpRe
 
 
 @gm_tap
-def by_size(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+def by_size(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     with writing(viewer, "Adversaries’ Wounds") as gate:
         npc = get_object_or_404(adversaries(viewer.campaign), pk=character_id)
         who = npc.profile

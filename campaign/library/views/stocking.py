@@ -3,8 +3,9 @@
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 
+from campaign.accounts.access import Request
 from campaign.library.shelves import Shelf, add_starter_set, other_campaigns
 from campaign.play.gate import writing
 from campaign.play.pages import done, gm_tap
@@ -13,7 +14,7 @@ from rules.record import Refused
 
 
 @gm_tap
-def starter_set(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def starter_set(request: Request, viewer: Viewer) -> HttpResponse:
     with writing(viewer, "The starter set") as gate:
         wares, npcs = add_starter_set(gate, viewer)
     if wares or npcs:
@@ -24,7 +25,7 @@ def starter_set(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @gm_tap
-def copy(request: HttpRequest, viewer: Viewer, shelf: type[Shelf[Any]]) -> HttpResponse:
+def copy(request: Request, viewer: Viewer, shelf: type[Shelf[Any]]) -> HttpResponse:
     """The entries that are ticked, or with `all`, everything that the search found."""
     sent = request.POST
     member = next((each for each in other_campaigns(viewer) if str(each.campaign_id) == sent.get("to")), None)

@@ -4,10 +4,11 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
+from campaign.accounts.access import Request
 from campaign.characters.editor import gear, weapons
 from campaign.characters.editor.rows import RowForm
 from campaign.library.models import WEAPON, Ware, columns
@@ -22,7 +23,7 @@ from rules.story import GM_ONLY, Line
 
 
 @gm_page
-def edit(request: HttpRequest, viewer: Viewer, ware_id: int | None = None) -> HttpResponse:
+def edit(request: Request, viewer: Viewer, ware_id: int | None = None) -> HttpResponse:
     if request.method != "POST":
         ware = _ware(request, viewer, ware_id)
         return _draw(request, viewer, ware, _form(ware, None), _read(ware))
@@ -43,7 +44,7 @@ def edit(request: HttpRequest, viewer: Viewer, ware_id: int | None = None) -> Ht
 
 
 @gm_tap
-def remove(request: HttpRequest, viewer: Viewer, ware_id: int) -> HttpResponse:
+def remove(request: Request, viewer: Viewer, ware_id: int) -> HttpResponse:
     with writing(viewer, "The armoury changes", token=token_of(request)) as gate:
         ware = _ware(request, viewer, ware_id)
         gate.change(ware, removed=True)
@@ -52,7 +53,7 @@ def remove(request: HttpRequest, viewer: Viewer, ware_id: int) -> HttpResponse:
     return done(request, viewer, _back(request, viewer))
 
 
-def _ware(request: HttpRequest, viewer: Viewer, ware_id: int | None) -> Ware:
+def _ware(request: Request, viewer: Viewer, ware_id: int | None) -> Ware:
     if ware_id is not None:
         return get_object_or_404(Armoury(viewer).rows(), pk=ware_id)
     kind = next((each for each in ItemKind if each == request.GET.get("kind")), None)
@@ -94,7 +95,7 @@ def _save(gate: Gate, viewer: Viewer, ware: Ware, form: RowForm[Any], values: Va
 
 
 def _draw(
-    request: HttpRequest, viewer: Viewer, ware: Ware, form: RowForm[Any], opened: Values, status: int = 200
+    request: Request, viewer: Viewer, ware: Ware, form: RowForm[Any], opened: Values, status: int = 200
 ) -> HttpResponse:
     context = {
         "ware_id": ware.pk,
@@ -109,6 +110,6 @@ def _draw(
     return render(request, "library/ware.html", context, status=status)
 
 
-def _back(request: HttpRequest, viewer: Viewer) -> str:
+def _back(request: Request, viewer: Viewer) -> str:
     came_from = own_address(request, request.GET.get("next", ""))
     return came_from or reverse("library:armoury", args=[viewer.campaign.pk])

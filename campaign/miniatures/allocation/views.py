@@ -1,5 +1,6 @@
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 
+from campaign.accounts.access import Request
 from campaign.encounters.finding import find_encounter
 from campaign.miniatures.allocation.aim_form import AimForm
 from campaign.miniatures.allocation.orders_form import OrdersForm
@@ -20,7 +21,7 @@ MOST_PHASES = 1_000_000
 
 
 @page
-def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def screen(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     battle = find_encounter(viewer, KIND, encounter_id)
     state = state_of(battle, Shooting)
     volleys = list(Action.objects.filter(encounter=battle, wizard=Shoot.name, status=Action.Status.OPEN))
@@ -40,7 +41,7 @@ def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespo
 
 
 @page
-def shoot(request: HttpRequest, viewer: Viewer, encounter_id: int, shooter: str, target: str) -> HttpResponse:
+def shoot(request: Request, viewer: Viewer, encounter_id: int, shooter: str, target: str) -> HttpResponse:
     battle = find_encounter(viewer, KIND, encounter_id)
     state = under_way(battle, Shooting)
     last = state.as_last_time(shooter, target)
@@ -57,7 +58,7 @@ def shoot(request: HttpRequest, viewer: Viewer, encounter_id: int, shooter: str,
 
 
 @tap
-def end_phase(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def end_phase(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     battle = find_encounter(viewer, KIND, encounter_id)
     phase = WhichPhase(whole_number(request.POST.get("phase"), "The phase", 1, MOST_PHASES))
     driver.start(viewer, EndPhase, phase, encounter=battle, token=token_of(request))
@@ -65,7 +66,7 @@ def end_phase(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRe
 
 
 @tap
-def give_orders(request: HttpRequest, viewer: Viewer, encounter_id: int, side: int) -> HttpResponse:
+def give_orders(request: Request, viewer: Viewer, encounter_id: int, side: int) -> HttpResponse:
     with changing(request, viewer, encounter_id, Shooting, "Standing orders") as (gate, state):
         if side >= len(state.sides):
             raise Http404

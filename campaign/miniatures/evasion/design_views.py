@@ -3,10 +3,11 @@
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
+from campaign.accounts.access import Request
 from campaign.miniatures.evasion.chart_form import ChartForm
 from campaign.miniatures.evasion.forms import ReportForm
 from campaign.miniatures.evasion.game import Evasion
@@ -14,7 +15,7 @@ from campaign.miniatures.evasion.state import KIND, charts_of
 from campaign.miniatures.units import known_units
 from campaign.miniatures.versions import version_of
 from campaign.play.gate import writing
-from campaign.play.pages import done, is_htmx, page, token_of, valid
+from campaign.play.pages import done, page, token_of, valid
 from campaign.play.viewer import Viewer
 from rules.evasion.charts import NO_SAVE, Charts
 from rules.evasion.report import AIMS, report
@@ -23,7 +24,7 @@ from rules.story import Line, Tone, counted
 
 
 @page
-def charts(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def charts(request: Request, viewer: Viewer) -> HttpResponse:
     campaign, posted, error = viewer.campaign, request.method == "POST", ""
     if posted and not viewer.is_gm:
         raise PermissionDenied("Only a GM changes the charts.")
@@ -61,7 +62,7 @@ def _summary(charts: Charts) -> str:
 
 
 @page
-def designers_report(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def designers_report(request: Request, viewer: Viewer) -> HttpResponse:
     units = {str(unit.pk): Evasion().stats_of(unit) for unit in known_units(viewer).filter(game=KIND)}
     form = ReportForm(request.GET, units)
     context: dict[str, Any] = {"form": form, "aims": AIMS, "no_save": NO_SAVE}
@@ -70,4 +71,4 @@ def designers_report(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         context["findings"] = report(charts_of(viewer.campaign), *form.chosen())
     except Refused as refusal:
         context["error"] = str(refusal)
-    return render(request, "evasion/report.html" + ("#report" if is_htmx(request) else ""), context)
+    return render(request, "evasion/report.html" + ("#report" if request.htmx else ""), context)

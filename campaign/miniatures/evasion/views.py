@@ -1,6 +1,7 @@
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 
+from campaign.accounts.access import Request
 from campaign.encounters.finding import find_encounter
 from campaign.miniatures.battles import changing, must_command, remember, render_battle, state_of, under_way
 from campaign.miniatures.evasion.forms import TERRAINS, StanceForm, VolleyForm
@@ -19,7 +20,7 @@ from rules.story import Line, Tone
 
 
 @page
-def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def screen(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     battle = find_encounter(viewer, KIND, encounter_id)
     field = state_of(battle, Battlefield)
     context = {
@@ -33,7 +34,7 @@ def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespo
 
 
 @page
-def shoot(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) -> HttpResponse:
+def shoot(request: Request, viewer: Viewer, encounter_id: int, unit: str) -> HttpResponse:
     battle = find_encounter(viewer, KIND, encounter_id)
     field = under_way(battle, Battlefield)
     shooters, again = _own(viewer, field, unit).fielded, run_again(request, viewer, Shoot)
@@ -48,7 +49,7 @@ def shoot(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) ->
 
 
 @tap
-def stance(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) -> HttpResponse:
+def stance(request: Request, viewer: Viewer, encounter_id: int, unit: str) -> HttpResponse:
     with changing(request, viewer, encounter_id, Battlefield, "A unit takes its place") as (gate, field):
         place = _own(viewer, field, unit)
         now = place.fielded.stance.besides() | {"near": place.near}
@@ -64,7 +65,7 @@ def stance(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) -
 
 
 @tap
-def remove_marker(request: HttpRequest, viewer: Viewer, encounter_id: int, unit: str) -> HttpResponse:
+def remove_marker(request: Request, viewer: Viewer, encounter_id: int, unit: str) -> HttpResponse:
     with changing(request, viewer, encounter_id, Battlefield, "A suppression marker is removed") as (
         gate,
         field,
@@ -76,7 +77,7 @@ def remove_marker(request: HttpRequest, viewer: Viewer, encounter_id: int, unit:
 
 
 @tap
-def end_phase(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def end_phase(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     with changing(request, viewer, encounter_id, Battlefield, "The phase ends") as (gate, field):
         if not _commands(viewer, field):
             raise PermissionDenied("Only a commander or a GM ends the phase.")

@@ -3,8 +3,9 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 
+from campaign.accounts.access import Request
 from campaign.characters.editor.fields import Number
 from campaign.encounters.finding import find_encounter
 from campaign.miniatures.fields import words_field
@@ -33,7 +34,7 @@ class Deed(PlanForm):
     title: str
     die = "d20"
 
-    def __init__(self, request: HttpRequest, viewer: Viewer, encounter_id: int, key: str) -> None:
+    def __init__(self, request: Request, viewer: Viewer, encounter_id: int, key: str) -> None:
         super().__init__()
         self.viewer, self.battle = viewer, find_encounter(viewer, KIND, encounter_id)
         self.state: Skirmish = in_play(viewer.campaign, self.battle)
@@ -150,16 +151,16 @@ class SpellForm(Deed):
 
 
 @page
-def attack(request: HttpRequest, viewer: Viewer, encounter_id: int, figure: str) -> HttpResponse:
+def attack(request: Request, viewer: Viewer, encounter_id: int, figure: str) -> HttpResponse:
     return _page(request, AttackForm(request, viewer, encounter_id, figure))
 
 
 @page
-def spell(request: HttpRequest, viewer: Viewer, encounter_id: int, figure: str) -> HttpResponse:
+def spell(request: Request, viewer: Viewer, encounter_id: int, figure: str) -> HttpResponse:
     return _page(request, SpellForm(request, viewer, encounter_id, figure))
 
 
-def _page(request: HttpRequest, form: Deed) -> HttpResponse:
+def _page(request: Request, form: Deed) -> HttpResponse:
     context = {"heading": f"{form.actor.horde or form.actor}: {form.title}", "die": form.die}
     battle = form.battle
     return plan_page(

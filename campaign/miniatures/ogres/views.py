@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 
+from campaign.accounts.access import Request
 from campaign.campaigns.models import Campaign
 from campaign.encounters.finding import find_encounter
 from campaign.miniatures.battles import changing, remember, render_battle, state_of, under_way
@@ -15,7 +16,7 @@ from campaign.miniatures.ogres.wizards import Everyone, RollingInitiative, catch
 from campaign.play import driver
 from campaign.play.gate import Gate, locked
 from campaign.play.merging import one_change
-from campaign.play.pages import done, gm_tap, is_htmx, page, tap, token_of, valid, whole_number
+from campaign.play.pages import done, gm_tap, page, tap, token_of, valid, whole_number
 from campaign.play.seating import holder_sent, seat_at
 from campaign.play.sitting import throw
 from campaign.play.unfinished import minding_unfinished
@@ -29,7 +30,7 @@ from rules.story import Line, Tone, counted
 
 
 @page
-def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def screen(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     battle = find_encounter(viewer, KIND, encounter_id)
     state = seated(viewer.campaign, state_of(battle, Skirmish))
     tracker = rows(viewer, state)
@@ -50,7 +51,7 @@ def screen(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespo
 
 
 @page
-def tools(request: HttpRequest, viewer: Viewer, encounter_id: int, figure: str) -> HttpResponse:
+def tools(request: Request, viewer: Viewer, encounter_id: int, figure: str) -> HttpResponse:
     battle = find_encounter(viewer, KIND, encounter_id)
     state = in_play(viewer.campaign, battle)
     found, slot = _own(viewer, state, figure), state.slot(figure)
@@ -68,11 +69,11 @@ def tools(request: HttpRequest, viewer: Viewer, encounter_id: int, figure: str) 
         "gm": viewer.is_gm,
         "at": viewer.campaign.sequence,
     }
-    return render(request, "ogres/tools.html" if is_htmx(request) else "play/popover_page.html", context)
+    return render(request, "ogres/tools.html" if request.htmx else "play/popover_page.html", context)
 
 
 @gm_tap
-def roll_initiative(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def roll_initiative(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     battle = find_encounter(viewer, KIND, encounter_id)
     driver.start(viewer, RollingInitiative, Everyone(), encounter=battle, token=token_of(request))
     return done(request, viewer)
@@ -80,7 +81,7 @@ def roll_initiative(request: HttpRequest, viewer: Viewer, encounter_id: int) -> 
 
 @tap
 @minding_unfinished("end the turn")
-def next_turn(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def next_turn(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     with _changing(request, viewer, encounter_id, "Next turn") as (gate, state):
         if not state.turn.round:
             raise Refused("Roll initiative first.")
@@ -94,7 +95,7 @@ def next_turn(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRe
 
 
 @tap
-def adjust(request: HttpRequest, viewer: Viewer, encounter_id: int, figure: str) -> HttpResponse:
+def adjust(request: Request, viewer: Viewer, encounter_id: int, figure: str) -> HttpResponse:
     """Wounds, rings and initiative, by hand."""
     what = request.POST.get("what")
     with _changing(request, viewer, encounter_id, "A change by hand") as (gate, state):
@@ -115,7 +116,7 @@ def adjust(request: HttpRequest, viewer: Viewer, encounter_id: int, figure: str)
 
 
 @tap
-def medical_help(request: HttpRequest, viewer: Viewer, encounter_id: int, figure: str) -> HttpResponse:
+def medical_help(request: Request, viewer: Viewer, encounter_id: int, figure: str) -> HttpResponse:
     with _changing(request, viewer, encounter_id, "Medical help") as (gate, state):
         if not _may_give_help(viewer, seated(viewer.campaign, state)):
             raise Refused("Medical help takes a figure of yours that is standing.")
@@ -124,7 +125,7 @@ def medical_help(request: HttpRequest, viewer: Viewer, encounter_id: int, figure
 
 
 @tap
-def ask_saves(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def ask_saves(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     """For a save whose question was cancelled or undone."""
     with locked(viewer.campaign):
         catch_up(viewer, find_encounter(viewer, KIND, encounter_id))
@@ -132,7 +133,7 @@ def ask_saves(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRe
 
 
 @tap
-def seat(request: HttpRequest, viewer: Viewer, encounter_id: int, figure: str) -> HttpResponse:
+def seat(request: Request, viewer: Viewer, encounter_id: int, figure: str) -> HttpResponse:
     with locked(viewer.campaign):
         battle = find_encounter(viewer, KIND, encounter_id)
         state, holder = under_way(battle, Skirmish), holder_sent(request, viewer)
@@ -145,7 +146,7 @@ def seat(request: HttpRequest, viewer: Viewer, encounter_id: int, figure: str) -
 
 
 @gm_tap
-def add_horde(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def add_horde(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     with _changing(request, viewer, encounter_id, "A horde arrives") as (gate, state):
         typed = valid(HordeForm([side.label for side in state.sides], request.POST))
         mook = Stats(typed["name"], Role.MOOK, level=typed["wounds"], ac=typed["ac"])
@@ -159,7 +160,7 @@ def add_horde(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRe
 
 
 @gm_tap
-def name_ring(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def name_ring(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     with _changing(request, viewer, encounter_id, "A new ring") as (gate, state):
         typed = valid(RingForm(request.POST))
         name, colour = typed["name"], typed["colour"]
@@ -173,7 +174,7 @@ def name_ring(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRe
 
 
 @gm_tap
-def change_settings(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def change_settings(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     with _changing(request, viewer, encounter_id, "Skirmish settings") as (gate, _):
         campaign = Campaign.objects.get(pk=viewer.campaign.pk)
         ticked = one_change(request.POST, settings_of(campaign).besides())
@@ -186,7 +187,7 @@ def change_settings(request: HttpRequest, viewer: Viewer, encounter_id: int) -> 
 
 @contextmanager
 def _changing(
-    request: HttpRequest, viewer: Viewer, encounter_id: int, title: str
+    request: Request, viewer: Viewer, encounter_id: int, title: str
 ) -> Iterator[tuple[Gate, Skirmish]]:
     """Any change may leave someone dying, or past saving."""
     with locked(viewer.campaign):

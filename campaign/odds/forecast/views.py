@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh
 
+from campaign.accounts.access import Request
 from campaign.encounters.finding import find_encounter
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND
@@ -21,7 +22,7 @@ from rules.record import Refused
 
 
 @gm_page
-def show(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def show(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     """The page comes with its first batch."""
     form = _form(request, viewer, encounter_id)
     context = {
@@ -36,7 +37,7 @@ def show(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespons
 
 
 @gm_tap
-def batch(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpResponse:
+def batch(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     """A POST only because the work so far is too long for an address."""
     form = _form(request, viewer, encounter_id)
     if not (order := _order(form)):
@@ -49,7 +50,7 @@ def batch(request: HttpRequest, viewer: Viewer, encounter_id: int) -> HttpRespon
     return render(request, "forecast/figures.html", context | {"stopped": stopped, "restarted": restarted})
 
 
-def _form(request: HttpRequest, viewer: Viewer, encounter_id: int) -> ForecastForm:
+def _form(request: Request, viewer: Viewer, encounter_id: int) -> ForecastForm:
     return ForecastForm(viewer.campaign, Fight(find_encounter(viewer, KIND, encounter_id)), request.GET)
 
 
@@ -65,7 +66,7 @@ def _order(form: ForecastForm) -> Order | None:
         return None
 
 
-def _shown(request: HttpRequest, form: ForecastForm, order: Order, work: Work) -> dict[str, Any]:
+def _shown(request: Request, form: ForecastForm, order: Order, work: Work) -> dict[str, Any]:
     encounter = form.fight.encounter
     address = reverse("forecast:batch", args=[encounter.campaign_id, encounter.pk])
     return figures(order.scene, work) | {

@@ -1,12 +1,13 @@
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import push_url
 
+from campaign.accounts.access import Request
 from campaign.accounts.links import share
 from campaign.odds.questions.answering import Option, answer
 from campaign.odds.questions.attack import AttackQuestion
@@ -14,7 +15,7 @@ from campaign.odds.questions.charts import at_least_chart, exactly_chart, percen
 from campaign.odds.questions.chase import ChaseQuestion
 from campaign.odds.questions.miniatures import AllocationQuestion, EvasionQuestion, SkirmishQuestion
 from campaign.odds.questions.question import Question
-from campaign.play.pages import is_htmx, page
+from campaign.play.pages import page
 from campaign.play.viewer import Viewer
 from rules.odds.answer import Odds
 from rules.record import Refused
@@ -31,7 +32,7 @@ QUESTIONS: dict[str, type[Question]] = {
 @page
 @require_safe
 @vary_on_headers("HX-Request")
-def ask(request: HttpRequest, viewer: Viewer, about: str = "") -> HttpResponse:
+def ask(request: Request, viewer: Viewer, about: str = "") -> HttpResponse:
     offered = {key: each for key, each in QUESTIONS.items() if viewer.campaign.plays_d100 or not each.d100}
     about = about or next(iter(offered))
     if about not in QUESTIONS:
@@ -46,7 +47,7 @@ def ask(request: HttpRequest, viewer: Viewer, about: str = "") -> HttpResponse:
         "address": share(request, address).url,
         **_answered(question),
     }
-    if is_htmx(request):
+    if request.htmx:
         return push_url(render(request, "odds/ask.html#odds", context), address)
     return render(request, "odds/ask.html", context)
 

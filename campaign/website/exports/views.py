@@ -5,11 +5,11 @@ from typing import cast
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import FileResponse, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import FileResponse, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 
-from campaign.accounts.access import signed_in
+from campaign.accounts.access import Request, signed_in
 from campaign.characters.roster import played
 from campaign.play import driver
 from campaign.play.pages import gm_page, page
@@ -33,7 +33,7 @@ TOO_LARGE = (
 
 
 @page
-def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def index(request: Request, viewer: Viewer) -> HttpResponse:
     context = {
         "campaign_id": viewer.campaign.pk,
         "gm": viewer.is_gm,
@@ -43,23 +43,23 @@ def index(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @page
-def character(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+def character(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     found = played(viewer, character_id)
     return _download(character_json(viewer, found), found.name, "json")
 
 
 @gm_page
-def npcs(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def npcs(request: Request, viewer: Viewer) -> HttpResponse:
     return _download(npcs_csv(viewer.campaign), f"{viewer.campaign} NPCs", "csv")
 
 
 @page
-def log(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def log(request: Request, viewer: Viewer) -> HttpResponse:
     return _download(log_csv(viewer), f"{viewer.campaign} log", "csv")
 
 
 @gm_page
-def case(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
+def case(request: Request, viewer: Viewer, action_id: int) -> HttpResponse:
     action = driver.find(viewer, action_id)
     if driver.is_outdated(action):
         raise Refused("Only an action that went through today's version of a wizard can be saved as a case.")
@@ -67,12 +67,12 @@ def case(request: HttpRequest, viewer: Viewer, action_id: int) -> HttpResponse:
 
 
 @page
-def mine(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def mine(request: Request, viewer: Viewer) -> HttpResponse:
     return _download(keepsake(viewer), f"{viewer.campaign} for {viewer.name}", "zip")
 
 
 @gm_page
-def archive(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def archive(request: Request, viewer: Viewer) -> HttpResponse:
     with ExitStack() as stack:
         file = stack.enter_context(scratch_file())
         write_archive(viewer.campaign, file)
@@ -91,7 +91,7 @@ class ArchiveForm(forms.Form):
     )
 
 
-def arrive(request: HttpRequest) -> HttpResponse:
+def arrive(request: Request) -> HttpResponse:
     user = signed_in(request)
     if not user.can_start_campaigns:
         raise PermissionDenied(

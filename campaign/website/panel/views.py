@@ -1,9 +1,10 @@
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.urls import reverse
 
+from campaign.accounts.access import Request
 from campaign.advancement import ledger
 from campaign.advancement.forms import AwardForm
 from campaign.campaigns.models import Campaign
@@ -19,7 +20,7 @@ from campaign.website.panel.overview import party_numbers
 
 
 @gm_page
-def home(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def home(request: Request, viewer: Viewer) -> HttpResponse:
     ahead = known_encounters(viewer).exclude(stage=Encounter.Stage.ENDED).order_by("-stage", "-pk")
     context = members_and_invitations(request, viewer.member) | {
         "d100": viewer.campaign.plays_d100,
@@ -51,7 +52,7 @@ def _experience(campaign: Campaign) -> dict[str, Any]:
 
 
 @gm_page
-def show_bin(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def show_bin(request: Request, viewer: Viewer) -> HttpResponse:
     if (sort := request.GET.get("sort", "")) in bin.SORTS:
         before = whole_number(request.GET.get("before"), "The page", 1, LARGEST_SENT)
         binned = bin.of_a_sort(viewer.campaign, sort, before)
@@ -61,6 +62,6 @@ def show_bin(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @gm_tap
-def take_back(request: HttpRequest, viewer: Viewer, sort: str, binned_id: int) -> HttpResponse:
+def take_back(request: Request, viewer: Viewer, sort: str, binned_id: int) -> HttpResponse:
     messages.success(request, f"{bin.take_back(viewer, sort, binned_id)} is back.")
     return done(request, viewer, reverse("panel:bin", args=[viewer.campaign.pk]))

@@ -2,14 +2,15 @@ from urllib.parse import urlencode, urlsplit
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import Resolver404, resolve, reverse
 from django.views.decorators.http import require_safe
 
+from campaign.accounts.access import Request
 from campaign.campaigns.access import member_view
 from campaign.campaigns.models import Campaign, Membership
-from campaign.play.pages import came_from, is_htmx
+from campaign.play.pages import came_from
 from campaign.play.templatetags.story import WHICHEVER_CAMPAIGN
 from campaign.website.reference.book import Book, book_for
 
@@ -18,17 +19,17 @@ LONGEST_QUERY = 100
 
 @member_view
 @require_safe
-def contents(request: HttpRequest, member: Membership) -> HttpResponse:
+def contents(request: Request, member: Membership) -> HttpResponse:
     book, query = _book(member.campaign), request.GET.get("q", "").strip()[:LONGEST_QUERY]
-    template = "reference/contents.html#found" if is_htmx(request) else "reference/contents.html"
+    template = "reference/contents.html#found" if request.htmx else "reference/contents.html"
     found = book.search(query) if query else []
-    search = {"query": query, "found": found, "fragment": is_htmx(request)}
+    search = {"query": query, "found": found, "fragment": bool(request.htmx)}
     return render(request, template, _context(member.campaign) | search)
 
 
 @member_view
 @require_safe
-def page(request: HttpRequest, member: Membership, slug: str) -> HttpResponse:
+def page(request: Request, member: Membership, slug: str) -> HttpResponse:
     for each in _book(member.campaign).pages:
         if each.slug == slug:
             return render(request, "reference/page.html", _context(member.campaign) | {"page": each})
@@ -37,7 +38,7 @@ def page(request: HttpRequest, member: Membership, slug: str) -> HttpResponse:
 
 @login_required
 @require_safe
-def term(request: HttpRequest, campaign_id: int, slug: str) -> HttpResponse:
+def term(request: Request, campaign_id: int, slug: str) -> HttpResponse:
     """Where a term in a sum leads. Campaigns share their drawn sums, so the referrer says which is meant."""
     if campaign_id != WHICHEVER_CAMPAIGN:
         return _go_to_rule(request, campaign_id=campaign_id, slug=slug)
@@ -52,7 +53,7 @@ def term(request: HttpRequest, campaign_id: int, slug: str) -> HttpResponse:
 
 
 @member_view
-def _go_to_rule(request: HttpRequest, member: Membership, slug: str) -> HttpResponse:
+def _go_to_rule(request: Request, member: Membership, slug: str) -> HttpResponse:
     campaign = member.campaign
     for rule in _book(campaign).rules:
         if rule.slug == slug:
@@ -61,7 +62,7 @@ def _go_to_rule(request: HttpRequest, member: Membership, slug: str) -> HttpResp
     return redirect(f"{_address(campaign)}?{urlencode({'q': slug.replace('_', ' ')})}")
 
 
-def _referring_campaign(request: HttpRequest) -> int | None:
+def _referring_campaign(request: Request) -> int | None:
     try:
         return resolve(urlsplit(came_from(request)).path).kwargs.get("campaign_id")
     except Resolver404:

@@ -1,7 +1,8 @@
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 
+from campaign.accounts.access import Request
 from campaign.characters.projection import glance
 from campaign.characters.roster import known
 from campaign.characters.sheet import Sheet
@@ -23,7 +24,7 @@ RECENT = 6
 
 
 @page
-def character(request: HttpRequest, viewer: Viewer, character_id: int) -> HttpResponse:
+def character(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     """The page that a player keeps open. Of someone else's PC, only the public card."""
     found = known(viewer, character_id)
     who = found.profile

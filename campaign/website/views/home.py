@@ -1,12 +1,12 @@
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaign.accounts.access import signed_in
+from campaign.accounts.access import Request, signed_in
 from campaign.advancement.models import experience_of
 from campaign.campaigns.models import Campaign
 from campaign.characters.fallen import deaths
@@ -26,7 +26,7 @@ ENCOUNTERS_LISTED = 30
 PAGES_LISTED = 3
 
 
-def home(request: HttpRequest) -> HttpResponse:
+def home(request: Request) -> HttpResponse:
     memberships = signed_in(request).memberships.select_related("campaign").order_by("campaign__name")
     campaigns = [
         {
@@ -44,7 +44,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-def demo(request: HttpRequest) -> HttpResponse:
+def demo(request: Request) -> HttpResponse:
     user = signed_in(request)
     if not user.can_start_campaigns:
         raise PermissionDenied("Only the site's owner, or someone they allow, can start a campaign.")
@@ -52,7 +52,7 @@ def demo(request: HttpRequest) -> HttpResponse:
 
 
 @page
-def campaign(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def campaign(request: Request, viewer: Viewer) -> HttpResponse:
     context = {
         "name": viewer.campaign.name,
         "line": _game_of(viewer.campaign),

@@ -1,12 +1,13 @@
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import reverse
 
+from campaign.accounts.access import Request
 from campaign.characters.roster import party
 from campaign.play.gate import writing
 from campaign.play.merging import Values, seal, unseal
-from campaign.play.pages import done, gm_page, is_htmx, token_of
+from campaign.play.pages import done, gm_page, token_of
 from campaign.play.sitting import throw
 from campaign.play.viewer import Viewer
 from campaign.website.new_wounds import NewWounds
@@ -18,7 +19,7 @@ from rules.story import Line
 
 
 @gm_page
-def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def settings(request: Request, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
     if request.method != "POST":
         return _settings_page(request, viewer, SettingsForm(campaign, None), read(campaign))
@@ -46,7 +47,7 @@ def settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @gm_page
-def starting_wounds(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def starting_wounds(request: Request, viewer: Viewer) -> HttpResponse:
     if not viewer.campaign.ruleset.uses(Switch.STARTING_WOUNDS):
         raise Refused("Starting Wounds is switched off. Switch it on under House rules first.")
     if request.method != "POST":
@@ -91,7 +92,7 @@ def _rows(viewer: Viewer, sent: QueryDict | None, rolled: Values) -> list[NewWou
     return [NewWounds(rules, each, sent, rolled.get(f"pc{each.pk}")) for each in party(viewer.campaign)]
 
 
-def _roll_missing(request: HttpRequest, viewer: Viewer, sent: QueryDict, rolled: Values) -> None:
+def _roll_missing(request: Request, viewer: Viewer, sent: QueryDict, rolled: Values) -> None:
     with writing(viewer, "Rolls for Starting Wounds", token=token_of(request)) as gate:
         for row in _rows(viewer, sent, rolled):
             if row.typed["chosen"] and not row["die"].value():
@@ -101,7 +102,7 @@ def _roll_missing(request: HttpRequest, viewer: Viewer, sent: QueryDict, rolled:
 
 
 def _settings_page(
-    request: HttpRequest, viewer: Viewer, form: SettingsForm, opened: Values, status: int = 200
+    request: Request, viewer: Viewer, form: SettingsForm, opened: Values, status: int = 200
 ) -> HttpResponse:
     context = {
         "form": form,
@@ -115,9 +116,7 @@ def _settings_page(
     return _draw(request, viewer, "website/settings.html", context, status)
 
 
-def _wounds_page(
-    request: HttpRequest, viewer: Viewer, rows: list[NewWounds], status: int = 200
-) -> HttpResponse:
+def _wounds_page(request: Request, viewer: Viewer, rows: list[NewWounds], status: int = 200) -> HttpResponse:
     opened = {
         "rolled": {row.prefix: row.rolled for row in rows},
         "bases": {row.prefix: row.basis for row in rows},
@@ -131,6 +130,6 @@ def _wounds_page(
     return _draw(request, viewer, "website/starting_wounds.html", context, status)
 
 
-def _draw(request: HttpRequest, viewer: Viewer, template: str, context: Values, status: int) -> HttpResponse:
+def _draw(request: Request, viewer: Viewer, template: str, context: Values, status: int) -> HttpResponse:
     context |= {"at": viewer.campaign.sequence}
-    return render(request, f"{template}#form" if is_htmx(request) else template, context, status=status)
+    return render(request, f"{template}#form" if request.htmx else template, context, status=status)

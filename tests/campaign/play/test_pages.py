@@ -56,9 +56,10 @@ def test_back_or_a_restored_tab_gets_a_whole_page(table):
     now = seen(table.gm.opens(table.screen))
     forms = [table.attack_page("Vex"), table.sheet("Vex") + "test/", table.combatant("Vex")]
     for url in [table.screen, table.sheet("Vex"), table.screen + "add/", *forms]:
-        for headers in ({}, HTMX | {"HX-History-Restore-Request": "true"}):
+        for headers in ({}, {"HX-History-Restore-Request": "true"}):
             page = table.gm.opens(url, headers, seen=now)
             assert "<html" in page.markup, url
+            assert '"historyRestoreAsHxRequest": false' in page.markup  # so htmx asks in that way
             assert "HX-Request" in page.headers["Vary"]
 
 

@@ -28,7 +28,7 @@ def test_a_crash_is_logged_with_its_path_and_user_but_not_what_was_typed(as_owne
 
 @pytest.mark.parametrize("link", ["/join/", "/welcome/", "/reset/1/", "/reset/1/by/2/"])
 def test_a_slow_request_is_logged_without_its_token(link, as_anonymous, terminal, monkeypatch):
-    monkeypatch.setattr("campaign.server.logs.SLOW", -1)
+    monkeypatch.setattr("campaign.middleware.SLOW", -1)
     as_anonymous.get(f"{link}Sesame-1_2.3/")
     assert "WARNING Slow: " in terminal()
     assert f"GET '/{link.split('/')[1]}/[hidden]" in terminal()

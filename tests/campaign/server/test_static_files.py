@@ -20,12 +20,15 @@ FETCHED = re.compile(
 def test_a_file_is_compressed_for_those_who_ask_and_kept_for_good(client):
     written = (settings.ASSETS_DIR / "static/js/live.js").read_bytes()
     packed, plain = client.get(SCRIPT, headers=BROWSER), client.get(SCRIPT)
-    assert gzip.decompress(packed.content) == plain.getvalue() == written
-    assert int(packed["Content-Length"]) == len(packed.content) < len(written) / 2
+    sent = packed.getvalue()
+    assert gzip.decompress(sent) == plain.getvalue() == written
+    assert len(sent) < len(written) / 2
     for response in (packed, plain):
         assert "javascript" in response["Content-Type"]
         assert "immutable" in response["Cache-Control"]
         assert "Accept-Encoding" in response["Vary"]
+    again = client.get(SCRIPT, headers=BROWSER | {"If-None-Match": plain["ETag"]})
+    assert (again.status_code, again.getvalue()) == (304, b"")
 
 
 def test_a_changed_file_changes_the_address(tmp_path):
