@@ -44,7 +44,7 @@ def deaths(viewer: Viewer, character_ids: Iterable[int]) -> dict[int, Death]:
         return {}
     done = Action.objects.filter(status=Action.Status.DONE)
     touches = Touch.of(Character, *wanted).filter(part="sheet.conditions")
-    likely = done.filter(pk__in=touches.values("action")).order_by("-number")
+    likely = done.filter(pk__in=touches.values("action")).order_by("-number", "-pk")
     found = {}
     for pk, wizard, changes, where in likely.values_list(
         "pk", "wizard", "changes", "encounter__name"

@@ -27,17 +27,17 @@ def everyone(campaign: Campaign) -> QuerySet[Character]:
 
 
 def party(campaign: Campaign) -> QuerySet[Character]:
-    return everyone(campaign).filter(kind=Kind.PC).order_by("name")
+    return everyone(campaign).filter(kind=Kind.PC).order_by("name", "pk")
 
 
 def adversaries(campaign: Campaign) -> QuerySet[Character]:
     """The NPCs that copies are made from."""
-    return everyone(campaign).filter(BESTIARY).order_by("name")
+    return everyone(campaign).filter(BESTIARY).order_by("name", "pk")
 
 
 def matching(rows: QuerySet[Named], search: str) -> QuerySet[Named]:
     """Those whose names have every word of a search."""
-    words = search[:LONGEST_NAME].replace("\0", " ").split()
+    words = search[:LONGEST_NAME].split()
     return rows.filter(*(Q(name__icontains=word) for word in words))
 
 

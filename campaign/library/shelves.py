@@ -120,7 +120,7 @@ class Bestiary(Shelf[Character]):
 def other_campaigns(viewer: Viewer) -> QuerySet[Membership]:
     """Where else this person is a GM."""
     theirs = Membership.objects.filter(user_id=viewer.member.user_id, role=Role.GM, campaign__removed=False)
-    return theirs.exclude(pk=viewer.member.pk).select_related("campaign").order_by("campaign__name")
+    return theirs.exclude(pk=viewer.member.pk).select_related("campaign").order_by("campaign__name", "pk")
 
 
 def add_starter_set(gate: Gate, viewer: Viewer) -> tuple[int, int]:

@@ -61,7 +61,7 @@ def next_to_undo(encounter: Encounter) -> Steps:
     actions = brief.filter(encounter=encounter)
     unfinished = actions.filter(campaign_id=encounter.campaign_id, status=OPEN)
     newest = unfinished.exclude(prompted=True, answers=[]).order_by("pk").last()
-    last = actions.filter(status=DONE).order_by("number").last()
+    last = actions.filter(status=DONE).order_by("number", "pk").last()
     latest = actions.filter(undone__isnull=False).order_by("-undone").values("undone")[:1]
     undone = list(actions.filter(undone=Subquery(latest)).exclude(number=0).order_by("number", "pk"))
     when = undone[0].undone if undone else None
@@ -213,7 +213,7 @@ class _Rewriting:
             rows = {each.pk for each in recorded if each.model == model}
             touches = Touch.objects.filter(same, model=model, row__in=rows, number__gt=self.action.number)
             later = _since(self.action, again=self.again).filter(pk__in=touches.values("action"))
-            for each in later.only("title", "wizard", "encounter_id", "changes").order_by("-number"):
+            for each in later.only("title", "wizard", "encounter_id", "changes").order_by("-number", "-pk"):
                 for change in msgspec.convert(each.changes, list[Change]):
                     if change.model == model and change.pk in rows:
                         found[model, change.pk] += [(part.path, each) for part in in_detail(change)]

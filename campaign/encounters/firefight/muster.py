@@ -151,7 +151,7 @@ def end(gate: Gate, encounter: Encounter) -> None:
     gate.change(encounter, stage=Encounter.Stage.ENDED.value)
     gate.tell(Line(f"{encounter} is over.", Tone.NOTE))
     # The removed too, who may yet be brought back.
-    for pc in Character.objects.filter(encounter=encounter, kind=Kind.PC).order_by("name"):
+    for pc in Character.objects.filter(encounter=encounter, kind=Kind.PC).order_by("name", "pk"):
         _release(gate, pc)
 
 

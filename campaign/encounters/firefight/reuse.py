@@ -58,7 +58,7 @@ def _changes_since_the_start(source: Encounter, npcs: Iterable[int]) -> list[tup
     touching = Touch.of(Character, *npcs).values("action")
     logged = Action.objects.filter(
         Q(encounter=source) | Q(pk__in=touching), status__in=[Action.Status.DONE, Action.Status.UNDONE]
-    ).order_by("-number")
+    ).order_by("-number", "-pk")
     for recorded, status in logged.values_list("changes", "status"):
         changes, stands = msgspec.convert(recorded, list[Change]), status == Action.Status.DONE
         if stands and any(_starts(change, source) for change in changes):

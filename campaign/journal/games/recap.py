@@ -54,7 +54,7 @@ def _scenes(gm: Viewer, game: GameSession) -> list[Scene]:
     encounters = Encounter.objects.filter(campaign=gm.campaign).defer("state").in_bulk()
     cast = Character.objects.filter(campaign=gm.campaign).only("name", "kind").in_bulk()
     scenes: dict[int | None, Scene] = {}
-    for action in share_of_log(game).defer("plan", "setup", "answers").order_by("number").iterator():
+    for action in share_of_log(game).defer("plan", "setup", "answers").order_by("number", "pk").iterator():
         encounter = encounters.get(action.encounter_id)
         scene = scenes.setdefault(action.encounter_id, Scene(encounter))
         lines, changes = (

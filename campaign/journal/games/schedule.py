@@ -89,7 +89,7 @@ def share_of_log(game: GameSession) -> QuerySet[Action]:
 
 def _has_just_begun(campaign: Campaign) -> bool:
     latest = begun(campaign).last()
-    newest = share_of_log(latest).order_by("number").last() if latest else None
+    newest = share_of_log(latest).order_by("number", "pk").last() if latest else None
     if not (latest and newest and newest.ended):
         return False
     return newest.number == latest.began_at and newest.ended > timezone.now() - JUST_NOW

@@ -44,7 +44,7 @@ def index(request: Request, viewer: Viewer) -> HttpResponse:
 
 @gm_page
 def plan(request: Request, viewer: Viewer) -> HttpResponse:
-    last = schedule.games(viewer.campaign).exclude(place="").order_by("starts").last()
+    last = schedule.games(viewer.campaign).exclude(place="").order_by("starts", "pk").last()
     form = GameForm(request.POST or None, initial=as_typed(last) | {"day": None, "title": ""})
     if not form.is_valid():
         return _form_page(request, viewer, form)

@@ -27,7 +27,7 @@ PAGES_LISTED = 3
 
 
 def home(request: Request) -> HttpResponse:
-    memberships = signed_in(request).memberships.select_related("campaign").order_by("campaign__name")
+    memberships = signed_in(request).memberships.select_related("campaign").order_by("campaign__name", "pk")
     campaigns = [
         {
             "name": each.campaign.name,
