@@ -7,15 +7,19 @@ form sent twice. No form or view need do anything. Taps sent by htmx are told ap
 import time
 from collections.abc import Callable
 from datetime import timedelta
+from functools import wraps
 from typing import Any, TypeVar
 
+from django.contrib.auth.decorators import login_not_required
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from campaign.accounts.access import signed_in
+from campaign.accounts.access import sign_in_as, signed_in
 from campaign.accounts.models import LastForm
+from campaign.accounts.queue import one_at_a_time
 
 MASKED_TOKEN_LENGTH = 64
 WAIT_SECONDS, LOOK_EVERY = 5.0, 0.05
@@ -31,6 +35,34 @@ def repeatable(view: View) -> View:
     return view
 
 
+def signs_in(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a view whose form sets a password and signs its sender in. Such forms are taken one at a time.
+
+    A browser drops the first copy's answer, cookies and all, so the second must sign them in too.
+    It may, because it carries the same password.
+    """
+
+    @login_not_required
+    @wraps(view)
+    def guarded(request: HttpRequest, /, **parts: Any) -> HttpResponse:
+        if request.method != "POST":
+            return view(request, **parts)
+        with one_at_a_time():
+            if request.user.is_authenticated or not _is_a_drawn_form(request):
+                return view(request, **parts)
+            if first := _answered(request).filter(user__is_active=True).first():
+                sign_in_as(request, first.user)
+                return HttpResponseRedirect(first.led_to)
+            response = view(request, **parts)
+            if isinstance(response, HttpResponseRedirect):
+                expires = timezone.now() + LONGEST_REQUEST
+                sent = {"fingerprint": _fingerprint(request), "led_to": response.url, "expires": expires}
+                LastForm.objects.update_or_create(user=signed_in(request), defaults=sent)
+            return response
+
+    return guarded
+
+
 class OnceMiddleware:
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -39,6 +71,10 @@ class OnceMiddleware:
         response = self.get_response(request)
         claim = vars(request).get("claimed_form")
         if claim is None:
+            # Signing in changes the CSRF secret, so a copy sent after the first one's answer is refused.
+            if response.status_code == 403 and request.user.is_authenticated and _is_a_drawn_form(request):
+                first = _answered(request).filter(user=signed_in(request)).first()
+                return HttpResponseRedirect(first.led_to) if first else response
             return response
         if isinstance(response, HttpResponseRedirect):
             claim.update(led_to=response.url, expires=timezone.now() + REMEMBERED_FOR)
@@ -47,7 +83,7 @@ class OnceMiddleware:
         return response
 
     def process_view(self, request: HttpRequest, view: Any, *arguments: Any) -> HttpResponse | None:
-        if hasattr(view, "repeatable") or not _is_a_drawn_form(request):
+        if hasattr(view, "repeatable") or not (request.user.is_authenticated and _is_a_drawn_form(request)):
             return None
         fingerprint = _fingerprint(request)
         user = signed_in(request)
@@ -72,12 +108,15 @@ class OnceMiddleware:
 
 
 def _is_a_drawn_form(request: HttpRequest) -> bool:
-    """Someone who is signed out can only make an account, and its name is unique."""
     return (
         "HX-Request" not in request.headers
         and len(request.POST.get("csrfmiddlewaretoken", "")) == MASKED_TOKEN_LENGTH
-        and request.user.is_authenticated
     )
+
+
+def _answered(request: HttpRequest) -> QuerySet[LastForm]:
+    same = LastForm.objects.filter(fingerprint=_fingerprint(request), expires__gt=timezone.now())
+    return same.exclude(led_to="")
 
 
 def _fingerprint(request: HttpRequest) -> str:

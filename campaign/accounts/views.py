@@ -14,7 +14,7 @@ from campaign.accounts.first_account import is_genuine, site_has_owner
 from campaign.accounts.forms import ChangePasswordForm, NewAccountForm, SignInForm
 from campaign.accounts.links import dead_link
 from campaign.accounts.models import User
-from campaign.accounts.queue import one_at_a_time
+from campaign.accounts.once import signs_in
 
 sign_in_form = LoginView.as_view(template_name="accounts/sign_in.html", authentication_form=SignInForm)
 
@@ -36,8 +36,7 @@ def admin_sign_in(request: HttpRequest) -> HttpResponse:
     return redirect("admin:index")
 
 
-@login_not_required
-@one_at_a_time()
+@signs_in
 def first_account(request: HttpRequest, token: str) -> HttpResponse:
     if site_has_owner():
         return dead_link(
@@ -63,7 +62,7 @@ def password(request: HttpRequest) -> HttpResponse:
     return redirect("website:home")
 
 
-@login_not_required
+@signs_in
 def reset(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
     user = User.objects.filter(pk=user_id, is_active=True).first()
     if user is None or not resets.reset_tokens().check_token(user, token):

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -7,7 +6,7 @@ from django.views.decorators.http import require_POST
 from campaign.accounts.access import sign_in_as, signed_in
 from campaign.accounts.forms import NewAccountForm
 from campaign.accounts.links import dead_link
-from campaign.accounts.queue import one_at_a_time
+from campaign.accounts.once import signs_in
 from campaign.campaigns import members
 from campaign.campaigns.access import gm_view
 from campaign.campaigns.forms import InvitationForm
@@ -34,8 +33,7 @@ def withdraw(request: HttpRequest, member: Membership, invitation_id: int) -> Ht
     return redirect(way_back(request, member.campaign_id))
 
 
-@login_not_required
-@one_at_a_time()
+@signs_in
 def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation = Invitation.objects.filter(token=token).first()
     if invitation is None:

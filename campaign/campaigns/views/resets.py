@@ -1,7 +1,6 @@
 """Reset links given out by a GM. The rule is checked when one is made, and again when it is used."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -10,6 +9,7 @@ from django.views.decorators.http import require_POST
 from campaign.accounts import resets
 from campaign.accounts.links import dead_link
 from campaign.accounts.models import User
+from campaign.accounts.once import signs_in
 from campaign.campaigns.access import gm_view
 from campaign.campaigns.members import may_reset_password
 from campaign.campaigns.models import Membership
@@ -37,7 +37,7 @@ def why_not(user: User) -> str:
     )
 
 
-@login_not_required
+@signs_in
 def reset(request: HttpRequest, user_id: int, gm_id: int, token: str) -> HttpResponse:
     user = User.objects.filter(pk=user_id, is_active=True).first()
     if user is None or not resets.reset_tokens(gm_id).check_token(user, token):
