@@ -10,6 +10,7 @@ from campaign.characters.models import Character, Dossier
 from campaign.characters.projection import Glance, glance
 from campaign.characters.roster import known, party
 from campaign.play.gate import writing
+from campaign.play.models import Action, Touch
 from campaign.play.seating import seat_at
 from campaign.play.viewer import Viewer
 from rules.record import Refused
@@ -78,7 +79,19 @@ def seat(viewer: Viewer, character_id: int, member_id: int | None, *, pass_on_no
             verb = "takes" if new == viewer.member else "is given"
             gate.tell(Line(f"{new.user} {verb} {character}{f', from {old.user}' if old else ''}."))
             if character.had_player and not new.is_gm and new.pk != character.last_player_id:
+                _forget_old_notes(character)
                 gate.tell(*_settle_notes(character, pass_on=pass_on_notes))
+
+
+def _forget_old_notes(character: Character) -> None:
+    """The log keeps that they were edited, but not their words, so no undo or redo can bring those back."""
+    notes = (Dossier._meta.label_lower, character.pk, ["private_notes"])
+    touches = Touch.of(Dossier, character.pk).filter(part="private_notes")
+    edits = list(Action.objects.filter(pk__in=touches.values("action")).only("changes"))
+    for change in (change for edit in edits for change in edit.changes):
+        if (change["model"], change["pk"], change["path"]) == notes:
+            change.update(before="", after="")
+    Action.objects.bulk_update(edits, ["changes"], batch_size=100)
 
 
 def _settle_notes(character: Character, *, pass_on: bool) -> list[Line]:

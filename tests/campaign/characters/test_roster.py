@@ -3,6 +3,8 @@ from django.urls import reverse
 
 from campaign.campaigns import members
 from campaign.characters.models import Character, Dossier
+from campaign.play import undo
+from campaign.play.gate import writing
 from campaign.play.log import entries
 from campaign.play.models import Seat
 from campaign.play.viewer import Viewer
@@ -113,6 +115,35 @@ def test_private_notes_pass_on_only_if_the_gm_says(
     take(as_gm, ysolde, member=other_player_member.pk, **sent)
 
     assert notes_of(ysolde) == notes
+
+
+@pytest.mark.parametrize("sent", [{}, {"notes": "on"}])
+def test_no_undo_redo_or_correction_brings_back_an_earlier_players_notes(
+    sent, as_gm, as_player, ysolde, gm_member, player_member, other_player_member
+):
+    def writes(member, notes):
+        with writing(Viewer(member), "Notes") as gate:
+            Dossier.of(ysolde).store(gate, private_notes=notes)
+        return gate.action
+
+    gm = Viewer(gm_member)
+    take(as_player, ysolde)
+    first, second, cleared, undone = (writes(player_member, each) for each in ("Spy", "Heretic", "", "Thief"))
+    undo.undo(gm, undone)
+    take(as_gm, ysolde, member=other_player_member.pk, **sent)
+
+    for step in (
+        lambda: undo.redo(gm, undone),
+        lambda: undo.undo(gm, cleared),
+        lambda: undo.correct(gm, second, ""),
+        lambda: undo.undo(gm, first),
+    ):
+        step()
+        assert notes_of(ysolde) == ("", "")
+    writes(other_player_member, "Mine")
+    undo.undo(gm, writes(other_player_member, "A slip"))
+    undo.redo(gm, first)
+    assert notes_of(ysolde) == ("Mine", "")
 
 
 def test_a_player_finds_their_notes_again_and_each_move_is_logged(
