@@ -12,6 +12,7 @@ from PIL import ExifTags, Image, ImageOps
 from rules.record import Refused
 
 MOST_MEGABYTES, MOST_MEGAPIXELS = 10, 40
+MOST_WEBP_MEGAPIXELS = 13  # Pillow holds four whole copies of a WebP as it decodes one
 MOST_BYTES = MOST_MEGABYTES * 1024 * 1024
 LONGEST_SIDE = 30_000
 BAND = 256  # rows that are shrunk at a time
@@ -34,6 +35,11 @@ def redrawn(sent: bytes, frame: Frame) -> bytes:
         with Image.open(BytesIO(sent), formats=FORMATS) as picture:  # reads only the header
             if picture.width * picture.height > MOST_MEGAPIXELS * 1_000_000:
                 raise Refused(_TOO_MANY_PIXELS)
+            if picture.format == "WEBP" and picture.width * picture.height > MOST_WEBP_MEGAPIXELS * 1_000_000:
+                raise Refused(
+                    f"That WebP has more than {MOST_WEBP_MEGAPIXELS} megapixels. "
+                    "Send a smaller copy, or save it as a JPEG or PNG."
+                )
             if max(picture.size) > LONGEST_SIDE:
                 raise Refused(f"That picture is more than {LONGEST_SIDE:,} pixels long. Send a smaller copy.")
             with _ONE_AT_A_TIME:

@@ -86,3 +86,10 @@ def test_undo_brings_back_a_portrait_that_was_removed(table):
     assert fetched(table, table.player).status_code == 404
     table.gm.undoes(table.last)
     assert fetched(table, table.player).status_code == 200
+
+
+def test_a_webp_too_large_to_decode_cheaply_is_refused_by_its_header(table):
+    webp = BytesIO()
+    Image.new("1", (4000, 3251)).save(webp, "WEBP", lossless=True, method=0, quality=0)
+
+    assert "WebP has more than 13 megapixels" in uploads(table, table.player, "Vex", webp.getvalue()).refusal
