@@ -33,6 +33,13 @@
     if (elt.matches("form[hx-post][hx-trigger=change]")) formData.set("changed", triggeringEvent.target.name);
   });
 
+  // A list to pick from sends only the rows that were picked, to a search too.
+  const leaveOutUnpicked = (list, formData) => {
+    for (const field of list.querySelectorAll('[data-pick]:has([type=radio][value=""]:checked) [name]')) formData.delete(field.name);
+  };
+  on("formdata", ({ target, formData }) => leaveOutUnpicked(target, formData));
+  on("htmx:configRequest", ({ detail: { target, formData } }) => target && leaveOutUnpicked(target, formData));
+
   // The question about unfinished actions goes once it is answered or dismissed.
   on("htmx:afterSwap", () => {
     const dialog = document.querySelector("dialog.unfinished:not(:modal)");

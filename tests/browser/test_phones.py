@@ -1,5 +1,8 @@
 """What fingers and phones do differently."""
 
+from urllib.parse import parse_qs
+
+from django.urls import reverse
 from playwright.sync_api import expect
 
 # Two first clicks 220 ms apart, as iOS reports a double tap. The answer to one comes between them.
@@ -45,3 +48,17 @@ def test_a_die_that_is_refused_stays_in_its_box(table, player, phone, console_er
     expect(sheet.get_by_text("A d10 cannot show 99")).to_be_visible()
     expect(box).to_have_value("99")
     console_errors[:] = [each for each in console_errors if "422" not in each]
+
+
+def test_the_chase_form_sends_only_the_rows_that_were_picked(table, gm, phone):
+    form = phone(gm, f"{reverse('chase:create', args=[table.campaign.pk])}?fight={table.fight.pk}")
+    vex, boss = table.id("Vex"), table.id("Boss")
+    form.locator(f"#row-side_{vex}").get_by_label("Pursues").tap()
+    form.locator(f"#row-side_{boss}").get_by_label("Flees").tap()
+
+    with form.expect_request(lambda request: request.method == "POST") as sent:
+        form.get_by_role("button", name="Start the chase").tap()
+
+    names = parse_qs(sent.value.post_data, keep_blank_values=True)
+    assert {name.split("_")[1] for name in names if name.startswith(("side_", "speed_"))} == {vex, boss}
+    expect(form.get_by_text("Fleeing: Boss").first).to_be_visible()

@@ -54,10 +54,19 @@ class RunnersForm(forms.Form):
     def __init__(
         self, sent: QueryDict, campaign: Campaign, fight: Encounter | None, *, bound: bool = False
     ) -> None:
-        """It has rows for a shortlist alone. During a search, `sent` holds the picks so far."""
+        """It has rows for a shortlist alone. `sent` holds only the picks, during a search too."""
         super().__init__(sent if bound else None, initial=sent.dict())
         self.picked = {name.removeprefix("side_") for name in sent if name.startswith("side_") and sent[name]}
-        self.candidates, self.more = candidates(campaign, fight, sent.get("q", ""), self.picked)
+        self.campaign, self.fight = campaign, fight
+        self._offer(None if bound else sent.get("q", ""))
+
+    def widened(self) -> "RunnersForm":
+        """A form that was refused is drawn again with those who were not picked."""
+        self._offer("")
+        return self
+
+    def _offer(self, search: str | None) -> None:
+        self.candidates, self.more = candidates(self.campaign, self.fight, search, self.picked)
         sides = [(OUT, "Out"), (PURSUES, "Pursues"), (FLEES, "Flees")]
         for each in self.candidates:
             self.fields[f"side_{each.key}"] = forms.ChoiceField(
@@ -69,7 +78,12 @@ class RunnersForm(forms.Form):
             )
             if each.to_copy:
                 self.fields[f"count_{each.key}"] = forms.IntegerField(
-                    label="How many", required=False, initial=1, min_value=1, max_value=MOST_RUNNERS
+                    label="How many",
+                    required=False,
+                    initial=1,
+                    min_value=1,
+                    max_value=MOST_RUNNERS,
+                    widget=forms.NumberInput({"placeholder": 1}),
                 )
 
     def rows(self) -> list[dict[str, Any]]:

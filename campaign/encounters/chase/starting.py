@@ -37,10 +37,11 @@ class Pick:
 
 
 def candidates(
-    campaign: Campaign, fight: Encounter | None, search: str = "", picked: Collection[str] = ()
+    campaign: Campaign, fight: Encounter | None, search: str | None, picked: Collection[str] = ()
 ) -> tuple[list[Candidate], int]:
     """The PCs, the picked and the first NPCs to match a search; and how many more match.
 
+    With no search at all, a fight's other sheets are not read.
     Nobody is in two chases, and nobody hidden is in any: a chase is run in the open.
     """
     busy = {
@@ -55,14 +56,19 @@ def candidates(
 
     if fight is None:
         pcs = filter(is_free, read(party(campaign).filter(encounter=None)).values())
-        npcs = shortlist(adversaries(campaign), search, picked, MOST_OFFERED)
+        npcs = shortlist(adversaries(campaign), search or "", picked, MOST_OFFERED)
         copied = (Candidate(who.id, who.name, [who], to_copy=True) for who in read(npcs.shown).values())
         return [*(Candidate(who.id, who.name, [who]) for who in pcs), *copied], npcs.more
+    crowd = Fight(fight)
+    if search is None:
+        crowd = crowd.just(who for key in picked for who in crowd.members_of(key))
     here = [
         Candidate(key, slot.name if len(members) > 1 else members[0].name, members)
-        for key, slot in Fight(fight).slots.items()
+        for key, slot in crowd.slots.items()
         if (members := list(filter(is_free, slot.members)))
     ]
+    if search is None:
+        return [each for each in here if each.key in picked], 0
     words = search.casefold().split()
     matches = [
         each.key

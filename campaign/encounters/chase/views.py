@@ -65,7 +65,7 @@ def create(request: Request, viewer: Viewer) -> HttpResponse:
         if encounter:
             carry_on(viewer, encounter)
             return done(request, viewer, encounter.get_absolute_url())
-    return _draw(request, viewer, fight, runners, course)
+    return _draw(request, viewer, fight, runners.widened(), course)
 
 
 def _draw(
