@@ -10,8 +10,6 @@ from django import forms
 from django.http import Http404
 
 from campaign.miniatures.models import Unit
-from campaign.miniatures.wording import BattleWording
-from campaign.play.wording import WORDINGS
 from rules.record import Record, to_data
 from rules.sides import Side
 
@@ -90,7 +88,7 @@ G = TypeVar("G", bound=Game[Any])
 
 
 def register_game(game: type[G]) -> type[G]:
-    GAMES[game.kind], WORDINGS[game.kind] = game(), BattleWording
+    GAMES[game.kind] = game()
     return game
 
 

@@ -10,9 +10,11 @@ _UNITS = {"last_target", "target", "targets", "shooters", "actor", "acting", "do
 
 
 class BattleWording(Wording):
+    totals = frozenset({"taken"})
+    lists = frozenset({"rings"})
     labels: ClassVar = {
         **dict.fromkeys(("state", "squads", "places", "figures", "fielded", "stance", "turn", "models"), ""),
-        "aims": "aim at",
+        "aims": "last aim at",
         "ranges": "range of",
         "holding": "holding fire,",
         "close": "in half range,",
@@ -20,7 +22,7 @@ class BattleWording(Wording):
         "drawn": "weapon of",
         "taken": "wounds taken",
         "left": "models left",
-        "began": "models when the phase began",
+        "began": "models at the start of the phase",
         "markers": "suppression markers",
         "orders": "standing orders",
         "acting": "whose turn",
@@ -34,10 +36,12 @@ class BattleWording(Wording):
         match path:
             case (*_, holder, key) if holder in _BY_UNIT:
                 return self.unit(key)
+            case (*_, "holding" | "close" | "drawn", row):
+                return self.troops(path[2], row)
             case (*_, "ids"):
-                return "ticked"
+                return "(models ticked)"
             case (*_, "only"):
-                return "only those ticked"
+                return "(only those ticked)"
             case ("state", "orders" | "sides", side):
                 return self.title_of(value_at(self.row.state, ("sides", side)))
         return super().step(path)
@@ -56,6 +60,8 @@ class BattleWording(Wording):
                 return self.model(squad, value)
             case ("state", "squads", squad, *_, "near"):
                 return self.model(squad, value)
+            case ("state", "squads", squad, *_, "snap"):
+                return self.troops(squad, value)
             case (*_, key) if key in _UNITS:
                 return self.unit(value)
         return super().shown(path, value)
@@ -64,6 +70,10 @@ class BattleWording(Wording):
         state = self.row.state
         units = state.get("squads") or state.get("places") or state.get("figures") or {}
         return self.title_of(units.get(key)) or "someone"
+
+    def troops(self, squad: str, row: str) -> str:
+        rows = value_at(self.row.state, ("squads", squad, "unit", "models"))
+        return self.title_of(rows[int(row)])
 
     def model(self, squad: str, key: str) -> str:
         models = self.row.state.get("squads", {}).get(squad, {}).get("models", ())
