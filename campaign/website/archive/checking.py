@@ -133,6 +133,12 @@ def _read(found: Checked, version: int) -> None:
         if (room := room - piece.count(b"\n")) < 0:
             raise Refused(f"The archive is over the limit of {versions.MOST_RECORDS:,} records.")
     longest = versions.MOST_RECORD_MEGABYTES * MEGABYTE + 1
+
+    def as_written(section: str) -> Iterator[object]:
+        lines = pieces_of(found.zip, names[section], longest, lines=True) if section in names else ()
+        return (_parsed(line, 0) for line in lines if not line.isspace())
+
+    upgraded = versions.upgrader(version, as_written)
     for section in SECTIONS:
         kinds = found.kinds[section.name] = {}
         name = names.get(section.name)
@@ -141,7 +147,7 @@ def _read(found: Checked, version: int) -> None:
                 continue
             with naming_faults(section, number):
                 record = msgspec.convert(_parsed(line, number), dict[str, Any])
-                record = _whole(section, versions.upgraded(section.name, record, version))
+                record = _whole(section, upgraded(section.name, record))
                 if record["id"] <= next(reversed(kinds), 0):
                     raise Refused("its id is not above the one before")
                 kinds[record["id"]] = telling(record)

@@ -1,7 +1,11 @@
 """The format's name, limits and history."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
+
+from campaign.characters.migrations._imported_secrets import Secrets
+from rules.cases.played import SENSELESS
 
 FORMAT = "fateburn-campaign"
 MANIFEST = "manifest.json"
@@ -12,6 +16,8 @@ MOST_RECORD_MEGABYTES = 25  # for an image too
 MOST_RECORDS = 2_000_000
 MOST_FILES = 200_000
 MOST_MEGAPIXELS = 40
+
+Upgrade = Callable[[str, dict[str, Any]], dict[str, Any]]
 
 
 def _to_version_2(section: str, record: dict[str, Any]) -> dict[str, Any]:
@@ -26,7 +32,30 @@ def _to_version_2(section: str, record: dict[str, Any]) -> dict[str, Any]:
     return record
 
 
-UPGRADES: list[Callable[[str, dict[str, Any]], dict[str, Any]]] = [_to_version_2]
+def _moving_secrets(records: Callable[[str], Iterator[Any]]) -> Upgrade:
+    """From Fateburn 0.1.0, whose imports put GM notes in a Background."""
+    secrets = Secrets("dossiers", "characters")
+    with suppress(*SENSELESS):  # a damaged record is named when its turn comes
+        for action in records("actions"):
+            secrets.read_action(action.get("title"), action.get("lines", ()), action.get("changes", ()))
+        for dossier in records("dossiers"):
+            secrets.read_dossier(dossier["id"], dossier.get("background", ""))
+
+    def move(section: str, record: dict[str, Any]) -> dict[str, Any]:
+        if not secrets.passages:
+            return record
+        if section == "characters":
+            return record | {"gm_notes": secrets.gm_notes(record["id"], record.get("gm_notes", ""))}
+        if section == "dossiers":
+            return record | {"background": secrets.background(record["id"], record.get("background", ""))}
+        if section == "actions":
+            return record | {"changes": [secrets.change(each) for each in record.get("changes", ())]}
+        return record
+
+    return move
+
+
+UPGRADES: list[Upgrade] = [_to_version_2]
 """The first takes a section's name and a record of version 1, and gives that record in version 2; and so on.
 
 Add one whenever the format changes, so that an older site can say that the file is too new for it. A new
@@ -38,7 +67,15 @@ def current() -> int:
     return len(UPGRADES) + 1
 
 
-def upgraded(section: str, record: dict[str, Any], version: int) -> dict[str, Any]:
-    for upgrade in UPGRADES[version - 1 :]:
-        record = upgrade(section, record)
-    return record
+def upgrader(version: int, records: Callable[[str], Iterator[Any]]) -> Upgrade:
+    """`records` gives a section's as they were written, for an upgrade that moves text between records."""
+    upgrades = UPGRADES[version - 1 :]
+    if version == 1:
+        upgrades.insert(0, _moving_secrets(records))
+
+    def upgraded(section: str, record: dict[str, Any]) -> dict[str, Any]:
+        for upgrade in upgrades:
+            record = upgrade(section, record)
+        return record
+
+    return upgraded
