@@ -6,26 +6,36 @@ from rules.d100.lines import Daemonic
 from rules.d100.profile import Characteristic, Kind, Profile, Reacts
 from rules.d100.ruleset import Ruleset
 
+DOUBLES = 2  # the least that a Daemonic rating multiplies by
 
-def arriving(rules: Ruleset, find: Find) -> Profile:
+
+def arriving(rules: Ruleset, find: Find) -> Find:
     """In no fight, and with the standing orders of a new character unless the file has its own."""
     assert find.character is not None
-    who = find.character.without_fight_state().but(id="")
-    if find.exported:
-        return who
-    return as_kind(who.but(swaps_die=True, daemonic=_daemonic(rules, who)), who.kind)
+    who, doubt = _daemonic(rules, find.character.without_fight_state().but(id=""), exported=find.exported)
+    return find.but(
+        character=who if find.exported else as_kind(who.but(swaps_die=True), who.kind),
+        warnings=(*find.warnings, doubt) if doubt else find.warnings,
+    )
 
 
-def _daemonic(rules: Ruleset, who: Profile) -> int:
-    """A bare "Daemonic", or "Daemonic (TB 8)", is read as what it adds. Deathwatch needs the multiplier."""
-    numbers, natural = rules.numbers, base_bonus(who, Characteristic.T)
-    if (
-        numbers.unnatural_multiplies
-        and numbers.daemonic is Daemonic.TIMES_RATING
-        and 0 < natural <= who.daemonic
-    ):
-        return max(2, (natural + who.daemonic) // bonus(rules, who, Characteristic.T))
-    return who.daemonic
+def _daemonic(rules: Ruleset, who: Profile, *, exported: bool) -> tuple[Profile, str]:
+    """A bare "Daemonic", or "Daemonic (TB 8)", is read as what it adds. Deathwatch needs the multiplier.
+
+    Also gives a warning, wherever the rating might have been meant the other way.
+    """
+    numbers, natural, rating = rules.numbers, base_bonus(who, Characteristic.T), who.daemonic
+    if not (numbers.unnatural_multiplies and numbers.daemonic is Daemonic.TIMES_RATING) or rating <= DOUBLES:
+        return who, ""
+    if exported:  # its file does not say which line it was written for
+        return who, f"Daemonic {rating} multiplies TB by {rating} here. If it should only double, make it 2."
+    if not 0 < natural <= rating:
+        return who, ""
+    times = max(DOUBLES, (natural + rating) // bonus(rules, who, Characteristic.T))
+    return who.but(daemonic=times), (
+        f"Daemonic was read as adding {rating} to TB {natural}, so its rating here is {times}. "
+        f"If it should multiply TB by {rating}, make it {rating}."
+    )
 
 
 def as_kind(who: Profile, kind: Kind) -> Profile:

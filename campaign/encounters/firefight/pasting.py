@@ -18,8 +18,9 @@ def read_npc(rules: Ruleset, text: str) -> tuple[Profile, Find]:
         raise Refused(f"{doubt} {ELSEWHERE}") from None
     if haul.kind is not Cargo.CHARACTERS or len(haul.finds) > 1:
         raise Refused(f"Only one NPC’s stat line can be pasted here. {ELSEWHERE}")
-    (find,) = haul.finds
-    who = arriving(rules, find)
+    find = arriving(rules, haul.finds[0])
+    who = find.character
+    assert who is not None
     npc = as_kind(who, Kind.TROOP) if who.is_pc else who
     return npc, find.but(warnings=(*haul.warnings, *find.warnings))
 

@@ -60,9 +60,8 @@ class Characters(Hold):
 
     def entries(self, haul: Haul) -> list[Entry]:
         finds = [
-            find.but(
-                character=arriving(self.viewer.campaign.ruleset, find),
-                portrait=find.portrait and _redrawn(find.portrait),
+            arriving(self.viewer.campaign.ruleset, find).but(
+                portrait=find.portrait and _redrawn(find.portrait)
             )
             for find in haul.finds
         ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 from campaign.characters.migrations._imported_secrets import Secrets
@@ -55,6 +56,16 @@ def _moving_secrets(records: Callable[[str], Iterator[Any]]) -> Upgrade:
     return move
 
 
+def _keeping_daemonic_soak(records: Callable[[str], Iterator[Any]]) -> Upgrade:
+    """From Fateburn 0.1.0, where Deathwatch's Daemonic only doubled TB."""
+    migration = import_module("campaign.characters.migrations.0005_daemonic_still_doubles")
+    changes = {}
+    with suppress(*SENSELESS):
+        if any(migration.now_multiplies(each["line"], each["rule_changes"]) for each in records("campaign")):
+            changes = {"characters": migration.character, "actions": migration.action}
+    return lambda section, record: record | changes[section](record) if section in changes else record
+
+
 UPGRADES: list[Upgrade] = [_to_version_2]
 """The first takes a section's name and a record of version 1, and gives that record in version 2; and so on.
 
@@ -71,7 +82,7 @@ def upgrader(version: int, records: Callable[[str], Iterator[Any]]) -> Upgrade:
     """`records` gives a section's as they were written, for an upgrade that moves text between records."""
     upgrades = UPGRADES[version - 1 :]
     if version == 1:
-        upgrades.insert(0, _moving_secrets(records))
+        upgrades[:0] = [_moving_secrets(records), _keeping_daemonic_soak(records)]
 
     def upgraded(section: str, record: dict[str, Any]) -> dict[str, Any]:
         for upgrade in upgrades:
