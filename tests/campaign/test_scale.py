@@ -69,7 +69,8 @@ def costs(table, monkeypatch):
             sheets.clear()
             with CaptureQueriesContext(connection) as queries:
                 response = send(person, url, *rest, **fields)
-            is_step = send.__name__ == "taps" and not url.endswith("/undo/")
+            lists_the_fight = url.endswith("/undo/") or "/attack/" in url  # the form offers every target
+            is_step = send.__name__ == "taps" and not lists_the_fight
             found.append(
                 (url.rstrip("/0123456789").rpartition("/")[2], len(queries), is_step and len(sheets))
             )

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from django.urls import resolve
+from django.urls import resolve, reverse
 
 from campaign.characters.models import Character
 from campaign.miniatures.battles import under_way
 from campaign.miniatures.ogres.state import Skirmish
 from campaign.play.models import Encounter
+from tests.campaign.play.promises import GIFT
+from tests.filling import OpenForm
 
 
 @dataclass
@@ -31,6 +33,10 @@ def the_horror(url):
     return Character.objects.filter(name="Horror").earliest("pk").pk
 
 
+def vex(url):
+    return Character.objects.filter(name="Vex").earliest("pk").pk
+
+
 def just_enough(url):
     """To put a figure down without killing it, so that it owes saves."""
     named = resolve(url).kwargs
@@ -41,8 +47,10 @@ def just_enough(url):
 MOVES = {
     "attack": form("firefight", "firefight:attack"),
     "attack from a sheet": form("sheet", "firefight:attack"),
+    "attack Vex": form("firefight", "firefight:attack", target=vex),
     "attack again": tap("firefight", "firefight:repeat"),
     "next turn": tap("firefight", "firefight:next_turn"),
+    "undo": tap("firefight", "play:undo"),
     "add": form("firefight", "firefight:add"),
     "harm": tap("firefight", "characters:adjust"),
     "conditions": tap("firefight", "firefight:combatant", "characters:adjust"),
@@ -124,3 +132,73 @@ MEDDLING = [
     (["undone"], "play:redo"),
     (["undone", "withdrawn"], "play:again"),
 ]
+
+
+# What happens to someone while an action of theirs is open. Each gives the address that it was sent to.
+
+THICK_COVER = 60  # no attack wears much of this away
+
+
+def adjusts(what, **fields):
+    def interrupt(table, who, random):
+        table.gm.tries.taps(url := who.get_absolute_url() + "adjust/", what=what, **fields)
+        return url
+
+    return interrupt
+
+
+def editing(person, who, part):
+    return OpenForm(person.client, reverse("characters:full_sheet", args=[who.campaign_id, who.pk]) + part)
+
+
+def writes_notes(table, who, random):
+    form = editing(table.player, Character.objects.get(pk=table.id("Vex")), "?edit=notes")
+    return form.save({"private-private_notes": f"Note {random.random()}"}).url
+
+
+def adds_a_weapon(table, who, random):
+    form = editing(table.player, Character.objects.get(pk=table.id("Vex")), "?edit=weapons").press(
+        add="weapon"
+    )
+    *_, name = (each for each in form.values if each.startswith("weapon") and each.endswith("-name"))
+    return form.save({name: f"{GIFT} {random.randrange(10**6)}"}).url
+
+
+def sets_fate(table, who, random):
+    form = editing(table.gm, who, "?edit=vitals")
+    return form.save({"fate-fate_threshold": 4, "fate-fate": random.randint(0, 4)}).url
+
+
+def changes_a_setting(table, who, random):
+    form = OpenForm(table.gm.client, reverse("website:settings", args=[table.campaign.pk]))
+    name = random.choice(["gm_confirms", "no_toughness_soak", "mook_assist", "fury_of_the_mook"])
+    return form.save({name: not form.values[name]}).url
+
+
+def removes(table, who, random):
+    fight = who.encounter.get_absolute_url() if who.encounter else table.screen
+    table.gm.tries.taps(url := f"{fight}combatants/{who.pk}/remove/")
+    return url
+
+
+CHANGES = {
+    "cover": adjusts("cover", amount=THICK_COVER),
+    "wounds": adjusts("wound", amount=3),
+    "Fatigue": adjusts("tire", amount=1),
+    "death": adjusts("kill"),
+    "removal": removes,
+    "Fate": sets_fate,
+    "a setting": changes_a_setting,
+    "notes": writes_notes,
+    "a weapon": adds_a_weapon,
+}
+# And the moves that others make meanwhile.
+MEANWHILE = {
+    "the round turns": ["next turn"] * 4,
+    "more attacks": ["attack Vex"] * 2,
+    "Fate elsewhere": ["wound", "spend Fate", "test"],
+    "Undo": ["undo"],
+    "the fight ends": ["end the fight"],
+}
+INTERRUPTIONS = [*CHANGES, *MEANWHILE]
+INTERRUPTED = ["attack Vex", "attack", "attack from a sheet", "ask", "test", "add a horror", "deed", "run on"]

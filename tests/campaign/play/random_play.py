@@ -4,47 +4,64 @@ import re
 import sys
 from collections import Counter
 from contextlib import contextmanager
-from itertools import permutations, takewhile
+from itertools import filterfalse, takewhile
+from operator import attrgetter
 from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
 
 from django.apps import apps
 from django.db import transaction
+from django.test.signals import template_rendered
 from django.urls import reverse
 from hypothesis import HealthCheck, Phase, assume, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from campaign.campaigns.models import Campaign
-from campaign.characters.models import Character
+from campaign.characters.models import Character, Dossier
 from campaign.library import starter
 from campaign.play import sitting
 from campaign.play.models import Action, Encounter, PlayState
 from campaign.play.wizard import WIZARDS
+from rules.d100.conditions import Condition
 from rules.d100.powers import Power
 from rules.d100.profile import Reacts
 from rules.d100.weapon import Weapon
 from tests.campaign.play.controls import buttons_to, links_to, route_of
-from tests.campaign.play.moves import LEADS_TO, MEDDLING, MOVES
+from tests.campaign.play.moves import (
+    CHANGES,
+    INTERRUPTED,
+    INTERRUPTIONS,
+    LEADS_TO,
+    MEANWHILE,
+    MEDDLING,
+    MOVES,
+    THICK_COVER,
+)
+from tests.campaign.play.promises import Moment, Promises
 from tests.campaign.table import BOSS
 
 DONE, OPEN = Action.Status.DONE, Action.Status.OPEN
 POWERS = (Power("Glimpse", effect="See round a corner."), Power("Scorch", weapon=Weapon("Scorch")))
 PATIENCE = 40  # steps of one wizard, or tries at reaching one
+COSTLY = {"yes", "dodge", "parry"}  # the answers that spend Fate or a reaction
 DICE = st.integers(min_value=0, max_value=2**32)
+quickly = patch.object(template_rendered, "send", lambda *_, **__: [])  # or the client copies every context
 
 
 def play_state(campaign):
     """Every table that the gate writes. A removed row counts as one that was never made."""
-    models = [model for model in apps.get_models() if issubclass(model, PlayState)]
+    models = [model for model in apps.get_models() if issubclass(model, PlayState) and model is not Dossier]
     state = {
         (model.__name__, row["id"]): row
         for model in models
         for row in model.objects.filter(campaign=campaign, removed=False).values()
     }
+    notes = Dossier.objects.filter(campaign=campaign).exclude(private_notes="")  # undo leaves an empty one
     return state | {
-        ("Campaign", campaign.pk): Campaign.objects.values().get(pk=campaign.pk) | {"sequence": 0}
+        ("Dossier", campaign.pk): dict(notes.values_list("pk", "private_notes")),
+        ("Campaign", campaign.pk): Campaign.objects.values().get(pk=campaign.pk) | {"sequence": 0},
     }
 
 
@@ -60,7 +77,7 @@ class Evening(RuleBasedStateMachine):
         super().__init__()
         self.table, self.tally, self.completed, self.random = table, tally, Counter(), Random(0)
         self.actions = Action.objects.filter(campaign=table.campaign)
-        self.start, self.taps = None, []
+        self.start, self.taps, self.cover_typed = None, [], set()
         self.savepoint = transaction.savepoint()
         self.dice = patch.object(sitting, "secrets", SimpleNamespace(randbelow=self.random.randrange))
         self.dice.start()
@@ -70,7 +87,7 @@ class Evening(RuleBasedStateMachine):
         assume(dice)  # Hypothesis's first example is always the dullest
         self.arms_everyone_and_tries_every_wizard(dice, wizards)
 
-    def arms_everyone_and_tries_every_wizard(self, dice, wizards):
+    def arms_everyone(self, dice):
         self.random.seed(dice)
         armoury = list(starter.weapons().values())
         for each in Character.objects.filter(campaign=self.table.campaign).order_by("pk"):
@@ -78,7 +95,14 @@ class Evening(RuleBasedStateMachine):
             self.table.give(each.name, weapons=weapons, reacts=reacts, psy_rating=3, powers=POWERS)
         self.table.give("Vex", fate=4, fate_threshold=4)
         self.table.write_up(BOSS.but(name="Horror", fear=2))
+        grappled = {Condition.GRAPPLED: 0}
+        self.table.give("Thug 4", conditions=grappled, holds=(self.table.id("Bram"),))
+        self.table.give("Bram", conditions=grappled, held_by=(self.table.id("Thug 4"),))
         self.start = self.now = play_state(self.table.campaign)
+        self.promises = Promises(self.table.campaign)
+
+    def arms_everyone_and_tries_every_wizard(self, dice, wizards):
+        self.arms_everyone(dice)
         for wizard in wizards:
             for tries in range(1, PATIENCE):
                 if self.completed[wizard]:
@@ -95,6 +119,14 @@ class Evening(RuleBasedStateMachine):
                 self.thinks_again(
                     (status, route), self.random.choice(["test", "attack"]), self.random.randrange(3)
                 )
+
+    def interrupts_in_every_way(self, times):
+        for name in self.random.sample(INTERRUPTIONS * times, len(INTERRUPTIONS) * times):
+            if self.random.random() < 0.2:  # for a fresh fight, and its grapple
+                self._rewind_everything()
+            move = self.random.choice(["attack Vex"] * 6 + INTERRUPTED)
+            others = self.random.sample(INTERRUPTIONS, self.random.randrange(2))
+            self.is_interrupted(move, self.random.randrange(4), [name, *others], self.random.random())
 
     @rule(move=st.sampled_from(sorted(MOVES)), dice=DICE)
     def plays(self, move, dice):
@@ -116,6 +148,47 @@ class Evening(RuleBasedStateMachine):
             self._use(self._anyone(), page, route)
             self._use(self.table.gm, page, "play:correct")
         self._settle()
+
+    @rule(
+        move=st.sampled_from(INTERRUPTED),
+        steps=st.integers(0, 3),
+        interruptions=st.lists(st.sampled_from(INTERRUPTIONS), min_size=1, max_size=3),
+        dice=DICE,
+    )
+    def is_interrupted(self, move, steps, interruptions, dice):
+        """The table moves on while something is open, and then everything is finished, in any order."""
+        self.random.seed(f"{dice} {len(self.taps)}")
+        self._make(MOVES[move], self.table.gm)
+        self._settle(steps, newest=1)
+        covered = set()
+        for name in interruptions:
+            if name in CHANGES:
+                who = self._someone_involved()
+                self._check(CHANGES[name](self.table, who, self.random))
+                covered |= {str(who.pk)} if name == "cover" else set()
+            for other in MEANWHILE.get(name, ()):
+                self._make(MOVES[other], self.table.gm)
+                self._settle(0 if other == "next turn" else self.random.randrange(3), newest=1)
+            self.completed[name] += 1
+        before = self.promises.now
+        self._settle(newest=PATIENCE)
+        for key in covered & self.promises.now.people.keys() - self.cover_typed:
+            old, new = before.people[key], self.promises.now.people[key]
+            if old.cover == THICK_COVER and before.fights[key] == self.promises.now.fights[key]:
+                assert new.cover > THICK_COVER / 2, f"The cover of {new} was erased"
+
+    def _someone_involved(self):
+        """In the newest open action or in a grapple, if there is anyone."""
+        action = self.actions.filter(status=OPEN).order_by("pk").last()
+        named = set(re.findall(r"'(\d+)'", str(action and action.plan)))
+        people, everyone = (
+            self.promises.now.people,
+            [*filterfalse(attrgetter("in_bestiary"), self._rows(Character))],
+        )
+        grappling = [each for each in everyone if Condition.GRAPPLED in people[str(each.pk)].conditions]
+        return self.random.choice(
+            [each for each in everyone if str(each.pk) in named] * 3 + grappling or everyone
+        )
 
     @rule()
     def looks_round(self):
@@ -143,7 +216,7 @@ class Evening(RuleBasedStateMachine):
             *_, first = takewhile(lambda each: each.encounter_id == done[0].encounter_id, done)
             self.table.gm.rewinds(first)
             assert not self.actions.filter(pk=first.pk, status=DONE), f"“{first}” cannot be rewound"
-        self.now = play_state(self.table.campaign)
+        self.now, self.promises.now = play_state(self.table.campaign), Moment(self.table.campaign)
         assert self.now == self.start
 
     def _make(self, move, person):
@@ -180,26 +253,40 @@ class Evening(RuleBasedStateMachine):
         else:
             self._tap(gm, reverse("miniatures:demo", args=[campaign, game]), {})
 
-    def _settle(self, steps=PATIENCE):
+    def _settle(self, steps=PATIENCE, newest=2):
         """Answer the newest questions. What the rules open next by themselves is left for later."""
         unfinished = self.actions.filter(status=OPEN).order_by("pk")
-        for action in list(unfinished)[::-1][:2]:
+        actions = list(unfinished)[::-1][:newest]
+        for action in self.random.sample(actions, len(actions)):
             for _ in range(steps):
                 if not unfinished.filter(pk=action.pk).exists():
                     break
                 page, routes = action.get_absolute_url(), ("play:answer", "play:confirm")
                 if not (self._use(self._anyone(), page, *routes) or self._use(self.table.gm, page, *routes)):
-                    self.table.gm.tries.cancels(action)  # it has been overtaken, as by a death
+                    self._give_up(action)
+
+    def _give_up(self, action):
+        """What the rules ask can always be finished. What a person began may be overtaken, as by a death."""
+        *_, response = self.taps[-1]
+        assert not action.prompted, f"“{action}” can never be finished: {response.text}"
+        assert self._use(self.table.gm, action.get_absolute_url(), "play:cancel")
 
     def _use(self, person, url, *routes, **sends):
         """Fill in a form that the page offers, more soberly each time that it is refused."""
         buttons = buttons_to(routes, url, self._read(person, url))
         rolling = [each for each in buttons if "faces" not in each.fields or each.sends]
+        costly = [each for each in buttons if each.sends.get("option") in COSTLY]
         for whim in (0.5, 0.2, 0.2, 0.1, 0) if buttons else ():
-            button = self.random.choice(buttons if whim == 0.5 else rolling or buttons)
+            button = self.random.choice(buttons + costly * 3 if whim == 0.5 else rolling or buttons)
             before = self._sequence()
             fixed = {name: each(button.url) if callable(each) else each for name, each in sends.items()}
-            response = self._tap(person, button.url, button.filled(self.random, whim) | fixed)
+            sent = button.filled(self.random, whim) | fixed
+            changed = (name for name, field in button.fields.items() if sent[name] != field.chosen)
+            self.cover_typed |= {name.removeprefix("cover_") for name in changed}
+            response = self._tap(person, button.url, sent)
+            if response.status == 409 and (ways := buttons_to(routes, url, response.markup)):
+                way = self.random.choice(ways)  # of dealing with what is unfinished
+                response = self._tap(person, way.url, way.filled(self.random, 0))
             if "again=" in (form := response.headers.get("HX-Redirect", "")):
                 self.completed[route_of(button.url)] += 1
                 return self._use(person, form, route_of(form))
@@ -209,40 +296,32 @@ class Evening(RuleBasedStateMachine):
         return False
 
     def _tap(self, person, url, fields):
-        before, log = self.now, dict(self.actions.values_list("pk", "status"))
         response = person.tries.taps(url, **fields)
-        self.taps.append((url, fields, response.status))
-        assert response.status < 500, self.taps[-1]
-        if response.status == 422:
-            return response
-        self.now = play_state(self.table.campaign)
-        self._check_ties()
-        done = list(self.actions.filter(status=DONE).order_by("-number", "-pk").only("wizard", "campaign"))
-        if not re.search(r"/(undo|redo|rewind)/$", url):
-            self._check_undo([each for each in done if log.get(each.pk) != DONE], before)
+        self.taps.append((url, fields, response))
+        assert response.status < 500, (url, fields)
+        if response.status != 422:
+            self._check(f"{url}?answered" if "unfinished" in fields else url)
         return response
 
-    def _check_ties(self):
-        """No bestiary entry is hurt, and every hold has both its ends."""
-        sheets = {str(pk): row for (model, pk), row in self.now.items() if model == "Character"}
-        for key, row in sheets.items():
-            if row["kind"] != "pc" and not row["encounter_id"]:
-                assert not any(map(row["sheet"].get, ("damage", "fatigue", "conditions"))), self.taps[-1]
-            for end, other_end in permutations(("holds", "held_by")):
-                for other in row["sheet"].get(end, ()):
-                    assert key in sheets[other]["sheet"].get(other_end, ()), self.taps[-1]
+    def _check(self, url):
+        before, log = self.now, self.promises.now.log
+        self.now = play_state(self.table.campaign)
+        self.promises.check(url)
+        done = list(self.actions.filter(status=DONE).order_by("-number", "-pk").only("wizard", "campaign"))
+        if not re.search(r"/(undo|redo|rewind)/$", url):
+            self._check_undo([each for each in done if log.get(each.pk) != DONE], before, url)
 
-    def _check_undo(self, done, before):
+    def _check_undo(self, done, before, url):
         """Whatever a tap changed is in the log, and can be undone and redone exactly."""
         self.completed.update(each.wizard for each in done)
         with forgotten():
             for action in done:
                 self.table.gm.taps(action.get_absolute_url() + "undo/")
             after = play_state(self.table.campaign) if done else self.now
-            assert after == before, self.taps[-1]
+            assert after == before, url
             for action in reversed(done):
                 self.table.gm.taps(action.get_absolute_url() + "redo/")
-            assert not done or play_state(self.table.campaign) == self.now, self.taps[-1]
+            assert not done or play_state(self.table.campaign) == self.now, url
 
     def _read(self, person, url):
         page = person.opens(url)
@@ -259,6 +338,18 @@ class Evening(RuleBasedStateMachine):
         return Campaign.objects.values_list("sequence").get(pk=self.table.campaign.pk)
 
 
+@quickly
+def play_interrupted(table, *, times, seeded):
+    """Each interruption so many times, with no other games in between."""
+    evening = Evening(table, Counter())
+    try:
+        evening.arms_everyone(seeded)
+        evening.interrupts_in_every_way(times)
+    finally:
+        evening.teardown()
+
+
+@quickly
 def play_evenings(table, *, evenings, moves, seeded):
     """Counts completed wizards and routes. No wizard or second thought may be left out."""
     completed = Counter()
