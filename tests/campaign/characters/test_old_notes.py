@@ -1,12 +1,17 @@
 """Notes that 0.1.0 left where the wrong person could come to read them."""
 
 import json
+from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
+from django.apps import apps
+from django.db import connection
 
 from campaign.characters.models import Character, Dossier
 from campaign.play import undo
 from campaign.play.gate import writing
+from campaign.play.models import Seat
 from campaign.play.viewer import Viewer
 from rules.d100.profile import Profile
 from rules.story import Line
@@ -39,13 +44,20 @@ def texts_in(campaign):
     return Dossier.of(vex).background, vex.gm_notes
 
 
-@pytest.fixture(params=["archive"])
+def by_migration(campaign):
+    migration = import_module("campaign.imports.migrations.0004_notes_in_their_places").Migration
+    for step in migration.operations:
+        step.code(apps, SimpleNamespace(connection=connection))
+    return campaign
+
+
+@pytest.fixture(params=["migration", "archive"])
 def upgraded(request, gm):
     def by_archive(campaign):
         manifest = json.dumps({"format": "fateburn-campaign", "version": 1}).encode()
         return unpack(zipped(files_of(pack(campaign)) | {"manifest.json": manifest}), gm)
 
-    return by_archive
+    return by_archive if request.param == "archive" else by_migration
 
 
 @pytest.mark.parametrize(
@@ -80,3 +92,18 @@ def test_undoing_later_edits_neither_shows_nor_loses_it(upgraded, gm, gm_member,
     for action in campaign.actions.order_by("-number")[:2]:
         undo.undo(Viewer(campaign.memberships.get(user=gm)), action)
     assert texts_in(campaign) == ("Home world: Hive\nFaction: Ordo", f"Hat: Bowler\n\n{secret}")
+
+
+def test_undo_reaches_only_the_notes_of_a_pcs_present_player(gm_member, player_member, other_player_member):
+    vex = imports(gm_member, "")
+    edits(player_member, vex, private_notes="A spy")
+    cleared = edits(player_member, vex, private_notes="")
+    Seat.objects.create(campaign=vex.campaign, key=vex.pk, member=other_player_member)
+    edits(other_player_member, vex, private_notes="Mine")
+    slip = edits(other_player_member, vex, private_notes="A slip")
+
+    by_migration(vex.campaign)
+
+    for action in (slip, cleared):
+        undo.undo(Viewer(gm_member), action)
+        assert Dossier.of(vex).private_notes == "Mine"
