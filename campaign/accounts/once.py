@@ -12,12 +12,12 @@ from typing import Any, TypeVar
 
 from django.contrib.auth.decorators import login_not_required
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from campaign.accounts.access import sign_in_as, signed_in
+from campaign.accounts.access import Request, sign_in_as, signed_in
 from campaign.accounts.models import LastForm
 from campaign.accounts.queue import one_at_a_time
 
@@ -44,7 +44,7 @@ def signs_in(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
     @login_not_required
     @wraps(view)
-    def guarded(request: HttpRequest, /, **parts: Any) -> HttpResponse:
+    def guarded(request: Request, /, **parts: Any) -> HttpResponse:
         if request.method != "POST":
             return view(request, **parts)
         with one_at_a_time():
@@ -64,10 +64,10 @@ def signs_in(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
 
 class OnceMiddleware:
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+    def __init__(self, get_response: Callable[[Request], HttpResponse]) -> None:
         self.get_response = get_response
 
-    def __call__(self, request: HttpRequest) -> HttpResponse:
+    def __call__(self, request: Request) -> HttpResponse:
         response = self.get_response(request)
         claim = vars(request).get("claimed_form")
         if claim is None:
@@ -82,7 +82,7 @@ class OnceMiddleware:
             claim.update(fingerprint="")
         return response
 
-    def process_view(self, request: HttpRequest, view: Any, *arguments: Any) -> HttpResponse | None:
+    def process_view(self, request: Request, view: Any, *arguments: Any) -> HttpResponse | None:
         if hasattr(view, "repeatable") or not (request.user.is_authenticated and _is_a_drawn_form(request)):
             return None
         fingerprint = _fingerprint(request)
@@ -107,19 +107,16 @@ class OnceMiddleware:
             time.sleep(LOOK_EVERY)
 
 
-def _is_a_drawn_form(request: HttpRequest) -> bool:
-    return (
-        "HX-Request" not in request.headers
-        and len(request.POST.get("csrfmiddlewaretoken", "")) == MASKED_TOKEN_LENGTH
-    )
+def _is_a_drawn_form(request: Request) -> bool:
+    return not request.htmx and len(request.POST.get("csrfmiddlewaretoken", "")) == MASKED_TOKEN_LENGTH
 
 
-def _answered(request: HttpRequest) -> QuerySet[LastForm]:
+def _answered(request: Request) -> QuerySet[LastForm]:
     same = LastForm.objects.filter(fingerprint=_fingerprint(request), expires__gt=timezone.now())
     return same.exclude(led_to="")
 
 
-def _fingerprint(request: HttpRequest) -> str:
+def _fingerprint(request: Request) -> str:
     files = [(field, file.name, file.size) for field, sent in request.FILES.lists() for file in sent]
     whole = repr((request.get_full_path(), sorted(request.POST.lists()), files))
     return salted_hmac(__name__, whole, algorithm="sha256").hexdigest()

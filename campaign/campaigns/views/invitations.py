@@ -1,9 +1,9 @@
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from campaign.accounts.access import sign_in_as, signed_in
+from campaign.accounts.access import Request, sign_in_as, signed_in
 from campaign.accounts.forms import NewAccountForm
 from campaign.accounts.links import dead_link
 from campaign.accounts.once import signs_in
@@ -16,7 +16,7 @@ from campaign.campaigns.returning import way_back
 
 @gm_view
 @require_POST
-def invite(request: HttpRequest, member: Membership) -> HttpResponse:
+def invite(request: Request, member: Membership) -> HttpResponse:
     form = InvitationForm(request.POST)
     if form.is_valid():
         form.invite(member)
@@ -27,14 +27,14 @@ def invite(request: HttpRequest, member: Membership) -> HttpResponse:
 
 @gm_view
 @require_POST
-def withdraw(request: HttpRequest, member: Membership, invitation_id: int) -> HttpResponse:
+def withdraw(request: Request, member: Membership, invitation_id: int) -> HttpResponse:
     member.campaign.invitations.filter(pk=invitation_id).delete()
     messages.success(request, "That link no longer works. Anyone who has already joined stays.")
     return redirect(way_back(request, member.campaign_id))
 
 
 @signs_in
-def join(request: HttpRequest, token: str) -> HttpResponse:
+def join(request: Request, token: str) -> HttpResponse:
     invitation = Invitation.objects.filter(token=token).first()
     if invitation is None:
         return dead_link(request, "This invitation is used up, withdrawn or incomplete. Ask for a new one.")

@@ -1,12 +1,13 @@
 """Reset links given out by a GM. The rule is checked when one is made, and again when it is used."""
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaign.accounts import resets
+from campaign.accounts.access import Request
 from campaign.accounts.links import dead_link
 from campaign.accounts.models import User
 from campaign.accounts.once import signs_in
@@ -18,7 +19,7 @@ from campaign.campaigns.returning import way_back
 
 @gm_view
 @require_POST
-def reset_link(request: HttpRequest, member: Membership, member_id: int) -> HttpResponse:
+def reset_link(request: Request, member: Membership, member_id: int) -> HttpResponse:
     user = get_object_or_404(member.campaign.memberships, pk=member_id).user
     back = way_back(request, member.campaign_id)
     if not may_reset_password(member.user_id, user):
@@ -38,7 +39,7 @@ def why_not(user: User) -> str:
 
 
 @signs_in
-def reset(request: HttpRequest, user_id: int, gm_id: int, token: str) -> HttpResponse:
+def reset(request: Request, user_id: int, gm_id: int, token: str) -> HttpResponse:
     user = User.objects.filter(pk=user_id, is_active=True).first()
     if user is None or not resets.reset_tokens(gm_id).check_token(user, token):
         return resets.dead_reset_link(request)

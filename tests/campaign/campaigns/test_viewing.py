@@ -81,7 +81,7 @@ def test_a_closed_page_says_so_and_one_tap_opens_it(viewing):
 
 
 @pytest.mark.parametrize(
-    "bad", ["https://example.com/", "//example.com/", "website:home", "/\r\nX: y", "/\0"]
+    "bad", ["https://example.com/", "//example.com/", "website:home", "/\r\nX: y", "/\x01"]
 )
 def test_stopping_leads_only_to_this_site(viewing, bad):
     stop = reverse("campaigns:stop_viewing", args=[viewing.campaign.pk], query={"next": bad})

@@ -28,7 +28,7 @@ def test_a_player_takes_copies_in_one_tap_each(table):
     assert [weapon.name for weapon in table["Vex"].weapons] == ["Carbine", "Sword", "Carbine 2"]
     assert table["Vex"].gear == (ROUNDS.but(count=24),)
     assert "Has 24" in table.player.reads(at(table, "armoury"))
-    table.gm.undoes()
+    table.gm.taps(table.campaign.actions.last().get_absolute_url() + "undo/")
     assert table["Vex"].gear == (ROUNDS,)
 
 
