@@ -98,7 +98,7 @@ def test_undo_reaches_only_the_notes_of_a_pcs_present_player(gm_member, player_m
     vex = imports(gm_member, "")
     edits(player_member, vex, private_notes="A spy")
     cleared = edits(player_member, vex, private_notes="")
-    Seat.objects.create(campaign=vex.campaign, key=vex.pk, member=other_player_member)
+    Seat.objects.create(campaign=vex.campaign, key=str(vex.pk), member=other_player_member)
     edits(other_player_member, vex, private_notes="Mine")
     slip = edits(other_player_member, vex, private_notes="A slip")
 
