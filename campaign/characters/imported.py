@@ -7,16 +7,34 @@ from rules.d100.profile import Characteristic, Kind, Profile, Reacts
 from rules.d100.ruleset import Ruleset
 
 DOUBLES = 2  # the least that a Daemonic rating multiplies by
+MOST_UNNATURAL = 99
 
 
 def arriving(rules: Ruleset, find: Find) -> Find:
     """In no fight, and with the standing orders of a new character unless the file has its own."""
     assert find.character is not None
-    who, doubt = _daemonic(rules, find.character.without_fight_state().but(id=""), exported=find.exported)
+    who, rounded = _unnatural(rules, find.character.without_fight_state().but(id=""), find.unnatural_adds)
+    who, doubt = _daemonic(rules, who, exported=find.exported)
     return find.but(
         character=who if find.exported else as_kind(who.but(swaps_die=True), who.kind),
-        warnings=(*find.warnings, doubt) if doubt else find.warnings,
+        warnings=(*find.warnings, *rounded, *filter(None, [doubt])),
     )
+
+
+def _unnatural(rules: Ruleset, who: Profile, adds: dict[str, int]) -> tuple[Profile, list[str]]:
+    """With the ratings that give the printed bonuses in this line. Also warns of any that only come near."""
+    rounded = []
+    for key, added in adds.items():
+        each = Characteristic(key)
+        natural, rating = base_bonus(who, each), added
+        if rules.numbers.unnatural_multiplies:
+            rating = max(DOUBLES, 1 + round(added / max(natural, 1))) if added else 1
+        who = who.but(unnatural=who.unnatural | {each: min(rating, MOST_UNNATURAL)})
+        if (now := bonus(rules, who, each)) != natural + added:
+            rounded.append(
+                f"No Unnatural rating gives a {each.label} Bonus of {natural + added} here, so it is {now}."
+            )
+    return who, rounded
 
 
 def _daemonic(rules: Ruleset, who: Profile, *, exported: bool) -> tuple[Profile, str]:

@@ -37,6 +37,7 @@ class Draft(Generic[Made]):
         self.shape = shape
         self.name, self.notes, self.warnings = read_name(name)
         self.values: dict[str, Any] = {"name": self.name}
+        self.unnatural_adds: dict[str, int] = {}
 
     def doubt(self, written: object, warning: str) -> None:
         self.notes.append(str(written))

@@ -80,6 +80,7 @@ class Find(Record, frozen=True):
     gm_notes: str = ""
     portrait: bytes = b""
     ledger: tuple[XPEntry, ...] = ()
+    unnatural_adds: dict[str, int] = {}  # to a bonus, wherever the file says whether it adds or multiplies
     exported: bool = False  # by a Fateburn site, so nothing about it has been guessed
 
     @property

@@ -44,6 +44,7 @@ def read_npc(name: str, facts: Sequence[Fact]) -> Find:
         background=_text(facts, "background"),
         private_notes=_text(facts, "private_notes"),
         gm_notes=_text(facts, "gm_notes", "notes"),  # nothing says that a plain note is for the player
+        unnatural_adds=draft.unnatural_adds,
         notes=tuple(draft.notes),
         warnings=tuple(draft.warnings),
     )

@@ -11,7 +11,7 @@ _SIZES = {name.lower(): size for size, name in enumerate(SIZES, 1)} | {"miniscul
 _RATED = re.compile(r"(fear|psy rating|da?emonic) ?[(\[:]? ?(tb ?)?(\d{1,9})\b[)\]]?(?: ?\(?[a-z]+\)?)?")
 _UNNATURAL = re.compile(r"([a-z ]{1,20}?) ?[(\[:]? ?([x×]|\+)? ?(\d{1,9})([x×])?[)\]]?")
 _KEYS = {"fear": "fear", "psy rating": "psy_rating"}
-OLD_LINES = "Dark Heresy, Rogue Trader and Deathwatch"
+_USUAL = Profile().t  # stands in for a characteristic that is not given
 
 
 def take_traits(draft: Draft[Profile], key: str, text: str) -> None:
@@ -53,11 +53,9 @@ def take_unnatural(draft: Draft[Profile], fact: Fact, text: str) -> bool:
     elif rating:
         draft.values.setdefault("unnatural", {})[key] = rating
         if found[2] in {"x", "×"} or found[4]:
-            added = draft.values.get(key, 0) // 10 * (rating - 1)
-            draft.warnings.append(
-                f"Unnatural {Characteristic(key).label} ×{rating} multiplies, as in {OLD_LINES}. "
-                f"For a later game, change it to {added}."
-            )
+            draft.unnatural_adds[key] = draft.values.get(key, _USUAL) // 10 * (rating - 1)
+        elif found[2] == "+":
+            draft.unnatural_adds[key] = rating
     return True
 
 
@@ -72,12 +70,7 @@ def take_total_bonus(draft: Draft[Profile], key: str, total: int) -> None:
         draft.unread(fact, f"does not follow from its {label} and traits")
         return
     rating = total - base - (draft.values.get("daemonic", 0) if key == "t" else 0)
-    take_unnatural(draft, fact, f"{key} {rating if rating > 0 else total - base}")
-    if base and total % base == 0 and total // base != rating:
-        draft.warnings.append(
-            f"A {label} Bonus of {total} was read as Unnatural +{rating}. "
-            f"For {OLD_LINES}, change it to {total // base}."
-        )
+    take_unnatural(draft, fact, f"{key} +{rating if rating > 0 else total - base}")
 
 
 def totals_of(draft: Draft[Profile], key: str) -> set[int]:

@@ -131,7 +131,7 @@ def test_traits_with_ratings_become_numbers():
     who = find.character
     assert (who.size, who.fear, who.daemonic, who.unnatural) == (6, 2, 3, {"s": 2})
     assert who.traits == ("Flyer (6)",)
-    assert "change it to 4" in find.warnings[0]
+    assert find.unnatural_adds == {"s": 4}
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,32 @@
+"""A stat block from one line, brought into another. Toughness 42 has a natural bonus of 4."""
+
+import pytest
+
+from campaign.characters.imported import arriving
+from campaign.readers.recognise import read
+from rules.d100.bonuses import bonus
+from rules.d100.profile import Characteristic
+
+
+@pytest.mark.parametrize("line", ["dh1", "dh2"])
+@pytest.mark.parametrize(
+    ("written", "total"),
+    [
+        ("T 42\nTraits: Unnatural Toughness (x2)", 8),
+        ("T 42\nTraits: Unnatural Toughness (×3)", 12),
+        ("T 42\nTraits: Unnatural Toughness (+4)", 8),
+        ("T 42 (8)", 8),
+    ],
+)
+def test_the_printed_bonus_is_the_one_in_play(campaign, line, written, total):
+    campaign.line = line
+    (find,) = read(f"Brute (Elite)\nWS 30, BS 30, S 30, {written}\nWounds: 12".encode()).finds
+
+    assert bonus(campaign.ruleset, arriving(campaign.ruleset, find).character, Characteristic.T) == total
+
+
+def test_a_bonus_that_no_multiplier_gives_is_rounded_with_a_warning(campaign):
+    campaign.line = "dh1"
+    (find,) = read(b"Brute (Elite)\nWS 30, BS 30, S 30, T 42 (7)\nWounds: 12").finds
+
+    assert "Toughness Bonus of 7 here, so it is 8" in arriving(campaign.ruleset, find).warnings[-1]
