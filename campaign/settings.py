@@ -95,7 +95,7 @@ CSRF_FAILURE_VIEW = "campaign.errors.csrf_failure"
 # Pages
 
 TEMPLATE_FILES = [
-    "django.template.loaders.filesystem.Loader",
+    "campaign.template_loader.Unindented",
     "django.template.loaders.app_directories.Loader",
 ]
 TEMPLATES = [

@@ -57,11 +57,19 @@ def words(markup):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
 
 
+def unwrapped(markup):
+    """Each tag on one line, so that no test depends on where the formatter broke it."""
+    return re.sub(r"<\w[^<>]*>", lambda tag: re.sub(r"\s*\n\s*", " ", tag[0]).replace(" >", ">"), markup)
+
+
 @dataclass
 class Response:
     status: int
     markup: str
     headers: dict
+
+    def __post_init__(self):
+        self.markup = unwrapped(self.markup)
 
     @property
     def text(self):

@@ -94,6 +94,11 @@ class AskForm(AdjustedForm):
         self._offer("opponent", [("", "Nobody"), *(group for group in groups.items() if group[1])])
         self.more_opponents = found.more
 
+    @property
+    def shows_opposition(self) -> bool:
+        fields = ("opponent", "opposing_test", "opposing_modifier")
+        return bool(self["opponent"].value()) or any(self[name].errors for name in fields)
+
     def _offer(self, name: str, choices: list[Any]) -> None:
         field = self.fields[name]
         assert isinstance(field, forms.ChoiceField)

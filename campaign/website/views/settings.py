@@ -123,6 +123,7 @@ def _wounds_page(request: Request, viewer: Viewer, rows: list[NewWounds], status
     }
     context = {
         "rows": rows,
+        "sums": ",".join(f"#{row.prefix}-sum:innerHTML" for row in rows),
         "opened": seal(opened),
         "mistakes": [row[name] for row in rows for name in row.errors] if status == 422 else [],
         "back": reverse("website:settings", args=[viewer.campaign.pk]),
