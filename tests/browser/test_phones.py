@@ -5,6 +5,8 @@ from urllib.parse import parse_qs
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from tests.campaign.encounters.test_asking import appear
+
 # Two first clicks 220 ms apart, as iOS reports a double tap. The answer to one comes between them.
 DOUBLE_TAP = """async (selector) => {
   const { x, y } = document.querySelector(selector).getBoundingClientRect();
@@ -62,3 +64,23 @@ def test_the_chase_form_sends_only_the_rows_that_were_picked(table, gm, phone):
     names = parse_qs(sent.value.post_data, keep_blank_values=True)
     assert {name.split("_")[1] for name in names if name.startswith(("side_", "speed_"))} == {vex, boss}
     expect(form.get_by_text("Fleeing: Boss").first).to_be_visible()
+
+
+# The words that do not fit inside their own element, less its padding.
+SPILLING = """(selector) => [...document.querySelectorAll(selector)].filter((each) => {
+  const words = new Range();
+  words.selectNodeContents(each);
+  const room = each.clientWidth - 2 * parseFloat(getComputedStyle(each).paddingLeft);
+  return each.clientWidth && words.getBoundingClientRect().width > room + 1;
+}).map((each) => each.textContent)"""
+
+
+def test_words_fit_a_roll_button_and_the_editors_labels(table, player, phone):
+    appear(table, "Imp", 2)
+    sheet = phone(player, table.sheet("Vex"))
+    expect(sheet.get_by_role("button", name="Roll 1d100")).to_be_visible()
+    assert sheet.evaluate(SPILLING, ".roll .button") == []
+
+    sheet.goto(f"{sheet.url}edit/")
+    sheet.evaluate("document.querySelectorAll('main details').forEach((each) => (each.open = true))")
+    assert sheet.evaluate(SPILLING, "#editor .field > label") == []
