@@ -102,7 +102,7 @@ class Bestiary(Shelf[Character]):
         return adversaries(self.viewer.campaign)
 
     def add_copy(self, gate: Gate, row: Character) -> Character:
-        twin = gate.add(Character.of(row.profile, gm_notes=row.gm_notes))
+        twin = gate.add(Character.of(row.profile, gm_notes=row.gm_notes, had_player=row.had_player))
         if dossier := Dossier.objects.filter(pk=row.pk).first():
             face = dossier.portrait and Portrait.objects.create(character=twin, webp=dossier.portrait.webp)
             Dossier.of(twin).store(

@@ -1,3 +1,5 @@
+from django.urls import reverse
+
 from campaign.characters.models import Character, Dossier, Portrait
 from tests.campaign.library.shelf import at, bestiary, listed
 from tests.campaign.table import BOSS, THUG
@@ -24,6 +26,15 @@ def test_a_duplicate_opens_in_the_editor(table):
     copied = Dossier.objects.get(pk=table.id("Thug 2"))
     assert (copied.background, bytes(copied.portrait.webp)) == ("Owes.", b"scowl")
     assert copied.portrait != face
+
+
+def test_a_duplicate_of_a_former_pc_has_their_notes_so_only_a_gm_hands_it_over(table):
+    table.campaign.characters.filter(name="Thug").update(had_player=True)
+    table.gm.taps(at(table, "duplicate", table.id("Thug")))
+    table.campaign.characters.filter(name="Thug 2").update(kind="pc")
+
+    take = reverse("characters:take", args=[table.campaign.pk, table.id("Thug 2")])
+    assert "only a GM can hand them over" in table.player.tries.taps(take).refusal
 
 
 def test_wounds_by_size_are_one_tick_applied_once(table):
