@@ -3,6 +3,7 @@ import re
 from django.urls import reverse
 
 from campaign.advancement.models import LedgerEntry
+from tests.campaign.table import words
 
 
 def panel(table):
@@ -43,8 +44,8 @@ def test_a_campaign_of_miniatures_has_no_party(table):
 
 def test_the_bar_is_short_and_marks_the_page(table):
     bar = re.search(r"<nav.*?</nav>", table.gm.opens(panel(table)).markup, re.DOTALL)[0]
-    assert re.findall(r">(\w+)</a>", bar) == ["Actions", "Ask", "Dice", "Rules", "Journal", "Panel"]
-    assert re.findall(r'aria-current="page">(\w+)', bar) == ["Panel"]
+    assert words(bar).split() == ["Actions", "Ask", "Dice", "Rules", "Journal", "Panel"]
+    assert re.findall(r'aria-current="page">\s*(\w+)', bar) == ["Panel"]
 
 
 def test_a_bad_award_is_refused_without_leaving_it(table):
