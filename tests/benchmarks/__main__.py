@@ -1,7 +1,6 @@
-"""`python3 manage.py benchmark`: each request's cost, as a ratio to a bare signed-in view in the same run."""
+"""`python3 manage.py benchmark`: what people wait for, each beside a yardstick from the same run."""
 
 import os
-import random
 import sys
 import tempfile
 from importlib import import_module
@@ -10,74 +9,49 @@ from pathlib import Path
 import django
 
 from tests.benchmarks import odds
+from tests.benchmarks.release import Release
 from tests.server import Server
 
-SCENES = ["firefight", "chase", "allocation"]
-TIME_THEMSELVES = ["load", "forecast", "scale", "importing"]  # the last two leave the server larger
-ODDS = "odds"  # needs no server
-WARM_UP, ROUNDS = 5, 150
-MOST_MEGABYTES = 100
+BESIDE_THE_RELEASE = ["steps", "screens", "load"]
+BESIDE_THEMSELVES = ["forecast", "scale", "importing"]
+SCENES = [*BESIDE_THE_RELEASE, *BESIDE_THEMSELVES, "odds"]
 
 
 def main():
-    known = [*SCENES, *TIME_THEMSELVES, ODDS]
-    scenes = sys.argv[1:] or known
-    if unknown := set(scenes) - set(known):
-        sys.exit(f"There is no scene called “{min(unknown)}”. There are: {', '.join(known)}.")
-    if set(scenes) != {ODDS}:
-        with tempfile.TemporaryDirectory() as scratch:
-            at_a_server(Path(scratch), scenes)
-    if ODDS in scenes:
+    wanted = sys.argv[1:] or SCENES
+    if unknown := set(wanted) - set(SCENES):
+        sys.exit(f"There is no scene called “{min(unknown)}”. There are: {', '.join(SCENES)}.")
+    with tempfile.TemporaryDirectory() as scratch:
+        if scenes := [name for name in BESIDE_THE_RELEASE if name in wanted]:
+            report(scenes, "0.1.0", Release(Path(scratch)))
+        if scenes := [name for name in BESIDE_THEMSELVES if name in wanted]:
+            on_a_new_site(Path(scratch), scenes)
+    if "odds" in wanted:
         odds.report()
 
 
-def at_a_server(folder, scenes):
-    ours = {"FATEBURN_DATA": str(folder / "data"), "DJANGO_SETTINGS_MODULE": "tests.benchmarks.settings"}
+def on_a_new_site(folder, scenes):
     os.environ.pop("DATABASE_URL", None)
-    os.environ.update(ours)
-    server = Server(folder / "data", folder / "server.log", **ours)
+    os.environ.update(FATEBURN_DATA=str(folder / "data"), DJANGO_SETTINGS_MODULE="campaign.settings")
+    server = Server(folder / "data", folder / "server.log")
     try:
         server.wait_until_ready()
         django.setup()
-        print(f"{'':40}{'ms':>7}{'ratio':>8}{'target':>8}")
-        for name in filter(scenes.__contains__, SCENES):
-            report(measure(server, name))
-        report([("resident memory in play, MB", None, server.megabytes, MOST_MEGABYTES)])
-        for name in filter(scenes.__contains__, TIME_THEMSELVES):
-            report(import_module(f"tests.benchmarks.{name}").measure(server, *people(name)))
+        report(scenes, "base", server)
     finally:
         server.kill()
 
 
-def report(rows):
-    for name, milliseconds, figure, target in rows:
-        took = "" if milliseconds is None else f"{milliseconds:.1f}"
-        verdict = "  over" if target and figure > target else ""
-        print(f"{name:40}{took:>7}{figure:>8.2f}{target or '':>8}{verdict}", flush=True)
-
-
-def measure(server, name):
-    """A scene is a module with `TARGETS`, `set_the_table` and `play`."""
-    from tests.benchmarks.stopwatch import Device, Stopwatch
-
-    scene = import_module(f"tests.benchmarks.{name}")
-    users = people(name)
-    table, dice = scene.set_the_table(*users), random.Random(40_000)
-    for rounds in (WARM_UP, ROUNDS):
-        stopwatch = Stopwatch()
-        laptop, phone = (Device(server, user, stopwatch) for user in users)
-        for _ in range(rounds):
-            scene.play(laptop, phone, table, dice)
-    return [
-        (each, stopwatch.milliseconds(each), stopwatch.ratio(each), most)
-        for each, most in scene.TARGETS.items()
-    ]
-
-
-def people(scene):
-    from campaign.accounts.models import User
-
-    return [User.objects.create_user(f"{role} of {scene}") for role in ("GM", "Player")]
+def report(scenes, yardstick, site):
+    print(f"{'milliseconds, unless it says':50}{yardstick:>8}{'now':>8}{'ratio':>8}{'target':>8}")
+    for scene in scenes:
+        for name, base, figure, most in import_module(f"tests.benchmarks.{scene}").measure(site):
+            line = f"{name:50}{'':8}{figure:8.1f}"
+            if base is not None:
+                line = f"{name:50}{base:8.1f}{figure:8.1f}{figure / base:8.2f}"
+            if most is not None:
+                line += f"{most:8.2f}" + "  over" * (figure / base > most)
+            print(line, flush=True)
 
 
 if __name__ == "__main__":

@@ -13,53 +13,47 @@ from campaign.encounters.firefight import muster
 from campaign.library import starter
 from campaign.play.gate import writing
 from campaign.play.viewer import Viewer
-from tests.benchmarks import firefight
-from tests.benchmarks.stopwatch import Device, Stopwatch
+from tests.benchmarks import scenes, steps
+from tests.benchmarks.stopwatch import Device, Row, Stopwatch
 
 FIGHTS, TRIES, SCENES = 200, 3, 10
 BETWEEN_BATCHES = 0.03  # as the page waits
 BETWEEN_TAPS = 0.01  # so that the forecast is at work again when a request arrives
-MOST_SECONDS, MOST_SLOWING = 1, 2
-WATCHED = {"unchanged poll": "a poll", "attack: Dodge": "a step"}
+MOST_SLOWING = 2
+WATCHED = ["a player's page", "attack: Dodge"]
 
 
-def measure(server, gm, player):
-    table = firefight.set_the_table(gm, player)
-    page, laptop = prepare(gm, table[1]), Device(server, gm, Stopwatch())
+def measure(server):
+    _, scene = scenes.set_the_table("forecast")
+    page, laptop = prepare(Character.objects.get(pk=scene.pc)), Device(server, scene.sessions[0], Stopwatch())
     first, whole = map(median, zip(*(seconds(laptop, page, seed) for seed in range(TRIES)), strict=True))
 
     quiet, busy = Stopwatch(), Stopwatch()
     for _ in range(TRIES):
-        play(server, gm, player, table, quiet)
+        play(server, scene, quiet)
         with ThreadPoolExecutor(1) as beside:
             enough = Event()
             running = beside.submit(follow, laptop, f"{page}&fights=5000", enough)
             try:
-                play(server, gm, player, table, busy)
+                play(server, scene, busy)
                 assert not running.done(), "The forecast ended before the table did."
             finally:
                 enough.set()
             running.result()
-    during = {name: busy.milliseconds(each) for each, name in WATCHED.items()}
     return [
-        ("forecast: fights a second", 1000 * whole / FIGHTS, FIGHTS / whole, None),
-        ("forecast: first figures, seconds", 1000 * first, first, MOST_SECONDS),
+        Row("forecast: fights a second", None, FIGHTS / whole),
+        Row("forecast: first figures", None, 1000 * first),
         *(
-            (
-                f"forecast: {name}, to without",
-                during[name],
-                during[name] / quiet.milliseconds(each),
-                MOST_SLOWING,
-            )
-            for each, name in WATCHED.items()
+            Row(f"during a forecast, {each}", quiet.median(each), busy.median(each), MOST_SLOWING)
+            for each in WATCHED
         ),
     ]
 
 
-def prepare(gm, pc):
+def prepare(pc):
     """The demo's party and one more, against a second fight."""
     npcs = starter.adversaries()
-    with writing(Viewer(gm.memberships.get(campaign_id=pc.campaign_id)), "A fight to forecast") as gate:
+    with writing(Viewer(pc.campaign.memberships.get(role="gm")), "A fight to forecast") as gate:
         gate.add(Character.of(pc.profile.but(name="The fifth")))
         fight = muster.prepare(gate, "Five against twelve")
         for name, count in {"Gunhand": 10, "Foreman Krell": 1, "Gantry marksman": 1}.items():
@@ -93,13 +87,13 @@ def next_batch(laptop):
 
 
 class Unhurried(Device):
-    def _time(self, *request):
+    def send(self, *request):
         time.sleep(BETWEEN_TAPS)
-        return super()._time(*request)
+        return super().send(*request)
 
 
-def play(server, gm, player, table, stopwatch):
-    laptop, phone = (Unhurried(server, user, stopwatch) for user in (gm, player))
+def play(server, scene, stopwatch):
+    laptop, phone = (Unhurried(server, session, stopwatch) for session in scene.sessions)
     dice = random.Random()
     for _ in range(SCENES):
-        firefight.play(laptop, phone, table, dice)
+        steps.attack(laptop, phone, scene, dice)

@@ -6,23 +6,22 @@ from statistics import median
 from django.urls import reverse
 
 from campaign.characters.models import Character
-from tests.benchmarks import firefight
-from tests.benchmarks.stopwatch import Device, Stopwatch
+from tests.benchmarks import scenes
+from tests.benchmarks.stopwatch import Device, Row, Stopwatch
 
 FEW, MANY, TRIES = 500, 5000, 3
 MOST_GROWTH = 12
 HEADER = "Name,WS,BS,S,T,Ag,Int,Per,WP,Fel,Wounds,Talents"
 
 
-def measure(server, gm, player):
-    _, pc, _ = firefight.set_the_table(gm, player)
-    laptop = Device(server, gm, Stopwatch())
-    tries = [[seconds(laptop, pc.campaign_id, rows) for rows in (FEW, MANY)] for _ in range(TRIES)]
+def measure(server):
+    fight, scene = scenes.set_the_table("importing")
+    laptop = Device(server, scene.sessions[0], Stopwatch())
+    tries = [[seconds(laptop, fight.campaign_id, rows) for rows in (FEW, MANY)] for _ in range(TRIES)]
     few, many = map(median, zip(*tries, strict=True))
     return [
-        (f"import: {FEW} rows", 1000 * few, 1, None),
-        ("import: ten times the rows", 1000 * many, many / few, MOST_GROWTH),
-        ("import: resident afterwards, MB", None, server.megabytes, None),
+        Row(f"importing {MANY} rows, beside {FEW}", 1000 * few, 1000 * many, MOST_GROWTH),
+        Row("resident MB afterwards", None, server.megabytes),
     ]
 
 

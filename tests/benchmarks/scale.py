@@ -1,59 +1,53 @@
-"""The firefight in a usual campaign and in one ten times the size, turn and turn about."""
+"""A usual campaign and one of ten times the size, turn and turn about."""
 
-import random
+from random import Random
 
 from django.urls import reverse
 
 from campaign.characters.models import Character
-from tests.benchmarks import firefight
-from tests.benchmarks.stopwatch import Device, Stopwatch
-from tests.campaign.crowding import crowd
+from tests.benchmarks import scenes, steps
+from tests.benchmarks.stopwatch import Device, Row, Stopwatch
+from tests.campaign.crowding import age, crowd
 
-USUAL = {"combatants": 40, "lines": 10_000, "npcs": 200}
+LINES, NPCS, EVENINGS = 10_000, 200, 50
 TIMES, MOST_GROWTH = 10, 1.5
 WARM_UP, ROUNDS = 2, 30
-STEPS = ["unchanged poll", *(f"attack: {each}" for each in ("first roll", "Dodge", "damage", "confirm"))]
-NEXT_TURN = "next turn"
+PAGES = {
+    "the campaign's home": ("website:campaign", ""),
+    "the log": ("play:actions", ""),
+    "the bestiary": ("library:bestiary", ""),
+    "the chase form": ("chase:create", ""),
+    "an action's form": ("at_the_table:search", "first_aid/"),
+    "Ask": ("asking:ask", ""),
+    "the bin": ("panel:bin", ""),
+    "the journal": ("journal:index", ""),
+    "searching the journal": ("journal:index", "?q=ferryman"),
+}
 
 
-def measure(server, gm, player):
-    tables, dice = [firefight.set_the_table(gm, player) for _ in range(2)], random.Random(40_000)
-    for (_, pc, _), times in zip(tables, (1, TIMES), strict=True):
-        fight = Character.objects.get(pk=pc.pk).encounter
-        crowd(fight, **{name: count * times for name, count in USUAL.items()})
+def measure(server):
+    tables = [scenes.set_the_table(size) for size in ("usual", "large")]
+    for (fight, scene), times in zip(tables, (1, TIMES), strict=True):
+        crowd(fight, combatants=scenes.COMBATANTS, lines=LINES * times, npcs=NPCS * times)
+        age(fight, Character.objects.get(pk=scene.pc), range(EVENINGS * times))
     for rounds in (WARM_UP, ROUNDS):
         usual, large = stopwatches = Stopwatch(), Stopwatch()
-        devices = [[Device(server, user, each) for user in (gm, player)] for each in stopwatches]
-        for _ in range(rounds):
-            for (laptop, phone), table in zip(devices, tables, strict=True):
-                firefight.play(laptop, phone, table, dice)
-                look_around(laptop, table)
-    return [
-        (
-            f"ten times: {name}",
-            large.milliseconds(name),
-            large.milliseconds(name) / usual.milliseconds(name),
-            MOST_GROWTH if name in (*STEPS, NEXT_TURN) else None,
-        )
-        for name in large.times
-    ]
+        for number in range(rounds):
+            for (fight, scene), stopwatch in zip(tables, stopwatches, strict=True):
+                laptop, phone = (Device(server, each, stopwatch) for each in scene.sessions)
+                steps.attack(laptop, phone, scene, Random(f"{rounds} {number}"))
+                look_around(laptop, fight.campaign_id, scene, f"Evening {rounds} {number}")
+    return [Row(f"ten times: {each}", usual.median(each), large.median(each), MOST_GROWTH) for each in large]
 
 
-def look_around(laptop, table):
-    screen, pc, (mook, *_) = table
-    laptop.get(screen)
-    laptop.post(screen + "next/", NEXT_TURN, turn=laptop.find(r'name="turn" value="([^"]+)"'))
-    laptop.get(screen)
-    laptop.post(laptop.find(r'id="undo" hx-post="([^"]+)"'))
-    laptop.get(screen)
-    poll = f"{screen}?seen=" + laptop.find(r'data-seen="(\d+)"')
-    assert laptop.get(poll) == 204
-    pages = {
-        "attack form": f"{screen}attack/{mook.pk}/",
-        "adding combatants": screen + "add/",
-        "log": reverse("play:actions", args=[pc.campaign_id]),
-        "bestiary": reverse("library:bestiary", args=[pc.campaign_id]),
-        "campaign's home": reverse("website:campaign", args=[pc.campaign_id]),
-    }
-    for name, page in pages.items():
-        laptop.get(page, name, htmx=False)
+def look_around(laptop, campaign_id, scene, title):
+    laptop.get(scene.screen)
+    laptop.post(scene.screen + "next/", "next turn", turn=laptop.find(r'name="turn" value="([^"]+)"'))
+    laptop.get(scene.screen)
+    laptop.undo("undo")
+    laptop.get(scene.screen + "add/", "adding combatants", htmx=False)
+    laptop.get(scene.pages[1] + "history/", "History", htmx=False)
+    for name, (route, rest) in PAGES.items():
+        laptop.get(reverse(route, args=[campaign_id]) + rest, name, htmx=False)
+    page = {"title": title, "kind": "place", "audience": "gm", "text": "[[Ysolde Varn]] was here."}
+    assert laptop.post(reverse("journal:new", args=[campaign_id]), "saving a page", **page) == 302

@@ -9,7 +9,7 @@ import pytest
 from django.core.management import BaseCommand, get_commands, load_command_class
 
 from campaign.command import USAGE, inspection, resolve, serve
-from tests.benchmarks.__main__ import ODDS, SCENES, TIME_THEMSELVES
+from tests.benchmarks.__main__ import SCENES
 from tests.manual.pages import MANUAL, fenced, in_code, read
 from tests.server import CHECKOUT
 
@@ -60,7 +60,7 @@ def test_the_command_is_accepted(line):
     if name == "test":
         assert all((CHECKOUT / path).exists() for path in arguments)
     elif name == "benchmark":
-        assert set(arguments) <= {*SCENES, *TIME_THEMSELVES, ODDS}
+        assert set(arguments) <= set(SCENES)
     else:
         assert parser_of(name).parse_known_args(arguments)[1] == []
 
