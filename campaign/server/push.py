@@ -43,9 +43,8 @@ def member_at(scope: dict[str, Any]) -> int | None:
     except (DisallowedHost, ValueError):
         return None
     request.session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
-    members = Membership.objects.filter(
-        campaign=address[1], campaign__removed=False, user=get_user(request).pk
-    )
+    members = Membership.objects.filter(campaign=int(address[1]), user=get_user(request).pk)
+    members = members.filter(campaign__removed=False)
     return members.values_list("pk", flat=True).first()
 
 
@@ -95,7 +94,7 @@ class Push:
         if self.watcher is None or self.watcher.done():
             self.watcher = asyncio.create_task(self._watch())
         try:
-            while await _stays_quiet(receive()) and await self._read(member_at, scope):
+            while await _stays_quiet(receive()) and await self._read(member_at, scope) == member:
                 pass
         finally:
             self.listeners.discard(listener)

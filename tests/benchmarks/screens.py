@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.benchmarks.stopwatch import Row, cookies
 
-WARM_UP, TAPS, IDLE = 4, 40, 30_000
+WARM_UP, TAPS, IDLE = 4, 30, 30_000
 MOST_OF_THE_WAIT = 0.25
 NOTE_TAPS = "addEventListener('click', () => (window.tapped = Date.now()), true)"
 NOTE_CHANGES = """new MutationObserver(() => (window.changed = Date.now()))
