@@ -28,7 +28,8 @@ for number in range(%d):
     sessions = [each.headers["Cookie"].split(";")[0].split("=")[1] for each in (table.laptop, *table.phones)]
     pages = [screen, *(phone.home for phone in table.phones)]
     scenes.append(dict(sessions=sessions, pages=pages, pc=pc.pk, mooks=[each.pk for each in mooks]))
-scenes[-1].update(chase=chase.set_the_table(gm, player), battle=allocation.set_the_table(gm, player)["screen"])
+scenes[-1]["chase"] = chase.set_the_table(gm, player)
+scenes[-1]["battle"] = allocation.set_the_table(gm, player)["screen"]
 print(json.dumps(scenes))
 """
 
