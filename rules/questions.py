@@ -82,6 +82,11 @@ class Option(Record, frozen=True):
     fate: bool = False
     usual: bool = False  # picked without asking for whoever has left their dice to the site
 
+    @property
+    def commits(self) -> bool:
+        """Picking it throws dice, or spends a point."""
+        return bool(self.dice or self.fate)
+
 
 class Choice(Question, frozen=True):
     options: tuple[Option, ...]

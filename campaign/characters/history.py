@@ -7,7 +7,6 @@ from campaign.characters.models import Character, Dossier
 from campaign.play.log import Entry, entries_of
 from campaign.play.models import Action, Touch
 from campaign.play.viewer import Viewer
-from rules.d100.profile import FightState
 
 _LASTING = (
     "injuries",
@@ -19,15 +18,14 @@ _LASTING = (
     "talents",
     "skills",
 )
-_OF_A_FIGHT = ("conditions", *FightState.__struct_fields__)
+_PASSING = ("combatant_id", "sheet.conditions")
 
 
 def history(viewer: Viewer, character: Character, *, most: int, before: int | None = None) -> list[Entry]:
     """The newest first. A wizard's work is left to the log unless it marks the sheet for good."""
     sheet = Touch.of(Character, character.pk)
-    passing = ["encounter_id", *(f"sheet.{key}" for key in _OF_A_FIGHT)]
     kinds = (
-        sheet.filter(how=Touch.How.BY_HAND).exclude(part__in=passing),
+        sheet.filter(how=Touch.How.BY_HAND).exclude(part__in=_PASSING),
         sheet.filter(part__in=[f"sheet.{key}" for key in _LASTING]),
         Touch.of(Dossier, character.pk),  # a dossier has its character's key
     )

@@ -1,4 +1,5 @@
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import msgspec
 from django.db import models
@@ -8,27 +9,34 @@ from django.urls import reverse
 
 from campaign.campaigns.models import Membership
 from campaign.characters.wording import DossierWording, SheetWording
+from campaign.encounters.models import Combatant, Encounter
 from campaign.fields import ShortText, SortedKeys
 from campaign.play.gate import Gate
-from campaign.play.models import Encounter, PlayState, Seat
+from campaign.play.models import PlayState, Seat
 from rules.d100.creation import unhurt
-from rules.d100.profile import Kind, Profile
+from rules.d100.profile import FightState, Kind, Profile
 from rules.record import Refused, to_data
 
 
+class CharacterManager(models.Manager["Character"]):
+    def get_queryset(self) -> models.QuerySet["Character"]:
+        """A profile needs both rows."""
+        return super().get_queryset().select_related("combatant")
+
+
 class Character(PlayState):
-    """A PC or NPC. `sheet` holds the rules' `Profile`, less the fields that are columns."""
+    """A PC or NPC. `sheet` holds the rules' `Profile`, less its columns and its fight state."""
 
     name = ShortText(max_length=80)
     kind = models.CharField(max_length=10, choices=[(kind.value, kind.label) for kind in Kind])
     sheet = models.JSONField(decoder=SortedKeys, default=dict)
     gm_notes = models.TextField(blank=True)
-    encounter = models.ForeignKey(
-        Encounter,
+    combatant = models.OneToOneField(
+        Combatant,
         on_delete=models.SET_NULL,
         null=True,
-        related_name="combatants",
-        help_text="The fight that they are in. An NPC in a fight is a copy, and belongs to it.",
+        related_name="+",
+        help_text="Their place in the encounter that they are in. An NPC with one is a copy, and keeps it.",
     )
     had_player = models.BooleanField(default=False, help_text="So only a GM can hand them to anyone.")
     last_player = models.ForeignKey(
@@ -38,6 +46,8 @@ class Character(PlayState):
         related_name="+",
         help_text="Whose private notes they hold.",
     )
+
+    objects = CharacterManager()
 
     class Meta(PlayState.Meta):
         indexes = [models.Index(fields=["campaign", "kind"])]
@@ -50,19 +60,27 @@ class Character(PlayState):
 
     @classmethod
     def of(cls, profile: Profile, **fields: Any) -> "Character":
-        return cls(**columns(profile), **fields)
+        return cls(**columns(profile).character, **fields)
 
     @property
     def profile(self) -> Profile:
-        who = msgspec.convert(
-            self.sheet | {"id": str(self.pk), "name": self.name, "kind": self.kind}, Profile
-        )
+        place = self.combatant
+        flat = _joined(self.sheet, place.state | {"side": place.side}) if place else self.sheet
+        who = msgspec.convert(flat | {"id": str(self.pk), "name": self.name, "kind": self.kind}, Profile)
         return unhurt(who) if self.in_bestiary else who
+
+    @property
+    def encounter(self) -> Encounter | None:
+        return self.combatant.encounter if self.combatant else None
+
+    @property
+    def encounter_id(self) -> int | None:
+        return self.combatant.encounter_id if self.combatant else None
 
     @property
     def in_bestiary(self) -> bool:
         """An NPC that copies are made from. It is never hurt, whatever was imported or stored."""
-        return bool(self.pk) and not self.is_pc and self.encounter_id is None
+        return bool(self.pk) and not self.is_pc and self.combatant_id is None
 
     @property
     def is_pc(self) -> bool:
@@ -72,7 +90,24 @@ class Character(PlayState):
         return SheetWording(self)
 
     def store(self, gate: Gate, profile: Profile) -> None:
-        gate.change(self, **columns(profile))
+        store_all(gate, {self: profile})
+
+    def enter(self, gate: Gate, encounter: Encounter | None) -> None:
+        """Fight state comes along to another encounter. With none to go to, it stays behind."""
+        place = encounter and gate.add(self._place_in(encounter, self.profile))
+        gate.change(self, combatant_id=place.pk if place else None)
+        self.combatant = place
+
+    @classmethod
+    def copy_into(cls, gate: Gate, encounter: Encounter, who: Profile, **fields: Any) -> "Character":
+        """The place is part of making the copy, so no undo can leave it in the bestiary."""
+        copy = gate.add(cls.of(who, **fields))
+        copy.combatant = gate.add(copy._place_in(encounter, who))
+        copy.save(update_fields=["combatant"])
+        return copy
+
+    def _place_in(self, encounter: Encounter, who: Profile) -> Combatant:
+        return Combatant(encounter=encounter, character=self, **columns(who).combatant)
 
 
 @receiver(post_save, sender=Seat)
@@ -120,11 +155,47 @@ class Dossier(PlayState):
         gate.change(self, **values)
 
 
-def columns(profile: Profile) -> dict[str, Any]:
-    sheet = to_data(profile)
+class Columns(NamedTuple):
+    """A profile, as the values of the two rows that hold it."""
+
+    character: dict[str, Any]
+    combatant: dict[str, Any]
+
+
+def columns(profile: Profile) -> Columns:
+    flat = to_data(profile)
     try:
-        msgspec.convert(sheet, Profile)  # never write a sheet that could not be read back
+        msgspec.convert(flat, Profile)  # never write a sheet that could not be read back
     except msgspec.ValidationError as fault:
         raise Refused(f"That is more than a sheet can hold, so {profile} is unchanged.") from fault
+    sheet, state = _split(flat)
     del sheet["id"]
-    return {"name": sheet.pop("name"), "kind": sheet.pop("kind"), "sheet": sheet}
+    return Columns(
+        {"name": sheet.pop("name"), "kind": sheet.pop("kind"), "sheet": sheet},
+        {"side": profile.allegiance.value, "state": state},
+    )
+
+
+def store_all(gate: Gate, profiles: Mapping[Character, Profile]) -> None:
+    """Someone who is in no encounter keeps no fight state."""
+    values = {row: columns(profile) for row, profile in profiles.items()}
+    gate.change_all({row: each.character for row, each in values.items()})
+    gate.change_all({row.combatant: each.combatant for row, each in values.items() if row.combatant})
+
+
+def _split(flat: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    sheet = dict(flat)
+    state = {key: sheet.pop(key) for key in FightState.__struct_fields__}
+    del state["side"]  # it has a column, which goes for comrades too
+    comrades = [(each, *_split(each["who"])) for each in flat["comrades"]]
+    sheet["comrades"] = [each | {"who": own} for each, own, _ in comrades]
+    return sheet, state | {"comrades": [own for _, _, own in comrades]}
+
+
+def _joined(sheet: dict[str, Any], state: dict[str, Any]) -> dict[str, Any]:
+    states = dict(enumerate(state.get("comrades", ())))
+    comrades = [
+        each | {"who": _joined(each["who"], states.get(number, {}))}
+        for number, each in enumerate(sheet.get("comrades", ()))
+    ]
+    return sheet | state | {"comrades": comrades}

@@ -4,7 +4,7 @@ from campaign.play.viewer import Viewer
 from rules.d100.comrades import characteristic_term, damage_term, orphans
 from rules.d100.conditions import OUT_OF_THE_FIGHT, Condition
 from rules.d100.harm import Health, health
-from rules.d100.profile import Part, Profile
+from rules.d100.profile import Part, Profile, Side
 from rules.record import Record
 
 _FIFTHS = {Health.DEAD: 0, Health.NEAR_DEATH: 1, Health.BADLY_HURT: 2, Health.HURT: 4, Health.UNHURT: 5}
@@ -60,6 +60,8 @@ def glance(viewer: Viewer, who: Profile) -> Glance:
     exact = viewer.is_in(who.onlookers)
     bar = Bar(who.wounds_left, who.full_wounds) if exact else _VAGUE[health(who)]
     tags = [_condition_tag(Condition.DEAD, 0)] if who.dead else _tags(viewer, who, exact=exact)
+    if not who.is_pc and who.allegiance is not Side.ENEMY:
+        tags.insert(0, Tag(who.allegiance.label.lower(), "good" if who.with_the_party else ""))
     down = who.unconscious or not who.targetable
     return Glance(who.id, who.name, who.is_pc, bar, tags, down, who.id in viewer.seats, _unit(viewer, who))
 

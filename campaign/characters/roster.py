@@ -10,7 +10,8 @@ from django.http import Http404
 
 from campaign.campaigns.access import LARGEST_ID
 from campaign.campaigns.models import Campaign
-from campaign.characters.models import Character, columns
+from campaign.characters.models import Character, store_all
+from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
 from campaign.play.viewer import Viewer
 from rules.d100.profile import LONGEST_NAME, Kind, Profile
@@ -18,7 +19,7 @@ from rules.record import Refused
 from rules.story import GM_ONLY, Line, Tone
 
 Named = TypeVar("Named", bound=Model)
-BESTIARY = Q(encounter=None) & ~Q(kind=Kind.PC)
+BESTIARY = Q(combatant=None) & ~Q(kind=Kind.PC)
 SHORTLIST = 20
 
 
@@ -56,7 +57,7 @@ def shortlist(
     ids = {int(key) for key in picked if key.isdecimal() and len(key) < 19}
     shown = characters.filter(Q(kind=Kind.PC) | Q(pk__in=[*ids, *first]))
     more = matches.exclude(pk__in=[*ids, *first]).count() if len(first) == most else 0
-    return Shortlist(list(shown.prefetch_related("encounter")), more)
+    return Shortlist(list(shown.prefetch_related("combatant__encounter")), more)
 
 
 def known(viewer: Viewer, character_id: int) -> Character:
@@ -79,11 +80,14 @@ def read(characters: Iterable[Character]) -> dict[str, Profile]:
     return {str(each.pk): each.profile for each in characters}
 
 
-def everyone_in(encounter_id: int) -> dict[str, Profile]:
+def in_encounter(encounter: Encounter) -> QuerySet[Character]:
+    """Including the removed."""
+    return Character.objects.filter(combatant__encounter=encounter)
+
+
+def everyone_in(encounter: Encounter) -> dict[str, Profile]:
     """As `read`, for a whole fight."""
-    return read(
-        Character.objects.filter(encounter_id=encounter_id, removed=False).defer("gm_notes").order_by("pk")
-    )
+    return read(in_encounter(encounter).filter(removed=False).defer("gm_notes"))
 
 
 def present(campaign_id: int, ids: Iterable[int | str]) -> list[Character]:
@@ -105,7 +109,7 @@ def store(gate: Gate, changed: Iterable[Profile]) -> None:
     """What play made of them. A bestiary entry only stands in for one of its kind, so it keeps nothing."""
     after = {int(profile.id): profile for profile in changed}
     rows = present(gate.campaign.pk, after)
-    gate.change_all({each: columns(after[each.pk]) for each in rows if not each.in_bestiary})
+    store_all(gate, {each: after[each.pk] for each in rows if not each.in_bestiary})
     for each in rows:
         if each.in_bestiary and each.profile != after[each.pk]:
             text = (

@@ -20,7 +20,7 @@ class Tools:
     gm: bool
     out: bool
     in_bestiary: bool
-    cover: int
+    cover: int | None  # None outside an encounter
     ending: list[Tag]
     needy_weapons: list[Weapon]
     powers: tuple[Power, ...]
@@ -46,7 +46,7 @@ def tools_of(viewer: Viewer, character: Character) -> Tools:
         viewer.is_gm,
         out=not who.targetable,
         in_bestiary=character.in_bestiary,
-        cover=who.cover,
+        cover=who.cover if character.combatant_id else None,
         ending=[tag for tag in glance(viewer, who).tags if tag.ends],
         needy_weapons=[weapon for weapon in who.weapons if needs_care(weapon)],
         powers=who.powers if who.psy_rating and who.can_act else (),

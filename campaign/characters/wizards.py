@@ -3,19 +3,18 @@
 from abc import abstractmethod
 from typing import Any, ClassVar, Generic, TypeVar
 
-import msgspec
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.aftermaths import aftermath_hints
 from campaign.characters.roster import profiles, store
+from campaign.encounters.models import Encounter
 from campaign.play.figures import chance_of, mean_of
 from campaign.play.gate import Gate
 from campaign.play.hints import IN_ANY_WIZARD, Hinter, Hints, Moment, sampler
-from campaign.play.models import Encounter
 from campaign.play.wizard import SPENDERS, Heading, Spender, Wizard, register
 from rules.d100.burning_fate import burn_fate
-from rules.d100.by_hand import Adjustment, adjust
+from rules.d100.by_hand import Adjustment, What, adjust
 from rules.d100.fate import FateUse, spend_fate
 from rules.d100.harm import damage_taken
 from rules.d100.odds.trial import trial_odds
@@ -27,10 +26,9 @@ from rules.ids import Key
 from rules.odds.onward import onward_odds
 from rules.odds.sampling import Seen
 from rules.questions import NO, YES, Answer, Procedure
-from rules.record import Record
+from rules.record import Record, Refused
 from rules.replay import run, stored
 from rules.story import GM, counted
-from rules.turn_order import Turn
 
 SPENDERS[Profile] = Spender(available, settled_up)
 
@@ -146,8 +144,9 @@ class Adjust(CharacterWizard[AdjustPlan, Adjusting]):
     name, plan_type, setup_type, instant = "adjust", AdjustPlan, Adjusting, True
 
     def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: AdjustPlan) -> Adjusting:
-        turn = encounter.state.get("turn", {}) if encounter and encounter.running else {}
-        return super().set_up(campaign, encounter, plan).but(round=msgspec.convert(turn, Turn).round)
+        if plan.adjustment.what is What.COVER and encounter is None:
+            raise Refused("Cover belongs to a fight. Set it once they are in one.")
+        return super().set_up(campaign, encounter, plan).but(round=encounter.round if encounter else 0)
 
     def title(self, setup: Adjusting) -> str:
         return f"{setup.character}: {setup.adjustment.what.label}"

@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 from msgspec import UNSET
 
+from campaign.encounters.models import Encounter
 from campaign.play.changes import Path, value_at
 from campaign.play.wording import Wording
 from rules.d100.conditions import UNTIL_REMOVED, Condition
@@ -13,25 +14,16 @@ from rules.story import counted
 
 class SheetWording(Wording):
     totals = frozenset({"damage", "critical", "fatigue", "fate", "fate_threshold", "ammo"})
-    lists = frozenset({"injuries", "talents", "traits", "aptitudes", "fears_faced"})
+    lists = frozenset({"injuries", "talents", "traits", "aptitudes"})
     labels: ClassVar = {
         **dict.fromkeys(("sheet", "comrades", "who"), ""),
         **{each.value: each.label for each in (*Characteristic, *Condition)},
-        "encounter_id": "fight",
+        "combatant_id": "fight",
         "gm_notes": "GM notes",
         "wounds": "Wounds",
         "critical": "critical damage",
         "fate": "Fate",
         "fate_threshold": "Fate threshold",
-        "exposure": "shown to players as",
-        "uncovered": "out of cover",
-        "reacted_in": "last reaction",
-        "attacked_in": "last attack",
-        "acted_in": "last action",
-        "halves_used": "half actions used",
-        "fears_faced": "Fear faced",
-        "holds": "grappling",
-        "held_by": "grappled by",
         "recharges_in": "recharging",
     }
 
@@ -46,9 +38,8 @@ class SheetWording(Wording):
             return "no" if value is UNSET else "yes" if value == UNTIL_REMOVED else counted(value, "round")
         if path[-1].endswith("_in") and isinstance(value, int):
             return f"round {value}" if value else "none"
-        if path[-1] in {"holds", "held_by"} and isinstance(value, str):
-            others = type(self.row).objects.filter(campaign_id=self.row.campaign_id)
-            return str(others.filter(pk=value.partition("-")[0]).first() or "someone")
+        if path == ("combatant_id",):
+            return str(Encounter.objects.filter(combatants=value or 0).first() or "none")
         return super().shown(path, value)
 
     def most(self, path: Path) -> int | None:

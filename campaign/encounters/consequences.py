@@ -8,29 +8,34 @@ from django.dispatch import receiver
 from campaign.characters.models import Character
 from campaign.characters.roster import everyone, read
 from campaign.encounters.asking.wizards import ask_for_fear
-from campaign.encounters.chase.endings import drop_the_fallen
+from campaign.encounters.chase.endings import drop_the_fallen, place_runners
 from campaign.encounters.chase.state import KIND as CHASE
 from campaign.encounters.chase.state import runners
+from campaign.encounters.models import Combatant, Encounter
 from campaign.play import driver
 from campaign.play.changes import Change
 from campaign.play.gate import Gate, closing, moved_on
-from campaign.play.models import Encounter
+from campaign.play.models import PlayState
 from campaign.play.viewer import Viewer
 from rules.d100.conditions import Condition
 from rules.d100.holds import grappling_with, without_broken_holds
 from rules.story import Line, Tone
 
-# The fields, of a row or its sheet, on which each consequence depends.
+# The fields, of a row or of its JSON, on which each consequence depends.
 STANDING = {"removed", "conditions"}
 HOLDS = {"holds", "held_by"}
-GRAPPLES = {*STANDING, *HOLDS, "encounter_id"}
-FEAR = {*STANDING, "encounter_id", "kind", "exposure", "fear", "creature", "fears_faced"}
+PLACE = {"combatant_id"}
+RUNNING = {"stage", "pursuits", "entrants"}
+FEAR = {*STANDING, *PLACE, "kind", "fear", "creature"}
+FEAR_IN_A_FIGHT = {"side", "exposure", "fears_faced"}
 
 
 @receiver(closing)
 def cut_loose_ties(gate: Gate, **_: Any) -> None:
     for chase in _chases_of(gate.campaign.pk, gate.changes):
         drop_the_fallen(gate, chase)
+    if _to(Encounter, gate.changes, RUNNING) or _to(Character, gate.changes, PLACE):
+        place_runners(gate)
     _end_broken_grapples(gate)
 
 
@@ -42,13 +47,15 @@ def ask_what_is_due(viewer: Viewer, changes: list[Change], **_: Any) -> None:
         chases |= set(Encounter.objects.filter(pk__in=staged, kind=CHASE))
     for chase in chases:
         driver.refresh_open(viewer, chase)
-    if staged or _to(Character, changes, FEAR) or _to(Encounter, changes, {"pursuits", "entrants"}):
+    if (
+        _to(Character, changes, FEAR)
+        or _to(Combatant, changes, FEAR_IN_A_FIGHT)
+        or _to(Encounter, changes, RUNNING)
+    ):
         ask_for_fear(viewer)
 
 
-def _to(
-    model: type[Character | Encounter], changes: Iterable[Change], fields: Collection[str]
-) -> list[Change]:
+def _to(model: type[PlayState], changes: Iterable[Change], fields: Collection[str]) -> list[Change]:
     label = model._meta.label_lower
     return [each for each in changes if each.model == label and any(key in fields for key in each.path[:2])]
 
@@ -61,13 +68,13 @@ def _chases_of(campaign_id: int, changes: Iterable[Change]) -> set[Encounter]:
 
 def _end_broken_grapples(gate: Gate) -> None:
     """Both ends of every hold that was touched are looked at, so neither outlives the other."""
-    changed = {str(each.pk) for each in _to(Character, gate.changes, GRAPPLES)}
+    changed = {str(each.pk) for each in _to(Character, gate.changes, STANDING | PLACE)}
+    if holds := _to(Combatant, gate.changes, HOLDS):
+        holders = Combatant.objects.filter(pk__in=[each.pk for each in holds])
+        changed.update(map(str, holders.values_list("character", flat=True)))
+        changed.update(*(each.before for each in holds if isinstance(each.before, list)))
     if not changed:
         return
-    let_go = (
-        each.before for each in _to(Character, gate.changes, HOLDS) if isinstance(each.before, list | tuple)
-    )
-    changed.update(*let_go)
     # The removed too: they may be taken back out of the bin.
     tied = Character.objects.filter(campaign=gate.campaign)
     rows = list(tied.filter(pk__in=changed))

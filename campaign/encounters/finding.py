@@ -3,7 +3,7 @@
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
-from campaign.play.models import Encounter
+from campaign.encounters.models import Encounter
 from campaign.play.viewer import Viewer
 
 

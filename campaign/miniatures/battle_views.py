@@ -4,13 +4,13 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
 from campaign.accounts.access import Request
+from campaign.encounters.models import Encounter
 from campaign.miniatures.battle_form import BattleForm
 from campaign.miniatures.battles import begin, begin_demo, changing, find_battle, state_of
 from campaign.miniatures.game import GAMES, Battle, game_called
 from campaign.miniatures.units import known_units
 from campaign.play.driver import withdraw_all
 from campaign.play.gate import locked, writing
-from campaign.play.models import Encounter
 from campaign.play.pages import done, gm_page, gm_tap, tap, token_of
 from campaign.play.seating import holder_sent, seat_at
 from campaign.play.unfinished import minding_unfinished

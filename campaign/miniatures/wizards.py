@@ -3,8 +3,8 @@
 import campaign.miniatures.allocation.game
 import campaign.miniatures.evasion.game
 import campaign.miniatures.ogres.game  # noqa: F401
+from campaign.encounters.models import WORDINGS
 from campaign.miniatures.game import GAMES
 from campaign.miniatures.wording import BattleWording
-from campaign.play.wording import WORDINGS
 
 WORDINGS.update(dict.fromkeys(GAMES, BattleWording))

@@ -3,7 +3,7 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
-from campaign.play.models import Action, Encounter
+from campaign.play.models import Action
 
 
 class ReadOnly(admin.ModelAdmin):
@@ -24,4 +24,4 @@ class ReadOnly(admin.ModelAdmin):
         return bool(match and (match.url_name or "").startswith("campaigns_campaign_"))
 
 
-admin.site.register([Action, Encounter], ReadOnly)
+admin.site.register(Action, ReadOnly)

@@ -1,4 +1,4 @@
-"""Before and after values, down to one number inside a sheet, so that undo needs no code for each rule."""
+"""Before and after values, down to one number inside a field, so that undo needs no code for each rule."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -83,7 +83,7 @@ def _parts(value: Any) -> dict[str, Any] | None:
 
 
 def _named(value: Any) -> dict[str, Any] | None:
-    """A dictionary's items, or those of a list of named things, such as weapons."""
+    """A dictionary's items, or those of a list of named things."""
     if isinstance(value, dict):
         return value
     if _is_a_list_of_things(value) and all("name" in item for item in value):

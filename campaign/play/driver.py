@@ -1,17 +1,19 @@
 """The steps of any wizard: start, answer, overrule, go back, confirm, withdraw. Each is one transaction."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 
 from campaign.play.gate import Gate, end, is_unannounced, locked, moved_on, new_action, save
-from campaign.play.models import Action, Encounter, Seat
+from campaign.play.models import Action, Seat
 from campaign.play.replies import Reply, Stale, addressed, roll_for_all, take
 from campaign.play.rights import may_confirm, may_take_back, may_withdraw
 from campaign.play.sitting import Given, Sitting, TypedDice, mark, open_actions
@@ -21,6 +23,9 @@ from campaign.play.wizard import WIZARDS, Plan, Wizard
 from rules.questions import Answer, Choice, How, Question, Roll, Spent
 from rules.record import Refused, to_data
 from rules.replay import Asked, Progress
+
+if TYPE_CHECKING:
+    from campaign.encounters.models import Encounter
 
 MOST_OPEN = 40
 

@@ -1,8 +1,10 @@
 """The one way to change play state: lock the campaign, record before and after, and write the log."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.db import transaction
 from django.db.models import F
@@ -11,12 +13,15 @@ from django.utils import timezone
 
 from campaign.campaigns.models import Campaign
 from campaign.play.changes import Change, differences
-from campaign.play.models import Action, Encounter, PlayState, Touch
+from campaign.play.models import Action, PlayState, Touch
 from campaign.play.viewer import Viewer
 from rules.questions import Procedure
 from rules.record import Refused, to_data
 from rules.replay import run
 from rules.story import GM, Line
+
+if TYPE_CHECKING:
+    from campaign.encounters.models import Encounter
 
 T = TypeVar("T")
 Row = TypeVar("Row", bound=PlayState)
@@ -116,7 +121,7 @@ def index(actions: Iterable[Action]) -> None:
 
 
 def is_unannounced(encounter: Encounter | None) -> bool:
-    return encounter is not None and encounter.stage == Encounter.Stage.PREPARED
+    return encounter is not None and encounter.unannounced
 
 
 def _reaches_a_player(line: Line) -> bool:

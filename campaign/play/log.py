@@ -1,17 +1,23 @@
 """The log as one viewer may read it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import count, islice
+from typing import TYPE_CHECKING
 
 import msgspec
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from campaign.play.models import Action, Encounter
+from campaign.play.models import Action
 from campaign.play.viewer import Viewer
 from rules.record import Record
 from rules.story import Line
+
+if TYPE_CHECKING:
+    from campaign.encounters.models import Encounter
 
 SPARE = 3
 _READ = ("id", "title", "by", "status", "secret", "wizard", "number", "ended", "undone", "lines")

@@ -4,8 +4,11 @@ from django.db import models
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign, Membership
-from campaign.fields import ShortText, SortedKeys
-from campaign.play.wording import WORDINGS, Wording
+from campaign.fields import SortedKeys
+from campaign.play.wording import Wording
+
+ENCOUNTER = "encounters.encounter"
+"""The model of whatever actions are grouped under. It belongs to a higher app."""
 
 
 class PlayState(models.Model):
@@ -23,33 +26,6 @@ class PlayState(models.Model):
 
     def wording(self) -> Wording:
         return Wording(self)
-
-
-class Encounter(PlayState):
-    """A fight, or anything else that has its own screen and log. Its kind gives `state` a shape."""
-
-    class Stage(models.TextChoices):
-        PREPARED = "prepared"  # players do not know that it exists
-        RUNNING = "running"
-        ENDED = "ended"
-
-    kind = models.CharField(max_length=20)
-    name = ShortText(max_length=80)
-    stage = models.CharField(max_length=10, choices=Stage.choices, default=Stage.PREPARED)
-    state = models.JSONField(decoder=SortedKeys, default=dict)
-
-    def __str__(self) -> str:
-        return self.name
-
-    def get_absolute_url(self) -> str:
-        return reverse(f"{self.kind}:screen", args=[self.campaign_id, self.pk])
-
-    def wording(self) -> Wording:
-        return WORDINGS.get(self.kind, Wording)(self)
-
-    @property
-    def running(self) -> bool:
-        return self.stage == self.Stage.RUNNING and not self.removed
 
 
 class Seat(models.Model):
@@ -80,7 +56,7 @@ class Action(models.Model):
     # The indexes below begin with these two, so they need none of their own.
     campaign = models.ForeignKey(Campaign, on_delete=models.CASCADE, related_name="actions", db_index=False)
     encounter = models.ForeignKey(
-        Encounter, on_delete=models.CASCADE, null=True, related_name="actions", db_index=False
+        ENCOUNTER, on_delete=models.CASCADE, null=True, related_name="actions", db_index=False
     )
     status = models.CharField(max_length=10, choices=Status.choices, default=Status.OPEN)
     title = models.TextField()
@@ -138,7 +114,7 @@ class Touch(models.Model):
     action = models.ForeignKey(Action, on_delete=models.CASCADE, related_name="touches")
     model = models.CharField(max_length=100)
     row = models.BigIntegerField()
-    part = models.TextField(help_text="A field, and any first key within it: “sheet.damage”.")
+    part = models.TextField(help_text="A field, and any first key within it, joined by a dot.")
     # Copied from the action, so that a row's newest changes are read from one index.
     how = models.CharField(max_length=10, choices=How.choices)
     number = models.BigIntegerField()

@@ -1,8 +1,10 @@
 """The page before a wizard: chips that make a plan, its sum as they are tapped, and the first roll."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from django import forms
 from django.http import HttpResponse, QueryDict
@@ -14,7 +16,7 @@ from campaign.accounts.access import Request
 from campaign.play import driver
 from campaign.play.gate import Repeated
 from campaign.play.hints import Hints, answered, room
-from campaign.play.models import Action, Encounter
+from campaign.play.models import Action
 from campaign.play.pages import LARGEST_SENT, done, token_of, whole_number
 from campaign.play.replies import Reply
 from campaign.play.sitting import open_actions, spent_in
@@ -23,6 +25,9 @@ from campaign.play.wizard import Wizard
 from rules.questions import Spent
 from rules.record import Refused
 from rules.story import Sum
+
+if TYPE_CHECKING:
+    from campaign.encounters.models import Encounter
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ class PlanForm(forms.Form):
         raise NotImplementedError
 
     def hints(self, viewer: Viewer, plan: Any) -> Hints:
-        """Keyed "mode=semi" for a chip, "fate_bonus" for a lone tick, and "plan" for the whole."""
+        """Keyed "field=value" for a chip, "field" for a lone tick, and "plan" for the whole."""
         return {}
 
     def do_without(self, spent: list[Spent]) -> None:

@@ -23,5 +23,5 @@ def may_withdraw(viewer: Viewer, action: Action) -> bool:
     answers = msgspec.convert(action.answers, list[Given])
     own = (
         viewer.acts_for(action.seat) and action.by == viewer.name and not action.prompted
-    )  # not a wound that the GM deals them
+    )  # not something that the GM does to them
     return own and all(each.answer.how is How.CHOSEN for each in answers)

@@ -164,11 +164,11 @@ class Sitting:
         return run(self.wizard.procedure(self.setup), source, so_far)
 
     def give(self, asked: Asked, answer: Answer) -> Answer:
-        """A choice is asked again if its wording changes, unless dice or Fate have already gone on it."""
+        """A choice is asked again if its wording changes, unless something was thrown or spent on it."""
         question = asked.question
         question.read(answer)
         options = question.options if isinstance(question, Choice) else ()
-        acted_on = any(each.key == answer.value and (each.dice or each.fate) for each in options)
+        acted_on = any(each.key == answer.value and each.commits for each in options)
         seen = _wording(asked) if isinstance(question, Choice | Checklist) and not acted_on else ""
         self.given.pop(asked.key, None)  # so that the order of answering is kept
         self.given[asked.key] = Given(asked.key, question.seat, answer, seen)

@@ -1,12 +1,14 @@
 """Undo, rewind and redo write recorded values again. Where one has moved on, undo offers a correction."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from django.apps import apps
@@ -16,12 +18,15 @@ from django.utils import timezone
 from campaign.play.changes import Change, Path, in_detail, overlap, value_at, with_value
 from campaign.play.driver import is_outdated, plan_of, refresh_open, withdraw_all, withdraw_locked
 from campaign.play.gate import Gate, locked, moved_on, writing
-from campaign.play.models import Action, Encounter, PlayState, Touch
+from campaign.play.models import ENCOUNTER, Action, PlayState, Touch
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import WIZARDS
 from campaign.play.wording import Wording
 from rules.record import Refused, to_data
 from rules.story import GM_ONLY, Line, Tone
+
+if TYPE_CHECKING:
+    from campaign.encounters.models import Encounter
 
 DONE, OPEN, UNDONE = Action.Status.DONE, Action.Status.OPEN, Action.Status.UNDONE
 STAGING = ("stage", "removed")  # the fields that make, start, end and discard an encounter
@@ -240,7 +245,7 @@ class _Rewriting:
         for row in self.stored.values():
             if isinstance(row, PlayState):
                 row.check_undone()
-            if isinstance(row, Encounter) and not row.running:
+            if row._meta.label_lower == ENCOUNTER and not row.running:
                 withdraw_all(row)
 
 
@@ -280,7 +285,11 @@ def _repeat(viewer: Viewer, action: Action) -> list[Change]:
 
 def _hindrances(action: Action, rewriting: _Rewriting) -> Iterator[str]:
     since = _since(action, again=True)
-    staging = Touch.of(Encounter, action.encounter_id or 0).filter(part__in=STAGING).values("action")
+    staging = (
+        Touch.of(apps.get_model(ENCOUNTER), action.encounter_id or 0)
+        .filter(part__in=STAGING)
+        .values("action")
+    )
     for other in chain(since.filter(pk__in=staging)[:1], since.filter(encounter__in=_staged([action]))[:1]):
         yield f"“{other}” has happened since. Undo that first"
     if action.undone:
@@ -316,7 +325,7 @@ def _since(action: Action, *, again: bool = False) -> QuerySet[Action]:
 
 
 def _alongside(action: Action) -> QuerySet[Action]:
-    """The actions of its encounter. A chase opens a fight, and that goes back with it."""
+    """The actions of its encounter. One that it opened goes back with it."""
     actions = Action.objects.filter(campaign_id=action.campaign_id)
     later = actions.filter(encounter=action.encounter_id, status=DONE, number__gte=action.number)
     return actions.filter(Q(encounter=action.encounter_id) | Q(encounter__in=_staged(later)))
@@ -324,7 +333,7 @@ def _alongside(action: Action) -> QuerySet[Action]:
 
 def _staged(actions: QuerySet[Action] | list[Action]) -> list[int]:
     touches = Touch.objects.filter(action__in=actions).values_list("model", "part", "row")
-    return [row for model, part, row in touches if model == Encounter._meta.label_lower and part in STAGING]
+    return [row for model, part, row in touches if model == ENCOUNTER and part in STAGING]
 
 
 def _correction_of(action: Action) -> Action | None:

@@ -1,17 +1,22 @@
 """What an app writes to put a procedure on the table. The driver does the rest."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from campaign.campaigns.models import Campaign
 from campaign.play.gate import Gate
 from campaign.play.hints import Hints, Moment
-from campaign.play.models import Action, Encounter
+from campaign.play.models import Action
 from campaign.play.viewer import Viewer
 from rules.questions import Procedure, Question, Spent
 from rules.record import Record
+
+if TYPE_CHECKING:
+    from campaign.encounters.models import Encounter
 
 Plan = TypeVar("Plan", bound=Record)
 Setup = TypeVar("Setup", bound=Record)
@@ -78,7 +83,7 @@ class Wizard(ABC, Generic[Plan, Setup, Outcome]):
 
 @dataclass(frozen=True)
 class Spender:
-    """How a game's characters share what is scarce among open actions. See `rules/d100/spent.py`."""
+    """How a game's characters share what is scarce among open actions."""
 
     available: Callable[[Any, Any, int, Sequence[Spent], Sequence[Spent]], Any]
     settled_up: Callable[[Any, Any, Any, int], Any]

@@ -21,7 +21,7 @@ class Wording:
         self.row = row
 
     def name(self, path: Path) -> str:
-        """As in "Vex: Carbine ammo"."""
+        """The row, and then the words for each key of the path."""
         words = (self.step(path[: depth + 1]) for depth in range(len(path)))
         return f"{self.row}: {' '.join(filter(None, words))}".removesuffix(": ")
 
@@ -73,7 +73,3 @@ class Wording:
     def most(self, path: Path) -> int | None:
         """How high a total can be refilled."""
         return None
-
-
-WORDINGS: dict[str, type[Wording]] = {}
-"""For each kind of encounter."""

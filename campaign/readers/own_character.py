@@ -8,6 +8,7 @@ import msgspec
 from campaign.readers.haul import Cargo, Find, Haul, XPEntry
 from campaign.readers.limits import MOST_ROWS
 from rules.d100.profile import Profile
+from rules.d100.uses import spelled_out
 from rules.record import Record, Refused, to_data
 
 FORMAT, VERSION = "fateburn-character", 2
@@ -48,6 +49,8 @@ def find_in(document: object) -> Find:
             f"That character is from a newer Fateburn: its file is version {version}, and this site reads "
             f"version {VERSION}. Upgrade this site, and try again."
         )
+    if isinstance(document, dict) and "profile" in document:
+        document = document | {"profile": spelled_out(document["profile"])}
     try:
         file = msgspec.convert(document, CharacterFile)
     except (msgspec.ValidationError, UnicodeError) as fault:

@@ -5,14 +5,16 @@ from django.db import transaction
 from campaign.accounts.models import User
 from campaign.campaigns.models import Campaign, Membership, Role
 from campaign.characters.models import Character
+from campaign.characters.roster import store
 from campaign.encounters.firefight import muster
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import Range, pair
 from campaign.encounters.firefight.turn_wizards import set_initiative
+from campaign.encounters.models import Encounter
 from campaign.library import starter
 from campaign.library.shelves import add_starter_set
 from campaign.play.gate import writing
-from campaign.play.models import Action, Encounter
+from campaign.play.models import Action
 from campaign.play.viewer import Viewer
 from campaign.website.demo_cast import PARTY
 from campaign.website.demo_journal import write_journal
@@ -30,7 +32,7 @@ def make_demo(gm: User) -> Encounter:
     )
     viewer = Viewer(Membership.objects.create(campaign=campaign, user=gm, role=Role.GM))
     with writing(viewer, "The demo") as gate:
-        party = [gate.add(Character.of(pc.but(cover=SLAG_CART))) for pc in PARTY]
+        party = [gate.add(Character.of(pc)) for pc in PARTY]
         add_starter_set(gate, viewer)
         npcs = starter.adversaries()
         encounter = muster.prepare(gate, "Cornered at the Slag Gate")
@@ -38,6 +40,7 @@ def make_demo(gm: User) -> Encounter:
         foreman = muster.add_npcs(gate, encounter, npcs["Foreman Krell"], 1)
         marksman = muster.add_npcs(gate, encounter, npcs["Gantry marksman"], 1, hidden=True)
         muster.start(gate, encounter)
+        store(gate, (who.but(cover=SLAG_CART) for who in Fight(encounter).combatants.values() if who.is_pc))
 
         fight = Fight(encounter)
         places = [fight.slot_key(str(each.pk)) for each in (*party, squad[0], *foreman, *marksman)]

@@ -17,6 +17,7 @@ from rules.d100.plain_test import PlainTest, plain_test
 from rules.d100.profile import LARGEST_UNIT, Characteristic, Comrade, Kind, Profile, Score, Small
 from rules.d100.ruleset import Ruleset
 from rules.d100.starting_wounds import adversary_wounds, grow_wounds, starting_wounds
+from rules.d100.uses import short_keys, spelled_out
 from rules.questions import Procedure, settled
 from rules.record import Record, Refused, to_data
 
@@ -57,6 +58,7 @@ def _with_members(rules: Ruleset, given: object) -> object:
     """A profile's `members` is short for comrades just like it, who share its `damage` as they would have."""
     if isinstance(given, list):
         return [_with_members(rules, each) if isinstance(each, dict) else each for each in given]
+    given = spelled_out(given)
     if not isinstance(given, dict) or isinstance(members := given.get("members", []), list):
         return given
     if type(members) is not int or not 1 <= members <= LARGEST_UNIT:
@@ -79,6 +81,7 @@ def _with_members(rules: Ruleset, given: object) -> object:
 def report(who: Profile) -> Data:
     profile: Data = to_data(who)
     return profile | {
+        **short_keys(who.uses),
         "damage": damage_taken(who),
         "wounds_left": who.wounds_left,
         "members": who.members,

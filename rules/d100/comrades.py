@@ -112,6 +112,7 @@ def unpooled(leader: Profile) -> dict[int, Profile]:
             id=f"{leader.id}{_OF_A_LEADER}{number + 1}",
             name=f"{each.who.name} ({leader.name})"[:LONGEST_NAME],
             exposure=leader.exposure,
+            side=leader.side,
         )
         for number, each in enumerate(leader.comrades)
         if not each.pooled

@@ -10,6 +10,7 @@ from rules.d100.conditions import DAZED, HELPLESS, OUT_OF_THE_FIGHT, SENSELESS, 
 from rules.d100.gear import Armour as Armour
 from rules.d100.gear import Item
 from rules.d100.powers import Power
+from rules.d100.uses import MOST_COUNTED, Use
 from rules.d100.weapon import BARE_HANDS, DamageType, PerkText, Weapon
 from rules.ids import Key
 from rules.record import Record, Refused
@@ -89,6 +90,17 @@ class Exposure(StrEnum):
     REVEALED = "revealed"  # its numbers too
 
 
+class Side(StrEnum):
+    PARTY = "party"
+    ENEMY = "enemy"
+    NEUTRAL = "neutral"
+
+    @property
+    def label(self) -> str:
+        """What an NPC on this side is called."""
+        return "Ally" if self is Side.PARTY else self.capitalize()
+
+
 class Reacts(StrEnum):
     """A standing order for when the character is hit."""
 
@@ -121,15 +133,19 @@ class Poison(Record, frozen=True):
     type: DamageType = DamageType.IMPACT
 
 
-class FightState(Record, frozen=True, kw_only=True):
-    """What is true of a character only until their fight ends."""
+class Deployment(Record, frozen=True, kw_only=True):
+    """The fight state that a GM can prepare."""
 
+    side: Side | None = None  # unless it is given, a PC is with the party and an NPC an enemy
+    exposure: Exposure = Exposure.SEEN
     cover: Small = 0
     uncovered: frozenset[Part] = frozenset()
-    reacted_in: Amount = 0  # the round; 0 is not yet
-    attacked_in: Amount = 0
-    acted_in: Amount = 0
-    halves_used: Small = 0  # half actions, in the round `acted_in`
+
+
+class FightState(Deployment, frozen=True, kw_only=True):
+    """What is true of a character only until their fight ends."""
+
+    uses: dict[Name, Use] = {}  # of whatever is limited by the round
     fears_faced: tuple[Name, ...] = ()
     holds: tuple[Key, ...] = ()  # in a grapple
     held_by: tuple[Key, ...] = ()
@@ -188,7 +204,6 @@ class Profile(FightState, frozen=True):
     poison: Poison = Poison()  # while poisoned
     injuries: tuple[Name, ...] = ()
 
-    exposure: Exposure = Exposure.SEEN
     reacts: Reacts = Reacts.ASK
     swaps_die: bool = False  # a standing order: take the degrees whenever they beat a damage die
     fine_clothes: bool = False
@@ -207,6 +222,24 @@ class Profile(FightState, frozen=True):
     @property
     def is_pc(self) -> bool:
         return self.kind is Kind.PC
+
+    @property
+    def allegiance(self) -> Side:
+        return Side.PARTY if self.is_pc else self.side or Side.ENEMY
+
+    @property
+    def with_the_party(self) -> bool:
+        return self.allegiance is Side.PARTY
+
+    def is_beside(self, other: "Profile") -> bool:
+        return self.allegiance is other.allegiance
+
+    def is_against(self, other: "Profile") -> bool:
+        return {self.allegiance, other.allegiance} == {Side.PARTY, Side.ENEMY}
+
+    def foes_first(self, other: "Profile") -> tuple[bool, bool]:
+        """A key to sort others by: their foes, then the neutral, then their own side."""
+        return not self.is_against(other), self.is_beside(other)
 
     @property
     def hidden(self) -> bool:
@@ -288,6 +321,17 @@ class Profile(FightState, frozen=True):
         if Condition.POISONED in ended:
             who = who.but(poison=Poison())
         return who.but(holds=(), held_by=()) if Condition.GRAPPLED in ended else who
+
+    def used(self, what: str, this_round: int) -> int:
+        """How many times. Nothing is counted in round 0, which is outside a fight or before initiative."""
+        use = self.uses.get(what)
+        return use.times if use and 0 < this_round == use.round else 0
+
+    def using(self, what: str, this_round: int, times: int = 1) -> "Profile":
+        if not (this_round and times):
+            return self
+        use = Use(this_round, min(MOST_COUNTED, self.used(what, this_round) + times))
+        return self.but(uses=self.uses | {what: use})
 
     def without_fight_state(self) -> "Profile":
         comrades = tuple(each.but(who=each.who.without_fight_state()) for each in self.comrades)

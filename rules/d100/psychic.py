@@ -17,6 +17,7 @@ from rules.d100.psychic_strength import RULE, Strength, strengths
 from rules.d100.ruleset import Ruleset
 from rules.d100.testing import Result, Trial, prepare, spend_point, take_test
 from rules.d100.upkeep import brave_the_flames
+from rules.d100.uses import ATTACK
 from rules.dice import D100, Dice
 from rules.questions import NO, YES, Option, Procedure, agree, overrule, roll
 from rules.record import Refused
@@ -96,7 +97,7 @@ def use_power(focus: Focus) -> Procedure[list[Profile]]:
             yield Line(text, Tone.NOTE, audience=who.confidants)
         return [who]
     struck = (yield from _harm(attack, trial, result)) if works else []
-    return [who.but(attacked_in=focus.round), *struck]
+    return [who.using(ATTACK, focus.round), *struck]
 
 
 def as_attack(focus: Focus) -> Attack | None:

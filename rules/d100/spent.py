@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from rules.d100.profile import Profile
+from rules.d100.uses import REACTION, Use
 from rules.questions import Spent
 
-FATE, REACTION = "fate", "reaction"
+FATE = "fate"
 
 
 def available(
@@ -19,15 +20,14 @@ def available(
     who = who.but(fate=max(who.fate - elsewhere.count(point), here.count(point)))
     if not this_round:
         return who
-    if earlier and who.acted_in > this_round:
-        who = who.but(acted_in=earlier.acted_in, halves_used=earlier.halves_used)
-    if earlier and who.attacked_in > this_round:
-        who = who.but(attacked_in=earlier.attacked_in)
-    if earlier and who.reacted_in > this_round:
-        who = who.but(reacted_in=earlier.reacted_in)
+    uses = {what: use for what, use in who.uses.items() if not earlier or use.round <= this_round}
+    if earlier:
+        uses |= {what: use for what, use in earlier.uses.items() if what in who.uses and what not in uses}
     if reaction in here:
-        return who.but(reacted_in=0)
-    return who.but(reacted_in=this_round) if reaction in elsewhere else who
+        uses.pop(REACTION, None)
+    elif reaction in elsewhere:
+        uses[REACTION] = Use(this_round)
+    return who.but(uses=uses)
 
 
 def settled_up(after: Profile, found: Profile, live: Profile, this_round: int) -> Profile:
@@ -35,10 +35,6 @@ def settled_up(after: Profile, found: Profile, live: Profile, this_round: int) -
     fate = max(0, live.fate + after.fate - found.fate)
     burned = after.fate_threshold < live.fate_threshold
     after = after.but(fate=min(fate, after.fate_threshold) if burned else fate)
-    if live.acted_in > this_round:
-        after = after.but(acted_in=live.acted_in, halves_used=live.halves_used)
-    if live.attacked_in > this_round:
-        after = after.but(attacked_in=live.attacked_in)
-    if live.reacted_in > this_round or after.reacted_in == found.reacted_in:
-        after = after.but(reacted_in=live.reacted_in)
-    return after
+    made = {what: use for what, use in after.uses.items() if use != found.uses.get(what)}
+    later = {what: use for what, use in live.uses.items() if use.round > this_round}
+    return after.but(uses=live.uses | made | later)

@@ -9,6 +9,7 @@ from rules.d100.profile import Amount, Characteristic, Poison, Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.soak import hazard_wounds
 from rules.d100.testing import Trial, prepare, resist, take_test
+from rules.d100.uses import ATTACK, HALF_ACTIONS
 from rules.d100.weapon import DamageType
 from rules.dice import D10, D100
 from rules.ids import Key
@@ -40,7 +41,8 @@ def end_round(who: Profile) -> Profile:
 
 def against_panic(rules: Ruleset, who: Profile, this_round: int) -> Trial | None:
     """The test that someone on fire owes before the first thing that they do in a round."""
-    if Condition.ON_FIRE in who.conditions and rules.numbers.on_fire_tests and 0 < this_round != who.acted_in:
+    yet_to_act = this_round and not who.used(HALF_ACTIONS, this_round)
+    if Condition.ON_FIRE in who.conditions and rules.numbers.on_fire_tests and yet_to_act:
         return prepare(rules, who, Characteristic.WP).but(label="Willpower, to act while on fire")
     return None
 
@@ -64,7 +66,8 @@ def end_turn(rules: Ruleset, who: Profile, this_round: int = 0) -> Procedure[Pro
         return who
     had = who.conditions
     who = yield from _count_down(who.but(under_fire=False))
-    if who.attacked_in != this_round:  # the turn came to them by someone's death, and not by ending a turn
+    # The turn may have come to them by someone's death, and not by ending a turn.
+    if this_round and not who.used(ATTACK, this_round):
         who = begin_turn(who)
     if Condition.ON_FIRE in had:
         who = yield from _burn(rules, who)
@@ -112,8 +115,9 @@ def _bleed(rules: Ruleset, who: Profile) -> Procedure[Profile]:
 
 
 def end_fight(who: Profile) -> Procedure[Profile]:
+    """What it does to the sheet. Their fight state simply stays behind."""
     timed = (condition for condition, rounds in who.conditions.items() if rounds != UNTIL_REMOVED)
-    who = who.free_of(*ENDS_WITH_THE_FIGHT, *timed).without_fight_state()
+    who = who.free_of(*ENDS_WITH_THE_FIGHT, *timed)
     weapons = tuple(each.but(recharges_in=0) for each in who.weapons)
     return (yield from come_round(who.but(weapons=weapons)))
 

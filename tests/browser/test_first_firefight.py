@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from campaign.accounts.first_account import first_account_path
 from campaign.characters.models import Character
-from campaign.play.models import Encounter
+from campaign.encounters.models import Encounter
 
 PROMPTLY = 2000  # milliseconds: a poll comes every 750, and the rest is for a busy machine
 

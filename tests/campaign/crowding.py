@@ -10,12 +10,13 @@ from campaign.characters.roster import adversaries
 from campaign.encounters.firefight import muster
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.turn_wizards import set_initiative
+from campaign.encounters.models import Combatant, Encounter
 from campaign.journal.models import GameSession, Link, Page
 from campaign.library.models import Ware
 from campaign.miniatures.models import Unit
 from campaign.play.changes import Change
 from campaign.play.gate import index, writing
-from campaign.play.models import Action, Encounter
+from campaign.play.models import Action
 from campaign.play.viewer import Viewer
 from campaign.tables.models import Table
 from rules.d100.weapon import Weapon
@@ -85,7 +86,11 @@ def age(fight, pc, evenings):
     each(lambda n: Ware.of(Weapon(f"Gun {n}")))
     each(lambda n: LedgerEntry(character=pc, status="awarded", xp=100, text=f"Evening {n}"))
     fights = iter(each(lambda n: Encounter(kind=fight.kind, name=f"Fight {n}", stage="ended")))
-    each(lambda n: Character.of(troop, encounter=next(fights)))
+    copies = iter(each(lambda n: Character.of(troop)))
+    places = each(lambda n: Combatant(encounter=next(fights), character=next(copies), side="enemy"))
+    Character.objects.bulk_update(
+        [Character(pk=it.character_id, combatant=it) for it in places], ["combatant"]
+    )
 
     each(lambda n: Page(title=f"Binned {n}", removed=True))
     for make in (

@@ -21,13 +21,14 @@ import pytest
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
-from campaign.characters.models import Character
+from campaign.characters.models import Character, columns
 from campaign.encounters.firefight import muster
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.turn_wizards import set_initiative
+from campaign.encounters.models import Combatant, Encounter
 from campaign.play import sitting
 from campaign.play.gate import writing
-from campaign.play.models import Action, Encounter, Seat
+from campaign.play.models import Action, Seat
 from campaign.play.viewer import Viewer
 from rules.d100.house_rules import PRESETS
 from rules.d100.profile import Armour, Kind, Profile, Reacts
@@ -218,8 +219,11 @@ class Table:
     def snapshot(self):
         """All play state but the log."""
         kept = {"campaign": self.campaign, "removed": False}
+        characters = Character.objects.filter(**kept)
+        places = Combatant.objects.filter(pk__in=characters.values("combatant"))
         return [
-            list(model.objects.filter(**kept).order_by("pk").values()) for model in (Character, Encounter)
+            list(rows.order_by("pk").values())
+            for rows in (characters, Encounter.objects.filter(**kept), places)
         ]
 
     def snapshot_with_log(self):
@@ -251,8 +255,11 @@ class Table:
     # Setting a scene, behind the site's back
 
     def give(self, name, /, **numbers):
-        changed = Character.of(self[name].but(**numbers))
-        Character.objects.filter(pk=self.id(name)).update(name=changed.name, sheet=changed.sheet)
+        changed, row = columns(self[name].but(**numbers)), Character.objects.get(pk=self.id(name))
+        Character.objects.filter(pk=row.pk).update(
+            name=changed.character["name"], sheet=changed.character["sheet"]
+        )
+        Combatant.objects.filter(pk=row.combatant_id).update(**changed.combatant)
 
     def write_up(self, profile, **fields):
         """A character who is in no fight."""

@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character
-from campaign.play.models import Encounter
+from campaign.encounters.models import Encounter
 
 
 def test_stored_keys_are_read_in_one_order(table):

@@ -95,7 +95,7 @@ def test_nothing_grows_with_the_combatants_the_log_or_the_bestiary(table, costs)
     costs()  # so that both of the others start from the same state
     usual = costs()
     crowd(table.fight, combatants=100, lines=2000, npcs=100)
-    assert Character.objects.filter(encounter=table.fight).count() == 100
+    assert Character.objects.filter(combatant__encounter=table.fight).count() == 100
     assert Action.objects.count() > 400
     assert costs() == usual
 

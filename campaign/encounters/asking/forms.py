@@ -12,7 +12,7 @@ from campaign.characters.roll_form import DIFFICULTIES, AdjustedForm, chip
 from campaign.characters.roster import party, read, shortlist
 from campaign.encounters.asking.wizards import AskPlan
 from campaign.encounters.at_the_table.cast import Cast
-from campaign.play.models import Encounter
+from campaign.encounters.models import Encounter
 from rules.d100.fear import RATINGS
 from rules.d100.profile import Characteristic, Kind, plain
 from rules.d100.ruleset import Ruleset
@@ -85,7 +85,11 @@ class AskForm(AdjustedForm):
     def _offer_opponents(self, campaign: Campaign, sent: Mapping[str, Any]) -> None:
         """A shortlist, which a search changes. Whoever is picked stays on it."""
         self.initial["opponent"] = picked = sent.get("opponent", "")
-        able = Cast(campaign).in_play().exclude(~Q(kind=Kind.PC), encounter__stage=Encounter.Stage.PREPARED)
+        able = (
+            Cast(campaign)
+            .in_play()
+            .exclude(~Q(kind=Kind.PC), combatant__encounter__stage=Encounter.Stage.PREPARED)
+        )
         found = shortlist(able, sent.get("q", ""), [picked])
         groups: dict[str, list[tuple[int, str]]] = {"In play": [], "Bestiary": [], "PCs": []}
         for each in found.shown:

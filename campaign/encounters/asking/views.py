@@ -4,14 +4,16 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from campaign.accounts.access import Request
+from campaign.characters.roster import everyone
 from campaign.encounters.asking.forms import AskForm
 from campaign.encounters.asking.wizards import WAIVING, AskForTest, AskPlan, FaceFear, waive_fear
 from campaign.encounters.finding import known_encounters
+from campaign.encounters.models import Encounter
 from campaign.play import driver
 from campaign.play.cards import open_cards
 from campaign.play.gate import Repeated, writing
 from campaign.play.log import entries_of
-from campaign.play.models import Action, Encounter
+from campaign.play.models import Action
 from campaign.play.pages import done, gm_page, gm_tap, render_live, token_of
 from campaign.play.replies import Reply
 from campaign.play.viewer import Viewer
@@ -65,5 +67,6 @@ def _start(request: Request, viewer: Viewer, form: AskForm) -> None:
 def _scene(viewer: Viewer, plan: AskPlan) -> Encounter | None:
     """The encounter whose log this belongs in, if those asked are in just one."""
     running = known_encounters(viewer).filter(stage=Encounter.Stage.RUNNING)
-    found = list(running.filter(combatants__in=plan.characters).distinct())
+    asked = everyone(viewer.campaign).filter(pk__in=plan.characters)
+    found = list(running.filter(pk__in=asked.values("combatant__encounter")))
     return found[0] if len(found) == 1 else None

@@ -7,17 +7,18 @@ from django.db.models import Q
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character
-from campaign.characters.roster import everyone, profiles, store
+from campaign.characters.roster import everyone, present, profiles, store
 from campaign.encounters.chase.state import runners
 from campaign.encounters.firefight.state import KIND as FIREFIGHT
+from campaign.encounters.models import Encounter
 from campaign.play import driver
 from campaign.play.gate import Gate, writing
-from campaign.play.models import Action, Encounter
+from campaign.play.models import Action
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.asked_test import AskedTest, Terms, asked_test
 from rules.d100.fear import RATINGS, Creature, Facing, Fright, face_in_a_fight, frights, having_faced
-from rules.d100.profile import Exposure, Kind, Profile
+from rules.d100.profile import Exposure, Kind, Profile, Side
 from rules.ids import Key
 from rules.questions import Procedure
 from rules.record import Record, Refused
@@ -64,8 +65,8 @@ class AskForTest(Wizard[AskPlan, AskedTest, list[Profile]]):
 
 
 def _is_in_play(campaign: Campaign, npc: Profile) -> bool:
-    running = everyone(campaign).filter(encounter__stage=Encounter.Stage.RUNNING, encounter__removed=False)
-    return running.filter(pk=npc.id).exists()
+    places = (row.encounter for row in present(campaign.pk, [npc.id]))
+    return any(place and place.running for place in places)
 
 
 class FearPlan(Record, frozen=True):
@@ -151,17 +152,18 @@ def _facing(campaign: Campaign, witnesses: dict[str, Witness], plan: FearPlan) -
 
 
 def _witnesses(campaign: Campaign, *, awake: bool = True) -> dict[str, Witness]:
-    """By id, the PCs who share a fight or a chase with something frightening that is alive and in view."""
+    """By id, the PCs who share a fight or a chase with something frightening, alive, in view and no ally."""
     chases = runners(campaign.pk)
     fights = Encounter.objects.filter(
         campaign=campaign, kind=FIREFIGHT, stage=Encounter.Stage.RUNNING, removed=False
     ).in_bulk()
-    here = everyone(campaign).filter(Q(encounter__in=list(fights)) | Q(pk__in=list(chases))).order_by("pk")
+    placed = everyone(campaign).filter(combatant__isnull=False)
+    here = placed.filter(Q(combatant__encounter__in=list(fights)) | Q(pk__in=list(chases))).order_by("pk")
 
     def places(row: Character) -> list[Encounter]:
         return [each for each in (fights.get(row.encounter_id), chases.get(str(row.pk))) if each]
 
-    frightening = here.exclude(kind=Kind.PC).filter(sheet__fear__in=RATINGS)
+    frightening = here.exclude(combatant__side=Side.PARTY).filter(sheet__fear__in=RATINGS)
     causes = [(npc, places(row)) for row in frightening if (npc := row.profile).targetable and not npc.hidden]
     found: dict[str, Witness] = {}
     for row in here.filter(kind=Kind.PC) if causes else ():

@@ -8,8 +8,8 @@ from campaign.characters.roster import BESTIARY, everyone, profiles, store
 from campaign.encounters.chase.state import runners
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND as FIREFIGHT
+from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate, is_unannounced
-from campaign.play.models import Encounter
 from rules.d100.profile import Exposure, Kind, Profile
 
 
@@ -24,16 +24,20 @@ class Cast:
         """PCs, then NPCs in whatever is under way, then those in prepared fights, then the bestiary."""
         pc, running = (
             Q(kind=Kind.PC),
-            Q(encounter__stage=Encounter.Stage.RUNNING) | Q(pk__in=list(self.runners)),
+            Q(combatant__encounter__stage=Encounter.Stage.RUNNING) | Q(pk__in=list(self.runners)),
         )
-        fielded = Q(encounter__removed=False) & (running | Q(encounter__stage=Encounter.Stage.PREPARED))
+        fielded = Q(combatant__encounter__removed=False) & (
+            running | Q(combatant__encounter__stage=Encounter.Stage.PREPARED)
+        )
         rank = Case(When(pc, then=0), When(running, then=1), When(BESTIARY, then=3), default=2)
         return everyone(self.campaign).filter(pc | fielded | BESTIARY).order_by(rank, "name", "pk")
 
     def company(self, actor: Character) -> QuerySet[Character]:
         """The other PCs, anyone in a chase, and the NPCs of the actor's fight, or else of the bestiary."""
-        place = fight_of(actor) if actor.is_pc else actor.encounter
-        near = Q(kind=Kind.PC) | Q(encounter=place)
+        place = actor.encounter
+        if actor.is_pc and not firefight_of(actor):
+            place = None
+        near = Q(kind=Kind.PC) | Q(combatant__encounter=place)
         found = self.in_play().exclude(pk=actor.pk)
         if is_unannounced(place) or not self.runners:
             return found.filter(near)

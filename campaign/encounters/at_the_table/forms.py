@@ -103,7 +103,7 @@ class DeedForm(AdjustedForm):
             return Shortlist([], 0)
         company, given = self.cast.company(self.actor), self.given
         if not self.viewer.is_gm:
-            hidden = company.exclude(kind=Kind.PC).filter(sheet__exposure=Exposure.HIDDEN.value)
+            hidden = company.exclude(kind=Kind.PC).filter(combatant__state__exposure=Exposure.HIDDEN.value)
             company = company.exclude(BESTIARY).exclude(pk__in=hidden.values("pk"))
         listed = (key for ask in LISTS for key in given.get(ask, ()))
         picked = [given.get(Ask.TARGET, ""), given.get(Ask.PATIENT, ""), *listed, *grappling_with(self.who)]
@@ -181,7 +181,7 @@ class DeedForm(AdjustedForm):
             case Ask.HELPERS | Ask.GROUP | Ask.ALONE:
                 return forms.MultipleChoiceField(
                     label=LISTS[ask],
-                    choices=self.others,
+                    choices=sorted(self.others, key=lambda each: not self.who.is_beside(self.near[each[0]])),
                     required=False,
                     widget=forms.CheckboxSelectMultiple,
                     help_text="" if self.others else "Nobody else is here.",
@@ -189,7 +189,7 @@ class DeedForm(AdjustedForm):
                 )
             case Ask.TARGET:
                 oneself = [(self.who.id, self.who.name)] if self.deed.harms else []
-                foes_first = sorted(self.others, key=lambda each: self.near[each[0]].is_pc == self.who.is_pc)
+                foes_first = sorted(self.others, key=lambda each: self.who.foes_first(self.near[each[0]]))
                 return one_of("Done to", [*foes_first, *oneself], required=False)
             case Ask.PATIENT:
                 needy = [who for who in (self.who, *self.near.values()) if self._needs_it(who)]

@@ -7,8 +7,8 @@ from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character
 from campaign.characters.roster import BESTIARY, present
 from campaign.encounters.at_the_table.cast import Cast, as_found, as_known, firefight_of, store_as_found
+from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
-from campaign.play.models import Encounter
 from campaign.play.wizard import Heading, Wizard, register
 from campaign.tables.models import CORRUPTION, INSANITY, table_called
 from rules.d100.at_the_table.deeds import DEEDS, TOPICS
@@ -38,7 +38,10 @@ def scene_of(campaign: Campaign, plan: DeedPlan) -> Scene:
     everybody, target = Cast(campaign), plan.target or plan.patient
     named = {plan.actor, target or plan.actor, *plan.helpers, *plan.group, *plan.alone}
     wanted = Q(pk__in=named) | Q(kind=Kind.PC) if plan.whole_party else Q(pk__in=named)
-    cast = {str(each.pk): each for each in everybody.in_play().filter(wanted).prefetch_related("encounter")}
+    cast = {
+        str(each.pk): each
+        for each in everybody.in_play().filter(wanted).prefetch_related("combatant__encounter")
+    }
     if not named <= set(cast):
         raise Refused("Someone in this action has left play. Cancel it, and start again.")
     actor = cast[plan.actor]
@@ -58,7 +61,7 @@ def scene_of(campaign: Campaign, plan: DeedPlan) -> Scene:
         helpers=people(plan.helpers),
         group=people(group),
         alone=people(plan.alone),
-        bystanders=tuple(map(as_known, room.prefetch_related("encounter"))),
+        bystanders=tuple(map(as_known, room.prefetch_related("combatant__encounter"))),
         in_combat=fight is not None,
         round=fight.turn.round if fight else 0,
         table=table_called(campaign, TABLES[plan.deed]) if plan.on_table else None,

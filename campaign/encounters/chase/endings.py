@@ -2,16 +2,21 @@
 
 from collections.abc import Collection
 
+from django.db.models import Q
+
+from campaign.characters.models import Character
 from campaign.characters.roster import everyone, present, store
-from campaign.encounters.chase.state import Chase, Entrant, chase_of, front_runners, remember
+from campaign.encounters.chase.state import KIND, Chase, Entrant, chase_of, front_runners, remember, runners
 from campaign.encounters.firefight import muster
 from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.state import KIND as FIREFIGHT
 from campaign.encounters.firefight.state import Group, Range, pair
+from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
-from campaign.play.models import Encounter
 from rules.d100.attack.declaration import Band
 from rules.d100.chase.field import Ending
 from rules.d100.conditions import Condition
+from rules.d100.profile import Kind
 from rules.story import Line, Tone
 
 
@@ -29,14 +34,26 @@ def settle(gate: Gate, encounter: Encounter, before: Chase, after: Chase) -> Non
     for quarry in (each for each in after.entrants.values() if each.fleeing):
         members = everyone(gate.campaign).filter(pk__in=quarry.members)
         if quarry.id in surrendered:
+            free = set(muster.free_pcs(gate.campaign))
             # The mark ends with a fight, so a PC who is in none would never lose it.
-            held = (each.profile for each in members if each.encounter_id)
+            held = (each.profile for each in members if not each.is_pc or each not in free)
             store(gate, (who.suffering(Condition.SURRENDERED) for who in held if who.targetable))
         elif fight and after.is_away(quarry) and not before.is_away(quarry):
-            for character in members.filter(encounter=fight):
+            for character in members.filter(combatant__encounter=fight):
                 if character.profile.targetable:
                     muster.leave(gate, fight, character)
     remember(gate, encounter, after)
+
+
+def place_runners(gate: Gate) -> None:
+    """A PC who is in no firefight has a place in their chase, for as long as they are at hand in it."""
+    chases = runners(gate.campaign.pk)
+    in_a_chase = Q(combatant__encounter__kind=KIND) | Q(combatant=None, pk__in=list(chases))
+    for pc in Character.objects.filter(in_a_chase, campaign=gate.campaign, kind=Kind.PC):
+        if (chase := chases.get(str(pc.pk))) != pc.encounter:
+            if pc.combatant:
+                pc.store(gate, pc.profile.free_of(Condition.GRAPPLED))
+            pc.enter(gate, chase)
 
 
 def _surrendered(chase: Chase) -> set[str]:
@@ -102,11 +119,14 @@ def come_to_blows(gate: Gate, encounter: Encounter, chase: Chase, quarries: Coll
 
 
 def _bring(gate: Gate, fight: Encounter, entrant: Entrant) -> None:
-    newcomers = list(everyone(gate.campaign).filter(pk__in=entrant.members).exclude(encounter=fight))
+    newcomers = list(
+        everyone(gate.campaign).filter(pk__in=entrant.members).exclude(combatant__encounter=fight)
+    )
     for character in newcomers:
-        if character.is_pc and character.encounter:  # another fight began as they ran
-            muster.leave(gate, character.encounter, character)
-        gate.change(character, encounter_id=fight.pk)
+        place = character.encounter
+        if character.is_pc and place and place.kind == FIREFIGHT:  # another fight began as they ran
+            muster.leave(gate, place, character)
+        character.enter(gate, fight)
     if newcomers and len(entrant.members) > 1:
         now = Fight(fight)
         now.remember(

@@ -7,7 +7,7 @@ from django.http import QueryDict
 
 from campaign.campaigns.models import Campaign
 from campaign.encounters.chase.starting import Pick, candidates
-from campaign.play.models import Encounter
+from campaign.encounters.models import Encounter
 from rules.d100.chase.field import MOST_POINTS, Baseline, Course, Gait
 
 MOST_RUNNERS = 24
@@ -70,7 +70,7 @@ class RunnersForm(forms.Form):
         sides = [(OUT, "Out"), (PURSUES, "Pursues"), (FLEES, "Flees")]
         for each in self.candidates:
             self.fields[f"side_{each.key}"] = forms.ChoiceField(
-                label=each.label, choices=sides, required=False, initial=OUT, widget=forms.RadioSelect
+                label=each.with_side, choices=sides, required=False, initial=OUT, widget=forms.RadioSelect
             )
             self.fields[f"drives_{each.key}"] = forms.BooleanField(label="Drives", required=False)
             self.fields[f"speed_{each.key}"] = forms.IntegerField(

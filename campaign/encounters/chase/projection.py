@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from campaign.encounters.chase.state import KIND, Chase, chase_of
-from campaign.play.models import Encounter
+from campaign.encounters.models import Encounter
 from campaign.play.viewer import Viewer
 from rules.d100.chase.field import Course, Gait
 from rules.d100.chase.track import standing

@@ -4,15 +4,15 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from campaign.campaigns.models import Campaign
-from campaign.characters.roster import adversaries, party, read, shortlist, store
+from campaign.characters.roster import adversaries, read, shortlist, store
 from campaign.encounters.chase.state import KIND, Chase, Entrant, chases, remember
 from campaign.encounters.firefight.fight import Fight
-from campaign.encounters.firefight.muster import copies_of
+from campaign.encounters.firefight.muster import copies_of, free_pcs
+from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
-from campaign.play.models import Encounter
 from rules.d100.chase.field import Course, Gait, Pursuit, Runner, fastest
 from rules.d100.conditions import Condition
-from rules.d100.profile import Profile
+from rules.d100.profile import Profile, Side
 from rules.story import Line
 
 MOST_OFFERED = 8  # NPCs, besides those who are picked
@@ -27,6 +27,12 @@ class Candidate:
     members: list[Profile]
     to_copy: bool = False
 
+    @property
+    def with_side(self) -> str:
+        first = self.members[0]
+        usual = first.is_pc or first.allegiance is Side.ENEMY
+        return self.label if usual else f"{self.label} ({first.allegiance.label.lower()})"
+
 
 @dataclass(frozen=True)
 class Pick:
@@ -39,7 +45,7 @@ class Pick:
 def candidates(
     campaign: Campaign, fight: Encounter | None, search: str | None, picked: Collection[str] = ()
 ) -> tuple[list[Candidate], int]:
-    """The PCs, the picked and the first NPCs to match a search; and how many more match.
+    """The party, the picked and the first others to match a search; and how many more match.
 
     With no search at all, a fight's other sheets are not read.
     Nobody is in two chases, and nobody hidden is in any: a chase is run in the open.
@@ -55,7 +61,7 @@ def candidates(
         return who.can_act and not who.hidden and who.id not in busy
 
     if fight is None:
-        pcs = filter(is_free, read(party(campaign).filter(encounter=None)).values())
+        pcs = filter(is_free, read(free_pcs(campaign)).values())
         npcs = shortlist(adversaries(campaign), search or "", picked, MOST_OFFERED)
         copied = (Candidate(who.id, who.name, [who], to_copy=True) for who in read(npcs.shown).values())
         return [*(Candidate(who.id, who.name, [who]) for who in pcs), *copied], npcs.more
@@ -73,10 +79,12 @@ def candidates(
     matches = [
         each.key
         for each in here
-        if not each.members[0].is_pc and all(word in each.label.casefold() for word in words)
+        if not each.members[0].with_the_party and all(word in each.label.casefold() for word in words)
     ]
     shown = {*picked, *matches[:MOST_OFFERED]}
-    return [each for each in here if each.members[0].is_pc or each.key in shown], len(set(matches) - shown)
+    return [each for each in here if each.members[0].with_the_party or each.key in shown], len(
+        set(matches) - shown
+    )
 
 
 def begin(
@@ -85,7 +93,13 @@ def begin(
     gate.action.encounter = encounter = gate.add(
         Encounter(kind=KIND, name=name, stage=Encounter.Stage.RUNNING.value)
     )
-    entrants = [each for pick in picks for each in _entrants(gate, encounter, course, pick, as_one=as_one)]
+    ours = {pick.fleeing for pick in picks if pick.candidate.members[0].is_pc}
+    entrants: list[Entrant] = []
+    for pick in picks:
+        side = (
+            Side.PARTY if ours == {pick.fleeing} else Side.ENEMY
+        )  # a new copy who runs with the PCs is an ally
+        entrants += _entrants(gate, encounter, course, pick, side, as_one=as_one)
     here = (who for pick in picks if not pick.candidate.to_copy for who in pick.candidate.members)
     store(gate, (who.free_of(Condition.GRAPPLED, Condition.SURRENDERED) for who in here))
     quarries = [each for each in entrants if each.fleeing]
@@ -103,11 +117,11 @@ def begin(
 
 
 def _entrants(
-    gate: Gate, encounter: Encounter, course: Course, pick: Pick, *, as_one: bool
+    gate: Gate, encounter: Encounter, course: Course, pick: Pick, side: Side, *, as_one: bool
 ) -> Iterator[Entrant]:
     members, label = pick.candidate.members, pick.candidate.label
     if pick.candidate.to_copy:
-        members = [copy.profile for copy in copies_of(gate, encounter, members[0], pick.copies)]
+        members = [copy.profile for copy in copies_of(gate, encounter, members[0], pick.copies, side)]
         label = f"{label} squad"[:80] if pick.copies > 1 else members[0].name
     if as_one:
         best = fastest(

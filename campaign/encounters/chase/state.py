@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import msgspec
 
 from campaign.campaigns.models import Campaign
-from campaign.characters.roster import party, present, read, store
+from campaign.characters.roster import present, read
+from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
-from campaign.play.models import Encounter
 from rules.d100.chase.field import Course, Ending, Field, Gait, Pursuit, Runner
 from rules.d100.profile import Profile
 from rules.ids import EncounterId, Key
@@ -93,9 +93,6 @@ def remember(gate: Gate, encounter: Encounter, chase: Chase) -> None:
     """A chase ends when nobody is running, and every catch has been followed through."""
     stage = Encounter.Stage.RUNNING if chase.live or chase.catches else Encounter.Stage.ENDED
     gate.change(encounter, state=to_data(chase), stage=stage.value)
-    if not encounter.running:  # Fear stays faced in any fight that they are in
-        free = party(gate.campaign).filter(pk__in=list(chase.entrants), encounter=None)
-        store(gate, (pc.profile.but(fears_faced=()) for pc in free))
 
 
 def front_runners(campaign: Campaign, entrants: Iterable[Entrant]) -> dict[str, Profile]:

@@ -14,12 +14,12 @@ from campaign.encounters.chase.state import KIND, Chase, Entrant, chase_of, reme
 from campaign.encounters.chase.wizards import RunRound, WhichRound, carry_on, has_unasked_catch, to_the_fight
 from campaign.encounters.finding import find_encounter
 from campaign.encounters.firefight.state import KIND as FIREFIGHT
+from campaign.encounters.models import Encounter
 from campaign.play import driver
 from campaign.play.cards import open_cards
 from campaign.play.gate import Gate, locked, writing
 from campaign.play.log import entries
 from campaign.play.merging import one_change
-from campaign.play.models import Encounter
 from campaign.play.pages import (
     LARGEST_SENT,
     done,

@@ -12,10 +12,11 @@ from campaign.encounters.chase.hints import aid_hints, reroll_hints
 from campaign.encounters.chase.state import Chase, chase_of, field_of, front_runners, under_way
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.turn_wizards import Latecomers, RollInitiative, yet_to_roll
+from campaign.encounters.models import Encounter
 from campaign.play import driver
 from campaign.play.gate import Gate
 from campaign.play.hints import Hints, Moment
-from campaign.play.models import Action, Encounter
+from campaign.play.models import Action
 from campaign.play.replies import Stale
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, render
 
 from campaign.accounts.access import Request
 from campaign.characters.models import Character
-from campaign.characters.roster import adversaries, everyone, matching, party
+from campaign.characters.roster import adversaries, everyone, matching
 from campaign.encounters.finding import find_encounter
 from campaign.encounters.firefight import muster
 from campaign.encounters.firefight.fight import Fight
@@ -19,13 +19,13 @@ from campaign.encounters.firefight.pasting import facts_of, read_npc
 from campaign.encounters.firefight.state import KIND
 from campaign.encounters.firefight.turn_wizards import Latecomers, RollInitiative
 from campaign.encounters.firefight.unit_forms import UnitForm, arrivals
+from campaign.encounters.models import Encounter
 from campaign.play import driver
-from campaign.play.models import Encounter
 from campaign.play.pages import done, gm_page, gm_tap, valid
 from campaign.play.replies import Reply
 from campaign.play.viewer import Viewer
 from rules.d100.house_rules import Switch
-from rules.d100.profile import Kind
+from rules.d100.profile import Kind, Side
 from rules.record import Refused
 
 FEW = 8  # a longer list of NPCs can be searched
@@ -37,6 +37,9 @@ class ArrivalForm(UnitForm):
     count = forms.IntegerField(label="How many", min_value=1, max_value=muster.MOST_AT_ONCE, required=False)
     grouped = forms.BooleanField(required=False)
     hidden = forms.BooleanField(required=False)
+    side = forms.TypedChoiceField(
+        coerce=Side, choices=[(each, each) for each in Side], required=False, empty_value=Side.ENEMY
+    )
 
 
 class AddForm(ArrivalForm):
@@ -62,7 +65,9 @@ def add(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
         if who.is_pc:
             muster.join(gate, encounter, who)
         else:
-            muster.add_rows(gate, encounter, rows, grouped=given["grouped"], hidden=given["hidden"])
+            muster.add_rows(
+                gate, encounter, rows, grouped=given["grouped"], hidden=given["hidden"], side=given["side"]
+            )
     return _welcome(request, viewer, encounter, before)
 
 
@@ -78,7 +83,9 @@ def paste(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
             raise Refused("Nobody joins a fight once it is over.")
         before = Fight(encounter).slots
         rows = arrivals(viewer.campaign, who, given["count"] or 1, given)
-        copies = muster.add_rows(gate, encounter, rows, grouped=given["grouped"], hidden=given["hidden"])
+        copies = muster.add_rows(
+            gate, encounter, rows, grouped=given["grouped"], hidden=given["hidden"], side=given["side"]
+        )
         gate.change_all({copy: {"gm_notes": find.with_notes(find.gm_notes)} for copy in copies})
     return _welcome(request, viewer, encounter, before)
 
@@ -109,7 +116,7 @@ def _offer(request: Request, viewer: Viewer, encounter: Encounter) -> HttpRespon
         picks = _picks(npcs if field == "who" else troops, request.GET.get("q", ""))
         context = {"picks": picks, "optional": field != "who" and not request.GET.get("q")}
         return render(request, "firefight/pick.html#options", context)
-    free = party(viewer.campaign).filter(encounter=None).values("pk", "name") if encounter.running else []
+    free = muster.free_pcs(viewer.campaign).values("pk", "name") if encounter.running else []
     units = viewer.campaign.ruleset.uses(Switch.COMRADES)
     lists = {"npcs": _picks(npcs), "troops": _picks(troops) if units else None, "pcs": free}
     return popover(request, viewer, "firefight/add.html", lists | {"most": muster.MOST_AT_ONCE})

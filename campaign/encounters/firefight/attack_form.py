@@ -28,9 +28,10 @@ from rules.d100.attack.time_taken import attack_warnings
 from rules.d100.attack.to_hit import attack_trial, modifiers_to_hit
 from rules.d100.comrades import leader_id
 from rules.d100.harm import Health, health
-from rules.d100.profile import Profile
+from rules.d100.profile import Profile, Side
 from rules.d100.qualities import left_to_the_gm
 from rules.d100.upkeep import against_panic
+from rules.d100.uses import ATTACK
 from rules.d100.weapon import BARE_HANDS, Weapon
 from rules.record import Refused
 from rules.story import counted
@@ -42,6 +43,12 @@ _GOES_WITH_THE_WEAPON = ("mode", "aim", "called_at", "maximal", "off_hand", "cau
 def _named_in(ticks: MultiValueDict[str, Any]) -> list[str]:
     """Everyone in an attack but those who make it."""
     return [str(key) for field in ("target", "helpers", "caught") for key in ticks.getlist(field)]
+
+
+def _remark(target: Profile) -> str:
+    neutral = [Side.NEUTRAL] if target.allegiance is Side.NEUTRAL else []
+    hurt = [] if health(target) is Health.UNHURT else [health(target)]
+    return ", ".join([*neutral, *hurt])
 
 
 class AttackForm(AdjustedForm):
@@ -76,7 +83,7 @@ class AttackForm(AdjustedForm):
         self.weapon_in_hand = (
             self.weapons.get(self.chosen.setdefault("weapon", next(iter(self.weapons)))) or Weapon()
         )
-        self.own_side = {key for key, who in self.targets.items() if who.is_pc == self.leader.is_pc}
+        self.own_side = {key for key, who in self.targets.items() if who.is_beside(self.leader)}
         self.friendly_fire = not self.own_side.isdisjoint(self.chosen.getlist("target"))
         chips = Chips(self.fields, self.chosen)
         self._add_people(chips)
@@ -225,7 +232,7 @@ class AttackForm(AdjustedForm):
             who for who in self.fight.bodies.values() if leader_id(who.id) not in own and who.targetable
         )
         seen = (who for who in others if viewer.is_in(who.witnesses))
-        return {who.id: who for who in sorted(seen, key=lambda who: who.is_pc == self.leader.is_pc)}
+        return {who.id: who for who in sorted(seen, key=self.leader.foes_first)}
 
     def _as_before(self, earlier: AttackPlan | None) -> Ticks:
         able = [who for who in self.attackers if who.can_act]
@@ -240,7 +247,7 @@ class AttackForm(AdjustedForm):
         return before | as_run_before(earlier) if earlier else before
 
     def _has_attacked(self, who: Profile) -> bool:
-        return 0 < who.attacked_in == self.fight.turn.round
+        return bool(who.used(ATTACK, self.fight.turn.round))
 
     def _could_help(self) -> list[Profile]:
         if not most_helpers(self.rules, self.leader):
@@ -254,10 +261,7 @@ class AttackForm(AdjustedForm):
                 (who.id, chip(who.name, "has attacked" if self._has_attacked(who) else "")) for who in people
             ]
 
-        targets = [
-            (key, chip(who.name, "" if health(who) is Health.UNHURT else health(who)))
-            for key, who in self.targets.items()
-        ]
+        targets = [(key, chip(who.name, _remark(who))) for key, who in self.targets.items()]
         chips.one(
             "weapon", "Weapon", ((name, chip(name, each.damage)) for name, each in self.weapons.items())
         )

@@ -7,9 +7,9 @@ from campaign.encounters.firefight.attack_hints import lines_for, question_hints
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import AttackPlan, Position, Range, Strike, pair
 from campaign.encounters.firefight.units import store_with_comrades
+from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
 from campaign.play.hints import Hints, Moment
-from campaign.play.models import Encounter
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.squad import Salvo, salvo

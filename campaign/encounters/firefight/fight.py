@@ -10,8 +10,8 @@ from django.utils.functional import cached_property
 
 from campaign.characters.roster import everyone_in, present, read
 from campaign.encounters.firefight.state import Firefight, Range, pair
+from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
-from campaign.play.models import Encounter
 from rules.d100.comrades import leader_id, unpooled
 from rules.d100.initiative import precedence
 from rules.d100.profile import Profile
@@ -60,7 +60,7 @@ class Fight:
 
     @cached_property
     def combatants(self) -> dict[str, Profile]:
-        return everyone_in(self.encounter.pk)
+        return everyone_in(self.encounter)
 
     def members_of(self, slot: str | None) -> tuple[str, ...]:
         """The ids behind a place in the order, including any who have since left."""

@@ -3,16 +3,21 @@
 import re
 from collections.abc import Sequence
 
+from django.db.models import QuerySet
+
+from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character
-from campaign.characters.roster import party
+from campaign.characters.roster import in_encounter, party, store
 from campaign.encounters.firefight import unmet
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND, Firefight, Group
+from campaign.encounters.firefight.turn_wizards import set_initiative
+from campaign.encounters.models import Encounter
 from campaign.play.driver import withdraw_all
 from campaign.play.gate import Gate
-from campaign.play.models import Encounter
+from rules.d100.comrades import leader_id
 from rules.d100.creation import unhurt
-from rules.d100.profile import Exposure, Kind, Profile
+from rules.d100.profile import Deployment, Exposure, Kind, Profile, Side
 from rules.d100.upkeep import end_fight
 from rules.record import Refused, to_data
 from rules.story import GM_ONLY, Line, Tone
@@ -21,6 +26,8 @@ MOST_AT_ONCE = 50
 MOST_COMBATANTS = 500
 MOST_NAMED = 3  # in the log, of copies who join together
 NAME_ROOM = 75  # of 80, leaving space for a number
+_JOINING = {Side.PARTY: ", with the party", Side.ENEMY: "", Side.NEUTRAL: ", on neither side"}
+_NOW = {Side.PARTY: "with the party", Side.ENEMY: "against the party", Side.NEUTRAL: "on neither side"}
 
 
 def prepare(gate: Gate, name: str) -> Encounter:
@@ -37,20 +44,21 @@ def add_npcs(
     *,
     grouped: bool = False,
     hidden: bool = False,
+    side: Side = Side.ENEMY,
 ) -> list[Character]:
-    return add_rows(gate, encounter, [original] * count, grouped=grouped, hidden=hidden)
+    return add_rows(gate, encounter, [original] * count, grouped=grouped, hidden=hidden, side=side)
 
 
 def add_rows(
-    gate: Gate, encounter: Encounter, arrivals: Sequence[Profile], *, grouped: bool, hidden: bool
+    gate: Gate, encounter: Encounter, arrivals: Sequence[Profile], *, grouped: bool, hidden: bool, side: Side
 ) -> list[Character]:
     """Copies of one NPC, who may differ in their comrades."""
     fight, original, count = Fight(encounter), arrivals[0], len(arrivals)
     if len(fight.combatants) + count > MOST_COMBATANTS:
         raise Refused(f"A fight holds at most {MOST_COMBATANTS} combatants.")
-    exposure = Exposure.HIDDEN if hidden else Exposure.SEEN
+    placed = Deployment(side=side, exposure=Exposure.HIDDEN if hidden else Exposure.SEEN)
     taken = [who.name for who in fight.combatants.values()]
-    copies = _copies(gate, encounter, arrivals, exposure, taken)
+    copies = _copies(gate, encounter, arrivals, placed, taken)
     if grouped and count > 1:
         (name,) = numbered(
             f"{original.name[:NAME_ROOM]} squad", 1, [each.name for each in fight.state.groups.values()]
@@ -60,31 +68,24 @@ def add_rows(
     if encounter.running:
         unmet.arrive(gate, encounter, copies)
     names = f"{original.name} ×{count}" if count > MOST_NAMED else ", ".join(copy.name for copy in copies)
-    gate.tell(Line(f"Joining the fight: {names}.", audience=GM_ONLY if hidden else None))
+    gate.tell(Line(f"Joining the fight{_JOINING[side]}: {names}.", audience=GM_ONLY if hidden else None))
     return copies
 
 
-def copies_of(
-    gate: Gate,
-    encounter: Encounter,
-    original: Profile,
-    count: int,
-    exposure: Exposure = Exposure.SEEN,
-    taken: Sequence[str] = (),
-) -> list[Character]:
+def copies_of(gate: Gate, encounter: Encounter, original: Profile, count: int, side: Side) -> list[Character]:
     """Numbered copies, which share nothing with the original or each other."""
-    return _copies(gate, encounter, [original] * count, exposure, taken)
+    return _copies(gate, encounter, [original] * count, Deployment(side=side), ())
 
 
 def _copies(
-    gate: Gate, encounter: Encounter, originals: Sequence[Profile], exposure: Exposure, taken: Sequence[str]
+    gate: Gate, encounter: Encounter, originals: Sequence[Profile], placed: Deployment, taken: Sequence[str]
 ) -> list[Character]:
     names = numbered(originals[0].name, len(originals), taken)
     copies = (
-        unhurt(who).but(name=name, exposure=exposure, creature=who.creature or who.name)
+        unhurt(who).but(name=name, creature=who.creature or who.name, **placed.besides())
         for who, name in zip(originals, names, strict=True)
     )
-    return [gate.add(Character.of(who, encounter=encounter)) for who in copies]
+    return [Character.copy_into(gate, encounter, who) for who in copies]
 
 
 def numbered(name: str, count: int, taken: Sequence[str]) -> list[str]:
@@ -100,10 +101,15 @@ def numbers_taken(name: str, taken: Sequence[str]) -> list[int]:
     return [int(found[1] or 1) for other in taken if (found := pattern.fullmatch(other))]
 
 
+def free_pcs(campaign: Campaign) -> QuerySet[Character]:
+    """Those who are in no firefight. They may be in a chase."""
+    return party(campaign).exclude(combatant__encounter__kind=KIND)
+
+
 def join(gate: Gate, encounter: Encounter, pc: Character) -> None:
-    if pc.encounter_id is not None:
+    if pc.encounter and pc.encounter.kind == KIND:
         raise Refused(f"{pc} is already in a fight.")
-    gate.change(pc, encounter_id=encounter.pk)
+    pc.enter(gate, encounter)
     gate.tell(Line(f"{pc} joins the fight."))
 
 
@@ -132,16 +138,38 @@ def expose(gate: Gate, encounter: Encounter, character: Character, exposure: Exp
         gate.tell(Line(f"{character} is now {exposure}.", Tone.NOTE, audience=GM_ONLY))
 
 
+def change_side(gate: Gate, fight: Fight, npcs: Sequence[Profile], side: Side) -> None:
+    """They leave a squad that does not go with them, and no attack by them or on them is offered again."""
+    if not (turned := {who.id: who.but(side=side) for who in npcs if who.allegiance is not side}):
+        return
+    store(gate, turned.values())
+    gate.tell(
+        *(Line(f"{who} is now {_NOW[side]}.", Tone.NOTE, audience=who.witnesses) for who in turned.values())
+    )
+    last_attack = {
+        by: plan
+        for by, plan in fight.state.last_attack.items()
+        if turned.keys().isdisjoint(leader_id(key) for strike in plan.strikes for key in strike.cast)
+    }
+    slot, groups = fight.slots[fight.slot_key(npcs[0].id)], fight.state.groups
+    if splits := any(who.id not in turned and who.allegiance is not side for who in slot.members):
+        staying = tuple(key for key in groups[slot.key].members if key not in turned)
+        groups = groups | {slot.key: Group(slot.group, staying)}
+    fight = fight.remember(gate, last_attack=last_attack, groups=groups)
+    if splits and slot.initiative is not None:
+        set_initiative(gate, fight, dict.fromkeys(turned, slot.initiative))
+
+
 def start(gate: Gate, encounter: Encounter) -> None:
     """Every PC who is free and able joins."""
     if encounter.stage != Encounter.Stage.PREPARED:
         raise Refused(f"{encounter} has already started.")
     gate.change(encounter, stage=Encounter.Stage.RUNNING.value)
-    npcs = Character.objects.filter(encounter=encounter, removed=False).exclude(kind=Kind.PC)
+    npcs = in_encounter(encounter).filter(removed=False).exclude(kind=Kind.PC)
     unmet.arrive(gate, encounter, list(npcs))
-    for pc in party(gate.campaign).filter(encounter=None):
+    for pc in free_pcs(gate.campaign):
         if pc.profile.targetable:
-            gate.change(pc, encounter_id=encounter.pk)
+            pc.enter(gate, encounter)
     gate.tell(Line(f"{encounter} begins.", Tone.NOTE))
 
 
@@ -151,10 +179,10 @@ def end(gate: Gate, encounter: Encounter) -> None:
     gate.change(encounter, stage=Encounter.Stage.ENDED.value)
     gate.tell(Line(f"{encounter} is over.", Tone.NOTE))
     # The removed too, who may yet be brought back.
-    for pc in Character.objects.filter(encounter=encounter, kind=Kind.PC).order_by("name", "pk"):
+    for pc in in_encounter(encounter).filter(kind=Kind.PC).order_by("name", "pk"):
         _release(gate, pc)
 
 
 def _release(gate: Gate, pc: Character) -> None:
     pc.store(gate, gate.play(end_fight(pc.profile)))
-    gate.change(pc, encounter_id=None)
+    pc.enter(gate, None)

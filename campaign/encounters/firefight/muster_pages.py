@@ -10,8 +10,8 @@ from django.shortcuts import render
 from campaign.accounts.access import Request
 from campaign.encounters.finding import find_encounter
 from campaign.encounters.firefight.state import KIND
+from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate, writing
-from campaign.play.models import Encounter
 from campaign.play.pages import token_of
 from campaign.play.viewer import Viewer
 

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404
 
 from campaign.accounts.access import Request
 from campaign.characters.models import Character
+from campaign.characters.roster import in_encounter
 from campaign.characters.tools import tools_of
 from campaign.characters.wizards import Adjust, AdjustPlan
 from campaign.encounters.finding import find_encounter
@@ -18,16 +19,16 @@ from campaign.encounters.firefight.reuse import prepare_again
 from campaign.encounters.firefight.state import KIND
 from campaign.encounters.firefight.turn_wizards import RollInitiative, set_initiative, yet_to_roll
 from campaign.encounters.firefight.unit_forms import UniteForm
+from campaign.encounters.models import Encounter
 from campaign.play import driver
 from campaign.play.gate import writing
-from campaign.play.models import Encounter
 from campaign.play.pages import done, gm_page, gm_tap, token_of, valid, whole_number
 from campaign.play.unfinished import minding_unfinished
 from campaign.play.viewer import Viewer
 from rules.d100.by_hand import Adjustment, What
 from rules.d100.comrades import unpooled
 from rules.d100.house_rules import Switch
-from rules.d100.profile import LARGEST_UNIT, Exposure, Profile
+from rules.d100.profile import LARGEST_UNIT, Exposure, Profile, Side
 from rules.record import Refused
 from rules.story import GM_ONLY, Line
 
@@ -44,6 +45,11 @@ class ComradeForm(forms.Form):
 
 class ExposeForm(forms.Form):
     exposure = forms.TypedChoiceField(coerce=Exposure, choices=[(each, each) for each in Exposure])
+    whole_group = forms.BooleanField(required=False)
+
+
+class SideForm(forms.Form):
+    side = forms.TypedChoiceField(coerce=Side, choices=[(each, each) for each in Side])
     whole_group = forms.BooleanField(required=False)
 
 
@@ -91,6 +97,7 @@ def combatant(request: Request, viewer: Viewer, encounter_id: int, character_id:
         "group": slot.group,
         "running": fight.encounter.running,
         "exposure": "" if character.is_pc else character.profile.exposure,
+        "side": "" if character.is_pc else character.profile.allegiance,
         "unpooled": unpooled(character.profile),
         **_could_unite(viewer, fight, character.profile),
     }
@@ -102,7 +109,7 @@ def _could_unite(viewer: Viewer, fight: Fight, leader: Profile) -> dict[str, Any
     prepared = fight.encounter.stage == Encounter.Stage.PREPARED
     if not (room and prepared and viewer.campaign.ruleset.uses(Switch.COMRADES)) or leader.dead:
         return {}
-    others = [who for who in fight.combatants.values() if who.id != leader.id]
+    others = [who for who in fight.combatants.values() if who.id != leader.id and who.is_beside(leader)]
     return {
         "room": room,
         "recruits": [{"id": who.id, "name": who.name} for who in units.free_troops(others)],
@@ -165,6 +172,18 @@ def expose(request: Request, viewer: Viewer, encounter_id: int, character_id: in
 
 
 @gm_tap
+def side(request: Request, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
+    given = valid(SideForm(request.POST))
+    with changing(request, viewer, encounter_id, "Changing sides") as (gate, encounter):
+        fight, who = Fight(encounter), _combatant(encounter, character_id).profile
+        if who.is_pc:
+            raise Refused("A PC is always with the party.")
+        squad = fight.slots[fight.slot_key(who.id)].members
+        muster.change_side(gate, fight, squad if given["whole_group"] else [who], given["side"])
+    return done(request, viewer)
+
+
+@gm_tap
 def remove(request: Request, viewer: Viewer, encounter_id: int, character_id: int) -> HttpResponse:
     with changing(request, viewer, encounter_id, "Leaving the fight") as (gate, encounter):
         muster.leave(gate, encounter, _combatant(encounter, character_id))
@@ -172,4 +191,4 @@ def remove(request: Request, viewer: Viewer, encounter_id: int, character_id: in
 
 
 def _combatant(encounter: Encounter, character_id: int) -> Character:
-    return get_object_or_404(Character, encounter=encounter, removed=False, pk=character_id)
+    return get_object_or_404(in_encounter(encounter), removed=False, pk=character_id)

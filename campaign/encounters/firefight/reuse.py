@@ -6,22 +6,24 @@ import msgspec
 from django.db.models import Q
 
 from campaign.characters.models import Character
+from campaign.characters.roster import in_encounter
 from campaign.encounters.firefight import muster
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import Group
+from campaign.encounters.models import Encounter
 from campaign.play.changes import Change, with_value
 from campaign.play.gate import Gate
-from campaign.play.models import Action, Encounter, Touch
+from campaign.play.models import Action, Touch
 from rules.d100.comrades import unpooled
 from rules.d100.creation import unhurt
-from rules.d100.profile import Kind, Profile
+from rules.d100.profile import Deployment, Kind, Profile
 from rules.story import GM_ONLY, Line
 
 
 def prepare_again(gate: Gate, source: Encounter, name: str) -> Encounter:
     encounter = muster.prepare(gate, name)
     copies = {
-        str(npc.pk): gate.add(Character.of(_unhurt(npc.profile), gm_notes=npc.gm_notes, encounter=encounter))
+        str(npc.pk): Character.copy_into(gate, encounter, _unhurt(npc.profile), gm_notes=npc.gm_notes)
         for npc in _as_they_arrived(source)
     }
     groups = {}
@@ -35,15 +37,18 @@ def prepare_again(gate: Gate, source: Encounter, name: str) -> Encounter:
 
 def _as_they_arrived(source: Encounter) -> list[Character]:
     """Wound back through the log, as undo would, so that no rule's harm needs code here. Never saved."""
-    npcs = Character.objects.filter(encounter=source).exclude(kind=Kind.PC).order_by("pk").in_bulk()
+    npcs = in_encounter(source).exclude(kind=Kind.PC).order_by("pk").in_bulk()
+    rows = {
+        (row._meta.label_lower, row.pk): row for npc in npcs.values() for row in (npc, npc.combatant) if row
+    }
     for change, stands in _changes_since_the_start(source, npcs):
-        if change.model != Character._meta.label_lower or not (npc := npcs.get(change.pk)):
+        if not (row := rows.get((change.model, change.pk))):
             continue
         field, *within = change.path
-        if field in {"name", "kind", "sheet"}:
-            setattr(npc, field, with_value(getattr(npc, field), tuple(within), change.before))
+        if field in {"name", "kind", "sheet", "side", "state"}:
+            setattr(row, field, with_value(getattr(row, field), tuple(within), change.before))
         elif field == "removed" and change.after and stands:
-            npc.removed = False
+            row.removed = False
     present = [npc for npc in npcs.values() if not npc.removed]
     # Comrades who outlived their leader took rows of their own, and are now back in their unit.
     reunited = {comrade.name for npc in present for comrade in unpooled(npc.profile).values()}
@@ -73,4 +78,4 @@ def _starts(change: Change, source: Encounter) -> bool:
 
 def _unhurt(who: Profile) -> Profile:
     """For harm that came before the start: a chase hands its runners over as they are."""
-    return unhurt(who).but(cover=who.cover, uncovered=who.uncovered)  # as the GM prepared it
+    return unhurt(who).but(**{name: getattr(who, name) for name in Deployment.__struct_fields__})

@@ -3,8 +3,8 @@
 from campaign.campaigns.models import Campaign
 from campaign.characters.roster import store
 from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
-from campaign.play.models import Encounter
 from campaign.play.replies import Stale
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.initiative import Entrant, Initiative, roll_initiative

@@ -6,8 +6,8 @@ from campaign.characters.models import Character
 from campaign.characters.roster import store
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.turn_wizards import set_initiative
+from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
-from campaign.play.models import Encounter
 from rules.d100.comrades import form_unit, in_units_of, leader_id, orphans, unpooled, with_comrade
 from rules.d100.profile import Comrade, Kind, Profile
 from rules.record import Refused
@@ -26,6 +26,8 @@ def unite(gate: Gate, fight: Fight, leader: Profile, abilities: Mapping[str, str
     if not set(abilities) <= set(fight.combatants):
         raise Refused("One of those is no longer in the fight on their own. Pick again.")
     joining = [Comrade(fight.combatants[key], ability) for key, ability in abilities.items()]
+    if not all(each.who.is_beside(leader) for each in joining):
+        raise Refused(f"A unit is all of one side. Pick comrades who are on the side of {leader.name}.")
     _take_the_field(gate, fight, [form_unit(gate.campaign.ruleset, leader, joining)])
 
 
@@ -69,7 +71,7 @@ def fight_on(gate: Gate, fight: Fight, leader: Profile) -> None:
     """Comrades who outlive their leader take rows of their own, at the leader's initiative."""
     if not (survivors := orphans(leader)):
         raise Refused(f"Units never split: comrades fight alone only if they outlive {leader.name}.")
-    rows = [gate.add(Character.of(who, encounter=fight.encounter)) for who in survivors]
+    rows = [Character.copy_into(gate, fight.encounter, who) for who in survivors]
     store(
         gate, [leader.but(comrades=tuple(each for each in leader.comrades if each.pooled or each.who.dead))]
     )

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from campaign.characters.models import Character
+from campaign.characters.roster import in_encounter
 from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
-from campaign.play.models import Encounter
 from rules.story import GM_ONLY, Line
 
 
@@ -17,7 +18,7 @@ def arrive(gate: Gate, encounter: Encounter, npcs: Sequence[Character]) -> None:
     if unmet != set(fight.state.unmet):
         fight.remember(gate, unmet=tuple(sorted(unmet)))
     if seen and unmet:
-        waiting = list(Character.objects.filter(encounter=encounter, removed=False, pk__in=unmet))
+        waiting = list(in_encounter(encounter).filter(removed=False, pk__in=unmet))
         for creature in sorted({npc.profile.creature for npc in seen}):
             _renumber(gate, [*_copies(creature, seen), *_copies(creature, waiting)])
 

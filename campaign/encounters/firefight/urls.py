@@ -21,6 +21,7 @@ urlpatterns = [
     path("<int:encounter_id>/combatants/<int:character_id>/", muster_views.combatant, name="combatant"),
     path("<int:encounter_id>/combatants/<int:character_id>/place/", muster_views.place, name="place"),
     path("<int:encounter_id>/combatants/<int:character_id>/expose/", muster_views.expose, name="expose"),
+    path("<int:encounter_id>/combatants/<int:character_id>/side/", muster_views.side, name="side"),
     path("<int:encounter_id>/combatants/<int:character_id>/remove/", muster_views.remove, name="remove"),
     path("<int:encounter_id>/combatants/<int:character_id>/unite/", muster_views.unite, name="unite"),
     path("<int:encounter_id>/combatants/<int:character_id>/comrade/", muster_views.comrade, name="comrade"),

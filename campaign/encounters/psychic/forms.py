@@ -49,9 +49,9 @@ class PowerForm(AdjustedForm):
 
         if self.power_picked and self.power_picked.weapon and (fight := firefight_of(psyker)):
             others = [each for each in fight.combatants.values() if each.id != who.id and each.targetable]
-            others.sort(key=lambda each: each.is_pc == who.is_pc)
+            others.sort(key=who.foes_first)
             targets = {each.id: each.name for each in others if viewer.is_gm or not each.hidden}
-            foes = (each.id for each in others if each.is_pc != who.is_pc and not each.hidden)
+            foes = (each.id for each in others if each.is_against(who) and not each.hidden)
             offer("target", "Target", targets | {"": "Nobody"}, next(foes, ""))
             if catches_several(rules, who, self.power_picked):
                 self.fields["caught"] = forms.MultipleChoiceField(

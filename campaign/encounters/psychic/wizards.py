@@ -7,8 +7,8 @@ from campaign.characters.roster import everyone
 from campaign.encounters.at_the_table.cast import as_known, firefight_of, store_as_found
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.units import store_with_comrades
+from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
-from campaign.play.models import Encounter
 from campaign.play.wizard import Heading, Wizard, register
 from campaign.tables.models import PHENOMENA, table_called
 from rules.d100.plain_test import Adjusted

@@ -8,17 +8,20 @@ import msgspec
 
 from campaign.characters.fallen import killed_by, maimed_by
 from campaign.characters.models import Character
+from campaign.encounters.models import Encounter
 from campaign.journal.games.schedule import share_of_log
 from campaign.journal.models import GameSession
 from campaign.play.changes import Change
 from campaign.play.gate import is_unannounced
-from campaign.play.models import Action, Encounter
+from campaign.play.models import Action
 from campaign.play.viewer import Viewer
+from rules.d100.profile import Side
 from rules.story import VEIL_MARKS, Line, Tone, mask
 
 BURNING = re.compile(r"(.+) burns (.+), and lives\.")
 AWARD = re.compile(r"(.+?) gains (\d+) XP: (.*)", re.DOTALL)
 KINDS = {"firefight": "A fight", "chase": "A chase"}
+DEATHS = {Side.PARTY: "Fallen", Side.ENEMY: "Slain", Side.NEUTRAL: "Bystanders killed"}
 NOTHING = "The log holds no fights that the players saw. Tell its story here."
 
 
@@ -52,7 +55,7 @@ def draft(gm: Viewer, game: GameSession) -> tuple[str, str]:
 def _scenes(gm: Viewer, game: GameSession) -> list[Scene]:
     onlooker = Viewer(gm.member, onlooker=True)
     encounters = Encounter.objects.filter(campaign=gm.campaign).defer("state").in_bulk()
-    cast = Character.objects.filter(campaign=gm.campaign).only("name", "kind").in_bulk()
+    cast = Character.objects.filter(campaign=gm.campaign).only("name", "kind", "combatant__side").in_bulk()
     scenes: dict[int | None, Scene] = {}
     for action in share_of_log(game).defer("plan", "setup", "answers").order_by("number", "pk").iterator():
         encounter = encounters.get(action.encounter_id)
@@ -82,10 +85,14 @@ def _casualties(changes: list[Change], seen: list[Line], cast: dict[int, Charact
     killed = killed_by(changes)
     for who in (cast[pk] for pk in killed if pk in cast):
         witnessed = any(line.text == f"{who.name} dies." for line in seen)
-        yield Note("Fallen" if who.is_pc else "Slain", who.name, witnessed)
+        yield Note(DEATHS[_side_of(who)], who.name, witnessed)
     for who in (cast[pk] for pk in maimed_by(changes) if pk in cast and pk not in killed):
-        if who.is_pc:
+        if _side_of(who) is Side.PARTY:
             yield Note("Critically wounded", who.name, bool(seen))
+
+
+def _side_of(who: Character) -> Side:
+    return Side.PARTY if who.is_pc else Side(who.combatant.side) if who.combatant else Side.ENEMY
 
 
 def _remarks(lines: list[Line], seen: list[Line]) -> Iterator[Note]:

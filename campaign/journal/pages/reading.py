@@ -155,7 +155,7 @@ class Reader:
 
     @cached_property
     def _people(self) -> QuerySet[Character]:
-        return everyone(self.campaign).filter(Q(kind=Kind.PC) | Q(encounter=None)).order_by("pk")
+        return everyone(self.campaign).filter(Q(kind=Kind.PC) | Q(combatant=None)).order_by("pk")
 
     def _person(self, pk: int, name: str, kind: str) -> Target:
         return Target(linkable(name), self.is_gm or kind == Kind.PC, SOMEONE, character_id=pk)

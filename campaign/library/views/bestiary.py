@@ -10,10 +10,10 @@ from campaign.encounters.finding import known_encounters
 from campaign.encounters.firefight import muster
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND
+from campaign.encounters.models import Encounter
 from campaign.library.projection import adversary_row
 from campaign.library.shelves import Bestiary
 from campaign.play.gate import writing
-from campaign.play.models import Encounter
 from campaign.play.pages import came_from, done, gm_page, gm_tap, render_live, token_of
 from campaign.play.viewer import Viewer
 from rules.d100.house_rules import Switch

@@ -3,11 +3,12 @@
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
+from campaign.encounters.models import Encounter
 from campaign.miniatures.allocation.state import Shooting
 from campaign.miniatures.battles import remember, under_way
 from campaign.play import driver
 from campaign.play.gate import Gate
-from campaign.play.models import Action, Encounter
+from campaign.play.models import Action
 from campaign.play.replies import Stale
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register

@@ -1,10 +1,10 @@
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
+from campaign.encounters.models import Encounter
 from campaign.miniatures.battles import remember, under_way
 from campaign.miniatures.evasion.state import Battlefield, VolleyPlan, charts_of
 from campaign.play.gate import Gate
-from campaign.play.models import Encounter
 from campaign.play.wizard import Heading, Wizard, register
 from rules.evasion.volley import Aftermath, Fire, Volley, volley
 from rules.questions import Procedure

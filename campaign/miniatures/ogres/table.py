@@ -3,9 +3,10 @@
 import msgspec
 
 from campaign.campaigns.models import Campaign
+from campaign.encounters.models import Encounter
 from campaign.miniatures.battles import under_way
 from campaign.miniatures.ogres.state import Skirmish
-from campaign.play.models import Encounter, Seat
+from campaign.play.models import Seat
 from rules.ogres.figure import Figure
 from rules.ogres.harm import KILL, Stakes
 from rules.record import Record, Refused

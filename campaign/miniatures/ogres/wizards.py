@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
+from campaign.encounters.models import Encounter
 from campaign.miniatures.battles import remember, state_of, under_way
 from campaign.miniatures.ogres.state import AttackPlan, Skirmish, SpellPlan
 from campaign.miniatures.ogres.table import in_play, stakes_of
 from campaign.play import driver
 from campaign.play.gate import Gate
-from campaign.play.models import Encounter
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Outcome, Plan, Setup, Wizard, register
 from rules.ogres import attack, spell

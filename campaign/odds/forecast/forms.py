@@ -8,10 +8,11 @@ from django.http import QueryDict
 from campaign.campaigns.models import Campaign
 from campaign.characters.roster import party
 from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.muster import free_pcs
 from campaign.odds.forecast.batches import Order
 from rules.d100.attack.declaration import Band
 from rules.d100.forecast.scene import Gap, Place, Policy, Scene
-from rules.d100.profile import Profile
+from rules.d100.profile import Profile, Side
 
 AS_IT_STANDS = "kept"
 FIGHTS = (200, 1000, 5000)
@@ -42,7 +43,7 @@ class ForecastForm(forms.Form):
         running = fight.encounter.running
         rows = [row for row in party(campaign) if row.profile.targetable]
         self.party = {str(row.pk): row.profile for row in rows}
-        coming = {fight.encounter.pk} if running else {fight.encounter.pk, None}
+        free = set() if running else set(free_pcs(campaign).values_list("pk", flat=True))
         usual: dict[str, Any] = {
             "policy": Policy.USUAL.value,
             "range": AS_IT_STANDS if running else Band.NORMAL.value,
@@ -51,7 +52,8 @@ class ForecastForm(forms.Form):
         }
         pcs = query.getlist("pcs")
         if not pcs and "ticked" not in query:
-            pcs = [str(row.pk) for row in rows if row.encounter_id in coming] or list(self.party)
+            coming = (row for row in rows if row.encounter_id == fight.encounter.pk or row.pk in free)
+            pcs = [str(row.pk) for row in coming] or list(self.party)
         super().__init__(usual | query.dict() | {"pcs": pcs, "ticked": "1"}, label_suffix="")
         bands = [(band.value, band.label.removesuffix(" range").capitalize()) for band in Band]
         self._offer("range", [(AS_IT_STANDS, "As it stands"), *bands] if running else bands)
@@ -66,7 +68,8 @@ class ForecastForm(forms.Form):
         """Of a valid form. A fight that cannot be forecast is refused."""
         asked, fight = self.cleaned_data, self.fight
         pcs = [who for key, who in self.party.items() if key in asked["pcs"]]
-        npcs = [who for who in fight.combatants.values() if not who.is_pc and who.targetable]
+        fighting = (who for who in fight.combatants.values() if who.allegiance is not Side.NEUTRAL)
+        npcs = [who for who in fighting if not who.is_pc and who.targetable]
         scene = Scene(
             self.campaign.ruleset,
             (*pcs, *npcs),
@@ -75,7 +78,12 @@ class ForecastForm(forms.Form):
             round=fight.turn.round,
         )
         if asked["range"] == AS_IT_STANDS:
-            scene = scene.but(gaps={pc.id: {npc.id: self._gap(pc, npc) for npc in npcs} for pc in pcs})
+            friends = (who for who in scene.cast if who.with_the_party)
+            gaps = {
+                one.id: {npc.id: self._gap(one, npc) for npc in npcs if one.is_against(npc)}
+                for one in friends
+            }
+            scene = scene.but(gaps=gaps)
         else:
             scene = scene.but(gap=Gap(Band(asked["range"])))
         scene.check()

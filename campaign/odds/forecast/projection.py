@@ -19,7 +19,7 @@ CHART_WIDTH, TALLEST_BAR, FLOOR = 400, 100, 120
 FEWEST_BARS, MOST_LABELS = 6, 20
 VERDICTS = {
     Verdict.PARTY: "The party wins",
-    Verdict.NPCS: "The NPCs win",
+    Verdict.NPCS: "The enemies win",
     Verdict.NEITHER: "Both sides fall",
     Verdict.STALEMATE: f"Stalemate after {MOST_ROUNDS} rounds",
 }

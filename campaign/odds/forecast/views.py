@@ -11,10 +11,10 @@ from campaign.accounts.access import Request
 from campaign.encounters.finding import find_encounter
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND
+from campaign.encounters.models import Encounter
 from campaign.odds.forecast.batches import Order, Work, advance, carried
 from campaign.odds.forecast.forms import ForecastForm
 from campaign.odds.forecast.projection import figures
-from campaign.play.models import Encounter
 from campaign.play.pages import gm_page, gm_tap
 from campaign.play.viewer import Viewer
 from rules.d100.forecast.scene import MOST_ROUNDS, Policy

@@ -156,9 +156,9 @@ class AttackQuestion(D100Question):
         attacker, target = self.attacker or _attacker(values), self.target or _target(values)
         declared = Attack(
             rules=self.viewer.campaign.ruleset.but(house_rules=values["switches"]),
-            attacker=attacker.but(attacked_in=0),
+            attacker=attacker.but(uses={}),
             weapon=values["using"] or _weapon(values),
-            target=target.but(reacted_in=0, reacts=Reacts.ASK),
+            target=target.but(uses={}, reacts=Reacts.ASK),
             mode=Mode(values["mode"]),
             aim=Aim(values["aim"]),
             band=Band(values.get("band", Band.NORMAL)),

@@ -1,6 +1,6 @@
 """What a viewer may pick: only things whose numbers they may know."""
 
-from django.db.models import Case, F, Q, QuerySet, Value, When
+from django.db.models import Case, CharField, F, Q, QuerySet, Value, When
 from django.db.models.functions import Concat
 
 from campaign.characters.models import Character
@@ -14,15 +14,24 @@ from rules.d100.profile import Exposure, Kind, Profile
 
 def characters(viewer: Viewer) -> QuerySet[Character]:
     """PCs first; then NPCs in fights, who are told from the bestiary's by their fight."""
-    copy = ~Q(kind=Kind.PC) & Q(encounter__isnull=False)
-    label = Case(When(copy, Concat("name", Value(" ("), "encounter__name", Value(")"))), default=F("name"))
+    copy = ~Q(kind=Kind.PC) & Q(combatant__isnull=False)
+    label = Case(
+        When(
+            copy,
+            Concat("name", Value(" ("), "combatant__encounter__name", Value(")"), output_field=CharField()),
+        ),
+        default=F("name"),
+        output_field=CharField(),
+    )
     place = Case(When(kind=Kind.PC, then=0), When(copy, then=1), default=2)
     found: QuerySet[Character] = everyone(viewer.campaign).annotate(label=label).order_by(place, "name", "pk")
-    in_play = Q(encounter__in=known_encounters(viewer))
+    in_play = Q(combatant__encounter__in=known_encounters(viewer))
     if viewer.is_gm:
-        return found.filter(Q(kind=Kind.PC) | Q(encounter=None) | in_play)
+        return found.filter(Q(kind=Kind.PC) | Q(combatant=None) | in_play)
     own = Q(kind=Kind.PC, pk__in=[seat for seat in viewer.seats if seat.isdecimal()])
-    return found.filter(own | (~Q(kind=Kind.PC) & in_play & Q(sheet__exposure=Exposure.REVEALED.value)))
+    return found.filter(
+        own | (~Q(kind=Kind.PC) & in_play & Q(combatant__state__exposure=Exposure.REVEALED.value))
+    )
 
 
 def sees_weapons(viewer: Viewer, who: Profile) -> bool:

@@ -24,7 +24,7 @@ from campaign.readers.limits import MEGABYTE
 from campaign.readers.zips import open_zip, pieces_of, read_member
 from campaign.website.archive import shapes, versions
 from campaign.website.archive.columns import columns_of
-from campaign.website.archive.contents import ACTIONS, CAMPAIGN, SECTIONS, Section
+from campaign.website.archive.contents import ACTIONS, BY_NAME, CAMPAIGN, SECTIONS, Section
 from campaign.website.archive.numbering import Numbering
 from campaign.website.archive.records import LARGEST, Records, telling, translated
 from campaign.website.archive.shapes import Data
@@ -134,26 +134,35 @@ def _read(found: Checked, version: int) -> None:
             raise Refused(f"The archive is over the limit of {versions.MOST_RECORDS:,} records.")
     longest = versions.MOST_RECORD_MEGABYTES * MEGABYTE + 1
 
-    def as_written(section: str) -> Iterator[object]:
+    def as_written(section: str) -> Iterator[Data]:
         lines = pieces_of(found.zip, names[section], longest, lines=True) if section in names else ()
-        return (_parsed(line, 0) for line in lines if not line.isspace())
+        for number, line in enumerate(lines, 1):
+            if not line.isspace():
+                with naming_faults(BY_NAME[section], number):
+                    record = msgspec.convert(_parsed(line, number), dict[str, Any])
+                yield record
 
-    upgraded = versions.upgrader(version, as_written)
-    for section in SECTIONS:
-        kinds = found.kinds[section.name] = {}
-        name = names.get(section.name)
-        for number, line in enumerate(pieces_of(found.zip, name, longest, lines=True) if name else (), 1):
-            if line.isspace():
-                continue
-            with naming_faults(section, number):
-                record = msgspec.convert(_parsed(line, number), dict[str, Any])
-                record = _whole(section, upgraded(section.name, record))
-                if record["id"] <= next(reversed(kinds), 0):
-                    raise Refused("its id is not above the one before")
-                kinds[record["id"]] = telling(record)
-                if any(len(str(each)) > LONGEST_KIND for each in kinds[record["id"]].values()):
-                    raise Refused("it is of no known kind")
-                found.files[section.name].write(msgspec.json.encode(record) + b"\n")
+    try:
+        records = versions.upgraded(as_written, version)
+        for section in SECTIONS:
+            _keep(found, section, records(section.name))
+    except Refused:
+        raise
+    except SENSELESS as fault:  # in an upgrade, which reads many records together
+        raise Refused("The archive is damaged: some of its records do not fit together.") from fault
+
+
+def _keep(found: Checked, section: Section, records: Iterator[Data]) -> None:
+    kinds = found.kinds[section.name] = {}
+    for number, written in enumerate(records, 1):
+        with naming_faults(section, number):
+            record = _whole(section, written)
+            if record["id"] <= next(reversed(kinds), 0):
+                raise Refused("its id is not above the one before")
+            kinds[record["id"]] = telling(record)
+            if any(len(str(each)) > LONGEST_KIND for each in kinds[record["id"]].values()):
+                raise Refused("it is of no known kind")
+            found.files[section.name].write(msgspec.json.encode(record) + b"\n")
 
 
 def _member(archive: ZipFile, name: str) -> bytes:

@@ -11,11 +11,12 @@ from django.utils.functional import cached_property
 from campaign.advancement.models import LedgerEntry
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character, Dossier, Portrait
+from campaign.encounters.models import Combatant, CombatantState, Encounter
 from campaign.journal.models import GameSession, Link, Page, Picture
 from campaign.library.models import Ware
 from campaign.miniatures.models import Unit
 from campaign.play.changes import Change
-from campaign.play.models import Action, Encounter
+from campaign.play.models import Action
 from campaign.play.sitting import Given
 from campaign.tables.models import Table
 from campaign.website.archive import shapes
@@ -79,17 +80,18 @@ ACTIONS = Section(
         "changes": list[Change],
     },
 )
-# Each comes after those that its foreign keys point to.
+# Each comes after those that its foreign keys point to, unless the key may be null.
 SECTIONS = (
     CAMPAIGN,
     Section("encounters", Encounter, "kind name stage removed", {"state": shapes.state}),
     Section(
         "characters",
         Character,
-        "name kind gm_notes had_player encounter removed",
+        "name kind gm_notes had_player combatant removed",
         {"sheet": Profile},
-        read=lambda row: row.profile,
+        read=lambda row: Character(name=row.name, kind=row.kind, sheet=row.sheet).profile,
     ),
+    Section("combatants", Combatant, "encounter character side removed", {"state": CombatantState}, read=id),
     Section("portraits", Portrait, "character webp", to_campaign="character__campaign"),
     Section("dossiers", Dossier, "character background private_notes portrait removed", read=id),
     Section(

@@ -76,8 +76,15 @@ def _filled_in_late(section: Section) -> list[str]:
     return [
         field.attname
         for name, field in section.fields.items()
-        if section is CAMPAIGN or name in section.shaped or not (field.editable or name == "webp")
+        if section is CAMPAIGN
+        or name in section.shaped
+        or _may_point_ahead(field)
+        or not (field.editable or name == "webp")
     ]
+
+
+def _may_point_ahead(field: Any) -> bool:
+    return bool(field.is_relation and field.null)
 
 
 def _batches(archive: Checked, section: Section) -> Iterator[list[Data]]:
@@ -97,7 +104,9 @@ def _outline(section: Section, record: Data, numbering: Numbering, archive: Chec
     values = {}
     for name in section.plain.split():
         field, value = section.fields[name], record[name]
-        if field.is_relation and value is not None:
+        if _may_point_ahead(field):
+            continue
+        if field.is_relation:
             value = numbering.row(section_pointed_at(field), value)
         is_image = isinstance(field, models.BinaryField)
         values[field.attname] = read_member(archive.zip, value) if is_image else value

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib import import_module
+from itertools import count
 from typing import Any
 
 from campaign.characters.migrations._imported_secrets import Secrets
+from campaign.encounters.migrations._fight_state import Names, Split, filled, lasting, with_uses
 from rules.cases.played import SENSELESS
 
 FORMAT = "fateburn-campaign"
@@ -18,23 +20,23 @@ MOST_RECORDS = 2_000_000
 MOST_FILES = 200_000
 MOST_MEGAPIXELS = 40
 
-Upgrade = Callable[[str, dict[str, Any]], dict[str, Any]]
+
+Records = Callable[[str], Iterator[dict[str, Any]]]
+"""Gives the records of the section with that name, as often as it is asked."""
 
 
-def _to_version_2(section: str, record: dict[str, Any]) -> dict[str, Any]:
+Reshape = Callable[[str, dict[str, Any]], dict[str, Any]]
+"""Takes a section's name and one of its records, and gives that record's new shape."""
+
+
+def _to_version_2(written: Records) -> Records:
     """From Fateburn 0.1.0."""
-    if section == "characters":  # it did not say which PCs had been played, so any may have been
-        record = {"had_player": record.get("kind") == "pc"} | record
-    if section == "actions" and not record.get("wizard"):  # it logged changes to a sheet against the fight
-        title = str(record.get("title"))
-        binned = title.endswith(" is removed") and not record.get("secret")
-        if binned or title.endswith((": sheet edited", ": from the armoury", " is back")):
-            record = record | {"encounter": None}
-    return record
+    move, soak = _moving_secrets(written), _keeping_daemonic_soak(written)
+    return _with_combatants(lambda section: (soak(section, move(section, each)) for each in written(section)))
 
 
-def _moving_secrets(records: Callable[[str], Iterator[Any]]) -> Upgrade:
-    """From Fateburn 0.1.0, whose imports put GM notes in a Background."""
+def _moving_secrets(records: Records) -> Reshape:
+    """0.1.0's imports put GM notes in a Background."""
     secrets = Secrets("dossiers", "characters")
     with suppress(*SENSELESS):  # a damaged record is named when its turn comes
         for action in records("actions"):
@@ -56,8 +58,8 @@ def _moving_secrets(records: Callable[[str], Iterator[Any]]) -> Upgrade:
     return move
 
 
-def _keeping_daemonic_soak(records: Callable[[str], Iterator[Any]]) -> Upgrade:
-    """From Fateburn 0.1.0, where Deathwatch's Daemonic only doubled TB."""
+def _keeping_daemonic_soak(records: Records) -> Reshape:
+    """In 0.1.0, Deathwatch's Daemonic only doubled TB."""
     migration = import_module("campaign.characters.migrations.0005_daemonic_still_doubles")
     changes = {}
     with suppress(*SENSELESS):
@@ -66,8 +68,46 @@ def _keeping_daemonic_soak(records: Callable[[str], Iterator[Any]]) -> Upgrade:
     return lambda section, record: record | changes[section](record) if section in changes else record
 
 
-UPGRADES: list[Upgrade] = [_to_version_2]
-"""The first takes a section's name and a record of version 1, and gives that record in version 2; and so on.
+def _with_combatants(old: Records) -> Records:
+    ids, names = count(1), Names("characters", "encounters", "encounters", "combatants", "actions")
+    split = Split(names, lambda character, encounter: next(ids))
+    notes = {
+        "encounters": split.note_encounter,
+        "characters": split.note_character,
+        "actions": split.note_action,
+    }
+    for section, note in notes.items():
+        for record in old(section):
+            note(record)
+    split.wind_back()
+
+    def encounter(record: dict[str, Any]) -> dict[str, Any]:
+        return record | {"state": filled(record["state"])}
+
+    def character(record: dict[str, Any]) -> dict[str, Any]:
+        del record["encounter"]
+        record |= {"sheet": filled(lasting(record["sheet"])), "combatant": split.combatant_of[record["id"]]}
+        return {"had_player": record["kind"] == "pc"} | record  # it did not say which PCs had been played
+
+    def action(record: dict[str, Any]) -> dict[str, Any]:
+        title = str(record.get("title"))
+        binned = title.endswith(" is removed") and not record.get("secret")
+        edited = binned or title.endswith((": sheet edited", ": from the armoury", " is back"))
+        if edited and not record.get("wizard"):  # it logged changes to a sheet against the fight
+            record |= {"encounter": None}
+        return record | {"changes": split.changes(record), "setup": with_uses(record.get("setup", {}))}
+
+    def new(section: str) -> Iterator[dict[str, Any]]:
+        if section == "combatants":
+            return split.combatants()
+        reshape = {"encounters": encounter, "characters": character, "actions": action}.get(section)
+        return map(reshape, old(section)) if reshape else old(section)
+
+    return new
+
+
+UPGRADES: list[Callable[[Records], Records]] = [_to_version_2]
+"""The first takes the records of version 1, and gives those of version 2; and so on.
 
 Add one whenever the format changes, so that an older site can say that the file is too new for it. A new
 field needs no work in it, since a record without one gets the model's default.
@@ -78,15 +118,7 @@ def current() -> int:
     return len(UPGRADES) + 1
 
 
-def upgrader(version: int, records: Callable[[str], Iterator[Any]]) -> Upgrade:
-    """`records` gives a section's as they were written, for an upgrade that moves text between records."""
-    upgrades = UPGRADES[version - 1 :]
-    if version == 1:
-        upgrades[:0] = [_moving_secrets(records), _keeping_daemonic_soak(records)]
-
-    def upgraded(section: str, record: dict[str, Any]) -> dict[str, Any]:
-        for upgrade in upgrades:
-            record = upgrade(section, record)
-        return record
-
-    return upgraded
+def upgraded(records: Records, version: int) -> Records:
+    for upgrade in UPGRADES[version - 1 :]:
+        records = upgrade(records)
+    return records

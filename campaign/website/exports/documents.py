@@ -12,6 +12,8 @@ from campaign.play.sitting import Sitting
 from campaign.play.viewer import Viewer
 from campaign.readers.own_character import FORMAT, VERSION
 from rules.cases.played import PREFIX
+from rules.d100.uses import short_keys
+from rules.record import to_data
 
 
 def character_json(viewer: Viewer, character: Character) -> bytes:
@@ -20,7 +22,7 @@ def character_json(viewer: Viewer, character: Character) -> bytes:
     document = {
         "format": FORMAT,
         "version": VERSION,
-        "profile": character.profile.but(id=""),
+        "profile": to_data(character.profile.but(id="")) | short_keys(character.profile.uses),
         "background": dossier.background,
         "private_notes": dossier.private_notes,
     }

@@ -9,13 +9,14 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character
+from campaign.encounters.models import Encounter
 from campaign.journal.models import GameSession, Page
 from campaign.journal.pages.links import claim_title
 from campaign.journal.pages.reading import Reader
 from campaign.library.models import Ware
 from campaign.miniatures.models import Unit
 from campaign.play.gate import Gate, writing
-from campaign.play.models import Action, Encounter, PlayState, Touch
+from campaign.play.models import Action, PlayState, Touch
 from campaign.play.viewer import Viewer
 from campaign.tables.models import Table
 from rules.d100.profile import Kind
@@ -52,7 +53,7 @@ PAGE = 20  # of each sort
 SORTS = {
     "pc": Sort("Player characters", Character, Q(kind=Kind.PC)),
     # An NPC in a fight is a copy: it comes and goes with the fight, and by undo.
-    "npc": Sort("Bestiary", Character, ~Q(kind=Kind.PC) & Q(encounter=None)),
+    "npc": Sort("Bestiary", Character, ~Q(kind=Kind.PC) & Q(combatant=None)),
     "encounter": Sort("Encounters", Encounter),
     "ware": Sort("Armoury", Ware, unique_name=True),
     "unit": Sort("Miniatures", Unit),

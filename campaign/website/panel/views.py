@@ -11,8 +11,8 @@ from campaign.campaigns.models import Campaign
 from campaign.campaigns.views.members import members_and_invitations
 from campaign.characters.party import party_cards
 from campaign.encounters.finding import known_encounters
+from campaign.encounters.models import Encounter
 from campaign.journal.games.schedule import now_and_next
-from campaign.play.models import Encounter
 from campaign.play.pages import LARGEST_SENT, done, gm_page, gm_tap, render_live, whole_number
 from campaign.play.viewer import Viewer
 from campaign.website.panel import bin

@@ -12,11 +12,11 @@ from campaign.campaigns.models import Campaign
 from campaign.characters.fallen import deaths
 from campaign.characters.party import party_cards
 from campaign.encounters.finding import known_encounters
+from campaign.encounters.models import Encounter
 from campaign.journal.games.projection import next_game_card
 from campaign.journal.models import Page
 from campaign.journal.pages.reading import readable_pages
 from campaign.play.cards import open_cards
-from campaign.play.models import Encounter
 from campaign.play.pages import page, render_live
 from campaign.play.viewer import Viewer
 from campaign.website.demo import make_demo

@@ -20,6 +20,7 @@ from rules.d100.half_actions import after_acting
 from rules.d100.profile import Profile
 from rules.d100.testing import Result, Trial, take_test
 from rules.d100.upkeep import brave_the_flames
+from rules.d100.uses import ATTACK
 from rules.d100.weapon import Weapon
 from rules.questions import Procedure, overrule
 from rules.record import Record
@@ -68,7 +69,7 @@ def attack(declared: Attack, *, alone: bool = True, given: Result | None = None)
         if same_hand:
             so_far = so_far.but(weapon=now.weapon)
     attacker, *helpers = (
-        after_acting(who, declared.round, halves_taken(declared)).but(attacked_in=declared.round)
+        after_acting(who, declared.round, halves_taken(declared)).using(ATTACK, declared.round)
         for who in (so_far.attacker, *so_far.helpers)
     )
     if declared.round:

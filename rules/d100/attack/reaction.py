@@ -8,8 +8,8 @@ from rules.d100.gear import Item, ItemKind
 from rules.d100.lines import GameLine
 from rules.d100.profile import Characteristic, Profile, Reacts
 from rules.d100.qualities import qualities_of
-from rules.d100.spent import REACTION
 from rules.d100.testing import Result, Trial, prepare, resist, take_test
+from rules.d100.uses import REACTION
 from rules.dice import D100, Dice
 from rules.questions import Option, Procedure, Spent, choose, roll
 from rules.story import Line, Term, Tone, counted, first_allowed
@@ -20,7 +20,7 @@ NO_REACTION = "none"
 def reactions(attack: Attack) -> dict[str, Trial]:
     """The tests that the target could still make against this attack."""
     rules, target = attack.rules, attack.target
-    spent = 0 < attack.round == target.reacted_in or Condition.OFF_GUARD in target.conditions
+    spent = target.used(REACTION, attack.round) or Condition.OFF_GUARD in target.conditions
     if spent or not _can_move(attack):
         return {}
     numbers, held, prone = rules.numbers, hindrances(rules, target), Condition.PRONE in target.conditions
@@ -126,7 +126,7 @@ def react(attack: Attack, hits: int) -> Procedure[tuple[int, Profile]]:
     yield Spent(target.id, REACTION, attack.round)
     result, target = yield from take_test(
         rules,
-        target.but(reacted_in=attack.round),
+        target.using(REACTION, attack.round),
         trials[skill],
         "reaction",
         fate_kind="reaction_",

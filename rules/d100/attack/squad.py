@@ -85,7 +85,7 @@ def most_helpers(rules: Ruleset, who: Profile) -> int:
 
 
 def may_help(rules: Ruleset, who: Profile, leader: Profile) -> bool:
-    return who.kind is leader.kind and not fights_as_unit(rules, who)
+    return who.kind is leader.kind and who.is_beside(leader) and not fights_as_unit(rules, who)
 
 
 def form_teams(rules: Ruleset, squad: Sequence[Profile], *, helping: bool) -> list[list[Profile]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rules.d100.attack.declaration import Aim, Attack, Mode
 from rules.d100.half_actions import FULL, HALF, overspending
+from rules.d100.uses import ATTACK
 from rules.story import Line, Tone
 
 _FULL_ACTIONS = {Mode.CHARGE, Mode.ALL_OUT, Mode.CALLED, Mode.SUPPRESS_SEMI, Mode.SUPPRESS_FULL}
@@ -24,5 +25,5 @@ def attack_warnings(attack: Attack) -> Iterator[Line]:
     for who in (attack.attacker, *attack.helpers):
         if too_much := list(overspending(attack.rules.numbers, who, attack.round, halves)):
             yield from too_much
-        elif 0 < attack.round == who.attacked_in:
+        elif who.used(ATTACK, attack.round):
             yield Line(f"{who} has already attacked this round.", Tone.NOTE, audience=who.confidants)

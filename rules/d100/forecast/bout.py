@@ -19,6 +19,7 @@ from rules.d100.forecast.tactics import CHOICES, Tactics, declare
 from rules.d100.initiative import Entrant, Initiative, precedence, roll_initiative
 from rules.d100.profile import Profile
 from rules.d100.upkeep import begin_turn, end_round, end_turn
+from rules.d100.uses import ATTACK
 from rules.odds.sampling import Sampler
 from rules.questions import Procedure
 from rules.record import Record
@@ -47,7 +48,7 @@ class Bout(Record, frozen=True):
         """None while it goes on."""
         if not self.rounds:
             return None
-        sides = {who.is_pc for who in self.people.values() if standing(who)}
+        sides = {who.with_the_party for who in self.people.values() if standing(who)}
         if len(sides) == 2:
             return Verdict.STALEMATE if self.rounds >= MOST_ROUNDS else None
         return Verdict.PARTY if True in sides else Verdict.NPCS if sides else Verdict.NEITHER
@@ -64,7 +65,7 @@ class _Round:
         self.bout, self.luck, self.source = bout, luck, Sampler(luck).source(CHOICES)
         self.number = max(1, self.scene.round) + bout.rounds
         self.people: dict[str, Profile] = {}
-        self.up: dict[bool, dict[str, Profile]] = {True: {}, False: {}}  # by whether they are PCs
+        self.up: dict[bool, dict[str, Profile]] = {True: {}, False: {}}  # by whether they are with the party
         self.fell = set(bout.fell)
         self.attacked: Counter[str] = Counter()
         self._keep(*(bout.people or self.scene.opening).values())
@@ -86,9 +87,9 @@ class _Round:
         for who in changed:
             self.people[who.id] = who
             if standing(who):
-                self.up[who.is_pc][who.id] = who
+                self.up[who.with_the_party][who.id] = who
                 continue
-            self.up[who.is_pc].pop(who.id, None)
+            self.up[who.with_the_party].pop(who.id, None)
             self.fell.add(who.id)
             if who.comrades:
                 alone = (each for each in orphans(who) if each.id not in self.people)
@@ -115,7 +116,7 @@ class _Round:
         waiting = [
             key
             for key in place.members
-            if (who := self.people[key]).can_act and who.attacked_in != self.number
+            if (who := self.people[key]).can_act and not who.used(ATTACK, self.number)
         ]
         while waiting and all(self.up.values()):
             who, *squad = (self.people[key] for key in waiting)
@@ -161,7 +162,7 @@ class _Round:
 
     def _target(self, who: Profile) -> Profile:
         """By the policy, and among equals by lot."""
-        enemies = list(self.up[not who.is_pc].values())
+        enemies = list(self.up[not who.with_the_party].values())
         if self.scene.policy.focuses(who):
             scores = [each.wounds_left - each.critical for each in enemies]
         else:

@@ -29,13 +29,13 @@ class Policy(StrEnum):
         return _POLICIES[self][1]
 
     def focuses(self, who: Profile) -> bool:
-        return self is Policy.FOCUS or (self is Policy.USUAL and who.is_pc)
+        return self is Policy.FOCUS or (self is Policy.USUAL and who.with_the_party)
 
 
 _POLICIES = {
     Policy.USUAL: (
         "The party focuses",
-        "The PCs finish off the weakest enemy, while the NPCs spread their attacks.",
+        "The party finishes off the weakest enemy, while the enemies spread their attacks.",
     ),
     Policy.FOCUS: ("Focus fire", "Both sides attack whichever enemy is nearest to falling."),
     Policy.SPREAD: ("Spread fire", "Both sides attack an enemy who has been attacked least this round."),
@@ -62,11 +62,11 @@ class Gap(Record, frozen=True):
 
 class Scene(Record, frozen=True, dict=True):
     rules: Ruleset
-    cast: tuple[Profile, ...]
+    cast: tuple[Profile, ...]  # nobody neutral
     places: tuple[Place, ...]
     policy: Policy = Policy.USUAL
     gap: Gap = Gap()
-    gaps: dict[str, dict[str, Gap]] = {}  # where they differ from `gap`: by a PC's id, then an NPC's
+    gaps: dict[str, dict[str, Gap]] = {}  # where they differ from `gap`: by the party's ids, then the enemy's
     round: int = 0  # 0 is before initiative
 
     def check(self) -> None:
@@ -78,8 +78,8 @@ class Scene(Record, frozen=True, dict=True):
                 )
         if not any(map(standing, self.pcs)):
             raise Refused("No PC is standing. Tick at least one who can fight.")
-        if not any(standing(who) for who in self.cast if not who.is_pc):
-            raise Refused("No NPC is standing. Add some on the fight's screen.")
+        if not any(standing(who) for who in self.cast if not who.with_the_party):
+            raise Refused("No enemy is standing. Add some on the fight's screen.")
         if (kinds := len(self.kinds)) > MOST_KINDS:
             raise Refused(
                 f"A forecast takes at most {MOST_KINDS} different NPCs, and this has {kinds}. Leave some out."
@@ -108,17 +108,17 @@ class Scene(Record, frozen=True, dict=True):
 
     @cached_property
     def kinds(self) -> list[list[Profile]]:
-        """The NPCs, with those who differ only in name, Wounds lost or rounds fired put together."""
+        """The enemies, with those who differ only in name, Wounds lost or rounds fired put together."""
         found: dict[bytes, list[Profile]] = {}
-        for who in (self.at_their_best[each.id] for each in self.cast if not each.is_pc):
+        for who in (self.at_their_best[each.id] for each in self.cast if not each.with_the_party):
             gaps = [self.gap_between(pc, who) for pc in self.pcs]
             likeness = msgspec.json.encode((_nameless(who), gaps), order="deterministic")
             found.setdefault(likeness, []).append(who)
         return list(found.values())
 
     def gap_between(self, one: Profile, other: Profile) -> Gap:
-        pc, npc = (one, other) if one.is_pc else (other, one)
-        return self.gaps.get(pc.id, {}).get(leader_id(npc.id), self.gap)
+        friend, enemy = (one, other) if one.with_the_party else (other, one)
+        return self.gaps.get(leader_id(friend.id), {}).get(leader_id(enemy.id), self.gap)
 
 
 def standing(who: Profile) -> bool:
@@ -133,7 +133,7 @@ def _under_orders(who: Profile) -> Profile:
 
 def _between_fights(who: Profile) -> Profile:
     weapons = tuple(each.but(recharges_in=0) for each in who.weapons)
-    return who.but(reacted_in=0, attacked_in=0, weapons=weapons)
+    return who.but(uses={}, weapons=weapons)
 
 
 def _at_best(who: Profile) -> Profile:

@@ -19,6 +19,7 @@ from rules.d100.odds.unrevealed import at_a_dummy
 from rules.d100.profile import Profile, Reacts
 from rules.d100.skills import characteristic_for
 from rules.d100.testing import Result, Trial
+from rules.d100.uses import HALF_ACTIONS
 from rules.odds.answer import Odds
 from rules.odds.distribution import tally
 from rules.odds.onward import onward_odds
@@ -170,7 +171,7 @@ class Midway:
 
 def _steadied(declared: Attack) -> Profile:
     """The attacker, with any test to act at all behind them."""
-    return declared.attacker.but(acted_in=declared.round)
+    return declared.attacker.using(HALF_ACTIONS, declared.round)
 
 
 def _scope(each: Attack) -> str:

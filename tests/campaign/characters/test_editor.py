@@ -2,7 +2,8 @@ import pytest
 from django.urls import reverse
 
 from campaign.characters.models import Character
-from campaign.play.models import Action, Encounter, Seat
+from campaign.encounters.models import Combatant, Encounter
+from campaign.play.models import Action, Seat
 from rules.d100.conditions import Condition
 from rules.d100.profile import Armour, Kind, Profile, Reacts
 from rules.d100.weapon import Weapon
@@ -310,7 +311,8 @@ def test_an_adversary_is_raised_once_and_can_be_put_back(as_gm, campaign, brute)
 
 def test_an_edit_in_a_fight_is_not_the_fights_and_cannot_change_sides(as_gm, campaign, ysolde):
     fight = Encounter.objects.create(campaign=campaign, name="Ambush", stage="running")
-    Character.objects.update(encounter=fight)
+    place = Combatant.objects.create(campaign=campaign, encounter=fight, character=ysolde, side="party")
+    Character.objects.update(combatant=place)
 
     assert "is in a fight" in editing(as_gm, ysolde).save({"who-kind": "elite"}).text
     editing(as_gm, ysolde).save({"armour-head": 2})

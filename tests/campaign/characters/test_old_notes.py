@@ -1,6 +1,5 @@
 """Notes that 0.1.0 left where the wrong person could come to read them."""
 
-import json
 from importlib import import_module
 from types import SimpleNamespace
 
@@ -15,7 +14,7 @@ from campaign.play.models import Seat
 from campaign.play.viewer import Viewer
 from rules.d100.profile import Profile
 from rules.story import Line
-from tests.campaign.website.exports.moving import files_of, pack, unpack, zipped
+from tests.campaign.website.exports.moving import as_version_1, files_of, pack, unpack
 
 FOUNDRY = "Home world: Hive\nGm notes: A traitor.\nHandler: Orl\nFaction: Ordo"
 
@@ -54,8 +53,7 @@ def by_migration(campaign):
 @pytest.fixture(params=["migration", "archive"])
 def upgraded(request, gm):
     def by_archive(campaign):
-        manifest = json.dumps({"format": "fateburn-campaign", "version": 1}).encode()
-        return unpack(zipped(files_of(pack(campaign)) | {"manifest.json": manifest}), gm)
+        return unpack(as_version_1(files_of(pack(campaign))), gm)
 
     return by_archive if request.param == "archive" else by_migration
 

@@ -2,7 +2,7 @@
 
 from django.urls import reverse
 
-from campaign.play.models import Encounter
+from campaign.encounters.models import Encounter
 
 TERMS = {"name": "The Run", "baseline": "athletics", "points": 3, "leaps": "on", "stumbles": "on"}
 

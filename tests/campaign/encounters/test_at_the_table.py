@@ -22,7 +22,7 @@ def does(who, name, key, dice="", **fields):
 
 
 def leave_the_fight(table):
-    Character.objects.filter(kind=Kind.PC).update(encounter=None)
+    Character.objects.filter(kind=Kind.PC).update(combatant=None)
 
 
 def test_search_finds_by_any_word_and_every_action_has_a_page(table):

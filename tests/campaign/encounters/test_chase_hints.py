@@ -6,7 +6,8 @@ import re
 
 import pytest
 
-from campaign.play.models import Action, Encounter
+from campaign.encounters.models import Encounter
+from campaign.play.models import Action
 from rules.d100.profile import Exposure
 from tests.campaign.encounters.chasing import start_chase
 

@@ -4,7 +4,8 @@ import pytest
 
 from campaign.characters.models import Character
 from campaign.encounters.chase.state import chase_of
-from campaign.play.models import Action, Encounter
+from campaign.encounters.models import Encounter
+from campaign.play.models import Action
 from tests.campaign.encounters.chasing import start_chase
 
 
@@ -148,7 +149,7 @@ def test_anything_else_is_a_note_that_stays_text(table, chase):
 
 def test_turning_to_fight_opens_combat_with_the_same_people(table):
     table.gm.taps(table.screen + "end/")
-    Character.objects.filter(encounter=table.fight).delete()
+    Character.objects.filter(combatant__encounter=table.fight).delete()
     chase = start_chase(
         table, pursues=["Thug"], flees=["Vex"], from_fight=False, **{f"count_{table.id('Thug')}": 3}
     )
@@ -156,7 +157,12 @@ def test_turning_to_fight_opens_combat_with_the_same_people(table):
     table.player.taps(f"{chase.get_absolute_url()}runners/{table.id('Vex')}/stop/", how="fight")
 
     fight = Encounter.objects.get(kind="firefight", stage="running")
-    assert sorted(fight.combatants.values_list("name", flat=True)) == ["Thug 1", "Thug 2", "Thug 3", "Vex"]
+    assert sorted(fight.combatants.values_list("character__name", flat=True)) == [
+        "Thug 1",
+        "Thug 2",
+        "Thug 3",
+        "Vex",
+    ]
     assert "Thug squad" in table.gm.reads(fight.get_absolute_url())
     assert open_titles() == ["Initiative"]
 
@@ -199,7 +205,7 @@ def test_a_chase_needs_both_sides_and_keeps_what_was_typed(table):
 
 def test_rewinding_a_chase_takes_back_the_fight_that_it_opened(table):
     table.gm.taps(table.screen + "end/")
-    Character.objects.filter(encounter=table.fight).delete()
+    Character.objects.filter(combatant__encounter=table.fight).delete()
     chase = start_chase(table, pursues=["Thug"], flees=["Vex"], from_fight=False)
     before = table.snapshot()
     table.player.taps(f"{chase.get_absolute_url()}runners/{table.id('Vex')}/stop/", how="fight")

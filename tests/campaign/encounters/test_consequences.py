@@ -8,7 +8,8 @@ from django.urls import reverse
 from campaign.characters.models import Character
 from campaign.encounters.chase.state import chase_of
 from campaign.encounters.firefight.fight import Fight
-from campaign.play.models import Action, Encounter
+from campaign.encounters.models import Encounter
+from campaign.play.models import Action
 from rules.d100.profile import Kind
 from tests.campaign.encounters.chasing import start_chase
 from tests.campaign.table import HTMX, THUG, person
@@ -38,7 +39,7 @@ def runner(table, chase, name, step):
 def entry(table):
     """With no fight on, the row of the bestiary's Thug."""
     table.gm.taps(table.screen + "end/")
-    Character.objects.filter(encounter=table.fight).delete()
+    Character.objects.filter(combatant__encounter=table.fight).delete()
     return Character.objects.get(name="Thug")
 
 

@@ -6,6 +6,7 @@ from django.urls import reverse
 from campaign.tables.models import PHENOMENA, Table
 from rules.d100.powers import Power
 from rules.d100.profile import Exposure, Part
+from rules.d100.uses import short_keys
 from rules.d100.weapon import Weapon
 
 GLIMPSE = Power("Glimpse", difficulty=-10, threshold=15, effect="See round one corner.")
@@ -120,7 +121,7 @@ def test_the_gm_reaches_a_combatants_powers_and_remedies_from_the_fight(table):
 def test_each_power_is_a_half_action(table, line, faces):
     page, bram = awaken(table, "Bram", line), table.other_player
     for used in range(3):
-        assert table["Bram"].halves_used == used
+        assert short_keys(table["Bram"].uses)["halves_used"] == used
         assert "left this turn" not in bram.reads(table.log)
         bram.taps(page, faces=faces)
         bram.confirms()

@@ -9,6 +9,7 @@ from campaign.encounters.at_the_table.remedies import remedies_of
 from campaign.tables.models import Table
 from rules.d100.conditions import BY_HAND, Condition
 from rules.d100.profile import Exposure
+from rules.d100.uses import Use, short_keys
 from tests.campaign.encounters.test_at_the_table import address, does
 from tests.campaign.table import SWORD
 
@@ -92,12 +93,12 @@ def test_a_friend_stanches_someone_who_cannot_act(table):
 
 
 def test_standing_up_after_an_attack_is_warned_of_and_allowed(table):
-    table.give("Bram", conditions={Condition.PRONE: 0, Condition.PINNED: 0}, acted_in=1, halves_used=1)
+    table.give("Bram", conditions={Condition.PRONE: 0, Condition.PINNED: 0}, uses={"half_actions": Use(1)})
     page = table.other_player.reads(address(table, "stand"))
     assert "Bram is Pinned, and has no half action left this turn. This takes 1." in page
     does(table.other_player, "Bram", "stand")
     assert list(table["Bram"].conditions) == [Condition.PINNED]
-    assert table["Bram"].halves_used == 2
+    assert short_keys(table["Bram"].uses)["halves_used"] == 2
 
 
 def test_first_aid_takes_the_whole_turn_even_if_it_fails(table):

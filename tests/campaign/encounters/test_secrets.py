@@ -5,7 +5,8 @@ import re
 import pytest
 
 from campaign.characters.models import Character
-from campaign.play.models import Action, Encounter
+from campaign.encounters.models import Encounter
+from campaign.play.models import Action
 from rules.d100.profile import Armour, Kind, Reacts
 from tests.campaign.table import CARBINE, HTMX, person
 

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from rules.d100.uses import Use
 from tests.campaign.table import BOSS, CARBINE
 
 
@@ -165,7 +166,7 @@ def test_seeing_to_a_weapon_takes_the_whole_turn(table, what, carbine):
 
 
 def test_a_reload_that_does_not_fit_the_turn_is_warned_of_and_allowed(table):
-    table.give("Vex", weapons=(CARBINE.but(ammo=0),), acted_in=1, halves_used=1)
+    table.give("Vex", weapons=(CARBINE.but(ammo=0),), uses={"half_actions": Use(1)})
     table.player.adjusts("Vex", "reload", weapon="Carbine")
     assert "Vex has 1 half action left this turn. This takes 2." in table.player.reads()
     assert table["Vex"].weapons == (CARBINE,)

@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from campaign.play.models import Action, Encounter
+from campaign.encounters.models import Encounter
+from campaign.play.models import Action
 from tests.campaign.encounters.chasing import start_chase
 
 

@@ -7,7 +7,8 @@ from tests.filling import OpenForm
 
 def rows(table):
     return [
-        row.profile for row in Character.objects.filter(encounter=table.fight, removed=False).order_by("pk")
+        row.profile
+        for row in Character.objects.filter(combatant__encounter=table.fight, removed=False).order_by("pk")
     ]
 
 

@@ -1,5 +1,6 @@
 from rules.d100.gear import Item, ItemKind
 from rules.d100.profile import Exposure
+from rules.d100.uses import short_keys
 from rules.d100.weapon import Weapon, WeaponClass
 from tests.campaign.table import CARBINE, SWORD
 
@@ -120,6 +121,6 @@ def test_the_form_warns_of_an_overspent_turn_and_the_attack_is_still_made(table)
     assert "Bram has 1 half action left this turn. This takes 2." in bram.reads(form, mode="called")
     bram.attacks("Bram", "Boss", "90", mode="called")
     bram.confirms()
-    assert table["Bram"].halves_used == 3
+    assert short_keys(table["Bram"].uses)["halves_used"] == 3
     table.gm.undoes()
-    assert table["Bram"].halves_used == 1
+    assert short_keys(table["Bram"].uses)["halves_used"] == 1

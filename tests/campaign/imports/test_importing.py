@@ -10,10 +10,11 @@ from django.utils import timezone
 from PIL import Image
 
 from campaign.characters.models import Character, Dossier
+from campaign.encounters.models import Encounter
 from campaign.imports.models import Draft
 from campaign.library.models import Ware
 from campaign.miniatures.models import Unit
-from campaign.play.models import Action, Encounter, Seat
+from campaign.play.models import Action, Seat
 from campaign.play.undo import undo
 from campaign.play.viewer import Viewer
 from rules.d100.profile import Reacts

@@ -1,6 +1,5 @@
 """What a stat block means in the old lines."""
 
-import json
 from importlib import import_module
 from types import SimpleNamespace
 
@@ -9,12 +8,11 @@ from django.apps import apps
 from django.db import connection
 
 from campaign.encounters.firefight.pasting import read_npc
-from campaign.website.archive.versions import MANIFEST
 from rules.d100.ruleset import Ruleset
 from rules.d100.soak import toughness_terms
 from rules.d100.testing import prepare
 from tests.campaign.imports.bringing import Import, character_file
-from tests.campaign.website.exports.moving import files_of, pack, unpack, zipped
+from tests.campaign.website.exports.moving import as_version_1, files_of, pack, unpack
 from tests.filling import OpenForm
 
 HORROR = "Horror\nWS BS S T Ag Int Per WP Fel\n30 30 30 45 52 21 30 30 38\nWounds: 15\n"
@@ -57,9 +55,7 @@ def by_migration(table, gm):
 
 
 def by_archive(table, gm):
-    files = files_of(pack(table.campaign))
-    manifest = json.dumps(json.loads(files[MANIFEST]) | {"version": 1})
-    return unpack(zipped(files | {MANIFEST: manifest}), gm)
+    return unpack(as_version_1(files_of(pack(table.campaign))), gm)
 
 
 @pytest.mark.parametrize("upgraded", [by_migration, by_archive])

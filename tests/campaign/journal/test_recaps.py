@@ -3,8 +3,8 @@
 import pytest
 from django.urls import reverse
 
+from campaign.encounters.models import Encounter
 from campaign.journal.models import GameSession, Page
-from campaign.play.models import Encounter
 from rules.d100.profile import Exposure
 from tests.campaign.encounters.chasing import start_chase
 

@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from campaign.characters.models import Character
 from campaign.encounters.firefight.fight import Fight
-from campaign.play.models import Encounter
+from campaign.encounters.models import Encounter
 from tests.campaign.table import BOSS, THUG
 from tests.filling import OpenForm
 
@@ -61,14 +61,14 @@ def test_an_ended_fight_is_reused_as_it_began(table):
     table.gm.taps(table.combatant("Thug 4") + "remove/")
     renames(table, "Thug 5", "Scarface")
     table.gm.taps(table.screen + "end/")
-    ended = list(Character.objects.filter(encounter=table.fight).values())
+    ended = list(Character.objects.filter(combatant__encounter=table.fight).values())
     source = table.fight
 
     reuses(table)
     assert line_up(table) == before
     assert [who.members for who in before["Thug squad"]] == [2, 1, 1, 1]
     assert table["Priest"].hidden
-    assert list(Character.objects.filter(encounter=source).values()) == ended
+    assert list(Character.objects.filter(combatant__encounter=source).values()) == ended
     assert "Again" not in table.player.reads(table.log)
 
 

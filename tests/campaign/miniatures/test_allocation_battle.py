@@ -9,8 +9,8 @@ import re
 import pytest
 from django.urls import reverse
 
+from campaign.encounters.models import Encounter
 from campaign.miniatures.models import Unit
-from campaign.play.models import Encounter
 from tests.campaign.table import NONSENSE
 
 

@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from campaign.play.models import Encounter
+from campaign.encounters.models import Encounter
 
 
 def words_of(table, game):

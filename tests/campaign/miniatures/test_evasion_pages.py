@@ -2,9 +2,9 @@
 
 import pytest
 
+from campaign.encounters.models import Encounter
 from campaign.miniatures.battles import state_of
 from campaign.miniatures.evasion.state import Battlefield, charts_of
-from campaign.play.models import Encounter
 from rules.evasion.charts import Charts
 
 

@@ -6,9 +6,9 @@ import pytest
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
+from campaign.encounters.models import Encounter
 from campaign.miniatures.battles import state_of
 from campaign.miniatures.ogres.state import Skirmish
-from campaign.play.models import Encounter
 from rules.allocation.units import Squad, Troops, Unit
 from rules.ogres.figure import Role
 from rules.record import to_data

@@ -5,9 +5,10 @@ import re
 import pytest
 from django.urls import reverse
 
+from campaign.encounters.models import Encounter
 from campaign.miniatures.battles import state_of
 from campaign.miniatures.ogres.state import Skirmish
-from campaign.play.models import Action, Encounter
+from campaign.play.models import Action
 
 
 @pytest.fixture

@@ -10,8 +10,9 @@ from django.db import connection
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
+from campaign.encounters.models import Encounter
 from campaign.miniatures.models import Unit
-from campaign.play.models import Encounter, Seat
+from campaign.play.models import Seat
 
 KNIGHT = {"name": "Knight", "role": "hero", "level": 3, "con": 10, "ac": 4}
 

@@ -103,7 +103,7 @@ def test_a_prepared_fight_is_linked_and_needs_enemies(table):
     table.prepare_another("The Vault")
     for page in (table.screen, reverse("panel:home", args=[table.campaign.pk])):
         assert address(table) in table.gm.opens(page).markup
-    assert "No NPC is standing" in table.gm.reads(address(table))
+    assert "No enemy is standing" in table.gm.reads(address(table))
     table.gm.adds("Thug", count=2)
     assert "Done." in finished(table, table.gm.opens(address(table), fights=2)).text
 

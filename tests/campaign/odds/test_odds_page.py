@@ -4,13 +4,13 @@ import pytest
 from django.urls import reverse
 
 from campaign.characters.models import Character
+from campaign.encounters.models import Encounter
 from campaign.library.models import Ware
 from campaign.miniatures.game import GAMES
 from campaign.miniatures.models import Unit
 from campaign.odds.questions import answering
 from campaign.odds.questions.charts import percent, table_rows
 from campaign.odds.questions.views import QUESTIONS
-from campaign.play.models import Encounter
 from rules.d100.profile import Exposure, Reacts
 from rules.d100.weapon import Weapon
 from tests.campaign.table import BOSS, HTMX, NONSENSE

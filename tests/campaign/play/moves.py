@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from django.urls import resolve, reverse
 
 from campaign.characters.models import Character
+from campaign.encounters.models import Encounter
 from campaign.miniatures.battles import under_way
 from campaign.miniatures.ogres.state import Skirmish
-from campaign.play.models import Encounter
 from tests.campaign.play.promises import GIFT
 from tests.filling import OpenForm
 
@@ -55,6 +55,7 @@ MOVES = {
     "harm": tap("firefight", "characters:adjust"),
     "conditions": tap("firefight", "firefight:combatant", "characters:adjust"),
     "hide": tap("firefight", "firefight:combatant", "firefight:expose"),
+    "side": tap("firefight", "firefight:combatant", "firefight:side"),
     "place": tap("firefight", "firefight:combatant", "firefight:place"),
     "remove": tap("firefight", "firefight:combatant", "firefight:remove"),
     "end the fight": tap("firefight", "firefight:end"),

@@ -20,9 +20,10 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character, Dossier
+from campaign.encounters.models import Encounter
 from campaign.library import starter
 from campaign.play import sitting
-from campaign.play.models import Action, Encounter, PlayState
+from campaign.play.models import Action, PlayState
 from campaign.play.wizard import WIZARDS
 from rules.d100.conditions import Condition
 from rules.d100.powers import Power

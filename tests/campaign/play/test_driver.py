@@ -2,7 +2,9 @@
 
 import pytest
 
-from campaign.play.models import Action, Encounter
+from campaign.encounters.models import Encounter
+from campaign.play.models import Action
+from rules.d100.uses import Use, short_keys
 
 
 def thug_hits_vex(table):
@@ -250,9 +252,11 @@ def test_one_dodge_answers_only_one_of_two_open_attacks(table):
 
     table.gm.types("6", action=second)
     table.gm.confirms(second)
-    assert table["Vex"].reacted_in == 0  # the Dodge is the first attack's, to be undone with it
+    assert (
+        short_keys(table["Vex"].uses)["reacted_in"] == 0
+    )  # the Dodge is the first attack's, to be undone with it
     table.gm.confirms(first)
-    assert (table["Vex"].damage, table["Vex"].reacted_in) == (7, 1)  # 6 + 3 − 2
+    assert (table["Vex"].damage, short_keys(table["Vex"].uses)["reacted_in"]) == (7, 1)  # 6 + 3 − 2
 
 
 def begin_round_two(table):
@@ -281,18 +285,23 @@ def test_an_attack_confirmed_a_round_late_gives_back_nothing_of_the_new_round(ta
 
     table.gm.confirms(late)
     vex, thug = table["Vex"], table["Thug 1"]
-    assert (vex.damage, vex.reacted_in, thug.attacked_in, thug.acted_in) == (0, 2, 2, 2)
+    assert (
+        vex.damage,
+        short_keys(vex.uses)["reacted_in"],
+        short_keys(thug.uses)["attacked_in"],
+        short_keys(thug.uses)["acted_in"],
+    ) == (0, 2, 2, 2)
     assert "Vex avoids" in table.gm.reads(late.get_absolute_url())
 
 
 def test_a_late_attack_finds_its_own_rounds_dodge_spent(table):
-    table.give("Vex", reacted_in=1)
+    table.give("Vex", uses={"reaction": Use(1)})
     thug_hits_vex(table)
     begin_round_two(table)
-    table.give("Vex", reacted_in=2)
+    table.give("Vex", uses={"reaction": Use(2)})
     table.gm.types("6")
     table.gm.confirms()
-    assert (table["Vex"].damage, table["Vex"].reacted_in) == (7, 2)
+    assert (table["Vex"].damage, short_keys(table["Vex"].uses)["reacted_in"]) == (7, 2)
 
 
 def test_the_last_answer_does_not_apply_what_nobody_has_seen(table):

@@ -16,6 +16,7 @@ from campaign.play.gate import writing
 from campaign.play.models import Action, Touch
 from campaign.play.viewer import Viewer
 from rules.d100.profile import Comrade
+from rules.d100.uses import short_keys
 from rules.d100.weapon import Weapon
 from tests.campaign.play.controls import buttons_to
 from tests.campaign.play.test_undo import busy_round
@@ -100,7 +101,7 @@ def test_a_shot_is_undone_though_its_weapon_was_thrown_away(table, edits):
     vex_misses(table)
     edits("Vex", weapons=(SWORD,))
     table.gm.undoes()
-    assert (table["Vex"].weapons, table["Vex"].attacked_in) == ((SWORD,), 0)
+    assert (table["Vex"].weapons, short_keys(table["Vex"].uses)["attacked_in"]) == ((SWORD,), 0)
 
 
 def test_a_comrades_wound_and_an_injury_are_undone_around_edits(table, edits, gm_member):
@@ -192,8 +193,6 @@ def test_a_clash_is_told_in_the_tables_words(table):
         (each.what, each.before, each.after, each.now) for one in actions for each in undo.clashes_of(one)
     }
     assert {
-        ("Vex: last attack", "none", "round 1", "none"),
-        ("Bram: last reaction", "none", "round 1", "none"),
         ("Vex: stunned", "no", "2 rounds", "no"),
     } <= told
 

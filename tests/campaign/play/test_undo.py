@@ -164,7 +164,7 @@ def test_a_pc_who_is_removed_and_restored_after_the_fight_is_free_for_the_next(t
 def test_the_admin_shows_play_state_but_cannot_change_it(table, as_owner):
     table.gm.adjusts("Vex", "wound", 3)
     before = table.snapshot_with_log()
-    rows = {"play/action": table.last.pk, "play/encounter": table.fight.pk}
+    rows = {"play/action": table.last.pk, "encounters/encounter": table.fight.pk}
     for model, pk in (rows | {"characters/character": table.id("Vex")}).items():
         assert as_owner.get(f"/admin/{model}/{pk}/change/").status_code == 200
         for page in (f"{pk}/change/", f"{pk}/delete/", "add/"):

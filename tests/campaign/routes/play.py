@@ -3,10 +3,10 @@ from django.urls import reverse
 from campaign.advancement.models import LedgerEntry
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Dossier, Portrait
+from campaign.encounters.models import Encounter
 from campaign.library.models import Ware
 from campaign.miniatures.game import GAMES
 from campaign.miniatures.models import Unit
-from campaign.play.models import Encounter
 from campaign.tables.models import Table
 from tests.campaign.encounters.chasing import start_chase
 from tests.campaign.routes.who import GM, MEMBERS, VEX
@@ -57,6 +57,7 @@ ROUTES = [
     ("firefight:combatant", "GET", GM),
     ("firefight:place", "POST", GM),
     ("firefight:expose", "POST", GM),
+    ("firefight:side", "POST", GM),
     ("firefight:remove", "POST", GM),
     ("firefight:unite", "POST", GM),
     ("firefight:comrade", "POST", GM),

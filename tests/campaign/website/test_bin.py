@@ -3,10 +3,10 @@ import re
 from django.urls import reverse
 from django.utils import timezone
 
+from campaign.encounters.models import Encounter
 from campaign.journal.models import GameSession, Page
 from campaign.library.models import Ware
 from campaign.miniatures.models import Unit
-from campaign.play.models import Encounter
 from campaign.tables.models import Table
 from tests.campaign.encounters.chasing import start_chase
 from tests.campaign.table import CARBINE

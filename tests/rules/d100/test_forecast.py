@@ -167,7 +167,7 @@ def test_npcs_share_a_row_unless_they_fight_differently():
         ([pc(), *(troop(f"T{n}") for n in range(61))], "at most 60 NPCs, and this has 61"),
         ([pc(), *(troop(f"T{n}", bs=n) for n in range(21))], "at most 20 different NPCs"),
         ([troop(), *(pc(f"P{n}") for n in range(13))], "at most 12 PCs"),
-        ([pc()], "No NPC is standing"),
+        ([pc()], "No enemy is standing"),
         ([pc(conditions=["unconscious"]), troop()], "No PC is standing"),
     ],
 )

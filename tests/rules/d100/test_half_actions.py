@@ -1,6 +1,7 @@
 import pytest
 
 from rules.d100.upkeep import end_fight
+from rules.d100.uses import Use, short_keys
 from tests.rules.scenes import NEW_LINES, OLD_LINES, fires, game, gun, mooks, pc, play, strikes
 
 MISS = {"attack": 90}
@@ -24,7 +25,7 @@ MISS = {"attack": 90}
 def test_the_halves_that_each_attack_takes(attacks, manner, old, new):
     for lines, halves in ((OLD_LINES, old), (NEW_LINES, new)):
         shots = [attacks(pc(), under=game(line), **manner).rolling(**MISS) for line in lines]
-        assert {shot.attacker.halves_used for shot in shots} == {halves}
+        assert {short_keys(shot.attacker.uses)["halves_used"] for shot in shots} == {halves}
         assert not any("left this turn" in shot.log for shot in shots)
 
 
@@ -32,14 +33,14 @@ def test_a_charge_after_a_shot_is_warned_of_and_lands():
     vex = fires(pc()).rolling(**MISS).attacker
     blow = strikes(vex, mode="charge").rolling(attack=44, damage=5)
     assert "Vex has 1 half action left this turn. This takes 2." in blow.log
-    assert (blow.wounds, blow.attacker.halves_used) == ([5], 3)
+    assert (blow.wounds, short_keys(blow.attacker.uses)["halves_used"]) == ([5], 3)
 
 
 def test_the_count_starts_again_each_round_and_each_fight():
     vex = strikes(pc(), mode="charge").rolling(**MISS).attacker
     assert "Vex has no half action left this turn. This takes 1." in fires(vex).rolling(**MISS).log
     later = fires(vex, round=2).rolling(**MISS)
-    assert ("left this turn" in later.log, later.attacker.halves_used) == (False, 1)
+    assert ("left this turn" in later.log, short_keys(later.attacker.uses)["halves_used"]) == (False, 1)
     assert play(end_fight(vex)).outcome == pc()
 
 
@@ -56,8 +57,11 @@ def test_the_pinned_have_one_half_action():
 
 def test_a_helper_spends_as_much_and_only_the_gm_is_told_of_an_npcs_turn():
     leader, helper = mooks(2)
-    busy = helper.but(acted_in=1, halves_used=1)
+    busy = helper.but(uses={"half_actions": Use(1)})
     blow = strikes(leader, mode="charge", helpers=[busy], under=game("dh2", "mook_assist")).rolling(**MISS)
-    assert (blow.attacker.halves_used, blow.helpers[0].halves_used) == (2, 3)
+    assert (
+        short_keys(blow.attacker.uses)["halves_used"],
+        short_keys(blow.helpers[0].uses)["halves_used"],
+    ) == (2, 3)
     assert "Mook2 has 1 half action left" in blow.log
     assert "half action" not in blow.log_for("vex")

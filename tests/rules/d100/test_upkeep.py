@@ -1,6 +1,7 @@
 from rules.d100.conditions import Condition
 from rules.d100.profile import Comrade, Profile
 from rules.d100.upkeep import end_fight, end_turn
+from rules.d100.uses import Use
 from tests.rules.scenes import DH2, pc, play
 
 
@@ -44,11 +45,11 @@ def test_bleeding_to_death_offers_fate():
 
 def test_the_end_of_a_fight_clears_what_belongs_to_it():
     conditions = {"prone": 0, "pinned": 0, "stunned": 2, "blinded": 3, "blood_loss": 0}
-    after = play(end_fight(pc(damage=4, cover=8, reacted_in=3, attacked_in=3, conditions=conditions))).outcome
+    after = play(end_fight(pc(damage=4, cover=8, uses={"reaction": Use(3)}, conditions=conditions))).outcome
     assert after == pc(damage=4, conditions=["blood_loss"])
 
 
 def test_a_unit_leaves_its_fight_state_behind_and_keeps_its_harm():
     gunner = Profile(name="Gunner", cover=8, held_by=("4",))
-    unit = Profile(damage=3, reacted_in=2, fears_faced=("Daemon",), comrades=(Comrade(gunner),))
+    unit = Profile(damage=3, uses={"reaction": Use(2)}, fears_faced=("Daemon",), comrades=(Comrade(gunner),))
     assert unit.without_fight_state() == Profile(damage=3, comrades=(Comrade(Profile(name="Gunner")),))

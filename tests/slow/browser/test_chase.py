@@ -11,7 +11,7 @@ def button(page, name):
 
 def test_a_pc_runs_down_a_thug_and_tackles_him(table, gm, player, laptop, phone, assert_usable):
     table.gm.taps(table.screen + "end/")
-    Character.objects.filter(encounter=table.fight).delete()
+    Character.objects.filter(combatant__encounter=table.fight).delete()
     screen, sheet = laptop(gm, table.home), phone(player, table.sheet("Vex"))
     screen.get_by_role("link", name="Start a chase").click()
     screen.get_by_role("group", name="Vex").get_by_label("Pursues").check()

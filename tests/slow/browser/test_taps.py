@@ -58,7 +58,7 @@ def demo(transactional_db, owner, player, laptop, phone):
     """The GM's screen, and the phone of a player who answers for the whole party."""
     fight = make_demo(owner)
     member = fight.campaign.memberships.create(user=player, role="player")
-    party = Character.objects.filter(encounter=fight, kind="pc")
+    party = Character.objects.filter(combatant__encounter=fight, kind="pc")
     for pc in party:
         Seat.objects.create(campaign=fight.campaign, key=str(pc.pk), member=member)
     ysolde = party.get(name="Ysolde Varn")

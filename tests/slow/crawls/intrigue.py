@@ -10,6 +10,7 @@ from campaign.accounts.resets import reset_tokens
 from campaign.advancement.models import LedgerEntry
 from campaign.campaigns.models import Campaign, Invitation
 from campaign.characters.models import Character, Dossier, Portrait
+from campaign.encounters.models import Encounter
 from campaign.imports import drafts
 from campaign.imports.models import Draft, Entry
 from campaign.journal.models import GameSession, Page, Picture
@@ -19,7 +20,7 @@ from campaign.library.models import Ware
 from campaign.miniatures.game import GAMES
 from campaign.miniatures.models import Unit
 from campaign.odds.questions.views import QUESTIONS
-from campaign.play.models import Action, Encounter
+from campaign.play.models import Action
 from campaign.play.viewer import Viewer
 from campaign.tables.models import Table
 from campaign.website.panel.bin import SORTS

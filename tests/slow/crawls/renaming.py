@@ -5,7 +5,7 @@ import re
 from django.apps import apps
 from django.db import models
 
-from campaign.play.models import Encounter
+from campaign.encounters.models import Encounter
 
 CAST = ["Vex", "Bram", "Boss", "Thug", "Carbine", "Sword", "Spark", "Greta", "Piet", "Oona", "Ashen", "Mill"]
 

@@ -11,11 +11,12 @@ from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character, Dossier
+from campaign.encounters.models import Encounter
 from campaign.imports.models import Draft
 from campaign.journal.models import Page
 from campaign.library.models import Ware
 from campaign.miniatures.models import Unit
-from campaign.play.models import Action, Encounter
+from campaign.play.models import Action
 from campaign.tables.models import Table
 from tests.slow.crawls.crawling import ROUTES, addresses, crawl, tap_everything, visit
 from tests.slow.crawls.intrigue import WHO_KNOWS, at, member, plant, queries

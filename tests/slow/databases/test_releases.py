@@ -21,7 +21,8 @@ from django.urls import reverse
 from campaign.accounts.models import User
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character
-from campaign.play.models import Action, Encounter
+from campaign.encounters.models import Encounter
+from campaign.play.models import Action
 from tests.campaign.imports.bringing import Import
 from tests.campaign.table import HTMX, words
 from tests.campaign.website.exports.moving import files_of, pack, records_of, unpack

@@ -9,7 +9,7 @@ from django.db import connection
 from PIL import Image
 
 from campaign.characters.models import Character
-from campaign.play.models import Encounter
+from campaign.encounters.models import Encounter
 from campaign.website.archive.contents import SECTIONS
 from campaign.website.archive.packing import write_archive
 from campaign.website.archive.unpacking import import_archive
@@ -46,6 +46,16 @@ def records_of(files, section):
 
 def with_records(files, section, records):
     return files | {f"{section}.jsonl": "\n".join(map(json.dumps, records)).encode()}
+
+
+def as_version_1(files):
+    """For scenes whose log changes no combatant."""
+    places = {each["id"]: each["encounter"] for each in records_of(files, "combatants")}
+    characters = records_of(files, "characters")
+    for each in characters:
+        each["encounter"] = places.get(each.pop("combatant"))
+    manifest = json.dumps({"format": "fateburn-campaign", "version": 1})
+    return zipped(with_records(files, "characters", characters) | {"manifest.json": manifest})
 
 
 def webp(colour):

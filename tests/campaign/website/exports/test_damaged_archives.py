@@ -61,7 +61,7 @@ def test_each_kind_of_damage_is_named(files, gm):
         (edited(files, "campaign", published=True), "knows no “published”"),
         (edited(files, "characters", name="x" * 81), "at most 80"),
         (edited(files, "characters", sheet={"wounds": 0}), "Record 1 of the characters"),
-        (edited(files, "characters", encounter=2), "not among the encounters"),
+        (edited(files, "combatants", encounter=2), "not among the encounters"),
         (edited(files, "characters", id=2), "not above the one before"),
         (
             edited(files, "actions", lines=[{"text": "", "picture": {"kind": "no", "parts": {}}}]),
@@ -70,7 +70,7 @@ def test_each_kind_of_damage_is_named(files, gm):
         (change(pk=99), "not among the characters"),
         (change(model="accounts.user"), "does not hold"),
         (change(path=["campaign_id"]), "does not hold"),
-        (change(path=["encounter"], before=99), "not among the encounters"),
+        (change(path=["combatant"], before=99), "not among the combatants"),
         (change(before="lots"), "Expected `int`"),
     ]:
         assert why in refusal(damaged, gm)
@@ -98,8 +98,14 @@ def test_a_bomb_is_refused_unopened_and_no_export_is_one(table, gm):
 
 
 def test_an_older_version_is_upgraded(files, gm, monkeypatch):
-    def call_it_name(section, record):
-        return record | {"name": record["name"].upper()} if section == "campaign" else record
+    def call_it_name(old):
+        def new(section):
+            return (
+                each | {"name": each["name"].upper()} if section == "campaign" else each
+                for each in old(section)
+            )
+
+        return new
 
     monkeypatch.setattr(versions, "UPGRADES", [*versions.UPGRADES, call_it_name])
 

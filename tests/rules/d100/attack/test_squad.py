@@ -1,6 +1,7 @@
 import pytest
 
 from rules.d100.attack.squad import Salvo, form_teams, salvo
+from rules.d100.uses import short_keys
 from rules.record import Refused
 from tests.rules.scenes import DH2, elite, fires, game, gun, mooks, pc, play, rolled, so_far, waiting_for
 
@@ -41,7 +42,7 @@ def test_the_rest_hold_fire_once_the_target_is_down():
 
 def test_helpers_spend_their_attack():
     scene = play(squad(fires(ONE, at=pc(), helpers=[TWO], under=ASSIST, round=3)), {"bymook1.attack": 90})
-    assert {name: who.attacked_in for name, who in by_name(scene).items()} == {
+    assert {name: short_keys(who.uses)["attacked_in"] for name, who in by_name(scene).items()} == {
         "Mook1": 3,
         "Mook2": 3,
         "Vex": 0,
