@@ -9,6 +9,7 @@ from campaign.play.log import entries
 from campaign.play.models import Seat
 from campaign.play.viewer import Viewer
 from rules.d100.profile import Kind, Profile
+from tests.campaign.table import words
 
 HTMX = {"HX-Request": "true"}
 
@@ -171,7 +172,7 @@ def test_npcs_are_the_gms_alone(as_gm, as_player, campaign):
     cultist = Character.of(Profile(name="Cultist", kind=Kind.TROOP), campaign=campaign)
     cultist.save()
 
-    assert "holds 1 NPC" in roster(as_gm, campaign).text
+    assert "holds 1 NPC" in words(roster(as_gm, campaign).text)
     assert "Cultist" not in roster(as_player, campaign).text
     assert take(as_player, cultist).status_code == 404
     assert "only a PC has a player" in take(as_gm, cultist).text
