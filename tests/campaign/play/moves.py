@@ -70,7 +70,9 @@ MOVES = {
     "power": form("sheet", "psychic:plan"),
     "adjust": tap("sheet", "characters:adjust"),
     "wound": tap("sheet", "characters:adjust", what="wound", amount=2),
-    "revive": tap("sheet", "characters:adjust", what="revive"),
+    "wound Vex": tap("Vex", "characters:adjust", what="wound", amount=2),
+    "Vex spends Fate": tap("Vex", "characters:spend_fate"),
+    "revive": tap("sheet", "characters:adjust", what="bring_back"),
     "orders": tap("sheet", "characters:orders"),
     "spend Fate": tap("sheet", "characters:spend_fate"),
     "burn Fate": tap("sheet", "characters:burn_fate"),
@@ -176,6 +178,10 @@ def changes_a_setting(table, who, random):
     return form.save({name: not form.values[name]}).url
 
 
+def hurts_the_bestiary(table, who, random):
+    return adjusts("wound", amount=3)(table, Character.objects.get(pk=table.id("Thug")), random)
+
+
 def removes(table, who, random):
     fight = who.encounter.get_absolute_url() if who.encounter else table.screen
     table.gm.tries.taps(url := f"{fight}combatants/{who.pk}/remove/")
@@ -188,6 +194,7 @@ CHANGES = {
     "Fatigue": adjusts("tire", amount=1),
     "death": adjusts("kill"),
     "removal": removes,
+    "the bestiary": hurts_the_bestiary,
     "Fate": sets_fate,
     "a setting": changes_a_setting,
     "notes": writes_notes,
@@ -197,9 +204,15 @@ CHANGES = {
 MEANWHILE = {
     "the round turns": ["next turn"] * 4,
     "more attacks": ["attack Vex"] * 2,
-    "Fate elsewhere": ["wound", "spend Fate", "test"],
-    "Undo": ["undo"],
+    "Fate elsewhere": ["wound Vex", "Vex spends Fate", "test"],
+    "Undo": ["undo"] * 2,
     "the fight ends": ["end the fight"],
+}
+# What each is likeliest to spoil.
+AT_RISK = {
+    **{name: ["attack Vex"] for name in ("cover", "wounds", "Fatigue", "the round turns", "more attacks")},
+    **{name: ["ask"] for name in ("Fate", "Fate elsewhere")},
+    **{name: ["add a horror", "attack"] for name in ("death", "removal")},
 }
 INTERRUPTIONS = [*CHANGES, *MEANWHILE]
 INTERRUPTED = ["attack Vex", "attack", "attack from a sheet", "ask", "test", "add a horror", "deed", "run on"]

@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from contextlib import contextmanager
 from itertools import filterfalse, takewhile
+from math import inf
 from operator import attrgetter
 from random import Random
 from types import SimpleNamespace
@@ -24,6 +25,7 @@ from campaign.encounters.models import Encounter
 from campaign.library import starter
 from campaign.play import sitting
 from campaign.play.models import Action, PlayState
+from campaign.play.sitting import spent_in
 from campaign.play.wizard import WIZARDS
 from rules.d100.conditions import Condition
 from rules.d100.powers import Power
@@ -31,6 +33,7 @@ from rules.d100.profile import Reacts
 from rules.d100.weapon import Weapon
 from tests.campaign.play.controls import buttons_to, links_to, route_of
 from tests.campaign.play.moves import (
+    AT_RISK,
     CHANGES,
     INTERRUPTED,
     INTERRUPTIONS,
@@ -46,6 +49,7 @@ from tests.campaign.table import BOSS
 DONE, OPEN = Action.Status.DONE, Action.Status.OPEN
 POWERS = (Power("Glimpse", effect="See round a corner."), Power("Scorch", weapon=Weapon("Scorch")))
 PATIENCE = 40  # steps of one wizard, or tries at reaching one
+WHIMS = (0.5, 0.2, 0.2, 0.1, 0)  # at each try, the chance that any one field is changed
 COSTLY = {"yes", "dodge", "parry"}  # the answers that spend Fate or a reaction
 DICE = st.integers(min_value=0, max_value=2**32)
 quickly = patch.object(template_rendered, "send", lambda *_, **__: [])  # or the client copies every context
@@ -74,8 +78,10 @@ def forgotten():
 
 
 class Evening(RuleBasedStateMachine):
-    def __init__(self, table, tally):
+    def __init__(self, table, tally, *, undos=inf):
+        """`undos` is how many taps of each kind are undone and redone, which takes half of the time."""
         super().__init__()
+        self.undos, self.undone = undos, Counter()
         self.table, self.tally, self.completed, self.random = table, tally, Counter(), Random(0)
         self.actions = Action.objects.filter(campaign=table.campaign)
         self.start, self.taps, self.cover_typed = None, [], set()
@@ -88,13 +94,13 @@ class Evening(RuleBasedStateMachine):
         assume(dice)  # Hypothesis's first example is always the dullest
         self.arms_everyone_and_tries_every_wizard(dice, wizards)
 
-    def arms_everyone(self, dice):
+    def arms_everyone(self, dice, **vex):
         self.random.seed(dice)
         armoury = list(starter.weapons().values())
         for each in Character.objects.filter(campaign=self.table.campaign).order_by("pk"):
             weapons, reacts = tuple(self.random.sample(armoury, 4)), self.random.choice(list(Reacts))
             self.table.give(each.name, weapons=weapons, reacts=reacts, psy_rating=3, powers=POWERS)
-        self.table.give("Vex", fate=4, fate_threshold=4)
+        self.table.give("Vex", **{"fate": 4, "fate_threshold": 4} | vex)
         self.table.write_up(BOSS.but(name="Horror", fear=2))
         grappled = {Condition.GRAPPLED: 0}
         self.table.give("Thug 4", conditions=grappled, holds=(self.table.id("Bram"),))
@@ -114,20 +120,24 @@ class Evening(RuleBasedStateMachine):
                     self._make(MOVES[name], self.table.gm)
                     self._settle()
         for status, route in MEDDLING:
-            for _ in range(PATIENCE):
+            for tries in range(1, PATIENCE):
                 if self.completed[route]:
                     break
+                if tries % 8 == 0:
+                    self._rewind_everything()
                 self.thinks_again(
                     (status, route), self.random.choice(["test", "attack"]), self.random.randrange(3)
                 )
 
-    def interrupts_in_every_way(self, times):
-        for name in self.random.sample(INTERRUPTIONS * times, len(INTERRUPTIONS) * times):
-            if self.random.random() < 0.2:  # for a fresh fight, and its grapple
+    def interrupts(self, interruptions):
+        for name in self.random.sample(interruptions, len(interruptions)):
+            if self.random.random() < 0.7:  # for a fresh round, with Fate to spend and a grapple
                 self._rewind_everything()
-            move = self.random.choice(["attack Vex"] * 6 + INTERRUPTED)
+            move = self.random.choice(AT_RISK.get(name, []) * 12 + INTERRUPTED)
             others = self.random.sample(INTERRUPTIONS, self.random.randrange(2))
-            self.is_interrupted(move, self.random.randrange(4), [name, *others], self.random.random())
+            others += ["Undo"] if name in ("notes", "a weapon") else []
+            steps = 5 if name.startswith("Fate") else self.random.randrange(3)
+            self.is_interrupted(move, steps, [name, *others], self.random.random())
 
     @rule(move=st.sampled_from(sorted(MOVES)), dice=DICE)
     def plays(self, move, dice):
@@ -159,17 +169,17 @@ class Evening(RuleBasedStateMachine):
     def is_interrupted(self, move, steps, interruptions, dice):
         """The table moves on while something is open, and then everything is finished, in any order."""
         self.random.seed(f"{dice} {len(self.taps)}")
-        self._make(MOVES[move], self.table.gm)
-        self._settle(steps, newest=1)
         covered = set()
+        if not self.actions.filter(status=OPEN):
+            self.cover_typed.clear()
+        self._open(move, steps)
         for name in interruptions:
             if name in CHANGES:
-                who = self._someone_involved()
+                who = self._someone_involved(or_bound=name in ("death", "removal"))
                 self._check(CHANGES[name](self.table, who, self.random))
                 covered |= {str(who.pk)} if name == "cover" else set()
             for other in MEANWHILE.get(name, ()):
-                self._make(MOVES[other], self.table.gm)
-                self._settle(0 if other == "next turn" else self.random.randrange(3), newest=1)
+                self._open(other, 0 if other == "next turn" else self.random.randrange(3))
             self.completed[name] += 1
         before = self.promises.now
         self._settle(newest=PATIENCE)
@@ -178,17 +188,27 @@ class Evening(RuleBasedStateMachine):
             if old.cover == THICK_COVER and before.fights[key] == self.promises.now.fights[key]:
                 assert new.cover > THICK_COVER / 2, f"The cover of {new} was erased"
 
-    def _someone_involved(self):
-        """In the newest open action or in a grapple, if there is anyone."""
+    def _open(self, move, answers):
+        """Begin something, soberly, and answer so many of its questions, or until it has cost something."""
+        self._make(MOVES[move], self.table.gm, whims=WHIMS[-2:])
+        for action in self.actions.filter(status=OPEN).order_by("-pk")[:1]:
+            for _ in range(answers):
+                self._use(self.table.gm, action.get_absolute_url(), "play:answer")
+                if spent_in(self.actions.filter(pk=action.pk)):
+                    break
+
+    def _someone_involved(self, *, or_bound):
+        """In the newest open action, in a grapple or causing Fear, if there is anyone."""
         action = self.actions.filter(status=OPEN).order_by("pk").last()
         named = set(re.findall(r"'(\d+)'", str(action and action.plan)))
         people, everyone = (
             self.promises.now.people,
             [*filterfalse(attrgetter("in_bestiary"), self._rows(Character))],
         )
-        grappling = [each for each in everyone if Condition.GRAPPLED in people[str(each.pk)].conditions]
+        tied = {key for key, who in people.items() if who.fear or Condition.GRAPPLED in who.conditions}
+        bound = [each for each in everyone if or_bound and str(each.pk) in tied]
         return self.random.choice(
-            [each for each in everyone if str(each.pk) in named] * 3 + grappling or everyone
+            [each for each in everyone if str(each.pk) in named] * 3 + bound or everyone
         )
 
     @rule()
@@ -220,7 +240,7 @@ class Evening(RuleBasedStateMachine):
         self.now, self.promises.now = play_state(self.table.campaign), Moment(self.table.campaign)
         assert self.now == self.start
 
-    def _make(self, move, person):
+    def _make(self, move, person, whims=WHIMS):
         """Go from a game's screen, link by link, to a button."""
         url = self._screen(move.game) if move.game else self.table.home
         for route in move.trail:
@@ -228,9 +248,11 @@ class Evening(RuleBasedStateMachine):
             if not links:
                 return
             url = self.random.choice(links)
-        self._use(person, url, move.button, **move.sends)
+        self._use(person, url, move.button, whims=whims, **move.sends)
 
     def _screen(self, game):
+        if game == "Vex":
+            return self.table.sheet("Vex")
         if game == "sheet":
             fighting = [each for each in self._rows(Character) if each.encounter_id or each.profile.is_pc]
             return self.random.choice([fighting[0], self.random.choice(fighting)]).get_absolute_url()
@@ -272,13 +294,13 @@ class Evening(RuleBasedStateMachine):
         assert not action.prompted, f"“{action}” can never be finished: {response.text}"
         assert self._use(self.table.gm, action.get_absolute_url(), "play:cancel")
 
-    def _use(self, person, url, *routes, **sends):
+    def _use(self, person, url, *routes, whims=WHIMS, **sends):
         """Fill in a form that the page offers, more soberly each time that it is refused."""
         buttons = buttons_to(routes, url, self._read(person, url))
         rolling = [each for each in buttons if "faces" not in each.fields or each.sends]
         costly = [each for each in buttons if each.sends.get("option") in COSTLY]
-        for whim in (0.5, 0.2, 0.2, 0.1, 0) if buttons else ():
-            button = self.random.choice(buttons + costly * 3 if whim == 0.5 else rolling or buttons)
+        for whim in whims if buttons else ():
+            button = self.random.choice(buttons + costly * 8 if whim == 0.5 else rolling or buttons)
             before = self._sequence()
             fixed = {name: each(button.url) if callable(each) else each for name, each in sends.items()}
             sent = button.filled(self.random, whim) | fixed
@@ -306,8 +328,10 @@ class Evening(RuleBasedStateMachine):
 
     def _check(self, url):
         before, log = self.now, self.promises.now.log
-        self.now = play_state(self.table.campaign)
         self.promises.check(url)
+        if not self.undos:
+            return
+        self.now = play_state(self.table.campaign)
         done = list(self.actions.filter(status=DONE).order_by("-number", "-pk").only("wizard", "campaign"))
         if not re.search(r"/(undo|redo|rewind)/$", url):
             self._check_undo([each for each in done if log.get(each.pk) != DONE], before, url)
@@ -315,6 +339,9 @@ class Evening(RuleBasedStateMachine):
     def _check_undo(self, done, before, url):
         """Whatever a tap changed is in the log, and can be undone and redone exactly."""
         self.completed.update(each.wizard for each in done)
+        self.undone[kind := (route_of(url), *(each.wizard for each in done))] += 1
+        if done and self.undone[kind] > self.undos:
+            return
         with forgotten():
             for action in done:
                 self.table.gm.taps(action.get_absolute_url() + "undo/")
@@ -340,18 +367,20 @@ class Evening(RuleBasedStateMachine):
 
 
 @quickly
-def play_interrupted(table, *, times, seeded):
-    """Each interruption so many times, with no other games in between."""
-    evening = Evening(table, Counter())
+def play_interrupted(table, interruptions=INTERRUPTIONS, *, seeded):
+    """Each of the interruptions in turn, with no other games in between."""
+    evening = Evening(table, Counter(), undos=0)
     try:
-        evening.arms_everyone(seeded)
-        evening.interrupts_in_every_way(times)
+        for name in ("Thug 1", "Thug 2", "Thug 3", "Boss"):  # so that there is plenty to dodge
+            table.give(name, ws=80, bs=80)
+        evening.arms_everyone(seeded, reacts=Reacts.ASK, wounds=60, fate=1)
+        evening.interrupts(interruptions)
     finally:
         evening.teardown()
 
 
 @quickly
-def play_evenings(table, *, evenings, moves, seeded):
+def play_evenings(table, *, evenings, moves, seeded, undos=inf):
     """Counts completed wizards and routes. No wizard or second thought may be left out."""
     completed = Counter()
     limits = settings(
@@ -362,7 +391,7 @@ def play_evenings(table, *, evenings, moves, seeded):
         deadline=None,
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(seed(seeded)(lambda: Evening(table, completed)), settings=limits)
+    run_state_machine_as_test(seed(seeded)(lambda: Evening(table, completed, undos=undos)), settings=limits)
     missed = {*WIZARDS, *(route for _, route in MEDDLING)} - completed.keys()
     assert not missed, f"Never completed: {missed}. A new wizard needs its way in `moves.py`."
     return completed
