@@ -7,7 +7,7 @@ import msgspec
 
 from rules.d100.attack.declaration import Band
 from rules.d100.comrades import leader_id, unpooled
-from rules.d100.profile import Exposure, Profile, Reacts
+from rules.d100.profile import Deployment, Exposure, Profile, Reacts
 from rules.d100.ruleset import Ruleset
 from rules.record import Record, Refused
 
@@ -132,8 +132,10 @@ def _under_orders(who: Profile) -> Profile:
 
 
 def _between_fights(who: Profile) -> Profile:
+    """Of a fight's state, only what the GM prepared is left."""
     weapons = tuple(each.but(recharges_in=0) for each in who.weapons)
-    return who.but(uses={}, weapons=weapons)
+    deployed = {name: getattr(who, name) for name in Deployment.__struct_fields__}
+    return who.without_fight_state().but(weapons=weapons, **deployed)
 
 
 def _at_best(who: Profile) -> Profile:
@@ -143,4 +145,4 @@ def _at_best(who: Profile) -> Profile:
 
 def _nameless(who: Profile) -> Profile:
     comrades = tuple(each.but(who=_nameless(each.who)) for each in who.comrades)
-    return who.but(id="", name="", damage=0, critical=0, fears_faced=(), comrades=comrades)
+    return who.but(id="", name="", damage=0, critical=0, comrades=comrades)

@@ -174,3 +174,16 @@ def test_npcs_share_a_row_unless_they_fight_differently():
 def test_a_fight_that_cannot_be_forecast_is_refused(cast, why):
     with pytest.raises(Refused, match=why):
         scene(*cast).check()
+
+
+def test_only_what_the_gm_prepared_of_a_fights_state_tells_npcs_apart():
+    one = troop(id="1", name="One")
+    used = one.but(id="2", name="Two", holds=("9",), snare=2, under_fire=True, fears_faced=("Imp",))
+    covered = one.but(id="3", name="Three", cover=8)
+
+    kinds = scene(pc(), one, used, covered).kinds
+
+    assert [[(who.name, who.cover) for who in kind] for kind in kinds] == [
+        [("One", 0), ("Two", 0)],
+        [("Three", 8)],
+    ]
