@@ -2,7 +2,7 @@
 
 from rules.d100.advancement import with_scores
 from rules.d100.house_rules import Switch
-from rules.d100.profile import Characteristic, Profile
+from rules.d100.profile import Characteristic, Convalescence, Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.sheet_edits import starting_afresh
 from rules.dice import D5, Dice, Thrown
@@ -95,6 +95,7 @@ def unhurt(who: Profile) -> Profile:
         damage=0,
         critical=0,
         fatigue=0,
+        convalescence=Convalescence(),
         conditions={},
         injuries=() if who.critical or who.dead else who.injuries,
         weapons=tuple(each.but(jammed=False, recharges_in=0) for each in who.weapons),

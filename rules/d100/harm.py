@@ -8,7 +8,7 @@ from rules.d100.comrades import shield, with_comrade
 from rules.d100.conditions import Condition
 from rules.d100.criticals import critical_effect
 from rules.d100.house_rules import Switch
-from rules.d100.profile import Characteristic, Kind, Profile
+from rules.d100.profile import Characteristic, Convalescence, Kind, Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.weapon import DamageType
 from rules.questions import Procedure, Someone
@@ -117,6 +117,8 @@ def heal(who: Profile, wounds: int, *, mends_critical: bool = True) -> Procedure
             mended = min(wounds - healed, each.who.damage)
             who = with_comrade(who, number, each.who.but(damage=each.who.damage - mended))
             healed += mended
+    if not (who.critical or any(each.damage for each in who.pool if not each.dead)):
+        who = who.but(convalescence=Convalescence())
     text = f"{who} heals {counted(healed, 'wound')}: {who.wounds_left} of {who.full_wounds} Wounds left."
     yield first_allowed(
         Line(text, Tone.GOOD, audience=who.onlookers),

@@ -133,6 +133,13 @@ class Poison(Record, frozen=True):
     type: DamageType = DamageType.IMPACT
 
 
+class Convalescence(Record, frozen=True):
+    """Rest that has not yet made up a week."""
+
+    days: Amount = 0
+    in_bed: bool = False
+
+
 class Deployment(Record, frozen=True, kw_only=True):
     """The fight state that a GM can prepare."""
 
@@ -202,6 +209,7 @@ class Profile(FightState, frozen=True):
     fate_threshold: Small = 0
     conditions: dict[Condition, Small] = {}  # to the rounds left
     poison: Poison = Poison()  # while poisoned
+    convalescence: Convalescence = Convalescence()
     injuries: tuple[Name, ...] = ()
 
     reacts: Reacts = Reacts.ASK

@@ -10,7 +10,7 @@ from rules.d100.burning_fate import face_death
 from rules.d100.by_hand import Adjustment, What, adjust
 from rules.d100.conditions import Condition
 from rules.d100.harm import Damaged, Health, heal, health, how_damaged
-from rules.d100.profile import Characteristic, Profile
+from rules.d100.profile import Characteristic, Convalescence, Profile
 from rules.d100.ruleset import Ruleset
 from rules.d100.testing import Trial, best_trial, take_test
 from rules.d100.upkeep import face_poison
@@ -148,20 +148,28 @@ class FirstAid(Method):
         return _once_each(who, (yield from heal(patient, wounds)))
 
 
-def healed_by_rest(rules: Ruleset, who: Profile, days: int, *, in_bed: bool) -> int:
-    """Light damage mends by the day, and worse by the week. Critical damage mends only under care."""
-    numbers, healed = rules.numbers, 0
+def healed_by_rest(rules: Ruleset, who: Profile, days: int, *, in_bed: bool) -> tuple[int, Convalescence]:
+    """Light damage mends by the day, and worse by the week. Critical damage mends only under care.
+
+    Also gives the days left over, which count towards the next rest.
+    """
+    numbers, healed, so_far = rules.numbers, 0, who.convalescence
+    if how_damaged(rules, who) is not Damaged.LIGHTLY and (so_far.in_bed or not in_bed):
+        days += so_far.days
     while who.critical or health(who) is not Health.UNHURT:
         damaged = how_damaged(rules, who)
-        days -= 1 if damaged is Damaged.LIGHTLY else numbers.rest_week
+        needed = 1 if damaged is Damaged.LIGHTLY else numbers.rest_week
         if damaged is Damaged.CRITICALLY:
             step = numbers.rest_heals if in_bed else 0
         else:
             step = max(numbers.rest_heals, bonus(rules, who, Characteristic.T) if in_bed else 0)
-        if days < 0 or not step:
+        if not step:
             break
+        if days < needed:
+            return healed, Convalescence(days, in_bed and days > 0)
+        days -= needed
         who, healed = run(heal(who, step), lambda _: None).outcome, healed + step
-    return healed
+    return healed, Convalescence()
 
 
 class Rest(Method):
@@ -181,9 +189,11 @@ class Rest(Method):
             yield Line(f"{who} rests{how}.", audience=who.witnesses)
             after = who.free_of(Condition.TREATED) if scene.days else who
             if who.critical or health(who) is not Health.UNHURT:
-                if healed := scene.healed or healed_by_rest(
-                    scene.rules, who, scene.days, in_bed=scene.in_bed
-                ):
+                healed = scene.healed
+                if scene.days and not healed:
+                    healed, left_over = healed_by_rest(scene.rules, who, scene.days, in_bed=scene.in_bed)
+                    after = after.but(convalescence=left_over)
+                if healed:
                     after = yield from heal(after, healed)
                 elif scene.days:
                     text = f"{who} is {how_damaged(scene.rules, who)}, and needs longer, or more care."

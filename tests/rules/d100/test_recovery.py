@@ -51,6 +51,23 @@ def test_rest(damage, critical, days, in_bed, left):
     assert (rested.damage, rested.critical) == left
 
 
+@pytest.mark.parametrize(
+    ("rests", "damage"),
+    [
+        ([(1, False)] * 7, 8),
+        ([(4, True), (3, True)], 6),  # TB 3
+        ([(10, False), (4, False)], 7),
+        ([(6, True), (1, False)], 8),
+        ([(6, False), (1, True)], 9),  # a day in bed is not a week of it
+    ],
+)
+def test_days_of_rest_add_up_to_a_week(rests, damage):
+    who = pc(damage=9)
+    for days, in_bed in rests:
+        (who,) = play(DEEDS["rest"].play(Scene(rules=DH2, actor=who, days=days, in_bed=in_bed))).outcome
+    assert who.damage == damage
+
+
 def test_stanching_is_harder_on_the_move():
     bleeding = pc(conditions=["blood_loss"])
     assert [needs("stanch", target=bleeding, exerting=on) for on in (False, True)] == [42, 22]
