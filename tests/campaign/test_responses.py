@@ -12,6 +12,11 @@ def test_pages_are_never_cached_and_allow_nothing_inline(as_player):
     assert "unsafe" not in page["Content-Security-Policy"]
 
 
+def test_a_page_is_sent_without_its_templates_indentation(as_player):
+    page = as_player.get("/").text
+    assert "\n<main" in page and "\n " not in page
+
+
 def test_when_a_sign_in_expires_a_fragment_sends_the_whole_page_there_and_back(as_anonymous):
     htmx = {"HX-Request": "true", "HX-Current-URL": "https://fate.example/c/1/?step=2"}
     response = as_anonymous.get("/c/1/members/", headers=htmx)

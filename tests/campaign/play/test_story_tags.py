@@ -1,5 +1,6 @@
 import re
 
+from campaign.characters.templatetags.body import PLACES, in_words
 from campaign.play.templatetags.story import folded, story
 from rules.story import Line, Tone
 
@@ -23,3 +24,9 @@ def test_a_death_is_never_folded_away_nor_moved():
 
 def test_a_shorter_one_is_left_whole():
     assert folded(LINES[:12]) == story(LINES[:12])
+
+
+def test_the_figure_is_read_aloud_with_only_what_it_shows():
+    body = {place: {"armour": None, "hits": 0} for place in PLACES}
+    body |= {"head": {"armour": 0, "hits": 1}, "left_leg": {"armour": None, "hits": 2}}
+    assert in_words(body) == "Hit locations. Head: armour 0, 1 hit. Left leg: 2 hits."
