@@ -94,7 +94,7 @@ class Character(PlayState):
 
     def enter(self, gate: Gate, encounter: Encounter | None) -> None:
         """Fight state comes along to another encounter. With none to go to, it stays behind."""
-        place = encounter and gate.add(self._place_in(encounter, self.profile))
+        place = gate.add(self._place_in(encounter, self.profile)) if encounter else None
         gate.change(self, combatant_id=place.pk if place else None)
         self.combatant = place
 

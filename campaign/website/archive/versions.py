@@ -40,7 +40,7 @@ def _moving_secrets(records: Records) -> Reshape:
     secrets = Secrets("dossiers", "characters")
     with suppress(*SENSELESS):  # a damaged record is named when its turn comes
         for action in records("actions"):
-            secrets.read_action(action.get("title"), action.get("lines", ()), action.get("changes", ()))
+            secrets.read_action(action.get("title", ""), action.get("lines", ()), action.get("changes", ()))
         for dossier in records("dossiers"):
             secrets.read_dossier(dossier["id"], dossier.get("background", ""))
 

@@ -129,3 +129,11 @@ def test_the_gms_home_shows_who_is_deciding_whether_to_burn_fate(table):
     kill(table, "Vex")
     assert "Waiting for Vex" in table.gm.reads(table.home)
     assert "Waiting for Vex" not in table.other_player.reads(table.home)
+
+
+def test_an_ally_falls_and_an_enemy_is_slain(table):
+    game = begin(table)
+    table.gm.taps(table.combatant("Boss") + "side/", side="party")
+    kill(table, "Boss")
+    kill(table, "Thug 1")
+    assert "- **Fallen:** Boss\n- **Slain:** Thug 1" in drafted(table, game).text

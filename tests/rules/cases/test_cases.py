@@ -186,3 +186,11 @@ def spoiled(data, place, junk):
 def test_junk_anywhere_gives_a_result_or_a_refusal(case, place, junk):
     result, refused = results_of(json.dumps(spoiled(case, place, junk)).encode(), resolve)
     assert list(result) == ["refused"] if refused else "log" in result
+
+
+@pytest.mark.parametrize("spent", [{"reacted_in": 2}, {"uses": {"reaction": {"round": 2}}}])
+def test_a_use_may_be_written_short_and_is_reported_both_ways(spent):
+    target = {"wounds": 30, "skills": {"dodge": 0}, "reacts": "always"} | spent
+    result = resolve(shot(round=2, target=target))
+    assert (result["wounds"], result["target"]["reacted_in"]) == (5, 2)
+    assert (result["attacker"]["halves_used"], result["attacker"]["uses"]["attack"]["round"]) == (1, 2)

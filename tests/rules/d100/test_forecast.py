@@ -187,3 +187,10 @@ def test_only_what_the_gm_prepared_of_a_fights_state_tells_npcs_apart():
         [("One", 0), ("Two", 0)],
         [("Three", 8)],
     ]
+
+
+def test_an_ally_wins_the_fight_for_the_party():
+    vex = pc(**PACIFIST)
+    guide = elite(id="guide", side="party", ws=90, weapons=[AXE], **STILL)
+    bout = fought(scene(guide, vex, elite(id="brute", **PACIFIST)))
+    assert (bout.verdict, bout.rounds, bout.fell) == (Verdict.PARTY, 1, {"brute"})
