@@ -111,7 +111,7 @@ class Scene(Record, frozen=True, dict=True):
         """The enemies, with those who differ only in name, Wounds lost or rounds fired put together."""
         found: dict[bytes, list[Profile]] = {}
         for who in (self.at_their_best[each.id] for each in self.cast if not each.with_the_party):
-            gaps = [self.gap_between(pc, who) for pc in self.pcs]
+            gaps = [self.gap_between(each, who) for each in self.cast if each.with_the_party]
             likeness = msgspec.json.encode((_nameless(who), gaps), order="deterministic")
             found.setdefault(likeness, []).append(who)
         return list(found.values())

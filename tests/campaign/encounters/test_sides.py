@@ -7,8 +7,10 @@ from django.urls import reverse
 from campaign.characters.models import Character
 from campaign.encounters.models import Encounter
 from campaign.play.models import Action
+from rules.d100.conditions import Condition
 from rules.d100.profile import FightState, Kind, Side
 from tests.campaign.encounters.chasing import start_chase
+from tests.campaign.encounters.test_at_the_table import does
 from tests.campaign.table import person
 
 
@@ -127,3 +129,14 @@ def test_fight_state_is_never_on_a_sheet_and_stays_with_its_fight(table):
     table.gm.taps(table.combatant("Vex") + "remove/")
     table.gm.adds("Vex")
     assert table["Vex"].cover == 0
+
+
+def test_a_grapple_outside_any_encounter_can_be_broken(table):
+    table.gm.taps(table.screen + "end/")
+    for name, deed, other in (("Vex", "grapple", "Bram"), ("Bram", "grapple-break", "Vex")):
+        assert (Condition.GRAPPLED in table[other].conditions) == (deed == "grapple-break")
+        does(table.gm, name, deed, "05", target=other)
+        table.gm.types("95")
+        while table.last.status == "open":
+            table.gm.answers("no") if table.gm.questions() else table.gm.confirms()
+    assert table["Vex"].conditions == table["Bram"].conditions == {}

@@ -191,6 +191,6 @@ def test_only_what_the_gm_prepared_of_a_fights_state_tells_npcs_apart():
 
 def test_an_ally_wins_the_fight_for_the_party():
     vex = pc(**PACIFIST)
-    guide = elite(id="guide", side="party", ws=90, weapons=[AXE], **STILL)
-    bout = fought(scene(guide, vex, elite(id="brute", **PACIFIST)))
+    guide = elite("Guide", side="party", ws=90, weapons=[AXE], **STILL)
+    bout = fought(scene(guide, vex, elite("Brute", **PACIFIST)))
     assert (bout.verdict, bout.rounds, bout.fell) == (Verdict.PARTY, 1, {"brute"})
