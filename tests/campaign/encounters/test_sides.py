@@ -133,10 +133,15 @@ def test_fight_state_is_never_on_a_sheet_and_stays_with_its_fight(table):
 
 def test_a_grapple_outside_any_encounter_can_be_broken(table):
     table.gm.taps(table.screen + "end/")
-    for name, deed, other in (("Vex", "grapple", "Bram"), ("Bram", "grapple-break", "Vex")):
-        assert (Condition.GRAPPLED in table[other].conditions) == (deed == "grapple-break")
+    table.give("Vex", fate=0)
+
+    def wins(name, deed, other):
         does(table.gm, name, deed, "05", target=other)
         table.gm.types("95")
-        while table.last.status == "open":
-            table.gm.answers("no") if table.gm.questions() else table.gm.confirms()
+        if table.last.status == "open":
+            table.gm.confirms()
+
+    wins("Vex", "grapple", "Bram")
+    assert Condition.GRAPPLED in table["Bram"].conditions
+    wins("Bram", "grapple-break", "Vex")
     assert table["Vex"].conditions == table["Bram"].conditions == {}
