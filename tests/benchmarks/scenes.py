@@ -26,9 +26,9 @@ def set_the_table(name):
     fight = make_demo(gm)
     reinforce(fight, gm)
     member = fight.campaign.memberships.create(user=player)
-    pc = Character.objects.get(encounter=fight, name="Ysolde Varn")
+    pc = Character.objects.get(combatant__encounter=fight, name="Ysolde Varn")
     Seat.objects.create(campaign=fight.campaign, key=str(pc.pk), member=member)
-    mooks = Character.objects.filter(encounter=fight, kind="troop").order_by("pk")
+    mooks = Character.objects.filter(combatant__encounter=fight, kind="troop").order_by("pk")
     pages = [fight.get_absolute_url(), pc.get_absolute_url()]
     return fight, Scene([signed_in(gm), signed_in(player)], pages, pc.pk, [each.pk for each in mooks[:4]])
 
