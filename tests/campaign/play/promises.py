@@ -43,6 +43,8 @@ class Promises:
         before, self.now = self.now, Moment(self.campaign)
         finished = list(Action.objects.filter(pk__in=self.now.ids("done") - before.ids("done")))
         self.spent |= {each.pk: (each.encounter_id, spent_in([each])) for each in finished if each.wizard}
+        for each in finished if url.endswith("/correct/") else ():  # the GM's word outranks what was spent
+            self.spent.pop(each.pk, None)
         assert self.now.bestiary == self.bestiary, "Play changed the bestiary"
         self._holds_have_both_ends(before, url)
         self._edits_stay(before, url)
@@ -82,7 +84,8 @@ class Promises:
 
     def _one_reaction_a_round(self):
         standing = (self.spent[pk] for pk in self.now.ids("done") & self.spent.keys())
-        used = Counter((fight, each) for fight, spent in standing for each in spent if each.what == REACTION)
+        in_rounds = ((fight, each) for fight, spent in standing for each in spent if each.round)
+        used = Counter((fight, each) for fight, each in in_rounds if each.what == REACTION)
         assert max(used.values(), default=0) <= 1, f"Two reactions in a round: {used}"
 
     def _what_the_gm_did_stands(self, before):

@@ -290,8 +290,10 @@ class Evening(RuleBasedStateMachine):
 
     def _give_up(self, action):
         """What the rules ask can always be finished. What a person began may be overtaken, as by a death."""
-        *_, response = self.taps[-1]
+        url, _, response = self.taps[-1]
         assert not action.prompted, f"“{action}” can never be finished: {response.text}"
+        assert url.startswith(action.get_absolute_url()), f"“{action}” offers no way on"
+        assert response.refusal, f"“{action}” is stuck, and does not say why"
         assert self._use(self.table.gm, action.get_absolute_url(), "play:cancel")
 
     def _use(self, person, url, *routes, whims=WHIMS, **sends):
@@ -334,7 +336,7 @@ class Evening(RuleBasedStateMachine):
         self.now = play_state(self.table.campaign)
         done = list(self.actions.filter(status=DONE).order_by("-number", "-pk").only("wizard", "campaign"))
         if not re.search(r"/(undo|redo|rewind)/$", url):
-            self._check_undo([each for each in done if log.get(each.pk) != DONE], before, url)
+            self._check_undo([each for each in done if log.get(each.pk, OPEN) == OPEN], before, url)
 
     def _check_undo(self, done, before, url):
         """Whatever a tap changed is in the log, and can be undone and redone exactly."""
