@@ -86,7 +86,7 @@ def main() -> None:
     if ready and not inside_venv:
         restart_in_venv()
 
-    from campaign.command import main as fateburn
+    from campaign.hosting.command import main as fateburn
 
     fateburn()
 

@@ -11,8 +11,8 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from campaign.accounts.access import Request
-from campaign.database.upgrade import is_from_newer_version
-from campaign.server.faults import Fault, diagnose
+from campaign.hosting.database.upgrade import is_from_newer_version
+from campaign.hosting.faults import Fault, diagnose
 
 
 def server_error(request: Request) -> HttpResponse:

@@ -16,9 +16,9 @@ from django.views.decorators.gzip import gzip_page
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaign.accounts.access import Request
-from campaign.database.watch import database_is_lost, may_have_changed
-from campaign.server.faults import Fault, Unavailable
-from campaign.server.logs import describe
+from campaign.hosting.database.watch import database_is_lost, may_have_changed
+from campaign.hosting.faults import Fault, Unavailable
+from campaign.hosting.server.logs import describe
 from campaign.time_zones import visitors_zone
 
 SLOW = 2.0  # seconds

@@ -9,26 +9,26 @@ from urllib.parse import urlsplit
 from csp.constants import NONE, SELF
 from django.http.request import split_domain_port
 
-from campaign import hosting
-from campaign.server import static_files
+from campaign.hosting import environment
+from campaign.hosting.server import static_files
 
 # A wheel carries templates/ and static/ inside this package; a checkout keeps them beside it.
 PACKAGE_DIR = Path(__file__).resolve().parent
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 
 DEBUG = os.environ.get("FATEBURN_DEBUG") == "1"
-DATA_DIR = hosting.data_folder()
-SECRET_KEY = hosting.secret_key(DATA_DIR)
-DATABASES = {"default": hosting.database(os.environ.get("DATABASE_URL", ""), DATA_DIR)}
+DATA_DIR = environment.data_folder()
+SECRET_KEY = environment.secret_key(DATA_DIR)
+DATABASES = {"default": environment.database(os.environ.get("DATABASE_URL", ""), DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Addresses
 
-SITE_URL = hosting.site_url(os.environ.get("SITE_URL", ""))
+SITE_URL = environment.site_url(os.environ.get("SITE_URL", ""))
 LAN = os.environ.get("FATEBURN_LAN") == "1"
-NETWORK_NAMES = hosting.networks() if LAN else {}
+NETWORK_NAMES = environment.networks() if LAN else {}
 LAN_ADDRESSES = list(NETWORK_NAMES)
-ALLOWED_HOSTS = [*hosting.LOOPBACK_HOSTS, *LAN_ADDRESSES, *(hosting.lan_names() if LAN else [])]
+ALLOWED_HOSTS = [*environment.LOOPBACK_HOSTS, *LAN_ADDRESSES, *(environment.lan_names() if LAN else [])]
 if SITE_URL:
     ALLOWED_HOSTS.append(split_domain_port(SITE_URL.partition("://")[2])[0])
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
@@ -170,10 +170,10 @@ AXES_DISABLE_ACCESS_LOG = True
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "filters": {"explained": {"()": "campaign.server.logs.Explained"}},
+    "filters": {"explained": {"()": "campaign.hosting.server.logs.Explained"}},
     "formatters": {
         "timed": {
-            "()": "campaign.server.logs.WithoutLinks",
+            "()": "campaign.hosting.server.logs.WithoutLinks",
             "fmt": "%(asctime)s %(levelname)s %(message)s",
             "datefmt": "%Y-%m-%d %H:%M:%S %Z",
         }

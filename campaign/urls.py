@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from campaign.accounts.views import admin_sign_in
-from campaign.server.health import health
+from campaign.hosting.server.health import health
 
 urlpatterns = [
     path("", include("campaign.website.urls")),

@@ -9,7 +9,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
 
-from campaign.server.application import server_for
+from campaign.hosting.server.application import server_for
 from tests.conftest import client_for
 
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}

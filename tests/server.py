@@ -13,7 +13,7 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 import pytest
 
 CHECKOUT = Path(__file__).resolve().parent.parent
-FATEBURN = [sys.executable, "-c", "from campaign.command import main; main()"]
+FATEBURN = [sys.executable, "-c", "from campaign.hosting.command import main; main()"]
 SECONDS_TO_START = 120
 
 

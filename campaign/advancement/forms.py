@@ -13,11 +13,11 @@ from campaign.campaigns.models import Campaign
 from campaign.characters.editor.fields import Number, no_veil_marks
 from campaign.characters.models import Character
 from campaign.characters.roster import party
-from rules.d100 import advancement
-from rules.d100.advancement import INFAMY, Advance, Buys, Match
-from rules.d100.creation import Allowance
-from rules.d100.profile import plain
-from rules.d100.skills import skill_name
+from rules.d100.character import advancement
+from rules.d100.character.advancement import INFAMY, Advance, Buys, Match
+from rules.d100.character.creation import Allowance
+from rules.d100.character.profile import plain
+from rules.d100.character.skills import skill_name
 from rules.record import Refused
 from rules.story import Line, Sum
 

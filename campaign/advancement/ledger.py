@@ -11,7 +11,7 @@ from campaign.advancement.models import LedgerEntry, experience_of
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character
 from campaign.play.gate import Gate
-from rules.d100.advancement import Advance, Buys, Match, advanced
+from rules.d100.character.advancement import Advance, Buys, Match, advanced
 from rules.record import Refused, to_data
 from rules.story import Line, Sum, Tone
 

@@ -5,8 +5,8 @@ from campaign.campaigns.models import Membership
 from campaign.characters.models import Character
 from campaign.fields import ShortText, SortedKeys
 from campaign.play.models import PlayState
-from rules.d100.advancement import Advance, Experience
-from rules.d100.creation import Recruit
+from rules.d100.character.advancement import Advance, Experience
+from rules.d100.character.creation import Recruit
 from rules.record import Refused
 
 

@@ -4,7 +4,7 @@ import msgspec
 
 from campaign.campaigns.models import Campaign
 from campaign.play.gate import Gate
-from rules.d100.creation import Allowance
+from rules.d100.character.creation import Allowance
 from rules.record import Record, to_data
 from rules.story import Line
 

@@ -17,8 +17,8 @@ from campaign.characters.editor.section import Desk, Section
 from campaign.characters.editor.skills import Skills
 from campaign.characters.editor.training import Aptitudes
 from campaign.play.merging import Values
-from campaign.play.sitting import throw
-from rules.d100.creation import (
+from campaign.play.open_action import throw
+from rules.d100.character.creation import (
     SCORE_DICE,
     Allowance,
     Recruit,
@@ -28,8 +28,8 @@ from rules.d100.creation import (
     score_of,
     with_characteristics,
 )
+from rules.d100.character.profile import Characteristic
 from rules.d100.house_rules import Switch
-from rules.d100.profile import Characteristic
 from rules.d100.ruleset import Ruleset
 from rules.dice import D5, Dice, Thrown
 from rules.record import Refused

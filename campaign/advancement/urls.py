@@ -1,6 +1,7 @@
 from django.urls import path
 
-from campaign.advancement.views import awards, guided, spending
+from campaign.advancement import creation_views
+from campaign.advancement.views import awards, spending
 
 app_name = "advancement"
 urlpatterns = [
@@ -9,5 +10,5 @@ urlpatterns = [
     path("characters/<int:character_id>/xp/", spending.show, name="ledger"),
     path("characters/<int:character_id>/xp/buy/", spending.buy, name="buy"),
     path("characters/<int:character_id>/xp/<int:entry_id>/withdraw/", spending.withdraw, name="withdraw"),
-    path("characters/guided/", guided.guided, name="guided"),
+    path("characters/guided/", creation_views.guided, name="guided"),
 ]

@@ -7,8 +7,8 @@ from django.utils.html import format_html
 
 from campaign.accounts.models import User
 from campaign.campaigns.models import Campaign, Invitation, Membership, Role
+from rules.d100.editions import DEFAULT_LINE, LINES
 from rules.d100.house_rules import PRESETS
-from rules.d100.lines import DEFAULT_LINE, LINES
 
 MINIATURES = "miniatures"
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from campaign.play.figures import average, percent
 from campaign.play.hints import Hints, Moment
-from rules.d100.burning_fate import DECLINE, Aftermath, Dying
+from rules.d100.harm.burning_fate import DECLINE, Aftermath, Dying
 from rules.d100.odds.aftermaths import aftermath_odds
 from rules.odds.distribution import mean
 from rules.questions import Choice

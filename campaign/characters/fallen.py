@@ -12,7 +12,7 @@ from campaign.play.changes import Change, Path, value_at
 from campaign.play.log import Entry, entries_of
 from campaign.play.models import Action, Touch
 from campaign.play.viewer import Viewer
-from rules.d100.conditions import Condition
+from rules.d100.character.conditions import Condition
 from rules.story import Tone
 
 _TITLE_NAMES_NO_CAUSE = ("adjust", "end_turn")  # wizards

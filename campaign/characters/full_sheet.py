@@ -6,12 +6,12 @@ from campaign.characters.editor.powers import label_of
 from campaign.characters.models import Character, Dossier
 from campaign.characters.sheet import Sheet
 from campaign.play.viewer import Viewer
-from rules.d100.fatigue import fatigue_limit
-from rules.d100.gear import Item, ItemKind, weight_of
-from rules.d100.lines import PsychicStyle
-from rules.d100.powers import Power
-from rules.d100.profile import Profile, plain
-from rules.d100.sheet_edits import influence_name
+from rules.d100.character.gear import Item, ItemKind, weight_of
+from rules.d100.character.powers import Power
+from rules.d100.character.profile import Profile, plain
+from rules.d100.character.sheet_edits import influence_name
+from rules.d100.editions import PsychicStyle
+from rules.d100.harm.fatigue import fatigue_limit
 from rules.record import to_data
 
 

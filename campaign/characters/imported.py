@@ -1,9 +1,9 @@
 """A character from a file, as this site takes them in."""
 
-from campaign.readers.haul import Find
-from rules.d100.bonuses import base_bonus, bonus
-from rules.d100.lines import Daemonic
-from rules.d100.profile import Characteristic, Kind, Profile, Reacts
+from campaign.imports.readers.parsed import Find
+from rules.d100.character.bonuses import base_bonus, bonus
+from rules.d100.character.profile import Characteristic, Kind, Profile, Reacts
+from rules.d100.editions import Daemonic
 from rules.d100.ruleset import Ruleset
 
 DOUBLES = 2  # the least that a Daemonic rating multiplies by

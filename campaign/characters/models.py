@@ -13,8 +13,8 @@ from campaign.encounters.models import Combatant, Encounter
 from campaign.fields import ShortText, SortedKeys
 from campaign.play.gate import Gate
 from campaign.play.models import PlayState, Seat
-from rules.d100.creation import unhurt
-from rules.d100.profile import FightState, Kind, Profile
+from rules.d100.character.creation import unhurt
+from rules.d100.character.profile import FightState, Kind, Profile
 from rules.record import Refused, to_data
 
 
@@ -56,7 +56,7 @@ class Character(PlayState):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("website:character", args=[self.campaign_id, self.pk])
+        return reverse("characters:character", args=[self.campaign_id, self.pk])
 
     @classmethod
     def of(cls, profile: Profile, **fields: Any) -> "Character":

@@ -1,10 +1,10 @@
 """A character as one viewer may see them. Templates are given these, never the model."""
 
 from campaign.play.viewer import Viewer
-from rules.d100.comrades import characteristic_term, damage_term, orphans
-from rules.d100.conditions import OUT_OF_THE_FIGHT, Condition
-from rules.d100.harm import Health, health
-from rules.d100.profile import Part, Profile, Side
+from rules.d100.character.comrades import characteristic_term, damage_term, orphans
+from rules.d100.character.conditions import OUT_OF_THE_FIGHT, Condition
+from rules.d100.character.profile import Part, Profile, Side
+from rules.d100.harm.wounds import Health, health
 from rules.record import Record
 
 _FIFTHS = {Health.DEAD: 0, Health.NEAR_DEATH: 1, Health.BADLY_HURT: 2, Health.HURT: 4, Health.UNHURT: 5}

@@ -11,14 +11,14 @@ from campaign.play.figures import chance_of
 from campaign.play.hints import Hints
 from campaign.play.planning import PlanForm, Preview
 from campaign.play.viewer import Viewer
-from rules.d100.at_the_table.presentation import looks_matter
+from rules.d100.character.profile import Characteristic, Profile
+from rules.d100.character.skills import is_skill
+from rules.d100.character.spent import available
+from rules.d100.checks.plain import PlainTest
+from rules.d100.checks.presentation import looks_matter
+from rules.d100.checks.trial import Trial
 from rules.d100.odds.trial import trial_odds
-from rules.d100.plain_test import PlainTest
-from rules.d100.profile import Characteristic, Profile
 from rules.d100.ruleset import Ruleset
-from rules.d100.skills import is_skill
-from rules.d100.spent import available
-from rules.d100.testing import Trial
 from rules.questions import Spent
 from rules.story import VEIL_MARKS
 

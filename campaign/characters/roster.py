@@ -14,7 +14,7 @@ from campaign.characters.models import Character, store_all
 from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
 from campaign.play.viewer import Viewer
-from rules.d100.profile import LONGEST_NAME, Kind, Profile
+from rules.d100.character.profile import LONGEST_NAME, Kind, Profile
 from rules.record import Refused
 from rules.story import GM_ONLY, Line, Tone
 

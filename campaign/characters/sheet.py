@@ -5,16 +5,16 @@ from typing import Any
 
 from campaign.characters.tools import needs_care
 from rules.d100.attack.declaration import Attack
-from rules.d100.body import body_picture
-from rules.d100.bonuses import Movement, bonus, movement, score_in_play
-from rules.d100.fate import fate_uses
-from rules.d100.fatigue import fatigue_limit
-from rules.d100.profile import SIZES, Characteristic, Profile
+from rules.d100.character.body import body_picture
+from rules.d100.character.bonuses import Movement, bonus, movement, score_in_play
+from rules.d100.character.profile import SIZES, Characteristic, Profile
+from rules.d100.character.sheet_edits import influence_name
+from rules.d100.character.skills import is_plain_parry, skills_of, training, why_cannot_try
+from rules.d100.character.weapon import Weapon
+from rules.d100.checks.trial import prepare
+from rules.d100.harm.fate import fate_uses
+from rules.d100.harm.fatigue import fatigue_limit
 from rules.d100.ruleset import Ruleset
-from rules.d100.sheet_edits import influence_name
-from rules.d100.skills import is_plain_parry, skills_of, training, why_cannot_try
-from rules.d100.testing import prepare
-from rules.d100.weapon import Weapon
 from rules.questions import Option
 from rules.record import Record
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from campaign.characters.models import Character
 from campaign.characters.projection import Tag, glance
 from campaign.play.viewer import Viewer
-from rules.d100.at_the_table.deeds import remedies
-from rules.d100.body import Location
-from rules.d100.conditions import BY_HAND
-from rules.d100.powers import Power
-from rules.d100.weapon import DamageType, Weapon
+from rules.d100.actions.catalogue import remedies
+from rules.d100.character.body import Location
+from rules.d100.character.conditions import BY_HAND
+from rules.d100.character.powers import Power
+from rules.d100.character.weapon import DamageType, Weapon
 
 
 @dataclass(frozen=True)

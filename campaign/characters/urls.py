@@ -1,11 +1,12 @@
 from django.urls import path
 
-from campaign.characters.views import editing, full_sheet, playing, roster
+from campaign.characters.views import character, editing, full_sheet, playing, roster
 
 app_name = "characters"
 urlpatterns = [
     path("characters/", roster.roster, name="roster"),
     path("characters/new/", editing.create, name="create"),
+    path("characters/<int:character_id>/", character.character, name="character"),
     path("characters/<int:character_id>/edit/", editing.edit, name="edit"),
     path("characters/<int:character_id>/sheet/", full_sheet.full_sheet, name="full_sheet"),
     path("characters/<int:character_id>/history/", full_sheet.sheet_history, name="history"),

@@ -13,15 +13,15 @@ from campaign.play.figures import chance_of, mean_of
 from campaign.play.gate import Gate
 from campaign.play.hints import IN_ANY_WIZARD, Hinter, Hints, Moment, sampler
 from campaign.play.wizard import SPENDERS, Heading, Spender, Wizard, register
-from rules.d100.burning_fate import burn_fate
-from rules.d100.by_hand import Adjustment, What, adjust
-from rules.d100.fate import FateUse, spend_fate
-from rules.d100.harm import damage_taken
+from rules.d100.character.profile import Characteristic, Exposure, Profile
+from rules.d100.character.spent import available, settled_up
+from rules.d100.checks.plain import Adjusted, PlainTest, plain_test
+from rules.d100.harm.burning_fate import burn_fate
+from rules.d100.harm.by_hand import Adjustment, What, adjust
+from rules.d100.harm.fate import FateUse, spend_fate
+from rules.d100.harm.subject import Adjusting, Subject
+from rules.d100.harm.wounds import damage_taken
 from rules.d100.odds.trial import trial_odds
-from rules.d100.plain_test import Adjusted, PlainTest, plain_test
-from rules.d100.profile import Characteristic, Exposure, Profile
-from rules.d100.spent import available, settled_up
-from rules.d100.subject import Adjusting, Subject
 from rules.ids import Key
 from rules.odds.onward import onward_odds
 from rules.odds.sampling import Seen

@@ -7,8 +7,8 @@ from msgspec import UNSET
 from campaign.encounters.models import Encounter
 from campaign.play.changes import Path, value_at
 from campaign.play.wording import Wording
-from rules.d100.conditions import UNTIL_REMOVED, Condition
-from rules.d100.profile import Characteristic
+from rules.d100.character.conditions import UNTIL_REMOVED, Condition
+from rules.d100.character.profile import Characteristic
 from rules.story import counted
 
 

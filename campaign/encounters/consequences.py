@@ -17,8 +17,8 @@ from campaign.play.changes import Change
 from campaign.play.gate import Gate, closing, moved_on
 from campaign.play.models import PlayState
 from campaign.play.viewer import Viewer
-from rules.d100.conditions import Condition
-from rules.d100.holds import grappling_with, without_broken_holds
+from rules.d100.actions.holds import grappling_with, without_broken_holds
+from rules.d100.character.conditions import Condition
 from rules.story import Line, Tone
 
 # The fields, of a row or of its JSON, on which each consequence depends.

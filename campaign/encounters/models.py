@@ -9,7 +9,7 @@ from campaign.fields import ShortText, SortedKeys
 from campaign.play.changes import Path
 from campaign.play.models import PlayState
 from campaign.play.wording import Wording
-from rules.d100.profile import FightState, Side
+from rules.d100.character.profile import FightState, Side
 
 WORDINGS: dict[str, type[Wording]] = {}
 """For each kind of encounter."""

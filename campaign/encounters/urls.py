@@ -7,5 +7,5 @@ urlpatterns = [
     path("chases/", include("campaign.encounters.chase.urls")),
     path("powers/", include("campaign.encounters.psychic.urls")),
     path("ask/", include("campaign.encounters.asking.urls")),
-    path("actions/", include("campaign.encounters.at_the_table.urls")),
+    path("actions/", include("campaign.encounters.actions.urls")),
 ]

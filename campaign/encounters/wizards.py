@@ -1,7 +1,7 @@
 """Imported at start-up, so that every kind's wizards and consequences are registered."""
 
+import campaign.encounters.actions.wizards
 import campaign.encounters.asking.wizards
-import campaign.encounters.at_the_table.wizards
 import campaign.encounters.chase.wizards
 import campaign.encounters.consequences
 import campaign.encounters.firefight.attack_wizard

@@ -8,15 +8,15 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from campaign.imports.arrivals import AT_A_TIME, arriving, briefly, keep_alive
-from campaign.imports.holds.army import Army
-from campaign.imports.holds.characters import Characters
-from campaign.imports.holds.gear import Gear
-from campaign.imports.holds.hold import Hold
+from campaign.imports.importers.army import Army
+from campaign.imports.importers.characters import Characters
+from campaign.imports.importers.gear import Gear
+from campaign.imports.importers.importer import Hold
 from campaign.imports.models import Draft, Entry
+from campaign.imports.readers.parsed import Ambiguous, Cargo
+from campaign.imports.readers.recognise import read
 from campaign.play.gate import writing
 from campaign.play.viewer import Viewer
-from campaign.readers.haul import Ambiguous, Cargo
-from campaign.readers.recognise import read
 from rules.record import Refused
 from rules.story import counted
 

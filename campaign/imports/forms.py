@@ -3,7 +3,13 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from campaign.readers.limits import MEGABYTE, MOST_BYTES, MOST_MEGABYTES, MOST_PASTED_MEGABYTES, MOST_ROWS
+from campaign.imports.readers.limits import (
+    MEGABYTE,
+    MOST_BYTES,
+    MOST_MEGABYTES,
+    MOST_PASTED_MEGABYTES,
+    MOST_ROWS,
+)
 
 EXAMPLE = "Dock Runner (Troop)\nWS BS S T Ag Int Per WP Fel\n28 31 29 30 46 30 35 27 33\nWounds: 9"
 TOO_LONG = f"A paste can be {MOST_PASTED_MEGABYTES} MB at most. Paste it in parts, or choose it as a file."

@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from campaign.campaigns.models import Campaign, Membership
 from campaign.fields import ShortText, SortedKeys
-from campaign.readers.haul import Find
+from campaign.imports.readers.parsed import Find
 
 
 class Draft(models.Model):

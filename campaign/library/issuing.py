@@ -3,9 +3,9 @@
 from campaign.characters.editor.gear import Items
 from campaign.characters.editor.weapons import MOST_WEAPONS
 from campaign.encounters.firefight.muster import numbered, numbers_taken
-from rules.d100.gear import Item
-from rules.d100.profile import Profile
-from rules.d100.weapon import Weapon
+from rules.d100.character.gear import Item
+from rules.d100.character.profile import Profile
+from rules.d100.character.weapon import Weapon
 from rules.record import Refused
 
 

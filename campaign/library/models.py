@@ -6,8 +6,8 @@ from django.urls import reverse
 
 from campaign.fields import ShortText, SortedKeys
 from campaign.play.models import PlayState
-from rules.d100.gear import Item, ItemKind
-from rules.d100.weapon import Weapon
+from rules.d100.character.gear import Item, ItemKind
+from rules.d100.character.weapon import Weapon
 from rules.record import to_data
 
 WEAPON = "weapon"

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from campaign.characters.models import Character
 from campaign.library.issuing import carried
 from campaign.library.models import KINDS, Ware
-from rules.d100.body import Location, armour_at
-from rules.d100.gear import Armour, Item
-from rules.d100.profile import AVERAGE_SIZE, SIZES, Characteristic, Profile
-from rules.d100.weapon import Weapon
+from rules.d100.character.body import Location, armour_at
+from rules.d100.character.gear import Armour, Item
+from rules.d100.character.profile import AVERAGE_SIZE, SIZES, Characteristic, Profile
+from rules.d100.character.weapon import Weapon
 
 
 @dataclass(frozen=True)

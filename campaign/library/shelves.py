@@ -16,7 +16,7 @@ from campaign.library import starter
 from campaign.library.models import KINDS, Ware
 from campaign.play.gate import Gate
 from campaign.play.viewer import Viewer
-from rules.d100.profile import LONGEST_NAME, Kind
+from rules.d100.character.profile import LONGEST_NAME, Kind
 from rules.story import GM_ONLY, Line
 
 Row = TypeVar("Row", Ware, Character)

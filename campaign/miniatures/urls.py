@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from campaign.encounters.discarding import discard
+from campaign.encounters.views import discard
 from campaign.miniatures import battle_views, casualties, unit_views
 
 shared = [

@@ -9,9 +9,9 @@ from django.template.loader import select_template
 from campaign.play.driver import Step, is_outdated
 from campaign.play.hints import IN_ANY_WIZARD, Hints, Moment
 from campaign.play.models import Action
+from campaign.play.open_action import Sitting, mark, open_actions
 from campaign.play.replies import is_just_a_roll
 from campaign.play.rights import may_confirm, may_take_back, may_withdraw
-from campaign.play.sitting import Sitting, mark, open_actions
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import WIZARDS
 from rules.dice import Dice

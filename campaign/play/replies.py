@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from campaign.play.sitting import Sitting, TypedDice, mark, throw
+from campaign.play.open_action import Sitting, TypedDice, mark, throw
 from campaign.play.viewer import Viewer
 from rules.pools import Pool
 from rules.questions import Answer, Checklist, Choice, How, Note, Roll

@@ -3,7 +3,7 @@
 import msgspec
 
 from campaign.play.models import Action
-from campaign.play.sitting import Given, Sitting
+from campaign.play.open_action import Given, Sitting
 from campaign.play.viewer import Viewer
 from rules.questions import How
 

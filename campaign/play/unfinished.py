@@ -14,7 +14,7 @@ from campaign.play import driver
 from campaign.play.cards import Card, card_of
 from campaign.play.gate import locked
 from campaign.play.models import Action
-from campaign.play.sitting import Sitting, is_outdated, open_actions
+from campaign.play.open_action import Sitting, is_outdated, open_actions
 from campaign.play.viewer import Viewer
 from rules.questions import How
 

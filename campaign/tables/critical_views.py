@@ -14,10 +14,10 @@ from campaign.play.merging import MergingForm, Values, seal, unseal
 from campaign.play.models import Action
 from campaign.play.pages import LARGEST_SENT, done, gm_page, token_of, whole_number
 from campaign.play.viewer import Viewer
-from rules.d100.body import Location
-from rules.d100.critical_table import HIGHEST_LEVEL, stock_effect
-from rules.d100.weapon import DamageType
-from rules.d100.written_criticals import LONGEST_EFFECT, read_effect, read_table, row_key, write_effect
+from rules.d100.character.body import Location
+from rules.d100.character.weapon import DamageType
+from rules.d100.harm.critical_table import HIGHEST_LEVEL, stock_effect
+from rules.d100.harm.written_criticals import LONGEST_EFFECT, read_effect, read_table, row_key, write_effect
 from rules.story import GM_ONLY, Line
 
 LEVELS = range(1, HIGHEST_LEVEL + 1)

@@ -1,7 +1,7 @@
 """The party of the demo campaign. Their weapons and their enemies come from the starter set."""
 
 from campaign.library.starter import person
-from rules.d100.profile import Armour, Profile
+from rules.d100.character.profile import Armour, Profile
 
 FATE = 3
 

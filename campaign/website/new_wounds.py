@@ -5,10 +5,10 @@ from django.http import QueryDict
 
 from campaign.characters.editor.fields import background_field, wounds_die_field
 from campaign.characters.models import Character
-from rules.d100.profile import Profile
+from rules.d100.character.profile import Profile
+from rules.d100.character.sheet_edits import starting_afresh, starting_span
+from rules.d100.character.starting_wounds import starting_sum
 from rules.d100.ruleset import Ruleset
-from rules.d100.sheet_edits import starting_afresh, starting_span
-from rules.d100.starting_wounds import starting_sum
 from rules.dice import D5, Thrown
 from rules.story import Line
 

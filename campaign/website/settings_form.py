@@ -11,9 +11,9 @@ from msgspec import Meta
 from campaign.campaigns.models import Campaign
 from campaign.characters.editor.fields import Number, name_field, no_veil_marks, read_by
 from campaign.play.merging import MergingForm, Values
+from rules.d100.character.skills import entries_of, read_skill
+from rules.d100.editions import LINES, GameLine
 from rules.d100.house_rules import HOUSE_RULES, Switch, imbalance
-from rules.d100.lines import LINES, GameLine
-from rules.d100.skills import entries_of, read_skill
 
 
 def _changeable() -> Iterator[tuple[str, type, Meta]]:

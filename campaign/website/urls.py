@@ -1,6 +1,6 @@
 from django.urls import path
 
-from campaign.website.views import backup, character, home, settings
+from campaign.website.views import backup, home, settings
 
 app_name = "website"
 urlpatterns = [
@@ -10,5 +10,4 @@ urlpatterns = [
     path("c/<int:campaign_id>/", home.campaign, name="campaign"),
     path("c/<int:campaign_id>/settings/", settings.settings, name="settings"),
     path("c/<int:campaign_id>/settings/wounds/", settings.starting_wounds, name="starting_wounds"),
-    path("c/<int:campaign_id>/characters/<int:character_id>/", character.character, name="character"),
 ]

@@ -2,8 +2,8 @@
 
 from rules.cases.d100 import read_setup, report
 from rules.cases.reading import Data
-from rules.d100.at_the_table.hurts import dropped_object
-from rules.d100.at_the_table.scene import Scene
+from rules.d100.actions.hurts import dropped_object
+from rules.d100.actions.scene import Scene
 from rules.questions import Procedure
 
 

@@ -2,9 +2,9 @@
 
 from rules.cases.d100 import read_setup
 from rules.cases.reading import Data
+from rules.d100.character.profile import Profile
 from rules.d100.chase.field import Course, Ending, Field, Gait, Pursuit, Runner
 from rules.d100.chase.round import chase_round, next_round
-from rules.d100.profile import Profile
 from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure
 from rules.record import Refused, to_data

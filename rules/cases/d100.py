@@ -9,15 +9,15 @@ from msgspec import Meta
 from rules.cases.reading import Data
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.procedure import attack
-from rules.d100.burning_fate import burn_fate
-from rules.d100.comrades import form_unit, shield, with_comrade
-from rules.d100.conditions import Condition
-from rules.d100.harm import damage_taken
-from rules.d100.plain_test import PlainTest, plain_test
-from rules.d100.profile import LARGEST_UNIT, Characteristic, Comrade, Kind, Profile, Score, Small
+from rules.d100.character.comrades import form_unit, shield, with_comrade
+from rules.d100.character.conditions import Condition
+from rules.d100.character.profile import LARGEST_UNIT, Characteristic, Comrade, Kind, Profile, Score, Small
+from rules.d100.character.starting_wounds import adversary_wounds, grow_wounds, starting_wounds
+from rules.d100.character.uses import short_keys, spelled_out
+from rules.d100.checks.plain import PlainTest, plain_test
+from rules.d100.harm.burning_fate import burn_fate
+from rules.d100.harm.wounds import damage_taken
 from rules.d100.ruleset import Ruleset
-from rules.d100.starting_wounds import adversary_wounds, grow_wounds, starting_wounds
-from rules.d100.uses import short_keys, spelled_out
 from rules.questions import Procedure, settled
 from rules.record import Record, Refused, to_data
 

@@ -2,8 +2,8 @@
 
 from rules.cases.d100 import read_setup, report
 from rules.cases.reading import Data
-from rules.d100.fear import Creature, face, frights
-from rules.d100.profile import Name, Profile
+from rules.d100.character.profile import Name, Profile
+from rules.d100.mind.fear import Creature, face, frights
 from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure
 from rules.record import Record, to_data

@@ -8,10 +8,10 @@ from rules.cases import allocation, chase, d100, evasion, ogres
 from rules.cases.reading import Case, Data, result_of
 from rules.cases.script import option_key
 from rules.d100.chase.aids import NO_AID, Aid
+from rules.d100.checks.plain import PlainTest
 from rules.d100.odds.attack import attack_odds
 from rules.d100.odds.chase import chase_odds
 from rules.d100.odds.trial import trial_odds
-from rules.d100.plain_test import PlainTest
 from rules.evasion import odds as evasion_odds
 from rules.odds.answer import Odds
 from rules.odds.sampling import Choices, Sampler

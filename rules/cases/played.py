@@ -7,22 +7,22 @@ import msgspec
 
 from rules.allocation import forces, morale
 from rules.allocation import volley as allocation
-from rules.d100.asked_test import AskedTest, asked_test
-from rules.d100.at_the_table.deeds import DEEDS
-from rules.d100.at_the_table.scene import Scene
+from rules.d100.actions.catalogue import DEEDS
+from rules.d100.actions.initiative import Initiative, roll_initiative
+from rules.d100.actions.scene import Scene
+from rules.d100.actions.upkeep import Ending, end_turns
 from rules.d100.attack.squad import Salvo, salvo
-from rules.d100.burning_fate import burn_fate
-from rules.d100.by_hand import adjust
 from rules.d100.chase.catch import Catch, catch
 from rules.d100.chase.field import Field
 from rules.d100.chase.round import chase_round
-from rules.d100.fate import spend_fate
-from rules.d100.fear import Facing, face_in_a_fight
-from rules.d100.initiative import Initiative, roll_initiative
-from rules.d100.plain_test import PlainTest, plain_test
-from rules.d100.psychic import Focus, use_power
-from rules.d100.subject import Adjusting, Subject
-from rules.d100.upkeep import Ending, end_turns
+from rules.d100.checks.asked import AskedTest, asked_test
+from rules.d100.checks.plain import PlainTest, plain_test
+from rules.d100.harm.burning_fate import burn_fate
+from rules.d100.harm.by_hand import adjust
+from rules.d100.harm.fate import spend_fate
+from rules.d100.harm.subject import Adjusting, Subject
+from rules.d100.mind.fear import Facing, face_in_a_fight
+from rules.d100.mind.psychic import Focus, use_power
 from rules.evasion import volley as evasion
 from rules.ogres import attack, spell
 from rules.ogres.dying import stabilise

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import msgspec
 
+from rules.d100.editions import DEFAULT_LINE, LINES, Degrees, GameLine
 from rules.d100.house_rules import Switch
-from rules.d100.lines import DEFAULT_LINE, LINES, Degrees, GameLine
 from rules.record import Record, Refused
 
 Setting = bool | int | str

@@ -19,7 +19,7 @@ from campaign.play.gate import index, writing
 from campaign.play.models import Action
 from campaign.play.viewer import Viewer
 from campaign.tables.models import Table
-from rules.d100.weapon import Weapon
+from rules.d100.character.weapon import Weapon
 from rules.record import to_data
 from rules.story import Line
 

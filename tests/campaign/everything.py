@@ -11,10 +11,10 @@ from campaign.play.gate import writing
 from campaign.play.viewer import Viewer
 from campaign.tables.models import Table as RollTable
 from campaign.website.demo import make_demo
-from rules.d100.advancement import Advance, Buys
+from rules.d100.character.advancement import Advance, Buys
 from rules.record import to_data
 from rules.story import Sum, Term
-from tests.campaign.website.exports.moving import webp
+from tests.campaign.archive.moving import webp
 
 LONG_AGO = datetime(2020, 2, 3, 19, 30, tzinfo=UTC)
 

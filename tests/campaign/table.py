@@ -26,13 +26,13 @@ from campaign.encounters.firefight import muster
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.turn_wizards import set_initiative
 from campaign.encounters.models import Combatant, Encounter
-from campaign.play import sitting
+from campaign.play import open_action
 from campaign.play.gate import writing
 from campaign.play.models import Action, Seat
 from campaign.play.viewer import Viewer
+from rules.d100.character.profile import Armour, Kind, Profile, Reacts
+from rules.d100.character.weapon import Weapon, WeaponClass
 from rules.d100.house_rules import PRESETS
-from rules.d100.profile import Armour, Kind, Profile, Reacts
-from rules.d100.weapon import Weapon, WeaponClass
 
 HTMX = {"HX-Request": "true"}
 NONSENSE = ["", "-1", "9" * 5000, "²\x00⟦<x>", "nan"]
@@ -244,7 +244,7 @@ class Table:
         return self.fight.get_absolute_url()
 
     def sheet(self, name):
-        return reverse("website:character", args=[self.campaign.pk, self.id(name)])
+        return reverse("characters:character", args=[self.campaign.pk, self.id(name)])
 
     def combatant(self, name):
         return f"{self.screen}combatants/{self.id(name)}/"
@@ -300,5 +300,5 @@ def table(
         Seat.objects.create(campaign=campaign, key=str(pc.pk), member=member)
 
     table = Table(campaign, fight, as_gm, as_player, as_other_player)
-    monkeypatch.setattr(sitting, "secrets", SimpleNamespace(randbelow=table._throw))
+    monkeypatch.setattr(open_action, "secrets", SimpleNamespace(randbelow=table._throw))
     return table

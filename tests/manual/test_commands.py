@@ -8,7 +8,7 @@ from unittest.mock import patch
 import pytest
 from django.core.management import BaseCommand, get_commands, load_command_class
 
-from campaign.command import USAGE, inspection, resolve, serve
+from campaign.hosting.command import USAGE, inspection, resolve, serve
 from tests.benchmarks.__main__ import SCENES
 from tests.manual.pages import MANUAL, fenced, in_code, read
 from tests.server import CHECKOUT

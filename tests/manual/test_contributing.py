@@ -25,4 +25,4 @@ def test_no_other_source_has_to_name_the_rule():
 
 def test_every_rule_file_is_named_after_a_switch():
     """Any other would be silently left out of every attack."""
-    assert {file.stem for file in CHECKOUT.glob("rules/d100/house/[a-z]*.py")} <= set(Switch)
+    assert {file.stem for file in CHECKOUT.glob("rules/d100/effects/house/[a-z]*.py")} <= set(Switch)

@@ -6,11 +6,11 @@ import shlex
 
 import pytest
 
-from campaign.command import main
+from campaign.hosting.command import main
 from rules.cases import PROCEDURES
 from rules.d100.attack.declaration import Attack
-from rules.d100.profile import Profile
-from rules.d100.weapon import Weapon
+from rules.d100.character.profile import Profile
+from rules.d100.character.weapon import Weapon
 from tests.manual.pages import MANUAL, fenced, in_code, read
 
 SAVED = re.compile(r"Save this as\s`([\w.]+)`:\n\n```\w+\n(.*?)```", re.DOTALL)

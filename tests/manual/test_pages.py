@@ -50,7 +50,7 @@ def test_paths_in_the_manual_and_pages_named_in_the_code_exist():
     path = re.compile(r"(rules|campaign|tests|docs|templates|static)/[\w/.-]*")
     named = {code for doc in MANUAL for code in in_code(doc) if path.fullmatch(code)}
     named |= set(re.findall(r"docs/[\w/-]+\.md", sources()))
-    assert {"rules/d100/lines.py", "docs/hosting.md"} <= named
+    assert {"rules/d100/editions.py", "docs/hosting.md"} <= named
     assert [each for each in named if not (CHECKOUT / each).exists()] == []
 
 

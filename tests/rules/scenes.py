@@ -15,10 +15,10 @@ from rules.cases.script import Script
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.procedure import attack
 from rules.d100.attack.to_hit import attack_trial
-from rules.d100.plain_test import PlainTest, plain_test
-from rules.d100.profile import Profile
+from rules.d100.character.profile import Profile
+from rules.d100.character.weapon import Weapon
+from rules.d100.checks.plain import PlainTest, plain_test
 from rules.d100.ruleset import Ruleset
-from rules.d100.weapon import Weapon
 from rules.questions import Answer, Choice, How, Roll, Ruling
 from rules.replay import Progress, run, stored
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.d100.initiative import Entrant, Initiative, roll_initiative
-from rules.d100.upkeep import end_turn
+from rules.d100.actions.initiative import Entrant, Initiative, roll_initiative
+from rules.d100.actions.upkeep import end_turn
 from rules.story import mask, veil
 from tests.rules.scenes import (
     ALL_LINES,

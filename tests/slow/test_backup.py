@@ -87,7 +87,7 @@ def test_after_a_stop_the_one_file_and_the_newest_backup_each_hold_the_evening(s
 
 
 def test_play_is_backed_up_as_it_goes(start_server):
-    often = "import campaign.database.keeper as keeper; keeper.BACK_UP_EVERY = 0"
+    often = "import campaign.hosting.database.keeper as keeper; keeper.BACK_UP_EVERY = 0"
     setup = "import os, django; os.environ['DJANGO_SETTINGS_MODULE'] = 'campaign.settings'; django.setup()"
     server = start_server(command=[*FATEBURN[:2], f"{setup}; {often}; {FATEBURN[2]}"])
     Owner(server)

@@ -16,10 +16,10 @@ from campaign.characters.roster import played
 from campaign.play.gate import Repeated, writing
 from campaign.play.pages import done, page, render_live, tap, token_of
 from campaign.play.viewer import Viewer
-from rules.d100.advancement import Buys, next_rank, rank_name, score_name, scores_for_sale
-from rules.d100.profile import Profile
+from rules.d100.character.advancement import Buys, next_rank, rank_name, score_name, scores_for_sale
+from rules.d100.character.profile import Profile
+from rules.d100.character.skills import skill_name, skills_of
 from rules.d100.ruleset import Ruleset
-from rules.d100.skills import skill_name, skills_of
 
 LEDGER_PAGE = 30
 

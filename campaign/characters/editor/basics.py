@@ -5,8 +5,8 @@ from django import forms
 from campaign.characters.editor.fields import Lines, Names, Number, name_field
 from campaign.characters.editor.section import Section
 from campaign.play.merging import Values
-from rules.d100.profile import SIZES, Armour, Characteristic, Kind, Profile
-from rules.d100.starting_wounds import check_talents
+from rules.d100.character.profile import SIZES, Armour, Characteristic, Kind, Profile
+from rules.d100.character.starting_wounds import check_talents
 from rules.record import Refused, to_data
 
 

@@ -5,8 +5,8 @@ from django import forms
 from campaign.characters.editor.fields import Number, name_field
 from campaign.characters.editor.section import Section
 from campaign.play.merging import Values
-from rules.d100.comrades import led_by
-from rules.d100.profile import LONGEST_NAME, Armour, Comrade, Profile
+from rules.d100.character.comrades import led_by
+from rules.d100.character.profile import LONGEST_NAME, Armour, Comrade, Profile
 from rules.record import to_data
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from rules.d100.perks import read_perks
+from rules.d100.effects.perks import read_perks
 from rules.dice import D5
 from rules.record import Refused
 from rules.story import VEIL_MARKS

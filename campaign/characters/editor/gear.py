@@ -16,10 +16,10 @@ from campaign.characters.editor.fields import (
 from campaign.characters.editor.rows import RowForm, Rows
 from campaign.characters.editor.section import Section
 from campaign.play.merging import Values
-from rules.d100.gear import Armour, Item, ItemKind
-from rules.d100.profile import Profile
-from rules.d100.sheet_edits import with_gear
-from rules.d100.weapon import Weapon
+from rules.d100.character.gear import Armour, Item, ItemKind
+from rules.d100.character.profile import Profile
+from rules.d100.character.sheet_edits import with_gear
+from rules.d100.character.weapon import Weapon
 from rules.record import to_data
 
 BLANK = Item(name="")

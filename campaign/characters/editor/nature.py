@@ -6,10 +6,10 @@ from campaign.characters.editor.fields import Names, Number
 from campaign.characters.editor.section import Section
 from campaign.characters.roll_form import chip
 from campaign.play.merging import Values
-from campaign.play.sitting import throw
-from rules.d100.corruption import ROWS, Span, span_of
-from rules.d100.profile import Profile
-from rules.d100.sheet_edits import influence_name
+from campaign.play.open_action import throw
+from rules.d100.character.profile import Profile
+from rules.d100.character.sheet_edits import influence_name
+from rules.d100.mind.corruption import ROWS, Span, span_of
 from rules.record import Refused
 from rules.story import Line
 

@@ -15,12 +15,12 @@ from campaign.characters.editor.fields import (
 from campaign.characters.editor.rows import RowForm, Rows
 from campaign.characters.editor.section import Section
 from campaign.play.merging import Values
-from rules.d100.lines import LINES
-from rules.d100.powers import Power
-from rules.d100.profile import Characteristic, Profile
+from rules.d100.character.powers import Power
+from rules.d100.character.profile import Characteristic, Profile
+from rules.d100.character.skills import skill_name, skills_of
+from rules.d100.character.weapon import DamageType, read_rate
+from rules.d100.editions import LINES
 from rules.d100.ruleset import Ruleset
-from rules.d100.skills import skill_name, skills_of
-from rules.d100.weapon import DamageType, read_rate
 from rules.dice import Formula
 
 BLANK = Power(name="")

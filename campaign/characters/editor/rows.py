@@ -6,10 +6,10 @@ from typing import ClassVar, Generic, TypeVar
 from django.http import QueryDict
 
 from campaign.play.merging import MergingForm, Values
-from rules.d100.gear import Item
-from rules.d100.powers import Power
-from rules.d100.profile import Profile
-from rules.d100.weapon import Weapon
+from rules.d100.character.gear import Item
+from rules.d100.character.powers import Power
+from rules.d100.character.profile import Profile
+from rules.d100.character.weapon import Weapon
 from rules.record import Refused
 
 Thing = TypeVar("Thing", bound=Weapon | Item | Power)

@@ -6,7 +6,7 @@ from typing import ClassVar
 from django.http import QueryDict
 
 from campaign.play.merging import MergingForm, Values
-from rules.d100.profile import Profile
+from rules.d100.character.profile import Profile
 from rules.d100.ruleset import Ruleset
 
 

@@ -21,8 +21,8 @@ from campaign.play.gate import Gate
 from campaign.play.merging import Values, seal, unseal
 from campaign.play.models import Seat
 from campaign.play.viewer import Viewer
-from rules.d100.profile import Profile, Reacts
-from rules.d100.weapon import Weapon
+from rules.d100.character.profile import Profile, Reacts
+from rules.d100.character.weapon import Weapon
 from rules.story import GM_ONLY, Line
 
 SECTIONS: tuple[type[Section], ...] = (

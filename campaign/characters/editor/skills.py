@@ -8,8 +8,14 @@ from django.core.exceptions import ValidationError
 from campaign.characters.editor.fields import Names
 from campaign.characters.editor.section import Section
 from campaign.play.merging import Values
-from rules.d100.profile import Characteristic, Profile, plain
-from rules.d100.skills import given_characteristic, skill_name, skills_of, split_characteristic, training
+from rules.d100.character.profile import Characteristic, Profile, plain
+from rules.d100.character.skills import (
+    given_characteristic,
+    skill_name,
+    skills_of,
+    split_characteristic,
+    training,
+)
 
 RANK_STEP, MOST_TRAINING = 10, 99  # the most that a sheet can hold
 _RANKED = re.compile(r"(.*?)\s*(?:\+\s*([0-9]{1,4}))?")

@@ -6,8 +6,8 @@ from django.core.exceptions import ValidationError
 from campaign.characters.editor.fields import Lines, Names, read_by
 from campaign.characters.editor.section import Section
 from campaign.play.merging import Values
-from rules.d100.perks import read_perks
-from rules.d100.profile import Profile, plain
+from rules.d100.character.profile import Profile, plain
+from rules.d100.effects.perks import read_perks
 
 LONGEST_PERK = 200
 

@@ -5,10 +5,10 @@ from django import forms
 from campaign.characters.editor.fields import Number, background_field, wounds_die_field
 from campaign.characters.editor.section import Section
 from campaign.play.merging import Values
+from rules.d100.character.profile import Profile
+from rules.d100.character.sheet_edits import raised_by_size, starting_afresh, starting_span
+from rules.d100.character.starting_wounds import follow_toughness, growth_told, with_wounds
 from rules.d100.house_rules import Switch
-from rules.d100.profile import Profile
-from rules.d100.sheet_edits import raised_by_size, starting_afresh, starting_span
-from rules.d100.starting_wounds import follow_toughness, growth_told, with_wounds
 from rules.dice import D5, Thrown
 from rules.record import Refused
 from rules.story import Line

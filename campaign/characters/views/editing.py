@@ -12,11 +12,11 @@ from campaign.characters.models import Character
 from campaign.characters.roster import known, played
 from campaign.play.gate import Repeated, writing
 from campaign.play.merging import seal, unseal
+from campaign.play.open_action import throw
 from campaign.play.pages import done, gm_tap, own_address, page, token_of
-from campaign.play.sitting import throw
 from campaign.play.viewer import Viewer
+from rules.d100.character.profile import Kind, Profile
 from rules.d100.house_rules import Switch
-from rules.d100.profile import Kind, Profile
 from rules.dice import D5, Thrown
 from rules.record import Refused
 from rules.story import Line

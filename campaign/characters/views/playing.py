@@ -17,12 +17,12 @@ from campaign.play.pages import done, page, reply_of, tap, token_of, valid
 from campaign.play.planning import plan_page, run_again, sent
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Wizard
-from rules.d100.body import Location
-from rules.d100.by_hand import Adjustment, What
-from rules.d100.conditions import BY_HAND, Condition
-from rules.d100.fate import fate_uses
-from rules.d100.profile import Reacts
-from rules.d100.weapon import DamageType
+from rules.d100.character.body import Location
+from rules.d100.character.conditions import BY_HAND, Condition
+from rules.d100.character.profile import Reacts
+from rules.d100.character.weapon import DamageType
+from rules.d100.harm.by_hand import Adjustment, What
+from rules.d100.harm.fate import fate_uses
 from rules.record import Record, Refused
 
 

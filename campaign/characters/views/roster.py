@@ -23,5 +23,5 @@ def roster(request: Request, viewer: Viewer) -> HttpResponse:
 def take(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     """Take a character and go to their page. With `member`, hand them to that member, or to nobody."""
     seat(viewer, character_id, holder_sent(request, viewer), pass_on_notes="notes" in request.POST)
-    own_page = reverse("website:character", args=[viewer.campaign.pk, character_id])
+    own_page = reverse("characters:character", args=[viewer.campaign.pk, character_id])
     return done(request, viewer, "" if "member" in request.POST else own_page)

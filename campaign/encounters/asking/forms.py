@@ -10,14 +10,14 @@ from django.http import QueryDict
 from campaign.campaigns.models import Campaign
 from campaign.characters.roll_form import DIFFICULTIES, AdjustedForm, chip
 from campaign.characters.roster import party, read, shortlist
+from campaign.encounters.actions.cast import Cast
 from campaign.encounters.asking.wizards import AskPlan
-from campaign.encounters.at_the_table.cast import Cast
 from campaign.encounters.models import Encounter
-from rules.d100.fear import RATINGS
-from rules.d100.profile import Characteristic, Kind, plain
+from rules.d100.character.profile import Characteristic, Kind, plain
+from rules.d100.character.sheet_edits import influence_name
+from rules.d100.character.skills import skill_name, skills_of
+from rules.d100.mind.fear import RATINGS
 from rules.d100.ruleset import Ruleset
-from rules.d100.sheet_edits import influence_name
-from rules.d100.skills import skill_name, skills_of
 
 COMMON_SKILLS = (
     *("Awareness", "Scrutiny", "Search", "Stealth", "Concealment", "Silent Move", "Athletics", "Climb"),

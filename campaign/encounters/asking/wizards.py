@@ -16,9 +16,9 @@ from campaign.play.gate import Gate, writing
 from campaign.play.models import Action
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register
-from rules.d100.asked_test import AskedTest, Terms, asked_test
-from rules.d100.fear import RATINGS, Creature, Facing, Fright, face_in_a_fight, frights, having_faced
-from rules.d100.profile import Exposure, Kind, Profile, Side
+from rules.d100.character.profile import Exposure, Kind, Profile, Side
+from rules.d100.checks.asked import AskedTest, Terms, asked_test
+from rules.d100.mind.fear import RATINGS, Creature, Facing, Fright, face_in_a_fight, frights, having_faced
 from rules.ids import Key
 from rules.questions import Procedure
 from rules.record import Record, Refused

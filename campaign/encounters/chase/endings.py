@@ -14,9 +14,9 @@ from campaign.encounters.firefight.state import Group, Range, pair
 from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
 from rules.d100.attack.declaration import Band
+from rules.d100.character.conditions import Condition
+from rules.d100.character.profile import Kind
 from rules.d100.chase.field import Ending
-from rules.d100.conditions import Condition
-from rules.d100.profile import Kind
 from rules.story import Line, Tone
 
 

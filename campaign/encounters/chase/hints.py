@@ -5,9 +5,9 @@ from campaign.play.hints import Hints, Moment, sampler
 from rules.d100.chase.aids import NO_AID, Aid
 from rules.d100.chase.field import Field, Pursuit, Runner
 from rules.d100.chase.round import RoundOutcome, chase_round, pick_quarries, running_trial
+from rules.d100.checks.trial import Trial
 from rules.d100.odds.chase_picks import Win, alone, mean_effect, win_after, win_keeping_to
 from rules.d100.odds.chase_round import result_chances
-from rules.d100.testing import Trial
 from rules.odds.sampling import standing_answer
 from rules.questions import NO, YES, Answer, Choice
 from rules.replay import Asked, run, stored

@@ -10,9 +10,9 @@ from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.muster import copies_of, free_pcs
 from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
+from rules.d100.character.conditions import Condition
+from rules.d100.character.profile import Profile, Side
 from rules.d100.chase.field import Course, Gait, Pursuit, Runner, fastest
-from rules.d100.conditions import Condition
-from rules.d100.profile import Profile, Side
 from rules.story import Line
 
 MOST_OFFERED = 8  # NPCs, besides those who are picked

@@ -8,8 +8,8 @@ from campaign.campaigns.models import Campaign
 from campaign.characters.roster import present, read
 from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
+from rules.d100.character.profile import Profile
 from rules.d100.chase.field import Course, Ending, Field, Gait, Pursuit, Runner
-from rules.d100.profile import Profile
 from rules.ids import EncounterId, Key
 from rules.record import Record, Refused, to_data
 

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from campaign.encounters.chase import views
-from campaign.encounters.discarding import discard
+from campaign.encounters.views import discard
 
 app_name = "chase"
 urlpatterns = [

@@ -24,8 +24,8 @@ from campaign.play import driver
 from campaign.play.pages import done, gm_page, gm_tap, valid
 from campaign.play.replies import Reply
 from campaign.play.viewer import Viewer
+from rules.d100.character.profile import Kind, Side
 from rules.d100.house_rules import Switch
-from rules.d100.profile import Kind, Side
 from rules.record import Refused
 
 FEW = 8  # a longer list of NPCs can be searched

@@ -20,19 +20,19 @@ from campaign.encounters.firefight.state import AttackPlan, Strike
 from campaign.play.hints import Hints, room
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
+from rules.d100.actions.upkeep import against_panic
 from rules.d100.attack.blows import blows_of
 from rules.d100.attack.declaration import Attack
-from rules.d100.attack.in_play import as_loaded, catches_several, needs_test, sprays
 from rules.d100.attack.squad import form_teams, may_help, most_helpers
 from rules.d100.attack.time_taken import attack_warnings
 from rules.d100.attack.to_hit import attack_trial, modifiers_to_hit
-from rules.d100.comrades import leader_id
-from rules.d100.harm import Health, health
-from rules.d100.profile import Profile, Side
-from rules.d100.qualities import left_to_the_gm
-from rules.d100.upkeep import against_panic
-from rules.d100.uses import ATTACK
-from rules.d100.weapon import BARE_HANDS, Weapon
+from rules.d100.character.comrades import leader_id
+from rules.d100.character.profile import Profile, Side
+from rules.d100.character.uses import ATTACK
+from rules.d100.character.weapon import BARE_HANDS, Weapon
+from rules.d100.effects.in_play import as_loaded, catches_several, needs_test, sprays
+from rules.d100.effects.qualities import left_to_the_gm
+from rules.d100.harm.wounds import Health, health
 from rules.record import Refused
 from rules.story import counted
 

@@ -10,12 +10,12 @@ from rules.d100.attack.declaration import Attack, Shot
 from rules.d100.attack.reaction import NO_REACTION
 from rules.d100.attack.squad import Salvo
 from rules.d100.attack.to_hit import hits_scored
+from rules.d100.character.profile import Profile, Reacts
+from rules.d100.checks.trial import Result
 from rules.d100.odds.attack import attack_odds
 from rules.d100.odds.midway import Midway, likely_choices
 from rules.d100.odds.salvo import salvo_odds
 from rules.d100.odds.unrevealed import at_a_dummy, chance_to_hit, hits_expected
-from rules.d100.profile import Profile, Reacts
-from rules.d100.testing import Result
 from rules.questions import YES, Choice, Question
 from rules.story import counted
 

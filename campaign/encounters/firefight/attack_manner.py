@@ -6,14 +6,14 @@ from campaign.characters.roll_form import chip
 from campaign.encounters.firefight.attack_chips import Chips
 from campaign.encounters.firefight.state import Position, Strike
 from rules.d100.attack.declaration import Aim, Attack, Band, Circumstance, Mode, modes_of, rare_modes_of
-from rules.d100.attack.in_play import hooks_of, needs_test
 from rules.d100.attack.to_hit import circumstance_modifier, circumstances_of
-from rules.d100.body import Location
-from rules.d100.by_hand import usually_uncovered
-from rules.d100.gear import ItemKind
-from rules.d100.profile import Part, Profile
-from rules.d100.qualities.heat import Maximal
-from rules.d100.weapon import Weapon
+from rules.d100.character.body import Location
+from rules.d100.character.gear import ItemKind
+from rules.d100.character.profile import Part, Profile
+from rules.d100.character.weapon import Weapon
+from rules.d100.effects.in_play import hooks_of, needs_test
+from rules.d100.effects.qualities.heat import Maximal
+from rules.d100.harm.by_hand import usually_uncovered
 
 
 def _priced(choice: str, label: str, modifier: int) -> tuple[str, str]:

@@ -13,7 +13,7 @@ from campaign.play.hints import Hints, Moment
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.squad import Salvo, salvo
-from rules.d100.profile import Profile
+from rules.d100.character.profile import Profile
 from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure, Question
 from rules.story import counted

@@ -12,9 +12,9 @@ from campaign.characters.roster import everyone_in, present, read
 from campaign.encounters.firefight.state import Firefight, Range, pair
 from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
-from rules.d100.comrades import leader_id, unpooled
-from rules.d100.initiative import precedence
-from rules.d100.profile import Profile
+from rules.d100.actions.initiative import precedence
+from rules.d100.character.comrades import leader_id, unpooled
+from rules.d100.character.profile import Profile
 from rules.record import Refused, to_data
 from rules.turn_order import Place, Turn
 

@@ -15,10 +15,10 @@ from campaign.encounters.firefight.turn_wizards import set_initiative
 from campaign.encounters.models import Encounter
 from campaign.play.driver import withdraw_all
 from campaign.play.gate import Gate
-from rules.d100.comrades import leader_id
-from rules.d100.creation import unhurt
-from rules.d100.profile import Deployment, Exposure, Kind, Profile, Side
-from rules.d100.upkeep import end_fight
+from rules.d100.actions.upkeep import end_fight
+from rules.d100.character.comrades import leader_id
+from rules.d100.character.creation import unhurt
+from rules.d100.character.profile import Deployment, Exposure, Kind, Profile, Side
 from rules.record import Refused, to_data
 from rules.story import GM_ONLY, Line, Tone
 

@@ -25,10 +25,10 @@ from campaign.play.gate import writing
 from campaign.play.pages import done, gm_page, gm_tap, token_of, valid, whole_number
 from campaign.play.unfinished import minding_unfinished
 from campaign.play.viewer import Viewer
-from rules.d100.by_hand import Adjustment, What
-from rules.d100.comrades import unpooled
+from rules.d100.character.comrades import unpooled
+from rules.d100.character.profile import LARGEST_UNIT, Exposure, Profile, Side
+from rules.d100.harm.by_hand import Adjustment, What
 from rules.d100.house_rules import Switch
-from rules.d100.profile import LARGEST_UNIT, Exposure, Profile, Side
 from rules.record import Refused
 from rules.story import GM_ONLY, Line
 

@@ -1,10 +1,10 @@
 """An NPC whose stat line is pasted straight into a fight."""
 
 from campaign.characters.imported import arriving, as_kind
-from campaign.readers.haul import Ambiguous, Cargo, Find
-from campaign.readers.recognise import read
-from rules.d100.body import Location, armour_at
-from rules.d100.profile import Characteristic, Kind, Profile
+from campaign.imports.readers.parsed import Ambiguous, Cargo, Find
+from campaign.imports.readers.recognise import read
+from rules.d100.character.body import Location, armour_at
+from rules.d100.character.profile import Characteristic, Kind, Profile
 from rules.d100.ruleset import Ruleset
 from rules.record import Refused
 

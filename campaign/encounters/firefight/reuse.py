@@ -14,9 +14,9 @@ from campaign.encounters.models import Encounter
 from campaign.play.changes import Change, with_value
 from campaign.play.gate import Gate
 from campaign.play.models import Action, Touch
-from rules.d100.comrades import unpooled
-from rules.d100.creation import unhurt
-from rules.d100.profile import Deployment, Kind, Profile
+from rules.d100.character.comrades import unpooled
+from rules.d100.character.creation import unhurt
+from rules.d100.character.profile import Deployment, Kind, Profile
 from rules.story import GM_ONLY, Line
 
 

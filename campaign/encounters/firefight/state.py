@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from rules.d100.attack.declaration import Band, Manner
-from rules.d100.profile import Part, Small
+from rules.d100.character.profile import Part, Small
 from rules.ids import KEYS, EncounterId, Key, KeyPair
 from rules.record import Record
 from rules.turn_order import Turn

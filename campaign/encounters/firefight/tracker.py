@@ -8,9 +8,9 @@ from campaign.encounters.firefight.state import AttackPlan
 from campaign.encounters.firefight.turn_wizards import turn_name
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
-from rules.d100.attack.in_play import needs_test
 from rules.d100.attack.to_hit import attack_trial
-from rules.d100.profile import Exposure
+from rules.d100.character.profile import Exposure
+from rules.d100.effects.in_play import needs_test
 from rules.record import Record, Refused
 
 

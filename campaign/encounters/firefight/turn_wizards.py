@@ -7,9 +7,9 @@ from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
 from campaign.play.replies import Stale
 from campaign.play.wizard import Heading, Wizard, register
-from rules.d100.initiative import Entrant, Initiative, roll_initiative
-from rules.d100.profile import Profile
-from rules.d100.upkeep import Ending, begin_turn, end_round, end_turns
+from rules.d100.actions.initiative import Entrant, Initiative, roll_initiative
+from rules.d100.actions.upkeep import Ending, begin_turn, end_round, end_turns
+from rules.d100.character.profile import Profile
 from rules.ids import Key, RoundAndKey
 from rules.questions import Procedure
 from rules.record import Record, Refused

@@ -6,8 +6,8 @@ from django import forms
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.roster import adversaries
-from rules.d100.comrades import form_unit, in_units_of
-from rules.d100.profile import LARGEST_UNIT, LONGEST_NAME, Comrade, Profile
+from rules.d100.character.comrades import form_unit, in_units_of
+from rules.d100.character.profile import LARGEST_UNIT, LONGEST_NAME, Comrade, Profile
 from rules.record import Refused
 
 

@@ -8,8 +8,8 @@ from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.turn_wizards import set_initiative
 from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
-from rules.d100.comrades import form_unit, in_units_of, leader_id, orphans, unpooled, with_comrade
-from rules.d100.profile import Comrade, Kind, Profile
+from rules.d100.character.comrades import form_unit, in_units_of, leader_id, orphans, unpooled, with_comrade
+from rules.d100.character.profile import Comrade, Kind, Profile
 from rules.record import Refused
 from rules.story import GM_ONLY, Line, Tone
 

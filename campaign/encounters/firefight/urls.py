@@ -1,7 +1,7 @@
 from django.urls import path
 
-from campaign.encounters.discarding import discard
 from campaign.encounters.firefight import adding_views, muster_views, views
+from campaign.encounters.views import discard
 
 app_name = "firefight"
 urlpatterns = [

@@ -83,7 +83,7 @@ def attack(request: Request, viewer: Viewer, encounter_id: int, by: str) -> Http
     _must_be_in(fight, by)
     again = run_again(request, viewer, MakeAttack)
     form = AttackForm(viewer, fight, by, sent(request), driver.plan_of(again) if again else None)
-    sheet = reverse("website:character", args=[viewer.campaign.pk, form.leader.id])
+    sheet = reverse("characters:character", args=[viewer.campaign.pk, form.leader.id])
     return plan_page(
         request,
         viewer,
@@ -132,4 +132,4 @@ def _must_be_in(fight: Fight, by: str) -> None:
 def _after_attacking(viewer: Viewer, fight: Fight, by: str) -> str:
     if viewer.is_gm:
         return fight.encounter.get_absolute_url()
-    return reverse("website:character", args=[viewer.campaign.pk, by])
+    return reverse("characters:character", args=[viewer.campaign.pk, by])

@@ -6,15 +6,15 @@ from django import forms
 
 from campaign.characters.models import Character
 from campaign.characters.roll_form import AdjustedForm, chip
-from campaign.encounters.at_the_table.cast import firefight_of
-from campaign.encounters.at_the_table.forms import one_of
+from campaign.encounters.actions.cast import firefight_of
+from campaign.encounters.actions.forms import one_of
 from campaign.encounters.psychic.wizards import PowerPlan, focus_of
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
-from rules.d100.lines import PsychicStyle
-from rules.d100.psychic import catches_several, focus_trial, power_warnings
-from rules.d100.psychic_strength import full_strength, strengths
-from rules.d100.upkeep import against_panic
+from rules.d100.actions.upkeep import against_panic
+from rules.d100.editions import PsychicStyle
+from rules.d100.mind.psychic import catches_several, focus_trial, power_warnings
+from rules.d100.mind.psychic_strength import full_strength, strengths
 from rules.record import Refused
 
 

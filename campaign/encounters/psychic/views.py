@@ -4,7 +4,7 @@ from django.http import HttpResponse
 
 from campaign.accounts.access import Request
 from campaign.characters.roster import played
-from campaign.encounters.at_the_table.cast import fight_of
+from campaign.encounters.actions.cast import fight_of
 from campaign.encounters.psychic.forms import PowerForm
 from campaign.encounters.psychic.wizards import UsePower
 from campaign.play.models import Action

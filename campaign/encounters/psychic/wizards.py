@@ -4,17 +4,17 @@ from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.roster import everyone
-from campaign.encounters.at_the_table.cast import as_known, firefight_of, store_as_found
+from campaign.encounters.actions.cast import as_known, firefight_of, store_as_found
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.units import store_with_comrades
 from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
 from campaign.play.wizard import Heading, Wizard, register
 from campaign.tables.models import PHENOMENA, table_called
-from rules.d100.plain_test import Adjusted
-from rules.d100.profile import Profile
-from rules.d100.psychic import Focus, focus_trial, use_power
-from rules.d100.psychic_strength import strengths
+from rules.d100.character.profile import Profile
+from rules.d100.checks.plain import Adjusted
+from rules.d100.mind.psychic import Focus, focus_trial, use_power
+from rules.d100.mind.psychic_strength import strengths
 from rules.ids import Key
 from rules.questions import Procedure
 from rules.record import Refused

@@ -15,7 +15,7 @@ from campaign.play.changes import Change
 from campaign.play.gate import is_unannounced
 from campaign.play.models import Action
 from campaign.play.viewer import Viewer
-from rules.d100.profile import Side
+from rules.d100.character.profile import Side
 from rules.story import VEIL_MARKS, Line, Tone, mask
 
 BURNING = re.compile(r"(.+) burns (.+), and lives\.")

@@ -12,7 +12,7 @@ from campaign.journal.models import Attendance, GameSession
 from campaign.play.gate import Gate, Repeated
 from campaign.play.models import Action
 from campaign.play.viewer import Viewer
-from rules.d100.fate import refreshed
+from rules.d100.harm.fate import refreshed
 from rules.story import Line, Tone
 
 LEEWAY = timedelta(hours=12)  # play that begins this near a scheduled time is that game

@@ -13,7 +13,7 @@ from campaign.characters.roster import everyone
 from campaign.journal.models import Link, Page, Picture
 from campaign.journal.pages.markup import LINK, filed_as, key_of, linkable, names_in, pictures_in, renamed
 from campaign.play.viewer import Viewer
-from rules.d100.profile import Kind
+from rules.d100.character.profile import Kind
 
 # What stands in for a name that the reader may not know.
 SOMEONE, SOMEWHERE, SOMETHING = "someone", "somewhere", "something"

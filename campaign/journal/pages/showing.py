@@ -209,7 +209,7 @@ def _address_of(reader: Reader, target: Target) -> str:
         return address(reader, "page", target.page_id)
     if not reader.viewer:
         return ""
-    return reverse("website:character", args=[reader.campaign.pk, target.character_id])
+    return reverse("characters:character", args=[reader.campaign.pk, target.character_id])
 
 
 def _words(reader: Reader, page: Page, letters: int) -> str:

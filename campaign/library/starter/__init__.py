@@ -7,9 +7,9 @@ from typing import Any
 
 import msgspec
 
-from rules.d100.gear import Item
-from rules.d100.profile import Characteristic, Profile, Reacts
-from rules.d100.weapon import Weapon
+from rules.d100.character.gear import Item
+from rules.d100.character.profile import Characteristic, Profile, Reacts
+from rules.d100.character.weapon import Weapon
 
 
 @cache

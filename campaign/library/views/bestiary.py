@@ -16,9 +16,9 @@ from campaign.library.shelves import Bestiary
 from campaign.play.gate import writing
 from campaign.play.pages import came_from, done, gm_page, gm_tap, render_live, token_of
 from campaign.play.viewer import Viewer
+from rules.d100.character.sheet_edits import raised_by_size
+from rules.d100.character.starting_wounds import with_wounds
 from rules.d100.house_rules import Switch
-from rules.d100.sheet_edits import raised_by_size
-from rules.d100.starting_wounds import with_wounds
 from rules.story import GM_ONLY, Line
 
 

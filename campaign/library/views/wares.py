@@ -17,8 +17,8 @@ from campaign.play.gate import Gate, Repeated, writing
 from campaign.play.merging import Values, seal, unseal
 from campaign.play.pages import done, gm_page, gm_tap, own_address, token_of
 from campaign.play.viewer import Viewer
-from rules.d100.gear import ItemKind
-from rules.d100.weapon import Weapon, WeaponClass
+from rules.d100.character.gear import ItemKind
+from rules.d100.character.weapon import Weapon, WeaponClass
 from rules.story import GM_ONLY, Line
 
 
@@ -107,7 +107,7 @@ def _draw(
         "at": viewer.campaign.sequence,
         "back": _back(request, viewer),
     }
-    return render(request, "library/ware.html", context, status=status)
+    return render(request, "library/armoury_item.html", context, status=status)
 
 
 def _back(request: Request, viewer: Viewer) -> str:

@@ -7,7 +7,7 @@ from campaign.miniatures.allocation.orders_form import ROLES
 from campaign.miniatures.allocation.state import Shooting
 from campaign.play import driver
 from campaign.play.models import Action
-from campaign.play.sitting import Sitting
+from campaign.play.open_action import Sitting
 from campaign.play.viewer import Viewer
 from rules.allocation.picking import Placement
 from rules.allocation.target import Figure

@@ -16,9 +16,9 @@ from campaign.miniatures.ogres.wizards import Everyone, RollingInitiative, catch
 from campaign.play import driver
 from campaign.play.gate import Gate, locked
 from campaign.play.merging import one_change
+from campaign.play.open_action import throw
 from campaign.play.pages import done, gm_tap, page, tap, token_of, valid, whole_number
 from campaign.play.seating import holder_sent, seat_at
-from campaign.play.sitting import throw
 from campaign.play.unfinished import minding_unfinished
 from campaign.play.viewer import Viewer
 from rules.ogres.attack import D20

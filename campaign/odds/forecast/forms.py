@@ -11,8 +11,8 @@ from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.muster import free_pcs
 from campaign.odds.forecast.batches import Order
 from rules.d100.attack.declaration import Band
+from rules.d100.character.profile import Profile, Side
 from rules.d100.forecast.scene import Gap, Place, Policy, Scene
-from rules.d100.profile import Profile, Side
 
 AS_IT_STANDS = "kept"
 FIGHTS = (200, 1000, 5000)

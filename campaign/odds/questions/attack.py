@@ -7,10 +7,10 @@ from campaign.odds.questions import known
 from campaign.odds.questions.d100 import TRAINING, D100Question, score, skills
 from campaign.odds.questions.question import BESIDE, TYPED, Comparison, Values, flag, number, one_of
 from rules.d100.attack.declaration import Aim, Attack, Band, Mode, modes_of
+from rules.d100.character.profile import Armour, Kind, Profile, Reacts
+from rules.d100.character.weapon import Qualities, Weapon, WeaponClass
 from rules.d100.house_rules import OUR_OWN, Switch, all_of
 from rules.d100.odds.attack import attack_odds
-from rules.d100.profile import Armour, Kind, Profile, Reacts
-from rules.d100.weapon import Qualities, Weapon, WeaponClass
 from rules.odds.answer import Odds
 from rules.odds.sampling import Sampler
 from rules.questions import NO, YES

@@ -2,10 +2,10 @@
 
 from campaign.odds.questions.d100 import TRAINING, D100Question, score, skills
 from campaign.odds.questions.question import Comparison, Values, number, one_of
+from rules.d100.character.profile import Profile
 from rules.d100.chase.aids import NO_AID, barred_aids, ways
 from rules.d100.chase.field import MOST_POINTS, Course, Field, Pursuit, Runner
 from rules.d100.odds.chase import chase_odds
-from rules.d100.profile import Profile
 from rules.odds.answer import Odds
 from rules.odds.sampling import Sampler
 from rules.record import Refused

@@ -10,7 +10,7 @@ from campaign.odds.questions.question import (
     Question,
     number,
 )
-from rules.d100.profile import Profile
+from rules.d100.character.profile import Profile
 
 TRAINING = [("0", "Trained"), ("10", "+10"), ("20", "+20"), ("30", "+30"), ("no", "Untrained")]
 

@@ -9,7 +9,7 @@ from campaign.encounters.finding import known_encounters
 from campaign.library.models import WEAPON, Ware
 from campaign.library.shelves import Armoury
 from campaign.play.viewer import Viewer
-from rules.d100.profile import Exposure, Kind, Profile
+from rules.d100.character.profile import Exposure, Kind, Profile
 
 
 def characters(viewer: Viewer) -> QuerySet[Character]:

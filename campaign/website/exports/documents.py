@@ -7,12 +7,12 @@ import msgspec
 
 from campaign.advancement.models import LedgerEntry
 from campaign.characters.models import Character, Dossier
+from campaign.imports.readers.own_character import FORMAT, VERSION
 from campaign.play.models import Action
-from campaign.play.sitting import Sitting
+from campaign.play.open_action import Sitting
 from campaign.play.viewer import Viewer
-from campaign.readers.own_character import FORMAT, VERSION
 from rules.cases.played import PREFIX
-from rules.d100.uses import short_keys
+from rules.d100.character.uses import short_keys
 from rules.record import to_data
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Dossier
 from campaign.characters.roster import adversaries
-from campaign.readers.haul import Find
-from campaign.readers.spreadsheets.exported import COLUMNS, FILE_COLUMN, row_of
+from campaign.imports.readers.parsed import Find
+from campaign.imports.readers.spreadsheets.exported import COLUMNS, FILE_COLUMN, row_of
 from campaign.website.exports.spreadsheet import csv_lines
 
 

@@ -10,19 +10,19 @@ from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 
 from campaign.accounts.access import Request, signed_in
+from campaign.archive.checking import scratch_file
+from campaign.archive.packing import write_archive
+from campaign.archive.unpacking import import_archive
+from campaign.archive.versions import MOST_UPLOADED_MEGABYTES
 from campaign.characters.roster import played
+from campaign.imports.readers.limits import MEGABYTE
 from campaign.play import driver
 from campaign.play.pages import gm_page, page
 from campaign.play.viewer import Viewer
-from campaign.readers.limits import MEGABYTE
-from campaign.website.archive.checking import scratch_file
-from campaign.website.archive.packing import write_archive
-from campaign.website.archive.unpacking import import_archive
-from campaign.website.archive.versions import MOST_UPLOADED_MEGABYTES
 from campaign.website.exports.documents import case_json, character_json
-from campaign.website.exports.keepsake import file_name, keepsake, played_by
 from campaign.website.exports.log import log_csv
 from campaign.website.exports.npcs import npcs_csv
+from campaign.website.exports.player_export import file_name, keepsake, played_by
 from rules.record import Refused
 
 TYPES = {"json": "application/json", "zip": "application/zip", "csv": "text/csv; charset=utf-8"}

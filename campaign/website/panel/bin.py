@@ -19,7 +19,7 @@ from campaign.play.gate import Gate, writing
 from campaign.play.models import Action, PlayState, Touch
 from campaign.play.viewer import Viewer
 from campaign.tables.models import Table
-from rules.d100.profile import Kind
+from rules.d100.character.profile import Kind
 from rules.record import Refused
 from rules.story import GM_ONLY, Line
 

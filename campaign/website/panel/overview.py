@@ -6,8 +6,8 @@ from campaign.advancement.models import experience_of
 from campaign.campaigns.models import Campaign
 from campaign.characters.roster import party
 from campaign.characters.sheet import Sheet
-from rules.d100.advancement import Experience
-from rules.d100.testing import prepare
+from rules.d100.character.advancement import Experience
+from rules.d100.checks.trial import prepare
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import slugify
 from markdown_it import MarkdownIt
 
-from campaign.website.reference.tailoring import Tables, tables_of, tailored
-from rules.d100.house import wording
+from campaign.website.reference.campaign_text import Tables, tables_of, tailored
+from rules.d100.editions import LINES, GameLine
+from rules.d100.effects.house import wording
 from rules.d100.house_rules import OUR_OWN, Switch, all_of
-from rules.d100.lines import LINES, GameLine
 from rules.d100.ruleset import Ruleset
 
 FOLDER: Path = settings.ASSETS_DIR / "docs" / "rules"

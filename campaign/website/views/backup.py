@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from campaign.accounts.access import owner_view
 from campaign.accounts.once import repeatable
-from campaign.database.backup import BackupError, Occasion, file_name, write_backup
+from campaign.hosting.database.backup import BackupError, Occasion, file_name, write_backup
 
 
 @repeatable

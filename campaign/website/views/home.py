@@ -20,7 +20,7 @@ from campaign.play.cards import open_cards
 from campaign.play.pages import page, render_live
 from campaign.play.viewer import Viewer
 from campaign.website.demo import make_demo
-from rules.d100.lines import LINES
+from rules.d100.editions import LINES
 
 ENCOUNTERS_LISTED = 30
 PAGES_LISTED = 3

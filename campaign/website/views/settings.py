@@ -7,8 +7,8 @@ from campaign.accounts.access import Request
 from campaign.characters.roster import party
 from campaign.play.gate import writing
 from campaign.play.merging import Values, seal, unseal
+from campaign.play.open_action import throw
 from campaign.play.pages import done, gm_page, token_of
-from campaign.play.sitting import throw
 from campaign.play.viewer import Viewer
 from campaign.website.new_wounds import NewWounds
 from campaign.website.settings_form import NUMBERS, SettingsForm, columns, read

@@ -1,8 +1,8 @@
 """The damage dice of an attack, thrown together and shared out among its hits."""
 
 from rules.d100.attack.declaration import Shot
-from rules.d100.attack.hooks import Pool
-from rules.d100.attack.in_play import hooks_of
+from rules.d100.effects.hooks import Pool
+from rules.d100.effects.in_play import hooks_of
 from rules.dice import Dice, Thrown
 from rules.questions import NO, YES, Option, Procedure, agree, roll
 from rules.record import Record

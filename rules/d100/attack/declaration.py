@@ -6,12 +6,12 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rules.d100.body import Location
-from rules.d100.plain_test import Adjusted
-from rules.d100.profile import Amount, Characteristic, Name, Part, Profile, Small
+from rules.d100.character.body import Location
+from rules.d100.character.profile import Amount, Characteristic, Name, Part, Profile, Small
+from rules.d100.character.weapon import Weapon
+from rules.d100.checks.plain import Adjusted
+from rules.d100.checks.trial import Result
 from rules.d100.ruleset import Ruleset
-from rules.d100.testing import Result
-from rules.d100.weapon import Weapon
 from rules.record import Record, Refused
 from rules.story import GM_ONLY, Audience
 

@@ -3,9 +3,9 @@
 from enum import StrEnum
 
 from rules.d100.attack.declaration import Attack, Shot
+from rules.d100.character.profile import Kind
+from rules.d100.checks.trial import Trial, roll_test
 from rules.d100.house_rules import Switch
-from rules.d100.profile import Kind
-from rules.d100.testing import Trial, roll_test
 from rules.dice import D10
 from rules.questions import Option, Procedure, choose, overrule, roll
 from rules.story import Line, Term, Tone, first_allowed

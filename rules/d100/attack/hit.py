@@ -2,17 +2,17 @@
 
 from rules.d100.attack.damage_dice import HitDice
 from rules.d100.attack.declaration import Attack, Circumstance, Hit, Shot
-from rules.d100.attack.in_play import as_loaded, hooks_of, sprays
-from rules.d100.attack.perk_hook import ammunition_of
-from rules.d100.body import Location, armour_at
-from rules.d100.bonuses import bonus
-from rules.d100.comrades import shield
-from rules.d100.conditions import Condition
-from rules.d100.criticals import critical_effect
-from rules.d100.harm import is_brittle, lose_comrade, wound
-from rules.d100.profile import Characteristic, Profile, plain
+from rules.d100.character.body import Location, armour_at
+from rules.d100.character.bonuses import bonus
+from rules.d100.character.comrades import shield
+from rules.d100.character.conditions import Condition
+from rules.d100.character.profile import Characteristic, Profile, plain
+from rules.d100.effects.in_play import as_loaded, hooks_of, sprays
+from rules.d100.effects.perk_hook import ammunition_of
+from rules.d100.harm.criticals import critical_effect
+from rules.d100.harm.soak import toughness_terms
+from rules.d100.harm.wounds import is_brittle, lose_comrade, wound
 from rules.d100.ruleset import Ruleset
-from rules.d100.soak import toughness_terms
 from rules.dice import D5
 from rules.questions import Procedure, overrule, roll
 from rules.story import Line, Sum, Term, Tone, both, counted, first_allowed

@@ -1,9 +1,9 @@
 """Suppressing fire keeps heads down, whether or not it hits."""
 
 from rules.d100.attack.declaration import Attack
-from rules.d100.conditions import Condition
-from rules.d100.profile import Characteristic, Profile
-from rules.d100.testing import resist
+from rules.d100.character.conditions import Condition
+from rules.d100.character.profile import Characteristic, Profile
+from rules.d100.checks.trial import resist
 from rules.questions import Procedure
 from rules.story import Line, Term, Tone
 

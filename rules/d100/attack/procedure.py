@@ -3,25 +3,25 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from rules.d100.actions.half_actions import after_acting
+from rules.d100.actions.upkeep import brave_the_flames
 from rules.d100.attack.blows import blows_of
 from rules.d100.attack.damage_dice import damage_pool
 from rules.d100.attack.declaration import Attack, Hit, Mode, Shot
 from rules.d100.attack.hit import penetration
-from rules.d100.attack.in_play import blast_radius, hits_several, hooks_of, needs_test, sprays
 from rules.d100.attack.pinning import after_attack, face_pinning
 from rules.d100.attack.spending import jam_stands, spend
 from rules.d100.attack.striking import side_by_side, strike
 from rules.d100.attack.time_taken import attack_warnings, halves_taken
 from rules.d100.attack.to_hit import attack_trial, hits_scored, sure_hit
-from rules.d100.burning_fate import face_death
-from rules.d100.comrades import reminders
-from rules.d100.conditions import Condition
-from rules.d100.half_actions import after_acting
-from rules.d100.profile import Profile
-from rules.d100.testing import Result, Trial, take_test
-from rules.d100.upkeep import brave_the_flames
-from rules.d100.uses import ATTACK
-from rules.d100.weapon import Weapon
+from rules.d100.character.comrades import reminders
+from rules.d100.character.conditions import Condition
+from rules.d100.character.profile import Profile
+from rules.d100.character.uses import ATTACK
+from rules.d100.character.weapon import Weapon
+from rules.d100.checks.trial import Result, Trial, take_test
+from rules.d100.effects.in_play import blast_radius, hits_several, hooks_of, needs_test, sprays
+from rules.d100.harm.burning_fate import face_death
 from rules.questions import Procedure, overrule
 from rules.record import Record
 from rules.story import GM_ONLY, Line, Tone, counted, first_allowed

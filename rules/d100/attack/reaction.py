@@ -1,15 +1,15 @@
 """Stopping hits before they land: a Dodge or Parry once a round, a leap from a spray, and force fields."""
 
 from rules.d100.attack.declaration import Attack, Circumstance
-from rules.d100.attack.in_play import hooks_of, sprays
 from rules.d100.attack.to_hit import hindrances
-from rules.d100.conditions import Condition
-from rules.d100.gear import Item, ItemKind
-from rules.d100.lines import GameLine
-from rules.d100.profile import Characteristic, Profile, Reacts
-from rules.d100.qualities import qualities_of
-from rules.d100.testing import Result, Trial, prepare, resist, take_test
-from rules.d100.uses import REACTION
+from rules.d100.character.conditions import Condition
+from rules.d100.character.gear import Item, ItemKind
+from rules.d100.character.profile import Characteristic, Profile, Reacts
+from rules.d100.character.uses import REACTION
+from rules.d100.checks.trial import Result, Trial, prepare, resist, take_test
+from rules.d100.editions import GameLine
+from rules.d100.effects.in_play import hooks_of, sprays
+from rules.d100.effects.qualities import qualities_of
 from rules.dice import D100, Dice
 from rules.questions import Option, Procedure, Spent, choose, roll
 from rules.story import Line, Term, Tone, counted, first_allowed

@@ -1,13 +1,13 @@
 """What an attack uses up."""
 
 from rules.d100.attack.declaration import Attack, Shot
-from rules.d100.attack.in_play import hooks_of
-from rules.d100.attack.perk_hook import ammunition_of
 from rules.d100.attack.to_hit import rounds_fired
-from rules.d100.comrades import has_loader
-from rules.d100.profile import Profile
-from rules.d100.qualities.accuracy import Reliable
-from rules.d100.weapon import Weapon
+from rules.d100.character.comrades import has_loader
+from rules.d100.character.profile import Profile
+from rules.d100.character.weapon import Weapon
+from rules.d100.effects.in_play import hooks_of
+from rules.d100.effects.perk_hook import ammunition_of
+from rules.d100.effects.qualities.accuracy import Reliable
 from rules.dice import D10
 from rules.questions import Procedure, roll
 from rules.story import Line, Tone

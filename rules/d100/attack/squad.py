@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.procedure import AttackOutcome, attack
 from rules.d100.attack.to_hit import attack_trial
-from rules.d100.bonuses import bonus
-from rules.d100.comrades import fights_as_unit
+from rules.d100.character.bonuses import bonus
+from rules.d100.character.comrades import fights_as_unit
+from rules.d100.character.profile import Characteristic, Kind, Profile
 from rules.d100.house_rules import Switch
-from rules.d100.profile import Characteristic, Kind, Profile
 from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure, together, under
 from rules.record import Record, Refused

@@ -7,15 +7,15 @@ from rules.d100.attack.damage_dice import HitDice, roll_damage
 from rules.d100.attack.declaration import Attack, Hit, Mode, Shot
 from rules.d100.attack.fury import Fury, confirm_fury, pick_fury, weapon_modifier
 from rules.d100.attack.hit import added_damage, land, wear_cover
-from rules.d100.attack.in_play import as_loaded, hits_several, hooks_of, sprays
 from rules.d100.attack.reaction import defend
 from rules.d100.attack.spending import jam_stands
-from rules.d100.body import Location, body_picture, first_location, locations
-from rules.d100.burning_fate import face_death
-from rules.d100.harm import toll
-from rules.d100.profile import Profile
-from rules.d100.qualities import left_to_the_gm
-from rules.d100.testing import ALWAYS_FAILS, Trial
+from rules.d100.character.body import Location, body_picture, first_location, locations
+from rules.d100.character.profile import Profile
+from rules.d100.checks.trial import ALWAYS_FAILS, Trial
+from rules.d100.effects.in_play import as_loaded, hits_several, hooks_of, sprays
+from rules.d100.effects.qualities import left_to_the_gm
+from rules.d100.harm.burning_fate import face_death
+from rules.d100.harm.wounds import toll
 from rules.questions import Procedure, behind_the_screen, overrule, settled, together
 from rules.record import Record
 from rules.story import Line, Term, Tone, first_allowed

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from rules.d100.actions.half_actions import FULL, HALF, overspending
 from rules.d100.attack.declaration import Aim, Attack, Mode
-from rules.d100.half_actions import FULL, HALF, overspending
-from rules.d100.uses import ATTACK
+from rules.d100.character.uses import ATTACK
 from rules.story import Line, Tone
 
 _FULL_ACTIONS = {Mode.CHARGE, Mode.ALL_OUT, Mode.CALLED, Mode.SUPPRESS_SEMI, Mode.SUPPRESS_FULL}

@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable, Iterator
 
 from rules.d100.attack.declaration import Aim, Attack, Band, Circumstance, Mode, Shot, modes_of, rare_modes_of
-from rules.d100.attack.in_play import catches_several, hooks_of, sprays
-from rules.d100.bonuses import bonus
-from rules.d100.conditions import Condition
+from rules.d100.character.bonuses import bonus
+from rules.d100.character.conditions import Condition
+from rules.d100.character.profile import AVERAGE_SIZE, SIZES, Characteristic, Kind, Profile
+from rules.d100.character.weapon import WeaponClass
+from rules.d100.checks.trial import NEVER_JAMS, Result, Trial, prepare
+from rules.d100.effects.in_play import catches_several, hooks_of, sprays
 from rules.d100.house_rules import HOUSE_RULES, Switch
-from rules.d100.profile import AVERAGE_SIZE, SIZES, Characteristic, Kind, Profile
 from rules.d100.ruleset import Ruleset
-from rules.d100.testing import NEVER_JAMS, Result, Trial, prepare
-from rules.d100.weapon import WeaponClass
 from rules.record import Refused
 from rules.story import Term
 

@@ -5,8 +5,8 @@ from enum import StrEnum
 from functools import lru_cache
 
 from rules.d100.chase.field import Field, Runner
-from rules.d100.lines import GameLine
-from rules.d100.testing import Result, Trial, roll_test
+from rules.d100.checks.trial import Result, Trial, roll_test
+from rules.d100.editions import GameLine
 from rules.dice import D100
 from rules.questions import Option, Procedure, choose, together
 from rules.record import Record

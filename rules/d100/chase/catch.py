@@ -2,16 +2,16 @@
 
 from enum import StrEnum
 
+from rules.d100.actions.holds import take_hold
 from rules.d100.attack.declaration import Attack, Mode
 from rules.d100.attack.procedure import attack
 from rules.d100.attack.to_hit import attack_trial
-from rules.d100.conditions import Condition
-from rules.d100.holds import take_hold
-from rules.d100.opposed import contest, winner
-from rules.d100.profile import Profile
+from rules.d100.character.conditions import Condition
+from rules.d100.character.profile import Profile
+from rules.d100.character.weapon import BARE_HANDS, Weapon
+from rules.d100.checks.opposed import contest, winner
+from rules.d100.checks.trial import Trial, best_trial, prepare, take_test
 from rules.d100.ruleset import Ruleset
-from rules.d100.testing import Trial, best_trial, prepare, take_test
-from rules.d100.weapon import BARE_HANDS, Weapon
 from rules.dice import D100
 from rules.questions import Option, Procedure, choose, write
 from rules.record import Record

@@ -7,10 +7,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rules.d100.bonuses import movement
-from rules.d100.profile import Profile
+from rules.d100.character.bonuses import movement
+from rules.d100.character.profile import Profile
+from rules.d100.checks.trial import Trial, best_trial
 from rules.d100.ruleset import Ruleset
-from rules.d100.testing import Trial, best_trial
 from rules.ids import Key
 from rules.record import Record
 from rules.story import Term

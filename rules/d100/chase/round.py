@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from rules.d100.character.profile import Profile
 from rules.d100.chase.aids import Help, help_from, pick_aid, try_aid
 from rules.d100.chase.field import Ending, Field, Pursuit, Runner, decide
 from rules.d100.chase.scoring import ending_of, scored, swing
 from rules.d100.chase.track import standing
-from rules.d100.opposed import Effort
-from rules.d100.profile import Profile
-from rules.d100.testing import Result, Trial, judge, offer_reroll, roll_test
+from rules.d100.checks.opposed import Effort
+from rules.d100.checks.trial import Result, Trial, judge, offer_reroll, roll_test
 from rules.questions import Option, Procedure, choose, overrule, together
 from rules.record import Record
 from rules.story import Line, Term, Tone, counted

@@ -1,9 +1,9 @@
 """What a round's opposed test does to a tally."""
 
 from rules.d100.chase.field import Course, Ending, Pursuit
-from rules.d100.opposed import Effort, winner
+from rules.d100.checks.opposed import Effort, winner
+from rules.d100.checks.trial import Result
 from rules.d100.ruleset import Ruleset
-from rules.d100.testing import Result
 
 
 def swing(rules: Ruleset, course: Course, mine: Effort, theirs: Effort) -> int:

@@ -5,21 +5,21 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import TypeVar
 
-from rules.d100.at_the_table.deeds import DEEDS
-from rules.d100.at_the_table.recovery import stand
-from rules.d100.at_the_table.scene import Scene as Occasion
+from rules.d100.actions.catalogue import DEEDS
+from rules.d100.actions.initiative import Entrant, Initiative, precedence, roll_initiative
+from rules.d100.actions.recovery import stand
+from rules.d100.actions.scene import Scene as Occasion
+from rules.d100.actions.upkeep import begin_turn, end_round, end_turn
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.procedure import attack
 from rules.d100.attack.squad import form_teams
-from rules.d100.by_hand import Adjustment, What, adjust
-from rules.d100.comrades import orphans
-from rules.d100.conditions import Condition
+from rules.d100.character.comrades import orphans
+from rules.d100.character.conditions import Condition
+from rules.d100.character.profile import Profile
+from rules.d100.character.uses import ATTACK
 from rules.d100.forecast.scene import MOST_ROUNDS, Place, standing
 from rules.d100.forecast.tactics import CHOICES, Tactics, declare
-from rules.d100.initiative import Entrant, Initiative, precedence, roll_initiative
-from rules.d100.profile import Profile
-from rules.d100.upkeep import begin_turn, end_round, end_turn
-from rules.d100.uses import ATTACK
+from rules.d100.harm.by_hand import Adjustment, What, adjust
 from rules.odds.sampling import Sampler
 from rules.questions import Procedure
 from rules.record import Record

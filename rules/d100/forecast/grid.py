@@ -1,9 +1,9 @@
 """Who can hurt whom: the wounds to expect from one attack, for every pair of enemies and both ways."""
 
+from rules.d100.character.profile import Profile
 from rules.d100.forecast.scene import Scene
 from rules.d100.forecast.tactics import CHOICES, Tactics, declare
 from rules.d100.odds.attack import attack_odds
-from rules.d100.profile import Profile
 from rules.odds.sampling import Sampler
 from rules.record import Record, Refused
 

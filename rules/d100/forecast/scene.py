@@ -6,8 +6,8 @@ from functools import cached_property
 import msgspec
 
 from rules.d100.attack.declaration import Band
-from rules.d100.comrades import leader_id, unpooled
-from rules.d100.profile import Deployment, Exposure, Profile, Reacts
+from rules.d100.character.comrades import leader_id, unpooled
+from rules.d100.character.profile import Deployment, Exposure, Profile, Reacts
 from rules.d100.ruleset import Ruleset
 from rules.record import Record, Refused
 

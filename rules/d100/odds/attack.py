@@ -8,17 +8,17 @@ from rules.d100.attack.damage_dice import damage_pool, swap_worth
 from rules.d100.attack.declaration import Attack, Shot
 from rules.d100.attack.fury import Fury, confirming, furies_open_to, modifier_under
 from rules.d100.attack.hit import added_damage, fewest_wounds
-from rules.d100.attack.hooks import Pool
 from rules.d100.attack.procedure import degree_matters
 from rules.d100.attack.spending import jams_are_confirmed
 from rules.d100.attack.to_hit import attack_trial, scoring, sure_hit
+from rules.d100.checks.trial import Result, Trial
+from rules.d100.effects.hooks import Pool
 from rules.d100.odds.burst import Burst, Damage, Mood, Righteous, add_wounds, wear_down
 from rules.d100.odds.defence import Defence, Shelters, lives_of
 from rules.d100.odds.sampled_attack import sampled_odds
 from rules.d100.odds.throws import EXPLOSIONS, fury_damage, throws_of
 from rules.d100.odds.trial import Way, passing, ways_to_end, ways_to_roll
 from rules.d100.odds.unknown import NotKnown, by_degrees, check_known
-from rules.d100.testing import Result, Trial
 from rules.dice import D10
 from rules.odds.answer import Odds
 from rules.odds.distribution import tally

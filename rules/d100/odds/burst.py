@@ -6,7 +6,7 @@ They are not independent: one die among them all is swapped, and a 10 on any pic
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from rules.d100.attack.hooks import Pool
+from rules.d100.effects.hooks import Pool
 from rules.d100.odds.throws import NEVER_SWAPPED, Throws
 from rules.odds.packed import CERTAIN, Packed, at_least, below, moved, plus, weighed
 

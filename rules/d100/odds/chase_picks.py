@@ -6,9 +6,9 @@ from rules.d100.chase.aids import NO_AID, Aid
 from rules.d100.chase.field import Ending, Field, Pursuit, Runner
 from rules.d100.chase.round import RoundOutcome, paired
 from rules.d100.chase.scoring import ending_of, scored
+from rules.d100.checks.trial import judge
 from rules.d100.odds.chase import chase_odds
 from rules.d100.odds.chase_round import FACES, help_chances
-from rules.d100.testing import judge
 from rules.odds.sampling import Sampler
 from rules.record import Record
 

@@ -6,18 +6,18 @@ from itertools import accumulate
 
 from rules.d100.attack.declaration import Attack, Shot
 from rules.d100.attack.hit import protection, shelter_at
-from rules.d100.attack.hooks import Hook
-from rules.d100.attack.in_play import hooks_of
 from rules.d100.attack.reaction import best_field, hits_avoided, likeliest, reactions
 from rules.d100.attack.striking import first_place
-from rules.d100.body import Location, locations
-from rules.d100.comrades import shield, with_comrade
-from rules.d100.conditions import Condition
-from rules.d100.harm import is_brittle
+from rules.d100.character.body import Location, locations
+from rules.d100.character.comrades import shield, with_comrade
+from rules.d100.character.conditions import Condition
+from rules.d100.character.profile import Profile, Reacts
+from rules.d100.checks.trial import Result, Trial
+from rules.d100.effects.hooks import Hook
+from rules.d100.effects.in_play import hooks_of
+from rules.d100.harm.wounds import is_brittle
 from rules.d100.odds.trial import FACES, ways_to_end
 from rules.d100.odds.unknown import NotKnown
-from rules.d100.profile import Profile, Reacts
-from rules.d100.testing import Result, Trial
 from rules.odds.distribution import mixed, successes, tally
 from rules.odds.sampling import Choices, chosen
 

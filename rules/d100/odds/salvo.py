@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.procedure import attack
+from rules.d100.character.profile import Profile
 from rules.d100.odds.attack import attack_odds
 from rules.d100.odds.sampled_attack import seen_in
-from rules.d100.profile import Profile
 from rules.odds.answer import Odds
 from rules.odds.sampling import Choices, Sampler, Seen
 from rules.questions import Procedure

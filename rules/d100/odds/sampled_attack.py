@@ -6,8 +6,8 @@ from rules.d100.attack.blows import blows_of
 from rules.d100.attack.declaration import Attack, Shot
 from rules.d100.attack.procedure import AttackOutcome, attack
 from rules.d100.attack.to_hit import attack_trial, hits_scored
-from rules.d100.harm import is_brittle
-from rules.d100.testing import ALWAYS_PASSES, Result, judge
+from rules.d100.checks.trial import ALWAYS_PASSES, Result, judge
+from rules.d100.harm.wounds import is_brittle
 from rules.odds.answer import Odds
 from rules.odds.sampling import Choices, Sampler, Seen
 from rules.record import Refused

@@ -6,7 +6,7 @@ from math import comb, factorial, prod
 
 from rules.d100.attack.damage_dice import read_dice
 from rules.d100.attack.fury import explodes
-from rules.d100.attack.hooks import Pool
+from rules.d100.effects.hooks import Pool
 from rules.d100.odds.unknown import NotKnown
 from rules.dice import D10, Thrown
 from rules.odds.packed import CERTAIN, Packed, only, plus

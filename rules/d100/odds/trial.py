@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from itertools import pairwise
 
-from rules.d100.lines import Degrees
-from rules.d100.profile import Profile
+from rules.d100.character.profile import Profile
+from rules.d100.checks.trial import ALWAYS_FAILS, ALWAYS_PASSES, Result, Trial, judge
+from rules.d100.editions import Degrees
 from rules.d100.ruleset import Ruleset
-from rules.d100.testing import ALWAYS_FAILS, ALWAYS_PASSES, Result, Trial, judge
 from rules.odds.answer import Odds
 from rules.odds.distribution import tally
 from rules.odds.sampling import Choices, chosen

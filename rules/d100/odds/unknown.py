@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NoReturn, TypeVar, cast
 
+from rules.d100.actions.upkeep import against_panic
 from rules.d100.attack.blows import blows_of
 from rules.d100.attack.declaration import Attack, Shot
-from rules.d100.attack.hooks import Hook
-from rules.d100.attack.in_play import hooks_of
-from rules.d100.house import file_of
+from rules.d100.checks.trial import Result
+from rules.d100.effects.hooks import Hook
+from rules.d100.effects.house import file_of
+from rules.d100.effects.in_play import hooks_of
 from rules.d100.house_rules import HOUSE_RULES, OUR_OWN, Switch
-from rules.d100.testing import Result
-from rules.d100.upkeep import against_panic
 
 T = TypeVar("T")
 

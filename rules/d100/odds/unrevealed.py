@@ -2,14 +2,14 @@
 
 from math import prod
 
+from rules.d100.actions.upkeep import against_panic
 from rules.d100.attack.blows import blows_of
 from rules.d100.attack.declaration import Attack, Shot
-from rules.d100.attack.in_play import needs_test
 from rules.d100.attack.to_hit import attack_trial, hits_scored, modifiers_to_hit, sure_hit
-from rules.d100.conditions import Condition
+from rules.d100.character.conditions import Condition
+from rules.d100.character.profile import Profile, Reacts
+from rules.d100.effects.in_play import needs_test
 from rules.d100.odds.trial import passing, ways_to_roll
-from rules.d100.profile import Profile, Reacts
-from rules.d100.upkeep import against_panic
 
 DUMMY = Profile(t=0, wounds=9999, reacts=Reacts.NEVER)
 

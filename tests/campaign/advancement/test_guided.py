@@ -2,7 +2,7 @@ import re
 
 from campaign.characters.models import Character
 from campaign.play.models import Seat
-from rules.d100.profile import Characteristic
+from rules.d100.character.profile import Characteristic
 
 
 def address(table, step):

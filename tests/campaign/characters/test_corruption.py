@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from rules.d100.corruption import Span, span_of
+from rules.d100.mind.corruption import Span, span_of
 from tests.filling import OpenForm
 
 

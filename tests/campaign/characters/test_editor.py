@@ -4,9 +4,9 @@ from django.urls import reverse
 from campaign.characters.models import Character
 from campaign.encounters.models import Combatant, Encounter
 from campaign.play.models import Action, Seat
-from rules.d100.conditions import Condition
-from rules.d100.profile import Armour, Kind, Profile, Reacts
-from rules.d100.weapon import Weapon
+from rules.d100.character.conditions import Condition
+from rules.d100.character.profile import Armour, Kind, Profile, Reacts
+from rules.d100.character.weapon import Weapon
 from tests.filling import OpenForm
 
 AUTOGUN = Weapon("Autogun", rof="S/3/10", damage="1d10+3", clip=30, ammo=30)

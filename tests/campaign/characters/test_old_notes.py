@@ -12,9 +12,9 @@ from campaign.play import undo
 from campaign.play.gate import writing
 from campaign.play.models import Seat
 from campaign.play.viewer import Viewer
-from rules.d100.profile import Profile
+from rules.d100.character.profile import Profile
 from rules.story import Line
-from tests.campaign.website.exports.moving import as_version_1, files_of, pack, unpack
+from tests.campaign.archive.moving import as_version_1, files_of, pack, unpack
 
 FOUNDRY = "Home world: Hive\nGm notes: A traitor.\nHandler: Orl\nFaction: Ordo"
 

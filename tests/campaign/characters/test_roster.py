@@ -8,7 +8,7 @@ from campaign.play.gate import writing
 from campaign.play.log import entries
 from campaign.play.models import Seat
 from campaign.play.viewer import Viewer
-from rules.d100.profile import Kind, Profile
+from rules.d100.character.profile import Kind, Profile
 from tests.campaign.table import words
 
 HTMX = {"HX-Request": "true"}

@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 
 from campaign.play.models import Action
-from rules.d100.profile import Exposure, Kind
+from rules.d100.character.profile import Exposure, Kind
 from tests.campaign.table import person
 
 

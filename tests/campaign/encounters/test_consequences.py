@@ -10,13 +10,13 @@ from campaign.encounters.chase.state import chase_of
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.models import Encounter
 from campaign.play.models import Action
-from rules.d100.profile import Kind
-from tests.campaign.encounters.chasing import start_chase
+from rules.d100.character.profile import Kind
+from tests.campaign.encounters.chase.chasing import start_chase
 from tests.campaign.table import HTMX, THUG, person
 
 
 def deed(table, key):
-    return reverse("at_the_table:plan", args=[table.campaign.pk, key])
+    return reverse("actions:plan", args=[table.campaign.pk, key])
 
 
 def offered(page, field):

@@ -4,10 +4,10 @@ import pytest
 from django.urls import reverse
 
 from campaign.tables.models import PHENOMENA, Table
-from rules.d100.powers import Power
-from rules.d100.profile import Exposure, Part
-from rules.d100.uses import short_keys
-from rules.d100.weapon import Weapon
+from rules.d100.character.powers import Power
+from rules.d100.character.profile import Exposure, Part
+from rules.d100.character.uses import short_keys
+from rules.d100.character.weapon import Weapon
 
 GLIMPSE = Power("Glimpse", difficulty=-10, threshold=15, effect="See round one corner.")
 SCORCH = Power("Scorch", threshold=10, weapon=Weapon("Scorch", damage="1d10+2", pen=1))

@@ -7,7 +7,7 @@ import pytest
 from campaign.characters.models import Character
 from campaign.encounters.models import Encounter
 from campaign.play.models import Action
-from rules.d100.profile import Armour, Kind, Reacts
+from rules.d100.character.profile import Armour, Kind, Reacts
 from tests.campaign.table import CARBINE, HTMX, person
 
 WORD = "Zq"  # in every secret name

@@ -7,7 +7,7 @@ import pytest
 
 from campaign.encounters.models import Encounter
 from campaign.play.models import Action
-from tests.campaign.encounters.chasing import start_chase
+from tests.campaign.encounters.chase.chasing import start_chase
 
 
 def replies(person, question, choice):

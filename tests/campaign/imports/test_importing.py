@@ -17,7 +17,7 @@ from campaign.miniatures.models import Unit
 from campaign.play.models import Action, Seat
 from campaign.play.undo import undo
 from campaign.play.viewer import Viewer
-from rules.d100.profile import Reacts
+from rules.d100.character.profile import Reacts
 from rules.record import to_data
 from tests.campaign.imports.bringing import GANG, GUNS, Import, character_file, npcs, roster
 from tests.campaign.table import VEX, words

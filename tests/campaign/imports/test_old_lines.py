@@ -8,11 +8,11 @@ from django.apps import apps
 from django.db import connection
 
 from campaign.encounters.firefight.pasting import read_npc
+from rules.d100.checks.trial import prepare
+from rules.d100.harm.soak import toughness_terms
 from rules.d100.ruleset import Ruleset
-from rules.d100.soak import toughness_terms
-from rules.d100.testing import prepare
+from tests.campaign.archive.moving import as_version_1, files_of, pack, unpack
 from tests.campaign.imports.bringing import Import, character_file
-from tests.campaign.website.exports.moving import as_version_1, files_of, pack, unpack
 from tests.filling import OpenForm
 
 HORROR = "Horror\nWS BS S T Ag Int Per WP Fel\n30 30 30 45 52 21 30 30 38\nWounds: 15\n"

@@ -8,9 +8,9 @@ from io import BytesIO
 
 import pytest
 
-from campaign.command.inspection import report
-from campaign.readers.limits import MOST_BYTES
-from campaign.readers.recognise import read
+from campaign.hosting.command.inspection import report
+from campaign.imports.readers.limits import MOST_BYTES
+from campaign.imports.readers.recognise import read
 from rules.record import Refused, to_data
 from tests.campaign.imports.bringing import GANG, character_file
 from tests.campaign.table import VEX
@@ -60,7 +60,7 @@ def test_a_mangled_character_is_read_or_refused():
 
 
 def inspect(text):
-    script = "import sys; sys.modules['django'] = None; from campaign.command import main; main()"
+    script = "import sys; sys.modules['django'] = None; from campaign.hosting.command import main; main()"
     done = subprocess.run(
         [sys.executable, "-c", script, "inspect", "-"], input=text.encode(), capture_output=True
     )

@@ -3,9 +3,9 @@
 import pytest
 
 from campaign.characters.imported import arriving
-from campaign.readers.recognise import read
-from rules.d100.bonuses import bonus
-from rules.d100.profile import Characteristic
+from campaign.imports.readers.recognise import read
+from rules.d100.character.bonuses import bonus
+from rules.d100.character.profile import Characteristic
 
 
 @pytest.mark.parametrize("line", ["dh1", "dh2"])

@@ -5,8 +5,8 @@ from django.urls import reverse
 
 from campaign.encounters.models import Encounter
 from campaign.journal.models import GameSession, Page
-from rules.d100.profile import Exposure
-from tests.campaign.encounters.chasing import start_chase
+from rules.d100.character.profile import Exposure
+from tests.campaign.encounters.chase.chasing import start_chase
 
 
 def begin(table):

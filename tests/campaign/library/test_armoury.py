@@ -4,7 +4,7 @@ import re
 from campaign.campaigns.models import Campaign, Membership, Role
 from campaign.library import starter
 from campaign.library.models import Ware
-from rules.d100.gear import Armour, Item, ItemKind
+from rules.d100.character.gear import Armour, Item, ItemKind
 from tests.campaign.library.shelf import at, bestiary, listed, stock, wares
 from tests.campaign.table import CARBINE, NONSENSE, SWORD
 

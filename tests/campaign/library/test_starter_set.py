@@ -3,9 +3,9 @@ from collections import Counter
 from campaign.library import starter
 from campaign.library.models import Ware
 from campaign.play.models import Action
-from rules.d100.perks import read_perks
+from rules.d100.character.skills import skills_of
+from rules.d100.effects.perks import read_perks
 from rules.d100.ruleset import Ruleset
-from rules.d100.skills import skills_of
 from tests.campaign.library.shelf import at, bestiary, wares
 
 QUALITIES = """Accurate, Inaccurate, Tearing, Proven, Primitive, Vengeful, Razor Sharp, Melta, Lance, Felling,

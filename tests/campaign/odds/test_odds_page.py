@@ -11,8 +11,8 @@ from campaign.miniatures.models import Unit
 from campaign.odds.questions import answering
 from campaign.odds.questions.charts import percent, table_rows
 from campaign.odds.questions.views import QUESTIONS
-from rules.d100.profile import Exposure, Reacts
-from rules.d100.weapon import Weapon
+from rules.d100.character.profile import Exposure, Reacts
+from rules.d100.character.weapon import Weapon
 from tests.campaign.table import BOSS, HTMX, NONSENSE
 
 

@@ -65,7 +65,7 @@ MOVES = {
     "fear": form(
         "firefight", "asking:ask", test="Fear 2", other="", opponent="", opposing_test="", secret=""
     ),
-    "deed": form("firefight", "at_the_table:search", "at_the_table:plan"),
+    "deed": form("firefight", "actions:search", "actions:plan"),
     "test": form("sheet", "characters:test"),
     "power": form("sheet", "psychic:plan"),
     "adjust": tap("sheet", "characters:adjust"),

@@ -6,8 +6,8 @@ from itertools import permutations
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character, Dossier
 from campaign.play.models import Action
-from campaign.play.sitting import spent_in
-from rules.d100.spent import FATE, REACTION
+from campaign.play.open_action import spent_in
+from rules.d100.character.spent import FATE, REACTION
 
 GIFT = "Gift"  # begins the name of each weapon that a player adds
 NEVER_HEAL = {"attack", "test", "ask", "fear", "chase_round", "chase_catch", "initiative"}

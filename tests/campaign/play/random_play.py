@@ -23,14 +23,14 @@ from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character, Dossier
 from campaign.encounters.models import Encounter
 from campaign.library import starter
-from campaign.play import sitting
+from campaign.play import open_action
 from campaign.play.models import Action, PlayState
-from campaign.play.sitting import spent_in
+from campaign.play.open_action import spent_in
 from campaign.play.wizard import WIZARDS
-from rules.d100.conditions import Condition
-from rules.d100.powers import Power
-from rules.d100.profile import Reacts
-from rules.d100.weapon import Weapon
+from rules.d100.character.conditions import Condition
+from rules.d100.character.powers import Power
+from rules.d100.character.profile import Reacts
+from rules.d100.character.weapon import Weapon
 from tests.campaign.play.controls import buttons_to, links_to, route_of
 from tests.campaign.play.moves import (
     AT_RISK,
@@ -86,7 +86,7 @@ class Evening(RuleBasedStateMachine):
         self.actions = Action.objects.filter(campaign=table.campaign)
         self.start, self.taps, self.cover_typed = None, [], set()
         self.savepoint = transaction.savepoint()
-        self.dice = patch.object(sitting, "secrets", SimpleNamespace(randbelow=self.random.randrange))
+        self.dice = patch.object(open_action, "secrets", SimpleNamespace(randbelow=self.random.randrange))
         self.dice.start()
 
     @initialize(dice=DICE, wizards=st.permutations(sorted(LEADS_TO)))

@@ -4,7 +4,7 @@ import pytest
 
 from campaign.encounters.models import Encounter
 from campaign.play.models import Action
-from rules.d100.uses import Use, short_keys
+from rules.d100.character.uses import Use, short_keys
 
 
 def thug_hits_vex(table):

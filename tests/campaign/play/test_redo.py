@@ -15,9 +15,9 @@ from campaign.play import undo
 from campaign.play.gate import writing
 from campaign.play.models import Action, Touch
 from campaign.play.viewer import Viewer
-from rules.d100.profile import Comrade
-from rules.d100.uses import short_keys
-from rules.d100.weapon import Weapon
+from rules.d100.character.profile import Comrade
+from rules.d100.character.uses import short_keys
+from rules.d100.character.weapon import Weapon
 from tests.campaign.play.controls import buttons_to
 from tests.campaign.play.test_undo import busy_round
 from tests.campaign.table import CARBINE, SWORD, THUG

@@ -8,7 +8,7 @@ from campaign.library.models import Ware
 from campaign.miniatures.game import GAMES
 from campaign.miniatures.models import Unit
 from campaign.tables.models import Table
-from tests.campaign.encounters.chasing import start_chase
+from tests.campaign.encounters.chase.chasing import start_chase
 from tests.campaign.routes.who import GM, MEMBERS, VEX
 
 IN_CHASE = {"encounter_id": "chase_id"}
@@ -16,7 +16,7 @@ IN_ALLOCATION, IN_EVASION, IN_OGRES = (
     {"encounter_id": f"{kind}_id"} for kind in ("allocation", "evasion", "ogres")
 )
 ROUTES = [
-    ("website:character", "GET", MEMBERS),
+    ("characters:character", "GET", MEMBERS),
     ("website:settings", "GET", GM),
     ("website:starting_wounds", "GET", GM),
     ("play:asked", "GET", MEMBERS),
@@ -62,8 +62,8 @@ ROUTES = [
     ("firefight:unite", "POST", GM),
     ("firefight:comrade", "POST", GM),
     ("firefight:fight_on", "POST", GM),
-    ("at_the_table:search", "GET", MEMBERS),
-    ("at_the_table:plan", "GET", MEMBERS),
+    ("actions:search", "GET", MEMBERS),
+    ("actions:plan", "GET", MEMBERS),
     ("miniatures:units", "GET", MEMBERS),
     ("miniatures:new_unit", "GET", MEMBERS),
     ("miniatures:edit_unit", "GET", MEMBERS),

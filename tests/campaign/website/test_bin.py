@@ -8,7 +8,7 @@ from campaign.journal.models import GameSession, Page
 from campaign.library.models import Ware
 from campaign.miniatures.models import Unit
 from campaign.tables.models import Table
-from tests.campaign.encounters.chasing import start_chase
+from tests.campaign.encounters.chase.chasing import start_chase
 from tests.campaign.table import CARBINE
 
 

@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 
 from rules.cases import resolve
-from tests.campaign.website.exports.moving import pack, unpack
+from tests.campaign.archive.moving import pack, unpack
 from tests.filling import OpenForm
 
 KEY = "backs_to_the_wall"

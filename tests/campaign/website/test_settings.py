@@ -3,8 +3,8 @@ from django.urls import reverse
 
 from campaign.characters.models import Character
 from campaign.play.models import Action
+from rules.d100.character.profile import Profile
 from rules.d100.house_rules import IN_A_PRESET
-from rules.d100.profile import Profile
 from tests.filling import OpenForm
 
 

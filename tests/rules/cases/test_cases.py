@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from rules.cases import resolve
 from rules.cases.reading import results_of
 from rules.d100.attack.declaration import Attack
-from rules.d100.lines import GameLine
-from rules.d100.profile import Profile
-from rules.d100.weapon import Weapon
+from rules.d100.character.profile import Profile
+from rules.d100.character.weapon import Weapon
+from rules.d100.editions import GameLine
 
 
 def shot(answers=None, **setup):

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 from pytest import approx
 
-from campaign.command.resolve import odds as command
+from campaign.hosting.command.resolve import odds as command
 from rules.cases.odds import odds_of
 from rules.odds.sampling import Sampler
 from tests.rules.odds.four_questions import CHASE, MOB, QUESTIONS, RIFLES

@@ -5,16 +5,16 @@ import random
 import pytest
 from pytest import approx
 
-from rules.d100.attack import in_play
 from rules.d100.attack.declaration import Attack, Mode
-from rules.d100.attack.hooks import Hook
-from rules.d100.comrades import form_unit
+from rules.d100.character.comrades import form_unit
+from rules.d100.character.profile import Comrade
+from rules.d100.checks.trial import Result, judge, prepare
+from rules.d100.effects import in_play
+from rules.d100.effects.hooks import Hook
 from rules.d100.house_rules import Switch
 from rules.d100.odds.attack import attack_odds
 from rules.d100.odds.trial import trial_odds, ways_to_roll
-from rules.d100.profile import Comrade
 from rules.d100.ruleset import Ruleset
-from rules.d100.testing import Result, judge, prepare
 from rules.odds.sampling import Sampler
 from rules.record import Refused
 from rules.story import Term

@@ -11,14 +11,14 @@ from rules.d100.attack import fury
 from rules.d100.attack.declaration import Aim, Attack, Mode
 from rules.d100.attack.procedure import attack
 from rules.d100.attack.to_hit import attack_trial
-from rules.d100.body import first_location
-from rules.d100.comrades import form_unit
+from rules.d100.character.body import first_location
+from rules.d100.character.comrades import form_unit
+from rules.d100.character.profile import Comrade, Part
+from rules.d100.checks.trial import Result, judge
 from rules.d100.house_rules import Switch
 from rules.d100.odds import throws
 from rules.d100.odds.attack import attack_odds
 from rules.d100.odds.sampled_attack import sampled_odds, seen_in
-from rules.d100.profile import Comrade, Part
-from rules.d100.testing import Result, judge
 from rules.odds.sampling import Sampler
 from tests.rules.odds import icepool_attack
 from tests.rules.odds.brute_force import assert_same_odds, brute_force, every_throw

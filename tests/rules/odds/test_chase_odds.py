@@ -7,7 +7,7 @@ from rules.cases.chase import read_field
 from rules.d100.chase.aids import Aid
 from rules.d100.chase.field import Ending, Pursuit
 from rules.d100.chase.round import chase_round
-from rules.d100.lines import LINES
+from rules.d100.editions import LINES
 from rules.d100.odds.chase import chase_odds
 from rules.d100.odds.chase_round import round_swings
 from rules.odds.sampling import Sampler

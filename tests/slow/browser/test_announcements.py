@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.campaign.encounters.chasing import start_chase
+from tests.campaign.encounters.chase.chasing import start_chase
 
 LISTEN = """
 window.heard = [];

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from campaign.play.models import Action
-from tests.campaign.encounters.chasing import start_chase
+from tests.campaign.encounters.chase.chasing import start_chase
 
 SLEEP = "() => { Object.defineProperty(document, 'hidden', {value: true, configurable: true}) }"
 WAKE = "() => { delete document.hidden; document.dispatchEvent(new Event('visibilitychange')) }"

@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from tests.campaign.encounters.chasing import start_chase
+from tests.campaign.encounters.chase.chasing import start_chase
 
 IN_SIGHT = """() => {
   const focused = document.activeElement;

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from campaign.characters.models import Character
-from rules.d100.profile import Kind, Profile
+from rules.d100.character.profile import Kind, Profile
 
 
 @pytest.fixture

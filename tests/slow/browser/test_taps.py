@@ -21,7 +21,7 @@ from playwright.sync_api import expect
 
 from campaign.accounts.first_account import first_account_path
 from campaign.characters.models import Character
-from campaign.play import sitting
+from campaign.play import open_action
 from campaign.play.models import Action, Seat
 from campaign.website.demo import make_demo
 
@@ -48,7 +48,7 @@ def load_dice(monkeypatch):
         def randbelow(sides):
             return (next(faces) if sides == 100 else min(other, sides)) - 1
 
-        monkeypatch.setattr(sitting, "secrets", SimpleNamespace(randbelow=randbelow))
+        monkeypatch.setattr(open_action, "secrets", SimpleNamespace(randbelow=randbelow))
 
     return load
 

@@ -12,9 +12,9 @@ from django.urls import reverse
 from campaign.accounts.first_account import first_account_path
 from campaign.accounts.models import User
 from campaign.characters.models import Character
+from campaign.hosting.faults import Fault
 from campaign.imports.models import Entry
 from campaign.miniatures.models import Unit
-from campaign.server.faults import Fault
 from tests.campaign.imports.bringing import GANG, GUNS, Import, roster
 from tests.conftest import client_for
 from tests.slow.crawls.crawling import ROUTES, addresses, visit

@@ -24,12 +24,12 @@ from campaign.play.models import Action
 from campaign.play.viewer import Viewer
 from campaign.tables.models import Table
 from campaign.website.panel.bin import SORTS
-from rules.d100.advancement import Advance, Buys
-from rules.d100.gear import Item
-from rules.d100.powers import Power
-from rules.d100.profile import Armour, Kind
+from rules.d100.character.advancement import Advance, Buys
+from rules.d100.character.gear import Item
+from rules.d100.character.powers import Power
+from rules.d100.character.profile import Armour, Kind
 from rules.record import to_data
-from tests.campaign.encounters.chasing import start_chase
+from tests.campaign.encounters.chase.chasing import start_chase
 from tests.campaign.imports.bringing import character_file
 from tests.campaign.table import CARBINE, SWORD, person
 
@@ -245,7 +245,7 @@ def queries(table, ids):
     return {
         **dict.fromkeys(("journal:index", "journal:public_index", "library:bestiary"), search),
         "library:armoury": [*search, *(("page", f"for={each}") for each in people)],
-        "at_the_table:search": [*search, *(("page", f"actor={each}") for each in people)],
+        "actions:search": [*search, *(("page", f"actor={each}") for each in people)],
         "firefight:attack": aimed,
         "psychic:plan": aimed,
         "ogres:attack": [("fragment", "hints=1&filled=1&target=4")],

@@ -10,11 +10,11 @@ import pytest
 
 from campaign.campaigns.models import Membership
 from campaign.play.models import Seat
+from tests.campaign.archive.moving import pack, unpack
 from tests.campaign.everything import something_of_everything
 from tests.campaign.play.test_redo import writes_notes
 from tests.campaign.play.test_undo import busy_round
 from tests.campaign.table import words
-from tests.campaign.website.exports.moving import pack, unpack
 from tests.slow.crawls.crawling import route_of
 from tests.slow.databases.make_release import RELEASES
 

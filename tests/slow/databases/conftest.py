@@ -11,8 +11,8 @@ from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.db.utils import ConnectionHandler
 
-from campaign import hosting
-from campaign.database.copying import opened
+from campaign.hosting import environment
+from campaign.hosting.database.copying import opened
 from tests.postgres import programs, running_postgres
 from tests.server import Server, run_fateburn
 
@@ -41,7 +41,7 @@ class Site:
     @contextmanager
     def entered(self):
         """Meanwhile the models and the test clients use this site's database, and really commit."""
-        database = ConnectionHandler({"default": hosting.database(self.url, self.data)})["default"]
+        database = ConnectionHandler({"default": environment.database(self.url, self.data)})["default"]
         with opened(database):
             try:
                 yield

@@ -15,12 +15,12 @@ from django.contrib.sessions.models import Session
 from django.urls import reverse
 
 from campaign.accounts.models import User
-from campaign.database.backup import write_backup
+from campaign.hosting.database.backup import write_backup
 from campaign.play.wizard import WIZARDS
+from tests.campaign.archive.moving import pack
 from tests.campaign.everything import something_of_everything
 from tests.campaign.play.moves import LEADS_TO
 from tests.campaign.play.random_play import Evening
-from tests.campaign.website.exports.moving import pack
 from tests.server import CHECKOUT
 
 RELEASES = CHECKOUT / "tests/releases"

@@ -13,10 +13,10 @@ from django.urls import reverse
 
 from campaign.accounts.models import User
 from campaign.campaigns.models import Campaign
-from rules.d100.profile import FightState, Side
-from rules.d100.uses import REACTION
+from rules.d100.character.profile import FightState, Side
+from rules.d100.character.uses import REACTION
+from tests.campaign.archive.moving import pack, unpack
 from tests.campaign.table import Table
-from tests.campaign.website.exports.moving import pack, unpack
 from tests.conftest import client_for
 from tests.slow.databases.make_release import RELEASES
 from tests.slow.databases.test_releases import assert_every_page_opens, assert_the_log_can_be_undone

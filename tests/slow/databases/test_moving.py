@@ -12,8 +12,8 @@ from django.core.management import call_command
 from campaign.accounts.models import User
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character
-from campaign.database import copying
-from campaign.database.backup import write_backup
+from campaign.hosting.database import copying
+from campaign.hosting.database.backup import write_backup
 from tests.campaign.everything import something_of_everything
 
 from_sqlite = pytest.mark.parametrize("home", ["sqlite"], indirect=True)

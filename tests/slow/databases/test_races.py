@@ -18,7 +18,7 @@ from campaign.advancement.ledger import experience_of
 from campaign.campaigns.models import Campaign, Membership
 from campaign.characters.models import Character
 from campaign.play.models import Action, Seat
-from rules.d100.profile import Kind
+from rules.d100.character.profile import Kind
 from tests.campaign.table import CARBINE, HTMX, Person, person
 from tests.conftest import client_for
 

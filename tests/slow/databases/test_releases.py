@@ -23,9 +23,9 @@ from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character
 from campaign.encounters.models import Encounter
 from campaign.play.models import Action
+from tests.campaign.archive.moving import files_of, pack, records_of, unpack
 from tests.campaign.imports.bringing import Import
 from tests.campaign.table import HTMX, words
-from tests.campaign.website.exports.moving import files_of, pack, records_of, unpack
 from tests.conftest import client_for
 from tests.slow.databases.make_release import RELEASES, VERSION
 

@@ -11,7 +11,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from campaign.website.archive.checking import NOT_AN_ARCHIVE
+from campaign.archive.checking import NOT_AN_ARCHIVE
 from tests.postgres import free_port, programs, running_postgres
 from tests.server import CHECKOUT
 from tests.slow.hosting.evening import HTMX, PATIENCE, Browser, Owner, eventually, wait_for_the_days_backup

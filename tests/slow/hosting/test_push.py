@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from campaign.campaigns.models import Campaign
-from campaign.server import push
+from campaign.hosting.server import push
 from rules.d100.house_rules import PRESETS
 from tests.browsing import site_url  # noqa: F401
 from tests.slow.hosting.evening import PATIENCE

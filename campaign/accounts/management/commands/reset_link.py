@@ -7,7 +7,7 @@ from django.db import connection
 
 from campaign.accounts.models import User, fold
 from campaign.accounts.resets import site_reset_path
-from campaign.hosting import DEFAULT_PORT
+from campaign.hosting.environment import DEFAULT_PORT
 
 
 class Command(BaseCommand):

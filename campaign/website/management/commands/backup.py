@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from campaign.database.backup import BackupError, Occasion, back_up, has_data, write_backup
+from campaign.hosting.database.backup import BackupError, Occasion, back_up, has_data, write_backup
 
 
 class Command(BaseCommand):

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from campaign.archive.checking import scratch_file
+from campaign.archive.packing import write_archive
 from campaign.campaigns.models import Campaign
-from campaign.website.archive.checking import scratch_file
-from campaign.website.archive.packing import write_archive
 from rules.record import Refused
 
 

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from campaign.accounts.models import User
-from campaign.website.archive.unpacking import import_archive
+from campaign.archive.unpacking import import_archive
 from rules.record import Refused
 
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from campaign.database.backup import BackupError, has_data, restore
+from campaign.hosting.database.backup import BackupError, has_data, restore
 
 
 class Command(BaseCommand):

@@ -2,12 +2,12 @@
 
 import pytest
 
+from rules.d100.actions.upkeep import begin_turn, end_turn
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.reaction import reactions
 from rules.d100.attack.squad import Salvo, salvo
-from rules.d100.by_hand import Adjustment, What, adjust
+from rules.d100.harm.by_hand import Adjustment, What, adjust
 from rules.d100.odds.unrevealed import at_a_dummy, chance_to_hit
-from rules.d100.upkeep import begin_turn, end_turn
 from rules.record import Refused
 from tests.rules.odds.test_attack_odds_agree import assert_matches_the_procedure
 from tests.rules.scenes import DH2, blade, brute, fires, game, gun, pc, play, strikes

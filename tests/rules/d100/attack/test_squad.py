@@ -1,7 +1,7 @@
 import pytest
 
 from rules.d100.attack.squad import Salvo, form_teams, salvo
-from rules.d100.uses import short_keys
+from rules.d100.character.uses import short_keys
 from rules.record import Refused
 from tests.rules.scenes import DH2, elite, fires, game, gun, mooks, pc, play, rolled, so_far, waiting_for
 

@@ -1,8 +1,8 @@
 import pytest
 
+from rules.d100.actions.upkeep import end_fight
 from rules.d100.attack.procedure import attack
 from rules.d100.attack.reaction import reactions
-from rules.d100.upkeep import end_fight
 from rules.record import Refused
 from tests.rules.scenes import (
     blade,

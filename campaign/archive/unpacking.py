@@ -1,0 +1,113 @@
+"""Storing an archive as a new campaign. Nobody sees it until it is whole, so this needs no gate."""
+
+from collections.abc import Iterator
+from typing import IO, Any
+
+import msgspec
+from django.db import DataError, IntegrityError, models, transaction
+
+from campaign.accounts.models import User
+from campaign.archive.checking import Checked, checked
+from campaign.archive.columns import columns_of
+from campaign.archive.contents import ACTIONS, CAMPAIGN, SECTIONS, Section, section_pointed_at
+from campaign.archive.numbering import Numbering
+from campaign.archive.records import translated
+from campaign.archive.shapes import Data
+from campaign.campaigns.models import Campaign, Membership, Role
+from campaign.imports.arrivals import AT_A_TIME, arriving, briefly, keep_alive
+from campaign.imports.models import Arrival
+from campaign.imports.readers.limits import MEGABYTE
+from campaign.imports.readers.zips import read_member
+from campaign.play.gate import index
+from campaign.play.models import Action
+from rules.record import Refused
+
+BYTES_AT_A_TIME = 2 * MEGABYTE
+
+
+def import_archive(file: IO[bytes], gm: User) -> Campaign:
+    with checked(file) as archive, arriving() as arrival:
+        try:
+            _store(archive, arrival)
+        except (IntegrityError, DataError) as fault:
+            raise Refused("The archive is damaged: some of its records contradict each other.") from fault
+        campaign = Campaign.objects.filter(pk=arrival.pk)
+        with transaction.atomic():
+            keep_alive(arrival)
+            campaign.update(removed=False)
+            Membership.objects.create(campaign_id=arrival.pk, user=gm, role=Role.GM)
+            arrival.delete()
+    return campaign.get()
+
+
+def _store(archive: Checked, arrival: Arrival) -> None:
+    """Records mention each other in circles, so every row is made first, and filled in once all have ids."""
+    ids = {CAMPAIGN.name: dict.fromkeys(archive.kinds[CAMPAIGN.name], arrival.pk)}
+    numbering = Numbering(ids)
+    for section in (each for each in SECTIONS if each is not CAMPAIGN):
+        made = ids[section.name] = {}
+        owner = {"campaign_id": arrival.pk} if section.to_campaign == "campaign" else {}
+        for records in _batches(archive, section):
+            rows = [section.model(**owner, **_outline(section, each, numbering, archive)) for each in records]
+            with briefly():
+                keep_alive(arrival)
+                section.model._default_manager.bulk_create(rows)
+            made |= {record["id"]: row.pk for record, row in zip(records, rows, strict=True)}
+    for section in SECTIONS:
+        late = _filled_in_late(section)
+        for records in _batches(archive, section) if late else ():
+            whole = {
+                ids[section.name][each["id"]]: columns_of(
+                    section, translated(section, each, numbering, archive.kinds)
+                )
+                for each in records
+            }
+            with briefly():
+                keep_alive(arrival)
+                for pk, values in whole.items():
+                    row = section.model._default_manager.filter(pk=pk)
+                    row.update(**{column: values[column] for column in late})
+                if section is ACTIONS:
+                    index(Action(pk=pk, **values) for pk, values in whole.items())
+
+
+def _filled_in_late(section: Section) -> list[str]:
+    """Making a row also stamps it with the time, which must be put back."""
+    return [
+        field.attname
+        for name, field in section.fields.items()
+        if section is CAMPAIGN
+        or name in section.shaped
+        or _may_point_ahead(field)
+        or not (field.editable or name == "webp")
+    ]
+
+
+def _may_point_ahead(field: Any) -> bool:
+    return bool(field.is_relation and field.null)
+
+
+def _batches(archive: Checked, section: Section) -> Iterator[list[Data]]:
+    """As many records as can be stored without keeping a tap waiting."""
+    batch, size = [], 0
+    for line in archive.lines(section):
+        batch.append(record := msgspec.json.decode(line))
+        size += len(line) + (archive.zip.getinfo(record["webp"]).file_size if "webp" in record else 0)
+        if len(batch) == AT_A_TIME or size > BYTES_AT_A_TIME:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _outline(section: Section, record: Data, numbering: Numbering, archive: Checked) -> dict[str, Any]:
+    values = {}
+    for name in section.plain.split():
+        field, value = section.fields[name], record[name]
+        if _may_point_ahead(field):
+            continue
+        if field.is_relation:
+            value = numbering.row(section_pointed_at(field), value)
+        is_image = isinstance(field, models.BinaryField)
+        values[field.attname] = read_member(archive.zip, value) if is_image else value
+    return values

@@ -1,0 +1,59 @@
+from typing import Any
+
+from django.http import HttpResponse
+
+from campaign.accounts.access import Request
+from campaign.characters.projection import glance
+from campaign.characters.roster import known
+from campaign.characters.sheet import Sheet
+from campaign.characters.tools import tools_of
+from campaign.encounters.actions.remedies import remedies_of
+from campaign.encounters.chase.projection import tracks_of
+from campaign.encounters.finding import under_way
+from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.state import KIND as FIREFIGHT
+from campaign.encounters.firefight.tracker import repeat_of, tracker_of
+from campaign.play.cards import open_cards
+from campaign.play.log import entries
+from campaign.play.open_action import open_actions, spent_in
+from campaign.play.pages import page, render_live
+from campaign.play.viewer import Viewer
+from rules.d100.character.spent import available
+
+RECENT = 6
+
+
+@page
+def character(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
+    """The page that a player keeps open. Of someone else's PC, only the public card."""
+    found = known(viewer, character_id)
+    who = found.profile
+    context: dict[str, Any] = {"who": glance(viewer, who), "url": request.path}
+    if not viewer.acts_for(who.id):
+        return render_live(
+            request, viewer, "characters/card.html", context | {"free": who.id not in viewer.taken}
+        )
+
+    cards, recent, running = open_cards(viewer), entries(viewer, most=RECENT), under_way(viewer)
+    if cards:
+        who = available(who, None, 0, here=(), elsewhere=spent_in(open_actions(viewer.campaign.pk)))
+    context |= {
+        "sheet": Sheet(viewer.campaign.ruleset, who),
+        "tools": tools_of(viewer, found),
+        "gm_notes": found.gm_notes if viewer.is_gm else "",
+        "cards": cards,
+        "tracks": tracks_of(viewer, running, who.id),
+    }
+    context |= remedies_of(who)
+    my_turn = False
+    encounter = next((each for each in running if each.pk == found.encounter_id), None)
+    if encounter and encounter.kind == FIREFIGHT:
+        fight = Fight(encounter)
+        tracker = tracker_of(viewer, fight)
+        my_turn = tracker.my_turn
+        context |= {"tracker": tracker, "repeat": repeat_of(viewer, fight, who.id)}
+    # The newest entry sits above the weapons, unless it is someone else's and they are needed now.
+    telling = any(card.story for card in cards)
+    latest = [] if telling else [each for each in recent[:1] if not my_turn or each.by == viewer.name]
+    context |= {"latest": latest, "entries": recent[len(latest) :]}
+    return render_live(request, viewer, "characters/character.html", context)

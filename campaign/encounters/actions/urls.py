@@ -1,0 +1,6 @@
+from django.urls import path
+
+from campaign.encounters.actions import views
+
+app_name = "actions"
+urlpatterns = [path("", views.find, name="search"), path("<slug:key>/", views.plan, name="plan")]

@@ -1,0 +1,111 @@
+"""The wizard behind every ready-made action."""
+
+from django.db.models import Q
+from django.urls import reverse
+
+from campaign.campaigns.models import Campaign
+from campaign.characters.models import Character
+from campaign.characters.roster import BESTIARY, present
+from campaign.encounters.actions.cast import Cast, as_found, as_known, firefight_of, store_as_found
+from campaign.encounters.models import Encounter
+from campaign.play.gate import Gate
+from campaign.play.wizard import Heading, Wizard, register
+from campaign.tables.models import CORRUPTION, INSANITY, table_called
+from rules.d100.actions.catalogue import DEEDS, TOPICS
+from rules.d100.actions.locks import BreakLock
+from rules.d100.actions.scene import Changed, Deed, Particulars, Scene
+from rules.d100.character.profile import Kind, Profile
+from rules.ids import Key
+from rules.record import Refused
+
+TABLES = {"insanity": INSANITY, "corruption": CORRUPTION}
+"""The GM's table that an action may end on."""
+EDITS = {deed.key for deed in TOPICS["Mutations and kit"]}
+"""These write up a sheet rather than play with it, so a bestiary entry keeps them."""
+
+
+class DeedPlan(Particulars, frozen=True, kw_only=True):
+    deed: str
+    actor: Key
+    target: Key = ""
+    patient: Key = ""
+    helpers: tuple[Key, ...] = ()
+    group: tuple[Key, ...] = ()
+    alone: tuple[Key, ...] = ()
+
+
+def scene_of(campaign: Campaign, plan: DeedPlan) -> Scene:
+    everybody, target = Cast(campaign), plan.target or plan.patient
+    named = {plan.actor, target or plan.actor, *plan.helpers, *plan.group, *plan.alone}
+    wanted = Q(pk__in=named) | Q(kind=Kind.PC) if plan.whole_party else Q(pk__in=named)
+    cast = {
+        str(each.pk): each
+        for each in everybody.in_play().filter(wanted).prefetch_related("combatant__encounter")
+    }
+    if not named <= set(cast):
+        raise Refused("Someone in this action has left play. Cancel it, and start again.")
+    actor = cast[plan.actor]
+    fight, group = firefight_of(actor), plan.group
+    if plan.whole_party:
+        group = tuple(key for key, each in cast.items() if each.is_pc and each != actor)
+
+    def people(keys: tuple[str, ...]) -> tuple[Profile, ...]:
+        return tuple(as_known(cast[key]) for key in keys)
+
+    may_ricochet = isinstance(DEEDS[plan.deed].method, BreakLock)
+    room = everybody.company(actor).exclude(BESTIARY) if may_ricochet else Character.objects.none()
+    return Scene(
+        rules=campaign.ruleset,
+        actor=as_known(actor),
+        target=as_known(cast[target]) if target else None,
+        helpers=people(plan.helpers),
+        group=people(group),
+        alone=people(plan.alone),
+        bystanders=tuple(map(as_known, room.prefetch_related("combatant__encounter"))),
+        in_combat=fight is not None,
+        round=fight.turn.round if fight else 0,
+        table=table_called(campaign, TABLES[plan.deed]) if plan.on_table else None,
+        **plan.besides("actor", "target", "patient", "helpers", "group", "alone"),
+    )
+
+
+@register
+class DoDeed(Wizard[DeedPlan, Scene, list[Profile]]):
+    name, plan_type, setup_type = "deed", DeedPlan, Scene
+
+    def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: DeedPlan) -> Scene:
+        scene = scene_of(campaign, plan)
+        DEEDS[plan.deed].method.trial(scene)
+        return scene
+
+    def heading(self, setup: Scene) -> Heading:
+        involved = (setup.actor, setup.target or setup.actor, *setup.alone)
+        title = f"{'The party' if setup.whole_party else setup.actor}: {DEEDS[setup.deed].name}"
+        return Heading(title, setup.actor.seat, secret=all(who.hidden for who in involved))
+
+    def procedure(self, setup: Scene) -> Changed:
+        return DEEDS[setup.deed].play(setup)
+
+    def apply(self, gate: Gate, plan: DeedPlan, outcome: list[Profile]) -> None:
+        if any(who.is_pc for who in outcome):  # a ricochet from someone unseen is still felt
+            gate.action.secret = False
+        if plan.deed not in EDITS:
+            store_as_found(gate, outcome)
+            return
+        edited = {who.id: who for who in as_found(gate.campaign, outcome)}
+        for character in present(gate.campaign.pk, edited):
+            character.store(gate, edited[str(character.pk)])
+
+    def plan_page(self, campaign_id: int, encounter_id: int | None, plan: DeedPlan) -> str:
+        return reverse("actions:plan", args=[campaign_id, plan.deed])
+
+
+@register
+class DoHarmlessDeed(DoDeed):
+    """The same, with no step to confirm."""
+
+    name, instant = "harmless_deed", True
+
+
+def wizard_for(deed: Deed) -> type[DoDeed]:
+    return DoDeed if deed.harms else DoHarmlessDeed

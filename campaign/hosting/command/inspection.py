@@ -1,0 +1,63 @@
+"""`fateburn inspect`: what the site's import would make of a file. No Django, no database."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from campaign.hosting.command.resolve import REFUSED
+from campaign.imports.readers.limits import MOST_BYTES
+from campaign.imports.readers.parsed import Ambiguous, Cargo, Find, Haul
+from campaign.imports.readers.recognise import read
+from rules.record import Refused, to_data
+
+LISTED_AS = {Cargo.CHARACTERS: "characters", Cargo.GEAR: "items", Cargo.ROSTER: "units"}
+
+
+def inspect(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="fateburn inspect", description="Print, as JSON, what an import would make of a file."
+    )
+    parser.add_argument("file", help="any file that the site imports, or - for standard input")
+    parser.add_argument(
+        "--as", dest="reading", default="", metavar="KEY", help="one of the `readings` of an ambiguous file"
+    )
+    given = parser.parse_args(arguments)
+    result = inspect_file(given.file, given.reading)
+    print(json.dumps(result, indent=2))
+    return REFUSED if "refused" in result else 0
+
+
+def inspect_file(name: str, reading: str) -> dict[str, Any]:
+    try:
+        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        return {"refused": f"Cannot read {name}: {error.strerror}."}
+    try:
+        return report(read(data, reading))
+    except Ambiguous as doubt:
+        flags = " or ".join(f"--as {key}" for key in doubt.readings)
+        return {"refused": f"{doubt} Run it again with {flags}.", "readings": doubt.readings}
+    except Refused as refusal:
+        return {"refused": str(refusal)}
+
+
+def report(haul: Haul) -> dict[str, Any]:
+    counts = {"count": len(haul.finds)}
+    if haul.kind is Cargo.ROSTER:
+        counts["model_count"] = sum(row.count for find in haul.finds if find.unit for row in find.unit.models)
+    warnings = [f"{find.thing.name}: {warning}" for find in haul.finds for warning in find.warnings]
+    return {
+        "kind": haul.kind.value,
+        "source": haul.source,
+        **counts,
+        LISTED_AS[haul.kind]: [_described(find) for find in haul.finds],
+        "warnings": [*haul.warnings, *warnings],
+    }
+
+
+def _described(find: Find) -> dict[str, Any]:
+    texts = {name: getattr(find, name) for name in ("background", "private_notes", "gm_notes", "notes")}
+    return dict(to_data(find.thing)) | {name: text for name, text in texts.items() if text}

@@ -1,1 +1,0 @@
-"""Where each kind of cargo goes, and how it is checked, shown, corrected and saved."""

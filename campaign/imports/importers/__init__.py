@@ -1,0 +1,1 @@
+"""Where each kind of file's contents go, and how they are checked, shown, corrected and saved."""

@@ -1,0 +1,231 @@
+"""Characters go to the party or the bestiary. An import always makes new ones, and changes no sheet."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.http import QueryDict
+from django.urls import reverse
+
+from campaign.advancement.models import LedgerEntry
+from campaign.characters.editor import basics, nature
+from campaign.characters.editor.fields import Number
+from campaign.characters.editor.section import Section
+from campaign.characters.editor.sheet import Editor, Part
+from campaign.characters.editor.skills import Skills, written_skill
+from campaign.characters.editor.weapons import Weapons
+from campaign.characters.imported import arriving, as_kind
+from campaign.characters.models import Character, Dossier, Portrait
+from campaign.characters.pictures import redrawn
+from campaign.characters.portraits import FRAME
+from campaign.characters.roster import adversaries, party
+from campaign.imports.importers.importer import Glimpse, Hold, check_perks, named
+from campaign.imports.models import Entry
+from campaign.imports.readers.parsed import MOST_XP, Find, Haul, XPEntry
+from campaign.library.projection import adversary_row
+from campaign.play.gate import Gate
+from campaign.play.models import Seat
+from rules.d100.character.profile import Kind, Profile
+from rules.d100.character.starting_wounds import check_talents
+from rules.record import Refused, to_data
+from rules.story import GM_ONLY, Line
+
+
+class TypedWounds(Section):
+    """Correcting a Toughness that was misread is not growth, so Wounds do not follow it."""
+
+    title, prefix = "Wounds", "wounds"
+
+    wounds = Number("Wounds", 1, 9999)
+    damage = Number("Damage taken", 0, 9999, blank=0)
+
+
+SHEET = Part(
+    (
+        basics.Identity,
+        basics.Characteristics,
+        basics.Unnatural,
+        TypedWounds,
+        basics.Fate,
+        basics.Protection,
+        Skills,
+        basics.Talents,
+        nature.Traits,
+    ),
+    (Weapons,),
+)
+
+
+class Characters(Hold):
+    noun, template = "character", "imports/character.html"
+
+    def entries(self, haul: Haul) -> list[Entry]:
+        finds = [
+            arriving(self.viewer.campaign.ruleset, find).but(
+                portrait=find.portrait and _redrawn(find.portrait)
+            )
+            for find in haul.finds
+        ]
+        if self.viewer.is_gm:
+            return [self.keep(Entry(), find) for find in finds]
+        return [self.keep(Entry(left_out=place > 0), _a_players(find)) for place, find in enumerate(finds)]
+
+    def check(self, entry: Entry) -> None:
+        who = _who(entry.find)
+        check_perks(
+            *who.perks.values(), *(each.perk for each in who.weapons), *(each.perk for each in who.gear)
+        )
+        if not self.viewer.is_gm:
+            check_talents(self.viewer.campaign.ruleset, who)
+
+    def names(self) -> set[str]:
+        campaign = self.viewer.campaign
+        known = party(campaign) | adversaries(campaign) if self.viewer.is_gm else party(campaign)
+        return {name.casefold() for name in known.values_list("name", flat=True)}
+
+    def glimpse(self, entry: Entry) -> Glimpse:
+        find = entry.find
+        who = _who(find)
+        row = adversary_row(Character.of(who), [])
+        skills = [written_skill(name, who.tested_with.get(name), rank) for name, rank in who.skills.items()]
+        state = [
+            f"{self.viewer.campaign.ruleset.numbers.fate_name} {who.fate} of {who.fate_threshold}"
+            * bool(who.fate_threshold),
+            f"{who.damage} damage taken" * bool(who.damage),
+            "an XP ledger" * bool(find.ledger),
+            "a background" * bool(find.background),
+            "a portrait" * bool(find.portrait),
+        ]
+        carried = [item.name for item in who.gear] + [power.name for power in who.powers]
+        lines = [
+            " · ".join(f"{each.name} {each.damage}" for each in who.weapons),
+            ", ".join((*skills, *who.talents, *who.traits)),
+            ", ".join(filter(None, (*carried, *state))),
+        ]
+        move = ("Make an NPC" if who.is_pc else "Make a PC") if self.viewer.is_gm else ""
+        return Glimpse([row.kind, *row.nature], lines, row.scores, move)
+
+    def move(self, entry: Entry) -> None:
+        if not self.viewer.is_gm:
+            raise Refused("Only a GM can make an NPC.")
+        who = _who(entry.find)
+        self.keep(entry, entry.find.but(character=as_kind(who, Kind.ELITE if who.is_pc else Kind.PC)))
+
+    def correct(self, entry: Entry, sent: QueryDict | None) -> dict[str, Any] | None:
+        before = _who(entry.find)
+        # With an id, the editor shows the sheet as it is, and guards it as it would a saved one.
+        editor = Editor(self.viewer, Character.of(before, pk=0), sent, SHEET)
+        if sent is not None and {"add", "drop"} & set(sent):
+            if "add" in sent:
+                editor.weapons.add_row()
+            editor.weapons.drop_row(sent.get("drop", ""))
+            editor.postpone_mistakes()
+        elif sent is not None and not editor.mistakes:
+            who = editor.after.but(id="")
+            self.keep(
+                entry, entry.find.but(character=who if who.is_pc == before.is_pc else as_kind(who, who.kind))
+            )
+            return None
+        return {"editor": editor, "mistakes": editor.mistakes}
+
+    def rows(self, entries: list[Entry]) -> list[Character]:
+        if not self.viewer.is_gm and len(entries) > 1:
+            raise Refused("A player imports one character, their own. Leave the others out.")
+        return [
+            Character.of(
+                _who(find),
+                gm_notes=find.with_notes(find.gm_notes) if self.viewer.is_gm else "",
+                had_player=_who(find).is_pc and bool(find.private_notes),  # someone wrote them
+            )
+            for find in map(self._allowed, entries)
+        ]
+
+    def store(self, rows: Sequence[Character], entries: list[Entry]) -> None:
+        super().store(rows, entries)
+        finds = list(map(self._allowed, entries))
+        Dossier.objects.bulk_create(filter(None, map(self._dossier, rows, finds)))
+        LedgerEntry.objects.bulk_create(
+            _ledger_entry(row, each) for row, find in zip(rows, finds, strict=True) for each in find.ledger
+        )
+
+    def announce(self, gate: Gate, rows: Sequence[Character]) -> str:
+        campaign = self.viewer.campaign
+        for model in (Dossier, LedgerEntry):
+            model.objects.filter(character__in=[row.pk for row in rows]).update(campaign=campaign)
+        if pcs := [row for row in rows if row.is_pc]:
+            gate.tell(Line(f"The party gains {named(pcs)}."))
+        if npcs := [row for row in rows if not row.is_pc]:
+            gate.tell(Line(f"The bestiary gains {named(npcs)}.", audience=GM_ONLY))
+        if self.viewer.is_gm:
+            return reverse("library:bestiary" if npcs else "characters:roster", args=[campaign.pk])
+        who = rows[0].profile
+        Seat.objects.create(campaign=campaign, key=who.id, member=self.viewer.member)
+        fate = f"{who.fate_threshold or 'no'} {campaign.ruleset.numbers.fate_name}"
+        gate.tell(Line(f"{who.name} has {who.wounds} Wounds and {fate}.", audience=who.confidants))
+        return rows[0].get_absolute_url()
+
+    def _allowed(self, entry: Entry) -> Find:
+        """Checked again, for the draft may be from when they were a GM."""
+        return entry.find if self.viewer.is_gm else _a_players(entry.find)
+
+    def _dossier(self, character: Character, find: Find) -> Dossier | None:
+        """A player's notes go where they can read them."""
+        private = find.private_notes if self.viewer.is_gm else find.with_notes(find.private_notes)
+        if not (find.background or private or find.portrait):
+            return None
+        face = Portrait.objects.create(character=character, webp=find.portrait) if find.portrait else None
+        return Dossier(
+            campaign=character.campaign,
+            character=character,
+            background=find.background,
+            private_notes=private,
+            portrait=face,
+        )
+
+
+def _who(find: Find) -> Profile:
+    assert find.character is not None
+    return find.character
+
+
+def _ledger_entry(character: Character, entry: XPEntry) -> LedgerEntry:
+    return LedgerEntry(
+        campaign=character.campaign,
+        character=character,
+        status=LedgerEntry.Status.BOUGHT if entry.purchase else LedgerEntry.Status.AWARDED,
+        xp=entry.xp,
+        text=entry.text,
+        purchase=to_data(entry.purchase or {}),
+        working=to_data(entry.working or {}),
+    )
+
+
+def _a_players(find: Find) -> Find:
+    """No more than a player could give a new character in the editor."""
+    before = _who(find)
+    who = before if before.is_pc and not before.printed_wounds else as_kind(before, Kind.PC)
+    who = who.but(fear=0, comrades=(), fate=min(who.fate, who.fate_threshold))
+    bought = [each for each in find.ledger if each.purchase]
+    spent = sum(each.xp for each in bought)
+    earned = sum(each.xp for each in find.ledger if not each.purchase)
+    lost = {
+        "XP to spend": earned > spent,
+        "a Fear rating": before.fear,
+        "comrades": before.comrades,
+        "Wounds by size": before.printed_wounds,
+        "more Fate than the threshold": before.fate > who.fate,
+    }
+    warnings = [f"Left off, since only a GM can give it: {what}." for what, had in lost.items() if had]
+    return find.but(
+        character=who,
+        warnings=(*find.warnings, *warnings),
+        private_notes="\n\n".join(filter(None, (find.private_notes, find.gm_notes))),
+        gm_notes="",
+        ledger=(XPEntry(min(spent, MOST_XP), "Spent before the import"), *bought) if bought else (),
+    )
+
+
+def _redrawn(picture: bytes) -> bytes:
+    try:
+        return redrawn(picture, FRAME)
+    except Refused as refusal:
+        raise Refused(f"The portrait in that file cannot be used. {refusal}") from None

@@ -1,0 +1,66 @@
+"""A character that a Fateburn site exported. It comes back whole, or is refused."""
+
+import json
+from typing import Annotated
+
+import msgspec
+
+from campaign.imports.readers.limits import MOST_ROWS
+from campaign.imports.readers.parsed import Cargo, Find, Haul, XPEntry
+from rules.d100.character.profile import Profile
+from rules.d100.character.uses import spelled_out
+from rules.record import Record, Refused, to_data
+
+FORMAT, VERSION = "fateburn-character", 2
+SOURCE = "a Fateburn character"
+
+
+class CharacterFile(Record, frozen=True):
+    format: str
+    version: int
+    profile: Profile
+    background: str = ""
+    private_notes: str = ""
+    gm_notes: str = ""
+    portrait: bytes | None = None
+    ledger: Annotated[tuple[XPEntry, ...], msgspec.Meta(max_length=MOST_ROWS)] = ()
+
+
+def one_line(find: Find) -> str:
+    """A character's file, in ASCII, without whatever a new sheet has already."""
+    assert find.character is not None
+    texts = (find.background, find.private_notes, find.gm_notes)
+    document = to_data(CharacterFile(FORMAT, VERSION, find.character.but(id=""), *texts, find.portrait))
+    blank = to_data(Profile())
+    document["profile"] = {key: value for key, value in document["profile"].items() if value != blank[key]}
+    return json.dumps(
+        {key: value for key, value in document.items() if value not in ("", [])}, separators=(",", ":")
+    )
+
+
+def read(document: object) -> Haul:
+    return Haul(Cargo.CHARACTERS, SOURCE, (find_in(document),))
+
+
+def find_in(document: object) -> Find:
+    version = document.get("version") if isinstance(document, dict) else None
+    if isinstance(version, int) and version > VERSION:
+        raise Refused(
+            f"That character is from a newer Fateburn: its file is version {version}, and this site reads "
+            f"version {VERSION}. Upgrade this site, and try again."
+        )
+    if isinstance(document, dict) and "profile" in document:
+        document = document | {"profile": spelled_out(document["profile"])}
+    try:
+        file = msgspec.convert(document, CharacterFile)
+    except (msgspec.ValidationError, UnicodeError) as fault:
+        raise Refused(f"That character’s file is damaged ({str(fault)[:200]}). Export it again.") from None
+    return Find(
+        character=file.profile.but(id=""),
+        background=file.background,
+        private_notes=file.private_notes,
+        gm_notes=file.gm_notes,
+        portrait=file.portrait or b"",
+        ledger=file.ledger,
+        exported=True,
+    )

@@ -1,0 +1,110 @@
+"""What every reader gives: the things that it found, and what it could not make sense of."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta
+
+from rules.d100.character.advancement import Advance
+from rules.d100.character.gear import Item
+from rules.d100.character.profile import Profile
+from rules.d100.character.weapon import Weapon
+from rules.record import Record, Refused
+from rules.story import Sum
+
+MOST_XP = 1_000_000
+
+
+class Cargo(StrEnum):
+    CHARACTERS = "characters"
+    GEAR = "gear"
+    ROSTER = "roster"
+
+
+class RosterWeapon(Record, frozen=True):
+    name: str
+    s: int | None = None
+    ap: int | None = None
+    shots: int = 1
+    rapid_fire: bool = False
+    twin_linked: bool = False
+    gets_hot: bool = False
+
+
+class RosterModels(Record, frozen=True):
+    """Models that are alike. A number that the file lacks is None, for its owner to fill in."""
+
+    name: str
+    count: int = 1
+    bs: int | None = None
+    t: int | None = None
+    w: int | None = None
+    leadership: int | None = None
+    save: int | None = None
+    invulnerable: int | None = None
+    weapon: str = ""
+    character: bool = False
+    vehicle: bool = False  # listed, but outside our rules
+
+
+class RosterUnit(Record, frozen=True):
+    name: str
+    models: tuple[RosterModels, ...]
+    weapons: tuple[RosterWeapon, ...] = ()
+
+
+class XPEntry(Record, frozen=True):
+    """An award, or with a `purchase`, something bought. What has been bought sets later prices."""
+
+    xp: Annotated[int, Meta(ge=0, le=MOST_XP)]
+    text: Annotated[str, Meta(max_length=120)]
+    purchase: Advance | None = None
+    working: Sum | None = None
+
+    def __post_init__(self) -> None:
+        if (self.purchase is None) != (self.working is None):
+            raise Refused("a purchase and its working go together")
+
+
+class Find(Record, frozen=True):
+    """One thing from a file. Exactly one of the first four fields is set."""
+
+    character: Profile | None = None
+    weapon: Weapon | None = None
+    item: Item | None = None
+    unit: RosterUnit | None = None
+    background: str = ""  # a character's story, as plain text
+    notes: tuple[str, ...] = ()  # what was not understood, in the file's words: saved with the thing
+    warnings: tuple[str, ...] = ()  # what to check before saving, such as a number that was missing
+    private_notes: str = ""
+    gm_notes: str = ""
+    portrait: bytes = b""
+    ledger: tuple[XPEntry, ...] = ()
+    unnatural_adds: dict[str, int] = {}  # to a bonus, wherever the file says whether it adds or multiplies
+    exported: bool = False  # by a Fateburn site, so nothing about it has been guessed
+
+    @property
+    def thing(self) -> Profile | Weapon | Item | RosterUnit:
+        thing = self.character or self.weapon or self.item or self.unit
+        assert thing is not None
+        return thing
+
+    def with_notes(self, text: str) -> str:
+        """A text that is saved with the thing, followed by what was not understood."""
+        notes = "\n".join(("Not understood on import:", *self.notes)) if self.notes else ""
+        return "\n\n".join(filter(None, (text, notes)))
+
+
+class Haul(Record, frozen=True):
+    kind: Cargo
+    source: str  # the format, in a GM's words
+    finds: tuple[Find, ...]
+    warnings: tuple[str, ...] = ()  # about the file as a whole
+
+
+class Ambiguous(Refused):
+    """The file can be read in several ways. Read it again with one of these keys as `reading`."""
+
+    def __init__(self, question: str, readings: dict[str, str]) -> None:
+        super().__init__(question)
+        self.readings = readings  # key to label

@@ -1,0 +1,103 @@
+"""The way in for every file and paste. The format is found from the content, never from a name."""
+
+import re
+
+from campaign.imports.readers import (
+    battlescribe,
+    decoding,
+    foundry,
+    json_text,
+    own_character,
+    spreadsheets,
+    stat_blocks,
+    zips,
+)
+from campaign.imports.readers.cleaning import cleaned
+from campaign.imports.readers.limits import check_rows, check_size
+from campaign.imports.readers.parsed import Haul
+from rules.record import Refused
+
+_COPY_THE_TEXT = "Open it, copy the stat blocks, and paste them."
+_PICTURE = "That is a picture, and text cannot be read from one. Type or paste the stat block instead."
+_PACKED = "That archive is not a kind that can be read. Unpack it, and import the files one at a time."
+# Files that people try, by their first bytes.
+_UNREADABLE = {
+    rb"%PDF-": f"That is a PDF. {_COPY_THE_TEXT}",
+    rb"\{\\rtf": f"That is a rich text document. {_COPY_THE_TEXT}",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*|....ftyp(hei|avif|mif1)": _PICTURE,
+    rb"\xd0\xcf\x11\xe0": (
+        "That is an old Office file (.xls or .doc), or one with a password. "
+        "Save it as .xlsx or CSV, with no password, and try again."
+    ),
+    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a": _PACKED,
+    rb"SQLite format 3\x00": "That is a database. To put back a whole site, use `fateburn restore`.",
+}
+# Zips that people try, by the name of a file inside.
+_UNREADABLE_ZIPS = {
+    r"manifest\.json": (
+        "That is a whole campaign. It becomes a campaign of its own: import it from the list of campaigns."
+    ),
+    r".*\.sqlite3": "That is a backup of a whole site. Put it back with `fateburn restore`.",
+    r"word/document\.xml": f"That is a Word document. {_COPY_THE_TEXT}",
+    r"content\.xml|index/document\.iwa|xl/workbook\.bin": (
+        "That is an OpenDocument, Apple or binary Excel file. Save it as .xlsx or CSV, and try again."
+    ),
+    r".*\.(cat|gst)": "That is a BattleScribe catalogue, not an army. Import a roster (.rosz).",
+}
+_OUR_LOG = re.compile(r"\W{0,2}Entry\W{1,3}When\W{1,3}By\W{1,3}Action\W")
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
+_XML = re.compile(r"\s*<(\?xml|!DOCTYPE\s+roster|(\w+:)?(roster|catalogue|gameSystem)\b)")
+
+
+def read(data: bytes, reading: str = "") -> Haul:
+    """`reading` answers an `Ambiguous` that the same data raised before."""
+    check_size(len(data))
+    for start, why in _UNREADABLE.items():
+        if re.match(start, data, re.DOTALL):
+            raise Refused(why)
+    haul = _read_zip(data, reading) if re.match(rb"PK[\x03\x05\x07]", data) else _read_text(data, reading)
+    check_rows(len(haul.finds))
+    if not haul.finds:
+        raise Refused(" ".join((f"Nothing to import was found in that ({haul.source}).", *haul.warnings[:3])))
+    return cleaned(haul)
+
+
+def _read_zip(data: bytes, reading: str) -> Haul:
+    packed = zips.open_zip(data)
+    names = {name.lower(): name for name in packed.namelist() if not name.startswith("__MACOSX/")}
+    if "xl/workbook.xml" in names:
+        return spreadsheets.read_xlsx(data, reading)
+    rosters = [name for lower, name in names.items() if lower.endswith(".ros")]
+    if len(rosters) > 1:
+        raise Refused(f"That zip holds {len(rosters)} rosters. Unpack it, and import them one at a time.")
+    if rosters:
+        return battlescribe.read(zips.read_member(packed, rosters[0]))
+    for member, why in _UNREADABLE_ZIPS.items():
+        if any(re.fullmatch(member, name) for name in names):
+            raise Refused(why)
+    raise Refused("That zip holds no roster or workbook. Unpack it, and import the files one at a time.")
+
+
+def _read_text(data: bytes, reading: str) -> Haul:
+    text = decoding.decode(data)
+    if not text.strip():
+        raise Refused("That is empty. Paste a stat block, or choose a file with something in it.")
+    if _OUR_LOG.match(text):
+        raise Refused("That is a log, for reading in a spreadsheet. To move one, use the campaign's archive.")
+    if _XML.match(text):
+        return battlescribe.read(data)
+    if _JSON.match(text):
+        return _read_json(text, reading)
+    if spreadsheets.looks_like_rows(text):
+        return spreadsheets.read_text(text, reading)
+    return stat_blocks.read(text, reading)
+
+
+def _read_json(text: str, reading: str) -> Haul:
+    if f'"{own_character.FORMAT}"' in text:
+        document = json_text.parse_json(text)
+        if isinstance(document, dict) and document.get("format") == own_character.FORMAT:
+            return own_character.read(document)
+    if '"procedure"' in text and '"setup"' in text and '"answers"' in text:
+        raise Refused("That is a case, which is not imported. Run it with `fateburn resolve`.")
+    return foundry.read(text, reading)

@@ -1,0 +1,124 @@
+"""The many ways to head a column or label a line, each under one key."""
+
+import re
+from functools import lru_cache
+
+from campaign.imports.readers.wording import regular
+from rules.d100.character.profile import Characteristic, plain
+
+Spellings = dict[str, str]
+"""From a spelling, without case or punctuation, to its key."""
+
+CHARACTERISTICS = tuple(each.value for each in Characteristic)
+LOCATIONS = ("head", "body", "arms", "legs")
+
+
+def _spelled(**others: str) -> Spellings:
+    return {plain(each): key for key, words in others.items() for each in (key, *words.split(","))}
+
+
+def _armour_on(place: str) -> str:
+    forms = (f"{word} {place},{place} {word}" for word in ("armour", "armor", "ap"))
+    return ",".join(forms)
+
+
+_ARMOUR_BY_LOCATION = {place: _armour_on(place) for place in LOCATIONS}
+WHOLE_FILE = "fateburn_data"
+TEXTS = ("background", "private_notes", "gm_notes", "notes")
+FOR_THE_GM = re.compile(r"\b(?:[gd]m|game ?master|secrets?|hidden|spoilers?)\b", re.IGNORECASE)
+
+NPC_NUMBERS = _spelled(
+    ws="weapon skill",
+    bs="ballistic skill,ballistics skill",
+    s="str,strength",
+    t="tou,tgh,tough,toughness",
+    ag="agi,agl,agility",
+    int="intelligence",
+    per="perc,perception",
+    wp="will,wil,willpower",
+    fel="fellowship",
+    influence="inf,ifl,infl,infamy",
+    wounds="w,wound,wnd,wnds,hp,hit points,max wounds,total wounds",
+    fate="fate points,fp,infamy points",
+    fate_threshold="max fate",
+    fear="fear rating",
+    psy_rating="pr",
+    corruption="corruption points,cp",
+    insanity="insanity points,ip",
+    daemonic="demonic",
+)
+NPC = NPC_NUMBERS | _spelled(
+    name="npc,npc name,character,character name,creature,adversary,enemy,full name",
+    kind="type,npc type,tier,category",
+    size="",
+    movement="move,speed",
+    skills="skill",
+    talents="talent,talents and traits,talents traits",
+    traits="trait",
+    unnatural="unnaturals,unnatural characteristics",
+    armour="armor,ap,armour points,armor points",
+    weapons="weapon,attacks",
+    gear="equipment,possessions,inventory,kit",
+    background="description,story,bio,biography,backstory",
+    private_notes="player notes,players notes",
+    gm_notes="gm note,gms notes,dm notes,gm only,gm info,gm secrets,secret notes,secrets,secret",
+    notes="note,comments,comment",
+    fateburn_data="",
+    **_ARMOUR_BY_LOCATION,
+    **{f"unnatural_{each}": f"unnatural {each.label}" for each in Characteristic},
+)
+GEAR = _spelled(
+    name="weapon,weapon name,item,item name,gear,equipment",
+    category="class,weapon class",
+    range="rng",
+    rof="rate of fire,rate",
+    damage="dam,dmg",
+    type="damage type,dmg type,dam type",
+    pen="penetration",
+    clip="clip size,magazine,mag,capacity",
+    reload="rld",
+    qualities="special,specials,quality,special qualities,special rules,traits,properties",
+    weight="wt,kg,mass",
+    count="qty,quantity,number",
+    armour="armor,ap,armour points,armor points",
+    covers="locations,location,locations covered",
+    **_ARMOUR_BY_LOCATION,
+)
+MODEL = _spelled(
+    name="model,model name,models name,miniature,profile",
+    unit="unit name,squad",
+    count="number,no,qty,quantity,models,number of models",
+    bs="ballistic skill",
+    t="toughness",
+    w="wounds",
+    leadership="ld",
+    save="sv,armour save,armor save",
+    invulnerable="inv,invuln,invul,invulnerable save,inv save",
+    character="is character",
+    weapon="weapons,gun,weapon name",
+    s="strength,str",
+    weapon_s="weapon strength,weapon str,gun s",
+    ap="weapon ap",
+    shots="weapon shots",
+    type="weapon type,unit type",
+)
+
+
+@lru_cache(maxsize=1024)
+def _bare(label: str) -> tuple[str, str]:
+    """With and without a remark in brackets, as in "Range (m)"."""
+    label = regular(label)
+    return plain(label), plain(re.split(r"[(\[]", label, maxsplit=1)[0])
+
+
+def key_of(label: str, spellings: Spellings) -> str | None:
+    if len(label) > 60:
+        return None
+    whole, bare = _bare(label)
+    key = spellings.get(whole) or spellings.get(bare)
+    return "gm_notes" if key in TEXTS and FOR_THE_GM.search(label) else key
+
+
+def characteristic_of(label: str) -> str | None:
+    key = key_of(label, NPC_NUMBERS)
+    return key if key in CHARACTERISTICS else None

@@ -1,0 +1,89 @@
+"""CSV files and workbooks, with a row for each NPC, weapon or model."""
+
+from campaign.imports.readers.limits import check_rows
+from campaign.imports.readers.parsed import Ambiguous, Cargo, Find, Haul
+from campaign.imports.readers.spellings import NPC, key_of
+from campaign.imports.readers.spreadsheets.exported import read_row
+from campaign.imports.readers.spreadsheets.gear import read_gear
+from campaign.imports.readers.spreadsheets.separated import lines_of, sample_of
+from campaign.imports.readers.spreadsheets.tables import Line, Row, header_of, rows_of
+from campaign.imports.readers.spreadsheets.units import read_units
+from campaign.imports.readers.spreadsheets.workbook import sheets_of
+from rules.record import Refused
+
+_THINGS = {Cargo.CHARACTERS: "NPCs", Cargo.GEAR: "weapons and gear", Cargo.ROSTER: "miniatures"}
+_IN_A_BLOCK = {"wounds", "movement", "skills", "talents", "traits", "armour", "weapons", "gear"}
+
+
+def looks_like_rows(text: str) -> bool:
+    """A table with a row for each thing. A stat block's table has no names, or labelled lines below it."""
+    sample = sample_of(text)
+    if sample is None:
+        return False
+    separator, lines = sample
+    at, header = next((at, found) for at, line in enumerate(lines) if (found := header_of(line.cells)))
+    below = [line.cells for line in lines[at + 1 :]]
+    if any(":" in cells[0] and key_of(cells[0].partition(":")[0], NPC) in _IN_A_BLOCK for cells in below):
+        return False
+    if header.kind is not Cargo.CHARACTERS:
+        return True
+    if "name" not in header.keys:
+        return separator in ",;" and len(below) > 1
+    column = header.keys.index("name")
+    return bool(header.labels[column]) or any("".join(cells[column : column + 1]) for cells in below)
+
+
+def read_text(text: str, reading: str = "") -> Haul:
+    return _haul("A table", {"": lines_of(text)}, reading)
+
+
+def read_xlsx(data: bytes, reading: str = "") -> Haul:
+    return _haul("An Excel workbook", sheets_of(data), reading)
+
+
+def _haul(source: str, sheets: dict[str, list[Line]], reading: str) -> Haul:
+    rows: dict[Cargo, list[Row]] = {}
+    warnings = []
+    for title, lines in sheets.items():
+        found = list(rows_of(lines))
+        if lines and not found:
+            warnings.append(f"The sheet “{title}” has no table that the site knows, and was left out.")
+        for row in found:
+            if isinstance(row, str):
+                warnings.append(row)
+            else:
+                rows.setdefault(row.header.kind, []).append(row)
+    check_rows(sum(map(len, rows.values())))
+    if not rows:
+        raise Refused(_why_empty(sheets))
+    kind = _chosen(rows, reading)
+    others = (_THINGS[each] for each in rows if each != kind)
+    warnings += [f"Its {things} are left out: import it again for those." for things in others]
+    finds = read_units(rows[kind]) if kind is Cargo.ROSTER else map(_find, rows[kind])
+    return Haul(kind, source, tuple(finds), tuple(warnings))
+
+
+def _why_empty(sheets: dict[str, list[Line]]) -> str:
+    if any(header_of(line.cells) for lines in sheets.values() for line in lines):
+        return "The table has a header, but no rows with numbers under it. Add a row for each thing."
+    return (
+        "No header row was found. Head the columns like “Name, WS, BS, S, T, Ag, Int, Per, WP, Fel, Wounds” "
+        "for NPCs, “Name, Class, Range, RoF, Damage, Pen” for weapons, or “Unit, Model, BS, T, W, Ld, Sv”."
+    )
+
+
+def _chosen(rows: dict[Cargo, list[Row]], reading: str) -> Cargo:
+    if len(rows) == 1:
+        return next(iter(rows))
+    if reading in rows:
+        return Cargo(reading)
+    things = " as well as ".join(_THINGS[kind] for kind in rows)
+    raise Ambiguous(
+        f"That file holds {things}. Which do you want this time?",
+        {kind.value: f"The {_THINGS[kind]}" for kind in rows},
+    )
+
+
+def _find(row: Row) -> Find:
+    find = read_gear(row) if row.header.kind is Cargo.GEAR else read_row(row)
+    return find.but(warnings=row.warnings + find.warnings)

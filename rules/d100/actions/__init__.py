@@ -1,0 +1,1 @@
+"""A turn, and what is done in it besides attacking. `catalogue` lists the ready-made actions."""

@@ -1,0 +1,226 @@
+"""Every ready-made action, by topic. To add one, add a row."""
+
+from rules.d100.actions import core, sheet_changes
+from rules.d100.actions.attempts import Attempt, Declared, Lift, check_door, fall_on_100, wear_disguise
+from rules.d100.actions.groups import GroupRoll
+from rules.d100.actions.hurts import Drop, SelfHarm, Tire
+from rules.d100.actions.locks import BreakLock
+from rules.d100.actions.scene import Ask, Deed
+from rules.d100.character.profile import Profile
+from rules.d100.checks.presentation import FINE_DISGUISE_FROM
+from rules.d100.editions import GameLine
+
+CLIMBING, HEAVING = ("Athletics", "Acrobatics", "Climb"), ("Strength", "Athletics")
+SLOWLY = "at half speed; {slow_half:g} m on a half move, {slow_full:g} m on a full one"
+
+
+def _on_the_line(key: str, name: str, tests: tuple[str, ...], difficulty: str, passed: str) -> Deed:
+    summary = f"{' or '.join(tests)} {{n.{difficulty}:+}}. A failure dangles, and a 100 falls."
+    method = Attempt(tests, difficulty, passed, "flails in mid-air", sequel=fall_on_100)
+    return Deed(key, name, summary, method, (Ask.METRES,), harms=True)
+
+
+def _carrying(key: str, name: str, difficulty: str, passed: str) -> Deed:
+    method = Attempt(("Athletics",), difficulty, passed, f"can only carry them {SLOWLY}")
+    return Deed(key, name, f"Athletics {{n.{difficulty}:+}}.", method)
+
+
+TOPICS = {
+    "In a fight": core.IN_A_FIGHT,
+    "Healing": core.HEALING,
+    "Grapnel and line": (
+        Deed(
+            "grapnel-fire",
+            "Fire a grapnel",
+            "Ballistic Skill {n.grapnel_fire:+}. It is heard within 10 m.",
+            Attempt(
+                ("Ballistic Skill",),
+                "grapnel_fire",
+                "hooks the grapnel on. The shot is heard within 10 m",
+                "misses with the grapnel. The shot is heard within 10 m",
+            ),
+        ),
+        _on_the_line("grapnel-edge", "Climb over the edge", CLIMBING, "grapnel_edge", "climbs over the edge"),
+        _on_the_line(
+            "grapnel-climb",
+            "Climb faster",
+            CLIMBING,
+            "grapnel_climb",
+            "gains ground, as on an ordinary climb",
+        ),
+        _on_the_line("grapnel-swing", "Swing on the line", ("Acrobatics",), "grapnel_swing", "swings across"),
+        Deed("grapnel-lower", "Lower yourself", "No test.", Declared("goes down the line")),
+        Deed("grapnel-retract", "Retract the line", "No test.", Declared("reels the grapnel in")),
+    ),
+    "Doors and locks": (
+        Deed(
+            "kick-door",
+            "Kick a door in",
+            "Strength or Athletics {n.kick_door:+}, for a hinged door of under {n.strong_door} AP.",
+            Attempt(
+                HEAVING, "kick_door", "kicks the door in", "kicks the door, and it holds", check=check_door
+            ),
+            (Ask.HINGED, Ask.DOOR_ARMOUR, Ask.HELPERS),
+        ),
+        Deed(
+            "break-lock",
+            "Shoot or strike a lock",
+            "An attack at {n.at_a_lock:+}. At {n.mishap_from} degrees of failure a shot ricochets, "
+            "and a blow rebounds.",
+            BreakLock(),
+            (Ask.WEAPON, Ask.MODE, Ask.AIM, Ask.BAND),
+            harms=True,
+        ),
+    ),
+    "Carrying and Strength": (
+        Deed("carry", "Carry someone at half speed", "No test.", Declared(f"carries someone {SLOWLY}")),
+        _carrying(
+            "carry-normal",
+            "Carry someone at normal speed",
+            "carry_normal",
+            "carries someone at normal speed; {half} m on a half move, {full} m on a full one",
+        ),
+        _carrying(
+            "carry-run", "Run while carrying someone", "carry_run", "runs while carrying someone; {run} m"
+        ),
+        _carrying(
+            "carry-sprint", "Sprint while carrying someone", "carry_sprint", "sprints while carrying someone"
+        ),
+        Deed(
+            "lift",
+            "Lift someone who resists",
+            "Opposed Strength to pick them up, outside combat.",
+            Lift(),
+            (Ask.TARGET, Ask.HELPERS),
+        ),
+        Deed(
+            "heave",
+            "Strength test with help",
+            "{n.first_helper:+} for the first helper to assist, and {n.further_helper:+} for each one after.",
+            Attempt(("Strength",), "", "manages it", "cannot manage it"),
+            (Ask.HELPERS, Ask.DIFFICULTY),
+        ),
+    ),
+    "Harm": (
+        core.FALL,
+        *core.TAINTS,
+        Deed(
+            "drop",
+            "Drop something on someone",
+            "A dropped or falling object does 1d10 or more, from {n.harmful_metres} m and {n.harmful_kg} kg.",
+            Drop(),
+            (Ask.METRES, Ask.KG, Ask.TARGET, Ask.RUNNING_WEAPON, Ask.DANGEROUS, Ask.LANDS_ON),
+            harms=True,
+        ),
+        Deed(
+            "self-harm",
+            "Self-inflicted harm",
+            "Willing or compelled: maximum damage. Outside combat, the GM says if defences count.",
+            SelfHarm(),
+            (Ask.WEAPON, Ask.LOCATION),
+            harms=True,
+        ),
+        Deed(
+            "fatigue",
+            "Take Fatigue",
+            "It adds up, whatever it comes from.",
+            Tire(),
+            (Ask.LEVELS,),
+            harms=True,
+        ),
+    ),
+    "Clothes and disguises": (
+        Deed(
+            "disguise",
+            "Put on a disguise",
+            "Deceive {n.disguise_test:+}. Gives {n.fair_disguise:+} to Charm and Deceive, "
+            "or {n.fine_disguise:+} from 3 degrees.",
+            Attempt(
+                ("Deceive",),
+                "disguise_test",
+                "is in disguise",
+                "has a disguise that fools nobody",
+                sequel=wear_disguise,
+                degree_matters=lambda result: result.degrees + 1 == FINE_DISGUISE_FROM,
+            ),
+        ),
+        Deed(
+            "disguise-off",
+            "Drop a disguise",
+            "Ends its bonus.",
+            Declared("drops the disguise", sheet_changes.unmask),
+        ),
+        Deed(
+            "clothes",
+            "Wear fine clothes",
+            "{n.fine_clothes:+} to Charm and Deceive with NPCs who care and are not hostile. "
+            "Not with a disguise.",
+            Declared("puts on fine clothes", sheet_changes.dress_up),
+        ),
+        Deed(
+            "clothes-off",
+            "Take off fine clothes",
+            "Ends their bonus.",
+            Declared("changes out of fine clothes", sheet_changes.dress_down),
+        ),
+    ),
+    "Group rolls": (
+        Deed(
+            "group-stealth",
+            "Group Stealth",
+            "Sneak behind a leader, alone, or split. Up to two trained PCs assist, for +10 each.",
+            GroupRoll("Stealth", pcs_may_share=True),
+            (Ask.GROUP, Ask.ALONE, Ask.LEADS, Ask.DIFFICULTY),
+        ),
+        Deed(
+            "group-awareness",
+            "Group Awareness",
+            "One roll for a mixed group, or for NPCs: their best, or their leader.",
+            GroupRoll("Awareness"),
+            (Ask.GROUP, Ask.LEADS, Ask.DIFFICULTY),
+        ),
+    ),
+    "Mutations and kit": (
+        Deed(
+            "serpentine-tail",
+            "Serpentine Tail",
+            "Adds Crawler and Unnatural Agility (3) to the sheet.",
+            Declared(
+                "gains a Serpentine Tail, with Crawler and Unnatural Agility (3)", sheet_changes.grow_tail
+            ),
+        ),
+        Deed(
+            "razor-fangs",
+            "Razor Fangs",
+            "Adds a natural weapon of 1d10 + SB to the sheet.",
+            Declared("gains Razor Fangs", sheet_changes.grow_fangs),
+        ),
+        Deed(
+            "bayonets",
+            "Guard bayonets",
+            "Adds a melee attachment to the lasguns of Imperial Guard Troops.",
+            Declared("fixes a bayonet", sheet_changes.fix_bayonet),
+            (Ask.GROUP,),
+            gm_only=True,
+        ),
+    ),
+}
+DEEDS = {deed.key: deed for deeds in TOPICS.values() for deed in deeds}
+
+
+def remedies(who: Profile) -> list[Deed]:
+    """What someone could do about the conditions that they have."""
+    return [deed for deed in DEEDS.values() if deed.answers in who.conditions] if who.can_act else []
+
+
+def search(numbers: GameLine, query: str, *, by_gm: bool) -> dict[str, list[Deed]]:
+    """By topic, the actions that have every word of the query."""
+    words = query.casefold().split()
+
+    def fits(topic: str, deed: Deed) -> bool:
+        text = f"{topic} {deed.name} {deed.summary}".casefold()
+        return (by_gm or not deed.gm_only) and all(word in text for word in words)
+
+    worded = {topic: [deed.worded(numbers) for deed in deeds] for topic, deeds in TOPICS.items()}
+    found = {topic: [deed for deed in deeds if fits(topic, deed)] for topic, deeds in worded.items()}
+    return {topic: deeds for topic, deeds in found.items() if deeds}

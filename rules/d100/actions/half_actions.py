@@ -1,0 +1,27 @@
+"""A turn is one full action or two halves. The site counts them and warns, but never forbids."""
+
+from collections.abc import Iterator
+
+from rules.d100.character.conditions import Condition
+from rules.d100.character.profile import Profile
+from rules.d100.character.uses import HALF_ACTIONS
+from rules.d100.editions import GameLine
+from rules.story import Line, Tone, counted
+
+HALF, FULL = 1, 2
+
+
+def after_acting(who: Profile, this_round: int, halves: int) -> Profile:
+    return who.using(HALF_ACTIONS, this_round, halves)
+
+
+def overspending(numbers: GameLine, who: Profile, this_round: int, halves: int) -> Iterator[Line]:
+    """A warning, if that many halves are more than the turn has left."""
+    pinned = Condition.PINNED in who.conditions
+    left = max(
+        0, (numbers.pinned_halves if pinned else numbers.turn_halves) - who.used(HALF_ACTIONS, this_round)
+    )
+    if halves > left:
+        has = counted(left, "half action") if left else "no half action"
+        text = f"{who}{' is Pinned, and' if pinned else ''} has {has} left this turn. This takes {halves}."
+        yield Line(text, Tone.NOTE, audience=who.confidants)

@@ -1,0 +1,54 @@
+"""Initiative is 1d10 + AgB, with ties to the higher Agility."""
+
+from rules.d100.character.bonuses import bonus
+from rules.d100.character.profile import Characteristic, Profile
+from rules.d100.checks.trial import spend_point
+from rules.d100.effects.perks import Boosts, perk_terms
+from rules.d100.ruleset import Ruleset
+from rules.dice import D10
+from rules.ids import Key
+from rules.questions import NO, YES, Option, Procedure, agree, roll, together
+from rules.record import Record
+from rules.story import Line, Sum, Term, Tone
+
+
+class Entrant(Record, frozen=True):
+    """A combatant, or the one who rolls for a group."""
+
+    place: Key
+    who: Profile
+    group: str = ""  # its name, if it is one
+
+
+class Initiative(Record, frozen=True):
+    rules: Ruleset
+    entrants: tuple[Entrant, ...]
+
+
+def roll_initiative(setup: Initiative) -> Procedure[list[tuple[int, Profile]]]:
+    return (yield from together((each.place, _roll_for(setup.rules, each)) for each in setup.entrants))
+
+
+def precedence(initiative: int, who: Profile) -> tuple[int, int]:
+    """A sort key that puts the first to act first."""
+    return -initiative, -who.ag
+
+
+def _roll_for(rules: Ruleset, entrant: Entrant) -> Procedure[tuple[int, Profile]]:
+    who = entrant.who
+    agility = Term("AgB", bonus(rules, who, Characteristic.AG), "turns")
+    fate = rules.numbers.fate_name
+    take_ten = Option(YES, f"{fate}: take 10", f"{who.fate} {fate} left", fate=True)
+    throw = Option(NO, "Roll", f"1d10 + {agility.value}", dice=D10)
+    if who.is_pc and who.fate and (yield from agree("take_ten", who, "Initiative", take_ten, throw)):
+        who = yield from spend_point(rules, who, "take a 10 for initiative")
+        thrown, total = (
+            None,
+            Sum.of(Term(fate, D10.sides, "fate"), agility, *perk_terms(who, Boosts.INITIATIVE)),
+        )
+    else:
+        thrown = yield from roll("initiative", who, "Initiative", D10)
+        total = Sum.of(Term("rolled", thrown.total), agility, *perk_terms(who, Boosts.INITIATIVE))
+    told = f"{who} has initiative {total.total}{f', for {entrant.group}' if entrant.group else ''}."
+    yield Line(told, Tone.PLAIN, thrown, total, audience=who.confidants)
+    return total.total, who

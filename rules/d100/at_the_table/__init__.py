@@ -1,1 +1,0 @@
-"""Ready-made actions. `deeds` lists them as data, and the other files are the procedures that they share."""

@@ -1,0 +1,84 @@
+"""Where hits land, and the armour that they meet."""
+
+from collections import Counter
+from collections.abc import Iterable
+from enum import StrEnum
+from functools import cached_property
+
+from rules.d100.character.profile import Profile, plain
+from rules.d100.effects.perks import Boosts, perk_terms
+from rules.story import Picture
+
+
+class Location(StrEnum):
+    HEAD = "head"
+    BODY = "body"
+    RIGHT_ARM = "right_arm"
+    LEFT_ARM = "left_arm"
+    RIGHT_LEG = "right_leg"
+    LEFT_LEG = "left_leg"
+
+    @property
+    def label(self) -> str:
+        return self.replace("_", " ")
+
+    @cached_property
+    def part(self) -> str:
+        """Head, body, arm or leg."""
+        return self.rpartition("_")[2]
+
+
+_UP_TO = (
+    (10, Location.HEAD),
+    (20, Location.RIGHT_ARM),
+    (30, Location.LEFT_ARM),
+    (70, Location.BODY),
+    (85, Location.RIGHT_LEG),
+    (100, Location.LEFT_LEG),
+)
+_FURTHER_HITS = {
+    "head": ("head", "arm", "body", "arm", "body"),
+    "arm": ("arm", "body", "head", "body", "arm"),
+    "body": ("body", "arm", "head", "arm", "body"),
+    "leg": ("leg", "body", "arm", "head", "body"),
+}
+_ARMOUR = {"head": "head", "body": "body", "arm": "arms", "leg": "legs"}
+PRIMITIVE_ARMOUR = plain("Primitive Armour")  # a trait, for armour that is typed without listing pieces
+
+
+def first_location(roll: int) -> Location:
+    """The attack roll with its digits reversed: 05 gives 50."""
+    reversed_roll = roll % 10 * 10 + roll // 10 % 10 or 100
+    return next(location for highest, location in _UP_TO if reversed_roll <= highest)
+
+
+def locations(first: Location, hits: int) -> list[Location]:
+    """Further hits follow the first's row, repeating its last entry. Limbs stay on the first hit's side."""
+    side = "left_" if first.startswith("left") else "right_"
+    row = (first.part, *_FURTHER_HITS[first.part])
+    parts = (row[min(number, len(row) - 1)] for number in range(hits))
+    return [Location(side + part if part in {"arm", "leg"} else part) for part in parts]
+
+
+def armour_at(who: Profile, location: Location, *, against_primitive: bool = False) -> int:
+    """The best piece worn, plus any piece that adds. Against a Primitive weapon, modern armour doubles."""
+    part, modern = _ARMOUR[location.part], 2 if against_primitive else 1
+    best: int = getattr(who.armour, part)
+    if against_primitive and PRIMITIVE_ARMOUR not in map(plain, who.traits):
+        best *= modern
+    if not (who.perks or who.gear):
+        return best
+    added = modern * sum(term.value for term in perk_terms(who, Boosts.ARMOUR))
+    for item in who.gear:
+        points = getattr(item.armour, part) if item.armour and item.active else 0
+        points *= 1 if item.primitive else modern
+        best, added = (best, added + points) if item.adds else (max(best, points), added)
+    return max(0, best + added)
+
+
+def body_picture(who: Profile, hits: Iterable[Location] = (), *, armour: bool = True) -> Picture:
+    count = Counter(hits)
+    return Picture(
+        "body",
+        {at.value: {"armour": armour_at(who, at) if armour else None, "hits": count[at]} for at in Location},
+    )

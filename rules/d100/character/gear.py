@@ -1,0 +1,70 @@
+"""What a character carries beside weapons: kit, armour, cybernetics, force fields and special ammunition."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta
+
+from rules.d100.character.weapon import Kilograms, PerkText, Qualities, Weapon
+from rules.record import Record
+
+Points = Annotated[int, Meta(ge=0, le=99)]
+
+
+class Armour(Record, frozen=True):
+    head: Points = 0
+    body: Points = 0
+    arms: Points = 0
+    legs: Points = 0
+
+
+class ItemKind(StrEnum):
+    GEAR = "gear"
+    ARMOUR = "armour"
+    CYBERNETIC = "cybernetic"
+    AMMUNITION = "ammunition"
+    FORCE_FIELD = "force_field"
+
+    @property
+    def label(self) -> str:
+        return "Special ammunition" if self is ItemKind.AMMUNITION else self.replace("_", " ").capitalize()
+
+
+class Item(Record, frozen=True):
+    name: Annotated[str, Meta(max_length=80)]
+    kind: ItemKind = ItemKind.GEAR
+    count: Annotated[int, Meta(ge=0, le=9999)] = 1
+    weight: Kilograms = 0  # of one
+    in_use: bool = True  # worn, fitted or switched on; otherwise it only weighs
+    note: Annotated[str, Meta(max_length=200)] = ""
+    perk: PerkText = ""  # special ammunition's applies only to a weapon that is loaded with it
+
+    armour: Armour | None = None
+    adds: bool = False  # its armour goes on top of the best other piece
+    primitive: bool = False  # its armour is not doubled against a Primitive weapon
+    rating: Annotated[int, Meta(ge=0, le=100)] = 0  # of a force field
+    qualities: Qualities = ()  # that ammunition gives its weapon
+    ignores_cover: bool = False
+
+    @property
+    def active(self) -> bool:
+        return self.in_use and self.count > 0
+
+    @property
+    def total_weight(self) -> float:
+        return round(self.weight * self.count, 3)
+
+    def true_to_kind(self) -> "Item":
+        """Only pieces and cybernetics give armour, only fields a rating, and only ammunition qualities."""
+        item = self
+        if self.kind not in {ItemKind.ARMOUR, ItemKind.CYBERNETIC}:
+            item = item.but(armour=None, adds=False, primitive=False)
+        if self.kind is not ItemKind.FORCE_FIELD:
+            item = item.but(rating=0)
+        return item if self.kind is ItemKind.AMMUNITION else item.but(qualities=(), ignores_cover=False)
+
+
+def weight_of(weapons: Iterable[Weapon], gear: Iterable[Item]) -> float:
+    """All that is carried, in kilograms, whether in use or not."""
+    return round(sum(each.total_weight for things in (weapons, gear) for each in things), 3)

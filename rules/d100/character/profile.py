@@ -1,0 +1,374 @@
+"""A character as the rules see them. The same shape is stored on a sheet and written in a case."""
+
+from enum import StrEnum
+from functools import lru_cache
+from typing import Annotated
+
+from msgspec import Meta, field
+
+from rules.d100.character.conditions import (
+    DAZED,
+    HELPLESS,
+    OUT_OF_THE_FIGHT,
+    SENSELESS,
+    UNTIL_REMOVED,
+    Condition,
+)
+from rules.d100.character.gear import Armour as Armour
+from rules.d100.character.gear import Item
+from rules.d100.character.powers import Power
+from rules.d100.character.uses import MOST_COUNTED, Use
+from rules.d100.character.weapon import BARE_HANDS, DamageType, PerkText, Weapon
+from rules.ids import Key
+from rules.record import Record, Refused
+from rules.story import GM, GM_ONLY, Audience, veil
+
+Score = Annotated[int, Meta(ge=0, le=200)]
+Small = Annotated[int, Meta(ge=0, le=99)]
+Amount = Annotated[int, Meta(ge=0, le=9999)]
+LONGEST_NAME = 80
+Name = Annotated[str, Meta(max_length=LONGEST_NAME)]
+
+LARGEST_UNIT = 3
+AVERAGE_SIZE = 4
+SIZES = (
+    "Minuscule",
+    "Puny",
+    "Weedy",
+    "Average",
+    "Hulking",
+    "Enormous",
+    "Massive",
+    "Immense",
+    "Monumental",
+    "Titanic",
+)
+
+
+class Kind(StrEnum):
+    PC = "pc"
+    TROOP = "troop"
+    ELITE = "elite"
+    MASTER = "master"
+
+    @property
+    def label(self) -> str:
+        return "PC" if self is Kind.PC else self.capitalize()
+
+
+class Characteristic(StrEnum):
+    WS = "ws"
+    BS = "bs"
+    S = "s"
+    T = "t"
+    AG = "ag"
+    INT = "int"
+    PER = "per"
+    WP = "wp"
+    FEL = "fel"
+
+    @property
+    def short(self) -> str:
+        return self.upper() if self in {"ws", "bs", "wp"} else self.capitalize()
+
+    @property
+    def label(self) -> str:
+        return _FULL_NAMES[self]
+
+
+_FULL_NAMES = {
+    "ws": "Weapon Skill",
+    "bs": "Ballistic Skill",
+    "s": "Strength",
+    "t": "Toughness",
+    "ag": "Agility",
+    "int": "Intelligence",
+    "per": "Perception",
+    "wp": "Willpower",
+    "fel": "Fellowship",
+}
+
+
+class Exposure(StrEnum):
+    """How much the players know of an NPC."""
+
+    HIDDEN = "hidden"  # not even that it is there
+    SEEN = "seen"  # its name, and a word for its health
+    REVEALED = "revealed"  # its numbers too
+
+
+class Side(StrEnum):
+    PARTY = "party"
+    ENEMY = "enemy"
+    NEUTRAL = "neutral"
+
+    @property
+    def label(self) -> str:
+        """What an NPC on this side is called."""
+        return "Ally" if self is Side.PARTY else self.capitalize()
+
+
+class Reacts(StrEnum):
+    """A standing order for when the character is hit."""
+
+    ASK = "ask"
+    ALWAYS = "always"
+    NEVER = "never"
+
+
+class Part(StrEnum):
+    """What can stick out of cover."""
+
+    HEAD = "head"
+    BODY = "body"
+    ARM = "arm"
+    LEG = "leg"
+
+
+class Comrade(Record, frozen=True):
+    """A member of a unit, other than the one whose profile the unit uses."""
+
+    who: "Profile"
+    ability: Name = ""
+    pooled: bool = True
+
+
+class Poison(Record, frozen=True):
+    """A dose from a Toxic weapon."""
+
+    modifier: int = 0  # to the Toughness test
+    type: DamageType = DamageType.IMPACT
+
+
+class Convalescence(Record, frozen=True):
+    """Rest that has not yet made up a week."""
+
+    days: Amount = 0
+    in_bed: bool = False
+
+
+class Deployment(Record, frozen=True, kw_only=True):
+    """The fight state that a GM can prepare."""
+
+    side: Side | None = None  # unless it is given, a PC is with the party and an NPC an enemy
+    exposure: Exposure = Exposure.SEEN
+    cover: Small = 0
+    uncovered: frozenset[Part] = frozenset()
+
+
+class FightState(Deployment, frozen=True, kw_only=True):
+    """What is true of a character only until their fight ends."""
+
+    uses: dict[Name, Use] = {}  # of whatever is limited by the round
+    fears_faced: tuple[Name, ...] = ()
+    holds: tuple[Key, ...] = ()  # in a grapple
+    held_by: tuple[Key, ...] = ()
+    snare: Small = 0  # the rating of what has snared them
+    under_fire: bool = False  # while Pinned: shot at since their last turn
+
+
+class Profile(FightState, frozen=True):
+    id: Key = ""
+    name: Name = "Someone"
+    kind: Kind = Kind.PC
+
+    ws: Score = 30
+    bs: Score = 30
+    s: Score = 30
+    t: Score = 30
+    ag: Score = 30
+    intelligence: Score = field(default=30, name="int")
+    per: Score = 30
+    wp: Score = 30
+    fel: Score = 30
+    unnatural: dict[Characteristic, Small] = {}
+    daemonic: Small = 0
+    size: Annotated[int, Meta(ge=1, le=10)] = AVERAGE_SIZE
+    space_marine: bool = False
+    skills: dict[Name, Small] = {}
+    tested_with: dict[Name, Characteristic] = {}  # skills that were given a characteristic of their own
+    talents: tuple[Name, ...] = ()
+    traits: tuple[Name, ...] = ()
+    fear: Annotated[int, Meta(ge=0, le=4)] = 0
+    creature: Name = ""  # its kind, for Fear; a copy keeps its original's name here
+    corruption: Annotated[int, Meta(ge=0, le=100)] = 0
+    insanity: Annotated[int, Meta(ge=0, le=100)] = 0
+    influence: Score = 0  # Infamy, in Black Crusade
+    perks: dict[Name, PerkText] = {}  # by the name of a talent or trait
+    aptitudes: tuple[Name, ...] = ()
+    psy_rating: Annotated[int, Meta(ge=0, le=20)] = 0
+    powers: tuple[Power, ...] = ()
+    gear: tuple[Item, ...] = ()
+    armour: Armour = Armour()  # as typed; pieces in `gear` count too
+    weapons: tuple[Weapon, ...] = ()
+    comrades: Annotated[tuple[Comrade, ...], Meta(max_length=LARGEST_UNIT - 1)] = ()
+
+    wounds: Annotated[int, Meta(ge=1, le=9999)] = 10
+    printed_wounds: Amount | None = None  # kept while Wounds are raised by size
+    wounds_capped: bool = False
+    wounds_held_back: Amount = 0  # by the ceiling
+    best_toughness_bonus: Small = 0  # while Toughness is damaged, the bonus that Wounds still count
+    nurgle_advances: Small = 0
+    damage: Amount = 0
+    critical: Amount = 0
+    fatigue: Amount = 0
+    fate: Small = 0
+    fate_threshold: Small = 0
+    conditions: dict[Condition, Small] = {}  # to the rounds left
+    poison: Poison = Poison()  # while poisoned
+    convalescence: Convalescence = Convalescence()
+    injuries: tuple[Name, ...] = ()
+
+    reacts: Reacts = Reacts.ASK
+    swaps_die: bool = False  # a standing order: take the degrees whenever they beat a damage die
+    fine_clothes: bool = False
+    disguise: Small = 0  # the bonus that it gives
+
+    def __str__(self) -> str:
+        return veil(self.name) if self.hidden else self.name
+
+    def score(self, characteristic: Characteristic) -> int:
+        value: int = getattr(self, "intelligence" if characteristic is Characteristic.INT else characteristic)
+        return value
+
+    def has_talent(self, name: str) -> bool:
+        return any(plain(talent) == plain(name) for talent in self.talents)
+
+    @property
+    def is_pc(self) -> bool:
+        return self.kind is Kind.PC
+
+    @property
+    def allegiance(self) -> Side:
+        return Side.PARTY if self.is_pc else self.side or Side.ENEMY
+
+    @property
+    def with_the_party(self) -> bool:
+        return self.allegiance is Side.PARTY
+
+    def is_beside(self, other: "Profile") -> bool:
+        return self.allegiance is other.allegiance
+
+    def is_against(self, other: "Profile") -> bool:
+        return {self.allegiance, other.allegiance} == {Side.PARTY, Side.ENEMY}
+
+    def foes_first(self, other: "Profile") -> tuple[bool, bool]:
+        """A key to sort others by: their foes, then the neutral, then their own side."""
+        return not self.is_against(other), self.is_beside(other)
+
+    @property
+    def hidden(self) -> bool:
+        return not self.is_pc and self.exposure is Exposure.HIDDEN
+
+    @property
+    def seat(self) -> str:
+        return self.id if self.is_pc else GM
+
+    @property
+    def confidants(self) -> Audience:
+        """Who may know this character's numbers."""
+        if self.is_pc:
+            return (self.id,)
+        return None if self.exposure is Exposure.REVEALED else GM_ONLY
+
+    @property
+    def onlookers(self) -> Audience:
+        """Who may know their dice and their Wounds. A PC's are on the table."""
+        return None if self.is_pc else self.confidants
+
+    @property
+    def witnesses(self) -> Audience:
+        """Who may know that anything happened to them at all."""
+        return GM_ONLY if self.hidden else None
+
+    @property
+    def pool(self) -> "tuple[Profile, ...]":
+        """Everyone whose Wounds count as this character's, living or dead."""
+        return self, *(each.who for each in self.comrades if each.pooled)
+
+    @property
+    def full_wounds(self) -> int:
+        return sum(who.wounds for who in self.pool)
+
+    @property
+    def wounds_left(self) -> int:
+        if not self.comrades:
+            return max(0, self.wounds - self.damage)
+        return 0 if self.dead else sum(max(0, who.wounds - who.damage) for who in self.pool if not who.dead)
+
+    @property
+    def members(self) -> int:
+        """How many are alive. Those who pool their Wounds end together."""
+        comrades = sum(not (each.who.dead or (each.pooled and self.dead)) for each in self.comrades)
+        return comrades + (not self.dead)
+
+    @property
+    def dead(self) -> bool:
+        return Condition.DEAD in self.conditions
+
+    @property
+    def unconscious(self) -> bool:
+        return not SENSELESS.isdisjoint(self.conditions)
+
+    @property
+    def helpless(self) -> bool:
+        return not HELPLESS.isdisjoint(self.conditions)
+
+    @property
+    def targetable(self) -> bool:
+        return OUT_OF_THE_FIGHT.isdisjoint(self.conditions)
+
+    @property
+    def can_act(self) -> bool:
+        return self.targetable and not self.unconscious and DAZED.isdisjoint(self.conditions)
+
+    def suffering(self, condition: Condition, rounds: int = UNTIL_REMOVED) -> "Profile":
+        """Add a condition. Of two durations, the longer holds."""
+        before = self.conditions.get(condition, rounds)
+        rounds = UNTIL_REMOVED if UNTIL_REMOVED in (before, rounds) else max(before, rounds)
+        return self.but(conditions={**self.conditions, condition: rounds})
+
+    def free_of(self, *ended: Condition) -> "Profile":
+        left = {name: rounds for name, rounds in self.conditions.items() if name not in ended}
+        who = self.but(conditions=left)
+        if Condition.SNARED in ended:
+            who = who.but(snare=0)
+        if Condition.POISONED in ended:
+            who = who.but(poison=Poison())
+        return who.but(holds=(), held_by=()) if Condition.GRAPPLED in ended else who
+
+    def used(self, what: str, this_round: int) -> int:
+        """How many times. Nothing is counted in round 0, which is outside a fight or before initiative."""
+        use = self.uses.get(what)
+        return use.times if use and 0 < this_round == use.round else 0
+
+    def using(self, what: str, this_round: int, times: int = 1) -> "Profile":
+        if not (this_round and times):
+            return self
+        use = Use(this_round, min(MOST_COUNTED, self.used(what, this_round) + times))
+        return self.but(uses=self.uses | {what: use})
+
+    def without_fight_state(self) -> "Profile":
+        comrades = tuple(each.but(who=each.who.without_fight_state()) for each in self.comrades)
+        return self.but(**FightState().besides(), comrades=comrades)
+
+    @property
+    def arms(self) -> tuple[Weapon, ...]:
+        """What they can attack with: their weapons, and bare hands if none is for melee."""
+        return self.weapons if any(each.melee for each in self.weapons) else (*self.weapons, BARE_HANDS)
+
+    def weapon(self, name: str) -> Weapon:
+        for weapon in self.arms:
+            if weapon.name == name:
+                return weapon
+        raise Refused(f"{self} does not carry that weapon now.")
+
+    def holding(self, weapon: Weapon) -> "Profile":
+        """The same character, with the weapon of that name in its new state."""
+        return self.but(weapons=tuple(weapon if held.name == weapon.name else held for held in self.weapons))
+
+
+@lru_cache(maxsize=2048)
+def plain(name: str) -> str:
+    """A name without its spelling: "RazorSharp" and "razor sharp" are the same."""
+    return "".join(filter(str.isalnum, name.casefold()))

@@ -1,0 +1,40 @@
+"""One character in several unfinished actions. Fate and a reaction are spent when chosen, and only once."""
+
+from collections.abc import Sequence
+
+from rules.d100.character.profile import Profile
+from rules.d100.character.uses import REACTION, Use
+from rules.questions import Spent
+
+FATE = "fate"
+
+
+def available(
+    who: Profile, earlier: Profile | None, this_round: int, here: Sequence[Spent], elsewhere: Sequence[Spent]
+) -> Profile:
+    """As one action finds them: without what others have spent, and with what it has spent itself.
+
+    `earlier` is how it found them before. That still holds of its own round, once a later one has begun.
+    """
+    point, reaction = Spent(who.id, FATE), Spent(who.id, REACTION, this_round)
+    who = who.but(fate=max(who.fate - elsewhere.count(point), here.count(point)))
+    if not this_round:
+        return who
+    uses = {what: use for what, use in who.uses.items() if not earlier or use.round <= this_round}
+    if earlier:
+        uses |= {what: use for what, use in earlier.uses.items() if what in who.uses and what not in uses}
+    if reaction in here:
+        uses.pop(REACTION, None)
+    elif reaction in elsewhere:
+        uses[REACTION] = Use(this_round)
+    return who.but(uses=uses)
+
+
+def settled_up(after: Profile, found: Profile, live: Profile, this_round: int) -> Profile:
+    """What to store. The action pays for only what it spent, and leaves a later round's marks alone."""
+    fate = max(0, live.fate + after.fate - found.fate)
+    burned = after.fate_threshold < live.fate_threshold
+    after = after.but(fate=min(fate, after.fate_threshold) if burned else fate)
+    made = {what: use for what, use in after.uses.items() if use != found.uses.get(what)}
+    later = {what: use for what, use in live.uses.items() if use.round > this_round}
+    return after.but(uses=live.uses | made | later)

@@ -1,0 +1,255 @@
+"""The d100 test: its target number, its degrees, and the Fate that can change it."""
+
+from collections.abc import Callable, Iterable
+
+from rules.d100.character import skills
+from rules.d100.character.bonuses import bonus
+from rules.d100.character.comrades import characteristic_term
+from rules.d100.character.conditions import Condition
+from rules.d100.character.profile import Characteristic, Profile, plain
+from rules.d100.character.sheet_edits import influence_name
+from rules.d100.character.spent import FATE
+from rules.d100.editions import Degrees, GameLine
+from rules.d100.effects.perks import Boosts, perk_terms
+from rules.d100.ruleset import Ruleset
+from rules.dice import D100, Thrown
+from rules.questions import NO, YES, Option, Procedure, Spent, agree, overrule, roll
+from rules.record import Record, Refused
+from rules.story import Line, Sum, Term, Tone, counted, first_allowed
+
+ALWAYS_PASSES, ALWAYS_FAILS = 1, 100
+NEVER_JAMS = 101
+INFLUENCE = ("influence", "infamy")
+
+
+class Trial(Record, frozen=True):
+    """A test that is ready to roll."""
+
+    label: str
+    characteristic: Characteristic | None  # none for Influence
+    sum: Sum
+    jams_from: int = NEVER_JAMS
+    opposed: bool = False
+
+
+class Result(Record, frozen=True):
+    target_number: int
+    roll: int
+    success: bool
+    degrees: int
+    jammed: bool = False
+
+    def __str__(self) -> str:
+        if self.jammed:
+            return "jams"
+        return f"{'passes' if self.success else 'fails'} with {counted(self.degrees, 'degree')}"
+
+
+def prepare(
+    rules: Ruleset,
+    who: Profile,
+    test: str,
+    modifiers: Iterable[Term] = (),
+    *,
+    using: Characteristic | None = None,
+    jams_from: int = NEVER_JAMS,
+) -> Trial:
+    """Add up a test of a characteristic or a skill. `using` pairs a skill with another characteristic."""
+    numbers, modifiers = rules.numbers, list(modifiers)
+    if characteristic := skills.characteristic_named(test):
+        label, terms = characteristic.label, _characteristic_terms(rules, who, characteristic)
+    elif test.lower() in INFLUENCE:
+        label, terms = influence_name(rules), _influence_terms(rules, who)
+    elif skills.is_skill(rules, who, test):
+        characteristic = using or skills.characteristic_for(rules, who, test)
+        label, terms = skills.skill_name(test), _characteristic_terms(rules, who, characteristic)
+        if not skills.is_plain_parry(rules, test):
+            terms.append(_training_term(numbers, who, test, sum(term.value for term in terms)))
+            modifiers.append(_unnatural_term(numbers, who, characteristic))
+    else:
+        raise Refused(f"“{test[:40]}” is neither a characteristic nor a skill of {who}.")
+
+    modifiers += perk_terms(who, Boosts.ALL_TESTS, characteristic or "", plain(test), skills.family(test))
+    if Condition.BLINDED in who.conditions and characteristic in {Characteristic.WS, Characteristic.BS}:
+        modifiers.append(Term("blinded", getattr(numbers, f"blinded_{characteristic}"), "conditions_in_sums"))
+    if who.fatigue and not numbers.fatigue_halves:
+        modifiers.append(Term("Fatigue", numbers.fatigued, "fatigue"))
+    together, cap = sum(term.value for term in modifiers), numbers.modifier_cap
+    held = Term(f"past the ±{cap} limit", max(-cap, min(cap, together)) - together, "tests")
+    first, *rest = *terms, *modifiers, held
+    rest = [term for term in rest if term.value]
+    target = first.value + sum([term.value for term in rest])
+    chance = max(ALWAYS_PASSES, min(target, ALWAYS_FAILS - 1, jams_from - 1))
+    return Trial(label, characteristic, Sum((first, *rest), target, chance), jams_from)
+
+
+def best_trial(rules: Ruleset, who: Profile, tests: Iterable[str], modifiers: Iterable[Term] = ()) -> Trial:
+    """Where a rule allows either of two tests, or an old skill stands in for one, the better is used."""
+    modifiers = list(modifiers)
+    names = (name for test in tests for name in skills.with_counterparts(who, test))
+    return max((prepare(rules, who, name, modifiers) for name in names), key=lambda trial: trial.sum.total)
+
+
+def _characteristic_terms(rules: Ruleset, who: Profile, characteristic: Characteristic) -> list[Term]:
+    terms = [Term(characteristic.short, who.score(characteristic), "tests"), characteristic_term(rules, who)]
+    score = sum(term.value for term in terms)
+    if rules.numbers.fatigue_halves and bonus(rules, who, characteristic) < who.fatigue:
+        terms.append(Term("halved by Fatigue", -(score // 2), "fatigue"))
+    return terms
+
+
+def _influence_terms(rules: Ruleset, who: Profile) -> list[Term]:
+    halved = rules.numbers.fatigue_halves and who.influence // 10 < who.fatigue
+    return [
+        Term(influence_name(rules), who.influence, "tests"),
+        Term("halved by Fatigue", -(who.influence // 2) if halved else 0, "fatigue"),
+    ]
+
+
+def _unnatural_term(numbers: GameLine, who: Profile, characteristic: Characteristic) -> Term:
+    """Each step of a multiplier above x1 makes that characteristic's skills easier."""
+    steps = max(0, who.unnatural.get(characteristic, 0) - 1) if numbers.unnatural_multiplies else 0
+    easier = min(steps * numbers.unnatural_skill, numbers.unnatural_skill_most)
+    return Term("Unnatural", easier, "characteristics")
+
+
+def _training_term(numbers: GameLine, who: Profile, skill: str, score: int) -> Term:
+    trained = skills.training(who, skill)
+    if trained is not None:
+        return Term("trained", trained, "skills")
+    return Term("untrained", -(score // 2) if numbers.untrained_halves else numbers.untrained, "skills")
+
+
+def judge(rules: Ruleset, who: Profile, trial: Trial, face: int) -> Result:
+    """Pass or fail, and by how many degrees."""
+    numbers, target = rules.numbers, trial.sum.total
+    jammed = face >= trial.jams_from
+    success = not jammed and (face == ALWAYS_PASSES or (face <= target and face != ALWAYS_FAILS))
+    if success != (face <= target):
+        degrees = numbers.fewest_degrees
+    elif numbers.degrees is Degrees.TENS_DIGITS:
+        degrees = 1 + abs(target // 10 - face // 10)
+    else:
+        degrees = numbers.fewest_degrees + abs(target - face) // 10
+    if success and who.unnatural and trial.characteristic:
+        degrees += _unnatural_degrees(numbers, who.unnatural.get(trial.characteristic, 0), trial)
+    return Result(target, face, success, degrees, jammed)
+
+
+def _unnatural_degrees(numbers: GameLine, rating: int, trial: Trial) -> int:
+    """Half a rating that adds. A multiplier counts in full, but only in an opposed test."""
+    if numbers.unnatural_multiplies:
+        return rating if trial.opposed and rating > 1 else 0
+    return (rating + 1) // 2
+
+
+def roll_test(
+    rules: Ruleset,
+    who: Profile,
+    trial: Trial,
+    kind: str = "test",
+    *,
+    automatic: bool = False,
+    again: bool = False,
+) -> Procedure[Result]:
+    """One throw of the dice, with no Fate."""
+    thrown = yield from roll(kind, who, trial.label, D100, against=trial.sum, automatic=automatic)
+    rolled = judge(rules, who, trial, thrown.total)
+    subject = f"{who}, {trial.label}{', re-rolled' if again else ''}"
+    passed = yield from overrule(f"{kind}.result", subject, int(rolled.success), labels=("fails", "passes"))
+    # A bad failure that the GM lets pass is a bare pass, not a fine one.
+    degrees = rolled.degrees if passed == rolled.success else rules.numbers.fewest_degrees
+    degrees = yield from overrule(f"{kind}.degrees", f"{subject}: degrees", degrees, most=20)
+    result = rolled.but(success=bool(passed), degrees=degrees, jammed=rolled.jammed and not passed)
+    yield _told(who, trial, thrown, result, overruled=result != rolled)
+    return result
+
+
+def _told(who: Profile, trial: Trial, thrown: Thrown, result: Result, *, overruled: bool) -> Line:
+    tone = Tone.GOOD if result.success else Tone.BAD
+    text = f"{who}, {trial.label}: {result}{', by the ruling of the GM' if overruled else ''}."
+    bare = "jams" if result.jammed else "passes" if result.success else "fails"
+    return first_allowed(
+        Line(text, tone, thrown, trial.sum, audience=who.confidants),
+        Line(text, tone, thrown, audience=who.onlookers),
+        Line(f"{who}, {trial.label}: {bare}.", tone, audience=who.witnesses),
+    )
+
+
+def take_test(
+    rules: Ruleset,
+    who: Profile,
+    trial: Trial,
+    kind: str = "test",
+    *,
+    fate_kind: str = "",
+    automatic: bool = False,
+    degree_matters: Callable[[Result], bool] = lambda _: True,
+    last_step: bool = False,
+) -> Procedure[tuple[Result, Profile]]:
+    """A test that Fate can re-roll, or improve by a degree. The second roll stands.
+
+    `last_step` says that letting a failure stand ends the action, so that one tap can do both.
+    """
+    result = yield from roll_test(rules, who, trial, kind, automatic=automatic)
+    if not who.fate or (result.success and not degree_matters(result)):
+        return result, who
+    if not result.success:
+        return (
+            yield from offer_reroll(rules, who, trial, result, kind, fate_kind=fate_kind, last_step=last_step)
+        )
+    prompt = f"Spend {rules.numbers.fate_name} on one more degree?"
+    if not (
+        yield from _tempt(
+            rules, who, f"{fate_kind}extra_degree", prompt, Option(YES, "Add a degree"), last_step=False
+        )
+    ):
+        return result, who
+    who = yield from spend_point(rules, who, "add a degree")
+    return result.but(degrees=result.degrees + 1), who
+
+
+def resist(
+    rules: Ruleset, who: Profile, characteristic: Characteristic, threat: Term, kind: str
+) -> Procedure[tuple[Result, Profile]]:
+    """A test against something that is done to them. `threat` names it, and gives its modifier."""
+    trial = prepare(rules, who, characteristic, [threat])
+    trial = trial.but(label=f"{trial.label} against {threat.label}")
+    return take_test(rules, who, trial, kind, fate_kind=f"{kind}_", degree_matters=lambda _: False)
+
+
+def offer_reroll(
+    rules: Ruleset,
+    who: Profile,
+    trial: Trial,
+    failed: Result,
+    kind: str = "test",
+    *,
+    fate_kind: str = "",
+    last_step: bool = False,
+) -> Procedure[tuple[Result, Profile]]:
+    prompt = f"Spend {rules.numbers.fate_name} to re-roll?"
+    if not (
+        yield from _tempt(
+            rules, who, f"{fate_kind}reroll", prompt, Option(YES, "Re-roll", dice=D100), last_step
+        )
+    ):
+        return failed, who
+    who = yield from spend_point(rules, who, "re-roll")
+    return (yield from roll_test(rules, who, trial, kind, again=True)), who
+
+
+def _tempt(
+    rules: Ruleset, who: Profile, kind: str, prompt: str, use: Option, last_step: bool
+) -> Procedure[bool]:
+    spend = use.but(detail=f"{who.fate} {rules.numbers.fate_name} left", fate=True)
+    return agree(kind, who, prompt, spend, Option(NO, "Let it stand", closes=last_step))
+
+
+def spend_point(rules: Ruleset, who: Profile, purpose: str) -> Procedure[Profile]:
+    fate = rules.numbers.fate_name
+    if not who.fate:
+        raise Refused(f"{who} has no {fate} left to spend.")
+    yield Spent(who.id, FATE)
+    yield Line(f"{who} spends {fate} to {purpose}.", Tone.FATE, audience=who.witnesses)
+    return who.but(fate=who.fate - 1)

@@ -1,0 +1,1 @@
+"""Wounds, critical effects and Fatigue, and the Fate that undoes them."""

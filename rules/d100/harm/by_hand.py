@@ -1,0 +1,192 @@
+"""Changes that someone at the table simply declares: damage, healing, a condition, a reload."""
+
+from enum import StrEnum
+
+from rules.d100.actions.half_actions import after_acting, overspending
+from rules.d100.actions.upkeep import brave_the_flames
+from rules.d100.character.body import Location
+from rules.d100.character.comrades import has_loader, kept_loaded, unpooled, with_comrade
+from rules.d100.character.conditions import Condition
+from rules.d100.character.profile import Amount, Characteristic, Name, Part, Profile
+from rules.d100.character.weapon import DamageType
+from rules.d100.checks.trial import prepare, take_test
+from rules.d100.harm.burning_fate import come_round, face_death, return_from_absence
+from rules.d100.harm.fatigue import at_fatigue, tire
+from rules.d100.harm.soak import hazard_wounds
+from rules.d100.harm.wounds import heal, toll, wound
+from rules.d100.ruleset import Ruleset
+from rules.dice import D10
+from rules.questions import Procedure, overrule, roll
+from rules.record import Record, Refused
+from rules.story import Line, Term, Tone, counted, first_allowed
+
+LONGEST_CONDITION = MOST_COVER = 99
+
+
+class What(StrEnum):
+    WOUND = "wound"
+    HEAL = "heal"
+    TIRE = "tire"
+    REST = "rest"
+    FALL = "fall"
+    AFFLICT = "afflict"
+    RELIEVE = "relieve"
+    RELOAD = "reload"
+    CLEAR_JAM = "clear_jam"
+    COVER = "cover"
+    KILL = "kill"
+    BRING_BACK = "bring_back"
+
+    @property
+    def label(self) -> str:
+        return {
+            What.WOUND: "damage",
+            What.HEAL: "healing",
+            What.TIRE: "Fatigue",
+            What.FALL: "a fall",
+            What.AFFLICT: "a condition",
+            What.RELIEVE: "a condition ends",
+            What.CLEAR_JAM: "clearing a jam",
+            What.KILL: "death",
+            What.BRING_BACK: "return",
+        }.get(self, self.value)
+
+    @property
+    def gm_only(self) -> bool:
+        return self in {What.KILL, What.BRING_BACK}
+
+
+class Adjustment(Record, frozen=True):
+    what: What
+    amount: Amount = 0  # wounds, levels, metres or rounds
+    condition: Condition = Condition.PRONE
+    weapon: Name = ""
+    type: DamageType = DamageType.IMPACT
+    location: Location = Location.BODY
+    comrade: int | None = None  # the place of an unpooled comrade, to whom it happens instead
+
+
+def adjust(rules: Ruleset, who: Profile, change: Adjustment, this_round: int = 0) -> Procedure[Profile]:
+    if change.comrade is not None:
+        if not (comrade := unpooled(who).get(change.comrade)):
+            raise Refused(f"{who} has no such comrade with Wounds of their own.")
+        comrade = yield from adjust(rules, comrade, change.but(comrade=None))
+        return with_comrade(who, change.comrade, comrade)
+    halves = _halves_taken(rules, who, change.what) if this_round else 0
+    if halves and who.can_act:
+        who = yield from brave_the_flames(rules, who, this_round)
+        if not who.can_act:
+            return who
+    after = yield from _adjust(rules, who, change)
+    if halves:
+        yield from overspending(rules.numbers, who, this_round, halves)
+        after = after_acting(after, this_round, halves)
+    return after if who.dead else (yield from face_death(rules, after))
+
+
+def _halves_taken(rules: Ruleset, who: Profile, what: What) -> int:
+    """Only seeing to a weapon takes time, and a loader does the reloading."""
+    if what is What.RELOAD and not has_loader(who):
+        return rules.numbers.reload_halves
+    return rules.numbers.unjam_halves if what is What.CLEAR_JAM else 0
+
+
+def fall(rules: Ruleset, who: Profile, metres: int, location: Location = Location.BODY) -> Procedure[Profile]:
+    """1d10 + metres, ignoring armour."""
+    thrown = yield from roll("damage", who, f"Damage from falling {metres} m", D10)
+    damage = hazard_wounds(rules, who, Term("rolled", thrown.total), Term("metres", metres, "hazards"))
+    text = f"{who} falls {metres} m."
+    yield first_allowed(
+        Line(text, Tone.BAD, thrown, damage, audience=who.confidants),
+        Line(text, Tone.BAD, audience=who.witnesses),
+    )
+    wounds = yield from overrule("fall", f"Wounds to {who} from the fall", damage.total)
+    after = yield from wound(rules, who, wounds, DamageType.IMPACT, location, who)
+    yield toll(who, after)
+    return after
+
+
+def _adjust(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profile]:
+    amount = change.amount
+    match change.what:
+        case What.WOUND:
+            after = yield from wound(rules, who, amount, change.type, change.location, who)
+            yield toll(who, after)
+            return after
+        case What.HEAL:
+            return (yield from heal(who, amount))
+        case What.TIRE:
+            return (yield from tire(rules, who, amount))
+        case What.REST:
+            after = at_fatigue(rules, who, max(0, who.fatigue - amount))
+            yield Line(
+                f"{who} recovers, and is at {after.fatigue} Fatigue.", Tone.GOOD, audience=who.onlookers
+            )
+            return after
+        case What.FALL:
+            return (yield from fall(rules, who, amount, change.location))
+        case What.AFFLICT | What.RELIEVE:
+            return (yield from _set_condition(who, change))
+        case What.RELOAD:
+            yield Line(f"{who} reloads the {change.weapon}.", audience=who.witnesses)
+            return who.holding(who.weapon(change.weapon).reloaded())
+        case What.CLEAR_JAM:
+            return (yield from _clear_jam(rules, who, change.weapon))
+        case What.COVER:
+            if amount > MOST_COVER:
+                raise Refused(f"Cover gives at most {MOST_COVER} points of armour.")
+            where = f"is behind {amount} points of cover" if amount else "is in the open"
+            yield Line(f"{who} {where}.", audience=who.witnesses)
+            return who.but(cover=amount, uncovered=usually_uncovered(rules) if amount else frozenset())
+        case What.KILL:
+            yield Line(f"The GM rules that {who} is killed.", Tone.GRAVE, audience=who.witnesses)
+            return who.suffering(Condition.DEAD)
+        case What.BRING_BACK:
+            return (yield from _bring_back(who))
+
+
+def usually_uncovered(rules: Ruleset) -> frozenset[Part]:
+    """What sticks out of new cover, until someone says otherwise."""
+    return frozenset() if rules.numbers.cover_hides_all else frozenset({Part.HEAD, Part.ARM})
+
+
+def _clear_jam(rules: Ruleset, who: Profile, name: str) -> Procedure[Profile]:
+    weapon = who.weapon(name).cleared(emptied=rules.numbers.unjam_empties)
+    if rules.numbers.unjam_tests:
+        trial = prepare(rules, who, Characteristic.BS)
+        result, who = yield from take_test(rules, who, trial, degree_matters=lambda _: False, last_step=True)
+        if not result.success:
+            yield Line(f"The {name} is still jammed.", Tone.BAD, audience=who.witnesses)
+            return who
+    who = kept_loaded(who.holding(weapon))
+    empty = ", which is now empty" if who.weapon(name).ammo == 0 else ""
+    yield first_allowed(
+        Line(f"{who} clears the {name}{empty}.", audience=who.confidants),
+        Line(f"{who} clears the {name}.", audience=who.witnesses),
+    )
+    return who
+
+
+def _set_condition(who: Profile, change: Adjustment) -> Procedure[Profile]:
+    condition, rounds = change.condition, change.amount
+    if change.what is What.RELIEVE:
+        yield Line(f"{who}: {condition.label} ends.", Tone.GOOD, audience=who.witnesses)
+        return who.free_of(condition)
+    if rounds > LONGEST_CONDITION:
+        raise Refused(f"A condition lasts at most {LONGEST_CONDITION} rounds. Leave it blank for no end.")
+    how_long = f" for {counted(rounds, 'round')}" if rounds else ""
+    yield first_allowed(
+        Line(f"{who}: {condition.label}{how_long}.", Tone.BAD, audience=who.onlookers),
+        Line(f"{who}: {condition.label}.", Tone.BAD, audience=who.witnesses),
+    )
+    who = who.free_of(condition).suffering(condition, rounds)
+    return who.but(under_fire=True) if condition is Condition.PINNED else who
+
+
+def _bring_back(who: Profile) -> Procedure[Profile]:
+    if who.dead:
+        yield Line(f"The GM rules that {who} lives.", Tone.NOTE, audience=who.witnesses)
+        return who.free_of(Condition.DEAD)
+    if Condition.LEFT_FOR_DEAD in who.conditions:
+        return (yield from come_round(who))
+    return (yield from return_from_absence(who))

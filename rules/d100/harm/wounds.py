@@ -1,0 +1,127 @@
+"""Losing Wounds, going past them into critical damage, and getting them back."""
+
+from enum import StrEnum
+
+from rules.d100.character.body import Location
+from rules.d100.character.bonuses import bonus
+from rules.d100.character.comrades import shield, with_comrade
+from rules.d100.character.conditions import Condition
+from rules.d100.character.profile import Characteristic, Convalescence, Kind, Profile
+from rules.d100.character.weapon import DamageType
+from rules.d100.harm.criticals import critical_effect
+from rules.d100.house_rules import Switch
+from rules.d100.ruleset import Ruleset
+from rules.questions import Procedure, Someone
+from rules.story import Line, Tone, counted, first_allowed
+
+
+class Health(StrEnum):
+    """What anyone can tell by looking, from worst to best."""
+
+    DEAD = "dead"
+    NEAR_DEATH = "near death"
+    BADLY_HURT = "badly hurt"
+    HURT = "hurt"
+    UNHURT = "unhurt"
+
+
+def health(who: Profile) -> Health:
+    if who.dead:
+        return Health.DEAD
+    if not who.wounds_left:
+        return Health.NEAR_DEATH
+    if who.wounds_left == who.full_wounds:
+        return Health.UNHURT
+    return Health.HURT if who.wounds_left * 2 > who.full_wounds else Health.BADLY_HURT
+
+
+class Damaged(StrEnum):
+    """How hard someone is to heal."""
+
+    LIGHTLY = "lightly damaged"
+    HEAVILY = "heavily damaged"
+    CRITICALLY = "critically damaged"
+
+
+def how_damaged(rules: Ruleset, who: Profile) -> Damaged:
+    """A unit is as its worst hurt living member."""
+    if who.critical:
+        return Damaged.CRITICALLY
+    damage = max((each.damage for each in who.pool if not each.dead), default=0)
+    light = rules.numbers.light_damage * bonus(rules, who, Characteristic.T)
+    return Damaged.LIGHTLY if damage <= light else Damaged.HEAVILY
+
+
+def is_brittle(rules: Ruleset, who: Profile) -> bool:
+    """Under the Troops rule a Troop dies at 0 Wounds or to Righteous Fury, and takes no critical damage.
+
+    So does the last of a unit of Troops, with that rule or without.
+    """
+    return who.kind is Kind.TROOP and (rules.uses(Switch.TROOPS) or bool(who.comrades))
+
+
+def lose_comrade(who: Profile, number: int) -> Procedure[Profile]:
+    who = with_comrade(who, number, who.comrades[number].who.suffering(Condition.DEAD))
+    yield Line(f"{who} loses a comrade: {who.members} left.", Tone.GRAVE, audience=who.witnesses)
+    return who
+
+
+def wound(
+    rules: Ruleset, who: Profile, wounds: int, damage_type: DamageType, location: Location, roller: Someone
+) -> Procedure[Profile]:
+    """Take wounds that have got past all protection. A PC who comes out dead has yet to be offered Fate."""
+    while wounds and (number := shield(who)) is not None:
+        comrade = who.comrades[number].who
+        taken = min(wounds, comrade.wounds_left)
+        who, wounds = with_comrade(who, number, comrade.but(damage=comrade.damage + taken)), wounds - taken
+        if taken == comrade.wounds_left:
+            who = yield from lose_comrade(who, number)
+    absorbed = min(wounds, max(0, who.wounds - who.damage))
+    who = who.but(damage=who.damage + absorbed)
+    if is_brittle(rules, who):
+        return who if who.wounds_left else who.suffering(Condition.DEAD)
+    if absorbed == wounds:
+        return who
+    who = who.but(critical=who.critical + wounds - absorbed)
+    if who.dead:
+        return who
+    return (yield from critical_effect(rules, who, damage_type, location, who.critical, roller))
+
+
+def damage_taken(who: Profile) -> int:
+    return sum(each.damage for each in who.pool)
+
+
+def toll(before: Profile, after: Profile) -> Line:
+    """Where harm has left someone: numbers for those who may know them, and a word for the rest."""
+    lost = damage_taken(after) + after.critical - damage_taken(before) - before.critical
+    critical = f", and {after.critical} critical damage" if after.critical else ""
+    state = f"{after.wounds_left} of {after.full_wounds} Wounds left{critical}"
+    tone = Tone.BAD if lost else Tone.PLAIN
+    exact = f"{after} takes {counted(lost, 'wound')}: {state}." if lost else f"{after} takes no wounds."
+    vague = f"{after} is {health(after)}." if lost else f"{after} shrugs it off."
+    return first_allowed(
+        Line(exact, tone, audience=after.onlookers),
+        *(() if after.dead else (Line(vague, tone, audience=after.witnesses),)),
+    )
+
+
+def heal(who: Profile, wounds: int, *, mends_critical: bool = True) -> Procedure[Profile]:
+    """Critical damage mends first. In a unit only the living heal."""
+    critical = min(wounds, who.critical) if mends_critical else 0
+    ordinary = min(wounds - critical, who.damage)
+    who = who.but(critical=who.critical - critical, damage=who.damage - ordinary)
+    healed = critical + ordinary
+    for number, each in enumerate(who.comrades):
+        if each.pooled and not each.who.dead:
+            mended = min(wounds - healed, each.who.damage)
+            who = with_comrade(who, number, each.who.but(damage=each.who.damage - mended))
+            healed += mended
+    if not (who.critical or any(each.damage for each in who.pool if not each.dead)):
+        who = who.but(convalescence=Convalescence())
+    text = f"{who} heals {counted(healed, 'wound')}: {who.wounds_left} of {who.full_wounds} Wounds left."
+    yield first_allowed(
+        Line(text, Tone.GOOD, audience=who.onlookers),
+        Line(f"{who} is healed, and is {health(who)}.", Tone.GOOD, audience=who.witnesses),
+    )
+    return who

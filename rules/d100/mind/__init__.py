@@ -1,0 +1,1 @@
+"""Fear, Corruption and psychic powers."""

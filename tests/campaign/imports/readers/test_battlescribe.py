@@ -1,0 +1,192 @@
+import random
+import re
+
+import pytest
+
+from campaign.imports.readers import battlescribe
+from campaign.imports.readers.parsed import RosterModels, RosterWeapon
+from rules.record import Refused
+
+
+def profile(name, kind, **values):
+    cells = "".join(f'<characteristic name="{key}">{value}</characteristic>' for key, value in values.items())
+    return f'<profile name="{name}" typeName="{kind}"><characteristics>{cells}</characteristics></profile>'
+
+
+def line(name, **changes):
+    return profile(
+        name, "Unit", **{"Type": "Infantry", "BS": 3, "T": 3, "W": 1, "Ld": 7, "Save": "5+"} | changes
+    )
+
+
+def pick(name, *inside, number=1, kind="upgrade"):
+    profiles = "".join(each for each in inside if each.startswith("<profile"))
+    children = "".join(each for each in inside if each.startswith("<selection"))
+    return (
+        f'<selection name="{name}" number="{number}" type="{kind}">'
+        f"<profiles>{profiles}</profiles><selections>{children}</selections></selection>"
+    )
+
+
+def gun(name, s=3, ap="-", fires="Rapid Fire", number=1, reach=24):
+    return pick(name, profile(name, "Weapon", Range=reach, Strength=s, AP=ap, Type=fires), number=number)
+
+
+def roster(*selections, game="Warhammer 40,000 7th Edition"):
+    return (
+        f'<?xml version="1.0"?><roster xmlns="urn:roster" gameSystemName="{game}"><forces><force><forces>'
+        f"<force><selections>{''.join(selections)}</selections></force></forces></force></forces></roster>"
+    ).encode()
+
+
+def only(*selections):
+    [find] = battlescribe.read(roster(*selections)).finds
+    return find
+
+
+def carried(find):
+    return [(each.count, each.name, each.weapon) for each in find.unit.models]
+
+
+CRAWLER = pick("Crawler", profile("Crawler", "Vehicle", BS=3, Front=11, HP=3, Type="Tank, Transport"))
+SQUAD = pick(
+    "  Sump  Watch ",
+    pick("Boss", line("Boss", Type="Infantry (Character)", Ld=8), gun("Hand cannon", 4, fires="Pistol")),
+    pick("Watchmen", line("Watchman"), number=5, kind="model"),
+    gun("Rifles"),
+    gun("Sun gun", 7, 2, "Heavy 2, Gets Hot, Twin-linked"),
+    gun("Burner", 4, 5, "Assault 1", reach="Template"),
+    pick("Lamp"),
+    CRAWLER,
+)
+
+
+def test_a_squad_in_a_nested_force_with_its_guns_and_its_transport():
+    haul = battlescribe.read(roster(pick("Allegiance"), SQUAD))
+    squad, crawler = haul.finds
+    assert squad.unit.name == "Sump Watch"
+    assert carried(squad) == [(1, "Boss", "Rifles"), (1, "Watchman", "Sun gun"), (4, "Watchman", "Rifles")]
+    assert squad.unit.models[0] == RosterModels("Boss", 1, 3, 3, 1, 8, 5, weapon="Rifles", character=True)
+    assert squad.unit.weapons == (
+        RosterWeapon("Rifles", 3, rapid_fire=True),
+        RosterWeapon("Sun gun", 7, 2, 2, twin_linked=True, gets_hot=True),
+    )
+    assert "one Rifles for several models" in squad.warnings[0]
+    assert all(name in " ".join(squad.notes) for name in ("Burner", "Hand cannon", "Lamp"))
+    assert crawler.unit.models == (RosterModels("Crawler", bs=3, vehicle=True),)
+    assert "Allegiance" in haul.warnings[0]
+
+
+def test_numbers_are_totals_already():
+    find = only(
+        pick(
+            "Mob",
+            pick("Thug", line("Thug"), gun("Rifle", number=4), gun("Big", 6, number=2), number=6),
+            number=2,
+        )
+    )
+    assert carried(find) == [(2, "Thug", "Big"), (4, "Thug", "Rifle")]
+    assert not find.warnings
+
+
+def test_stat_lines_on_the_squad_go_to_the_models_of_that_name():
+    models = pick("Watchmen", number=9, kind="model"), pick("Boss", gun("Rifle"), kind="model")
+    find = only(pick("Watch", line("Boss"), line("Watchman"), *models, kind="unit"))
+    assert carried(find) == [(9, "Watchman", ""), (1, "Boss", "Rifle")]
+
+
+def test_a_squadron_of_transports_stays_together():
+    assert carried(only(pick("Squadron", CRAWLER, CRAWLER))) == [(2, "Crawler", "")]
+
+
+def test_the_old_schema_reads_the_same():
+    old = re.sub(rb">([^<>]*)</characteristic>", rb' value="\1"/>', roster(SQUAD))
+    old = old.replace(b"typeName", b"profileTypeName").replace(
+        b"<force><sel", b"<force><categories><category><sel"
+    )
+    old = old.replace(b"</selections></force>", b"</selections></category></categories></force>")
+    assert battlescribe.read(old) == battlescribe.read(roster(SQUAD))
+
+
+@pytest.mark.parametrize(
+    ("written", "saves"),
+    [
+        ("3+/4++", (3, 4)),
+        ("2", (2, None)),
+        ("3+ (5+)", (3, 5)),
+        ("5++", (None, 5)),
+        ("-/5++", (None, 5)),
+        ("-", (None, None)),
+    ],
+)
+def test_saves(written, saves):
+    find = only(pick("Boss", line("Boss", Save=written)))
+    assert (find.unit.models[0].save, find.unit.models[0].invulnerable, find.warnings) == (*saves, ())
+
+
+def test_a_number_that_is_missing_or_impossible_is_left_to_fill_in():
+    find = only(pick("Boss", line("Boss", T="", W=44)))
+    assert (find.unit.models[0].t, find.unit.models[0].w) == (None, None)
+    assert "no T" in find.warnings[0]
+    assert "“44”" in find.warnings[1]
+    assert "44" in find.notes[0]
+
+
+@pytest.mark.parametrize(
+    "game",
+    ["Warhammer 40k 6th Edition", "Warhammer 30,000 - The Horus Heresy", "(HH V2) Horus Heresy (2022)"],
+)
+def test_our_editions_are_read(game):
+    assert len(battlescribe.read(roster(SQUAD, game=game)).finds) == 2
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        "Warhammer 40,000 8th Edition",
+        "Warhammer 40,000 10th Edition",
+        "Horus Heresy 3rd Edition",
+        "Warhammer 40,000: Kill Team",
+        "Age of Sigmar",
+    ],
+)
+def test_other_editions_are_refused_by_name(game):
+    with pytest.raises(Refused, match=game):
+        battlescribe.read(roster(SQUAD, game=game))
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (roster(SQUAD, pick("Gun", profile("Gun", "Weapon", AP=-1, D=2)), game="Warhammer 40,000"), "later"),
+        (roster(SQUAD)[:-30], "cut short"),
+        (roster(pick("Allegiance")), "no models"),
+        (b'<!DOCTYPE roster [<!ENTITY a "b">]><roster/>', "DOCTYPE"),
+        (b"<roster>" + b"<a>" * 64, "64 levels"),
+        (b"<catalogue/>", "data files"),
+    ],
+)
+def test_a_roster_is_refused_with_its_cause(data, cause):
+    with pytest.raises(Refused, match=cause):
+        battlescribe.read(data)
+
+
+def test_a_mangled_roster_is_read_or_refused():
+    chance, read = random.Random(6), 0
+    junk = ["", "-", "0", "-3", "²", "9" * 5000, "D6", "model", "unit", "HP", "AP", "T", "&#0;", "<", "Boss"]
+    parts = re.split(r'((?<==")[^"]*|(?<=>)[^<]+)', roster(SQUAD).decode())
+    for _ in range(500):
+        mangled = list(parts)
+        for _ in range(chance.randint(1, 5)):
+            mangled[chance.randrange(1, len(parts), 2)] = chance.choice(junk)
+        try:
+            haul = battlescribe.read("".join(mangled).encode())
+        except Refused:
+            continue
+        read += 1
+        for find in haul.finds:
+            assert {each.weapon for each in find.unit.models} - {""} == {
+                each.name for each in find.unit.weapons
+            }
+            assert all(each.count > 0 for each in find.unit.models)
+    assert read > 200

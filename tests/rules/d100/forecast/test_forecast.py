@@ -1,0 +1,196 @@
+"""Forecasts of fights that are small enough to work out by hand."""
+
+from random import Random
+
+import pytest
+
+from rules.d100.attack.declaration import Band
+from rules.d100.character.profile import Comrade
+from rules.d100.forecast.bout import Bout, Verdict, play_round
+from rules.d100.forecast.grid import pairings, threat
+from rules.d100.forecast.scene import MOST_ROUNDS, Gap, Place, Policy, Scene
+from rules.d100.forecast.tactics import Tactics
+from rules.d100.forecast.totals import Fortunes, Totals
+from rules.odds.answer import margin
+from rules.odds.sampling import Sampler
+from rules.record import Refused
+from tests.rules.scenes import elite, game, pc, troop
+
+AXE = {"name": "Axe", "class": "melee", "damage": "99"}
+CANNON = {"name": "Cannon", "damage": "99"}
+DART = {"name": "Dart", "damage": "5"}  # 2 wounds, past Toughness
+STILL = {"reacts": "never"}
+PACIFIST = STILL | {"weapons": [{"name": "Feather", "class": "melee", "damage": "0"}]}
+
+
+def scene(*order, rules=None, band=Band.POINT_BLANK, **rest):
+    """Everyone acts in the order given. A list is a squad."""
+    squads = [each if isinstance(each, list) else [each] for each in order]
+    places = tuple(Place(tuple(who.id for who in squad), 50 - at) for at, squad in enumerate(squads))
+    cast = tuple(who for squad in squads for who in squad)
+    return Scene(rules or game("dh2", "troops"), cast, places, gap=Gap(band), **rest)
+
+
+def fought(fight, luck=lambda: 0.1, rounds=MOST_ROUNDS):
+    """By default every d100 shows 11, and every d10 shows 2."""
+    tactics, bout = Tactics(fight), Bout()
+    while not bout.verdict and bout.rounds < rounds:
+        bout = play_round(tactics, bout, luck)
+    return bout
+
+
+def forecast(fight, fights):
+    totals, luck = Totals(), Random(7).random
+    for _ in range(fights):
+        bout = fought(fight, luck)
+        totals = totals.counting(fight, bout, bout.verdict)
+    return totals
+
+
+def about(times, chance, fights):
+    return abs(times / fights - chance) < 1.5 * margin(chance, fights)
+
+
+def test_a_duel_to_the_first_hit_goes_as_its_series_sums():
+    # Vex hits 50% and strikes first; the thug hits 30%. A round settles it 65% of the time, 50 for Vex.
+    vex = pc(ws=40, weapons=[AXE], fate=1, fate_threshold=1, **STILL)
+    totals = forecast(scene(vex, troop(ws=20, weapons=[AXE], **STILL)), 1000)
+
+    lost = totals.verdicts[Verdict.NPCS]
+    assert about(lost, 15 / 65, 1000)
+    assert about(totals.lengths[1], 0.65, 1000)
+    assert totals.rounds.mean == pytest.approx(1 / 0.65, abs=0.09)
+    assert totals.fortunes["vex"] == Fortunes(down=lost, burned=lost, died=0)
+
+
+def test_initiative_is_rolled_afresh_in_each_fight():
+    # Both hit on anything but 100. With the same bonus and the higher Agility, Vex is first 55% of the time.
+    deadly = {"ws": 150, "weapons": [AXE]} | STILL
+    duel = scene(pc(ag=31, **deadly), troop(ag=30, **deadly))
+    duel = duel.but(places=tuple(place.but(initiative=None) for place in duel.places))
+    assert about(forecast(duel, 500).verdicts[Verdict.PARTY], 0.55, 500)
+
+
+def test_a_pc_with_no_fate_to_burn_dies():
+    totals = forecast(scene(troop(ws=60, weapons=[AXE]), pc(**PACIFIST)), 5)
+    assert totals.fortunes["vex"] == Fortunes(down=5, burned=0, died=5)
+
+
+def test_criticals_kill_even_where_the_gm_reads_them_from_a_book():
+    bout = fought(scene(pc(weapons=[AXE]), elite(**PACIFIST), rules=game(own_book=True)))
+    assert (bout.verdict, bout.rounds) == (Verdict.PARTY, 1)
+
+
+def test_those_who_cannot_hurt_each_other_reach_a_stalemate():
+    fight = scene(pc(**PACIFIST), troop(**PACIFIST))
+    assert fought(fight, rounds=99).rounds == MOST_ROUNDS
+    totals = forecast(fight, 2)
+    assert (totals.verdicts, totals.lengths) == ({Verdict.STALEMATE: 2}, {})
+
+
+@pytest.mark.parametrize(
+    ("gun", "rounds"),
+    [
+        ({}, 2),
+        ({"ammo": 1, "clip": 1}, 3),
+        ({"jammed": True}, 3),
+        ({"ammo": 0, "clip": 1, "jammed": True}, 5),
+    ],
+)
+def test_reloading_and_clearing_a_jam_each_take_a_turn(gun, rounds):
+    fight = scene(pc(weapons=[CANNON | gun]), troop("A", **PACIFIST), troop("B", **PACIFIST))
+    assert fought(fight).rounds == rounds
+
+
+@pytest.mark.parametrize(("band", "rounds"), [(Band.POINT_BLANK, 1), (Band.NORMAL, 3), (Band.EXTREME, 5)])
+def test_blades_wait_a_round_for_each_band(band, rounds):
+    assert fought(scene(pc(weapons=[AXE]), troop(**PACIFIST), band=band)).rounds == rounds
+
+
+@pytest.mark.parametrize(
+    ("policy", "on_pcs", "on_npcs"),
+    [(Policy.FOCUS, [4, 0], [4, 0]), (Policy.SPREAD, [2, 2], [2, 2]), (Policy.USUAL, [2, 2], [4, 0])],
+)
+def test_the_policy_picks_the_targets(policy, on_pcs, on_npcs):
+    armed = {"weapons": [DART]} | STILL
+    cast = pc("A", **armed), pc("B", **armed), troop("C", **armed), troop("D", **armed)
+    bout = fought(scene(*cast, policy=policy), rounds=1)
+    assert [who.damage for who in bout.people.values()] == on_pcs + on_npcs
+
+
+def test_a_squad_makes_one_helped_attack():
+    # Cover of 2 and Toughness stop a dart. Only the helpers' damage gets through, once.
+    squad = [troop(name, weapons=[DART]) for name in "ABC"]
+    rules = game("dh2", "mook_assist", mook_damage=2)
+    bout = fought(scene(squad, pc(cover=2, **PACIFIST), rules=rules, band=Band.NORMAL), rounds=1)
+    assert bout.people["vex"].damage == 4
+
+
+def test_fire_burns_at_the_end_of_each_turn():
+    burning = troop(t=10, wp=90, wounds=2, conditions=["on_fire"], **PACIFIST)  # 2, less 1 for Toughness
+    bout = fought(scene(pc(s=0, **PACIFIST), burning))
+    assert (bout.verdict, bout.rounds) == (Verdict.PARTY, 2)
+
+
+def test_a_comrade_who_outlives_the_leader_must_be_beaten_too():
+    boss = elite(**PACIFIST).but(comrades=(Comrade(troop(**PACIFIST), pooled=False),))
+    assert fought(scene(pc(weapons=[AXE]), boss, rules=game("dh2", "troops", "comrades"))).rounds == 2
+
+
+def test_a_running_fight_goes_on_from_whoever_has_yet_to_act():
+    fight = scene(pc(weapons=[AXE], **STILL), troop(weapons=[AXE], **STILL), round=3)
+    first, second = fight.places
+    assert fought(fight).verdict is Verdict.PARTY
+    assert fought(fight.but(places=(first.but(done=True), second))).verdict is Verdict.NPCS
+
+
+def test_the_grid_names_the_best_attack_and_its_wounds():
+    # A rifle hits 50% for 9 - 3 Toughness. The thug's dart hits 40% for 2.
+    vex = pc(bs=40, weapons=[DART, {"name": "Rifle", "damage": "9"}], **STILL)
+    fight = scene(vex, troop(weapons=[DART], **STILL), band=Band.NORMAL)
+    sampler = Sampler(Random(1).random)
+    taken, dealt = (threat(Tactics(fight), *pair, sampler) for pair in pairings(fight))
+    assert (dealt.weapon, dealt.mode) == ("Rifle", "single attack")
+    assert dealt.wounds == pytest.approx(3)
+    assert taken.wounds == pytest.approx(0.8)
+    assert dealt.margin == taken.margin == 0
+
+
+def test_npcs_share_a_row_unless_they_fight_differently():
+    fight = scene(pc(), troop("A"), troop("B", damage=3), troop("C", cover=4))
+    assert [[who.name for who in kind] for kind in fight.kinds] == [["A", "B"], ["C"]]
+
+
+@pytest.mark.parametrize(
+    ("cast", "why"),
+    [
+        ([pc(), *(troop(f"T{n}") for n in range(61))], "at most 60 NPCs, and this has 61"),
+        ([pc(), *(troop(f"T{n}", bs=n) for n in range(21))], "at most 20 different NPCs"),
+        ([troop(), *(pc(f"P{n}") for n in range(13))], "at most 12 PCs"),
+        ([pc()], "No enemy is standing"),
+        ([pc(conditions=["unconscious"]), troop()], "No PC is standing"),
+    ],
+)
+def test_a_fight_that_cannot_be_forecast_is_refused(cast, why):
+    with pytest.raises(Refused, match=why):
+        scene(*cast).check()
+
+
+def test_only_what_the_gm_prepared_of_a_fights_state_tells_npcs_apart():
+    one = troop(id="1", name="One")
+    used = one.but(id="2", name="Two", holds=("9",), snare=2, under_fire=True, fears_faced=("Imp",))
+    covered = one.but(id="3", name="Three", cover=8)
+
+    kinds = scene(pc(), one, used, covered).kinds
+
+    assert [[(who.name, who.cover) for who in kind] for kind in kinds] == [
+        [("One", 0), ("Two", 0)],
+        [("Three", 8)],
+    ]
+
+
+def test_an_ally_wins_the_fight_for_the_party():
+    vex = pc(**PACIFIST)
+    guide = elite("Guide", side="party", ws=90, weapons=[AXE], **STILL)
+    bout = fought(scene(guide, vex, elite("Brute", **PACIFIST)))
+    assert (bout.verdict, bout.rounds, bout.fell) == (Verdict.PARTY, 1, {"brute"})
