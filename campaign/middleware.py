@@ -4,11 +4,13 @@ import logging
 import re
 import time
 from collections.abc import Callable
+from functools import cache
 from urllib.parse import urlsplit
+from zoneinfo import available_timezones
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
-from django.http import Http404, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import resolve_url
 from django.utils import timezone
 from django.utils.cache import patch_vary_headers
@@ -19,7 +21,27 @@ from campaign.accounts.access import Request
 from campaign.hosting.database.watch import database_is_lost, may_have_changed
 from campaign.hosting.faults import Fault, Unavailable
 from campaign.hosting.server.logs import describe
-from campaign.time_zones import visitors_zone
+
+COOKIE = "time_zone"
+
+
+@cache
+def known_zones() -> frozenset[str]:
+    return frozenset(available_timezones() - {"Factory", "localtime"} | {"UTC"})
+
+
+def zone_in_words() -> str:
+    """Such as "New York time"."""
+    region, _, city = timezone.get_current_timezone_name().rpartition("/")
+    # The offsets in the names under Etc have their signs reversed, so the bare name would mislead.
+    return f"{city.replace('_', ' ')} time" if region not in {"", "Etc"} else f"{region}/{city}".lstrip("/")
+
+
+def visitors_zone(request: HttpRequest) -> str | None:
+    """A zone that this server does not know leaves the page in UTC."""
+    zone = request.COOKIES.get(COOKIE, "")
+    return zone if zone in known_zones() else None
+
 
 SLOW = 2.0  # seconds
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")

@@ -95,7 +95,7 @@ CSRF_FAILURE_VIEW = "campaign.errors.csrf_failure"
 # Pages
 
 TEMPLATE_FILES = [
-    "campaign.template_loader.Unindented",
+    "campaign.rendering.Unindented",
     "django.template.loaders.app_directories.Loader",
 ]
 TEMPLATES = [
@@ -118,7 +118,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "campaign.form_renderer.FormRenderer"
+FORM_RENDERER = "campaign.rendering.FormRenderer"
 
 STATIC_URL = f"/static/{static_files.digest(ASSETS_DIR / 'static')}/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]

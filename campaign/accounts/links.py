@@ -1,12 +1,17 @@
 """Links that are handed to someone else, and so must work from another device."""
 
 from dataclasses import dataclass, replace
+from datetime import timedelta
 
 import segno
 from django.conf import settings
+from django.core.signing import BadSignature, TimestampSigner
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
+
+from campaign.accounts.models import User
 
 
 @dataclass(frozen=True)
@@ -45,3 +50,30 @@ def _network(address: str) -> str:
 
 def dead_link(request: HttpRequest, reason: str) -> HttpResponse:
     return render(request, "accounts/dead_link.html", {"reason": reason}, status=404)
+
+
+# The link that makes the owner. Only someone who can read the server's terminal has it.
+
+LIFETIME = timedelta(days=7)
+
+
+def site_has_owner() -> bool:
+    return User.objects.filter(is_superuser=True).exists()
+
+
+def first_account_path() -> str | None:
+    if site_has_owner():
+        return None
+    return reverse("accounts:first_account", args=[signer().sign("owner")])
+
+
+def is_genuine(token: str) -> bool:
+    try:
+        signer().unsign(token, max_age=LIFETIME)
+    except BadSignature:
+        return False
+    return True
+
+
+def signer() -> TimestampSigner:
+    return TimestampSigner(salt="fateburn.first-account", sep=".")

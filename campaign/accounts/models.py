@@ -1,11 +1,14 @@
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
+from django.contrib.contenttypes.models import ContentType
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
-from django.db import models
+from django.db import models, transaction
 from django.utils import timezone
 
 
@@ -79,3 +82,14 @@ class LastForm(models.Model):
 
     def __str__(self) -> str:
         return f"The last form from {self.user}"
+
+
+# Accounts are made one at a time, so that a name, or a link that works once, is taken only once.
+
+
+@contextmanager
+def one_at_a_time() -> Iterator[None]:
+    with transaction.atomic():
+        # A new account has no row to lock yet. This one stands for them all.
+        ContentType.objects.select_for_update(no_key=True).get(app_label="accounts", model="user")
+        yield

@@ -18,8 +18,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from campaign.accounts.access import Request, sign_in_as, signed_in
-from campaign.accounts.models import LastForm
-from campaign.accounts.queue import one_at_a_time
+from campaign.accounts.models import LastForm, one_at_a_time
 
 MASKED_TOKEN_LENGTH = 64
 WAIT_SECONDS, LOOK_EVERY = 5.0, 0.05

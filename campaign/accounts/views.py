@@ -10,9 +10,8 @@ from django.views.decorators.http import require_POST
 
 from campaign.accounts import resets
 from campaign.accounts.access import owner_view, sign_in_as, signed_in
-from campaign.accounts.first_account import is_genuine, site_has_owner
 from campaign.accounts.forms import ChangePasswordForm, NewAccountForm, SignInForm
-from campaign.accounts.links import dead_link
+from campaign.accounts.links import dead_link, is_genuine, site_has_owner
 from campaign.accounts.models import User
 from campaign.accounts.once import signs_in
 

@@ -14,8 +14,7 @@ from campaign.characters.editor.fields import (
     wounds_die_field,
 )
 from campaign.characters.editor.section import Desk, Section
-from campaign.characters.editor.skills import Skills
-from campaign.characters.editor.training import Aptitudes
+from campaign.characters.editor.skills import Aptitudes, Skills
 from campaign.play.merging import Values
 from campaign.play.open_action import throw
 from rules.d100.character.creation import (

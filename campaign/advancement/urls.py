@@ -1,14 +1,13 @@
 from django.urls import path
 
-from campaign.advancement import creation_views
-from campaign.advancement.views import awards, spending
+from campaign.advancement import creation_views, views
 
 app_name = "advancement"
 urlpatterns = [
-    path("xp/", awards.awards, name="awards"),
-    path("xp/<int:entry_id>/decide/", awards.decide, name="decide"),
-    path("characters/<int:character_id>/xp/", spending.show, name="ledger"),
-    path("characters/<int:character_id>/xp/buy/", spending.buy, name="buy"),
-    path("characters/<int:character_id>/xp/<int:entry_id>/withdraw/", spending.withdraw, name="withdraw"),
+    path("xp/", views.awards, name="awards"),
+    path("xp/<int:entry_id>/decide/", views.decide, name="decide"),
+    path("characters/<int:character_id>/xp/", views.show, name="ledger"),
+    path("characters/<int:character_id>/xp/buy/", views.buy, name="buy"),
+    path("characters/<int:character_id>/xp/<int:entry_id>/withdraw/", views.withdraw, name="withdraw"),
     path("characters/guided/", creation_views.guided, name="guided"),
 ]

@@ -17,14 +17,11 @@ from django.template import TemplateDoesNotExist
 from PIL import Image
 
 from campaign.archive import shapes, versions
-from campaign.archive.columns import columns_of
 from campaign.archive.contents import ACTIONS, BY_NAME, CAMPAIGN, SECTIONS, Section
 from campaign.archive.numbering import Numbering
-from campaign.archive.records import LARGEST, Records, telling, translated
+from campaign.archive.records import LARGEST, Records, columns_of, telling, translated
 from campaign.archive.shapes import Data
-from campaign.imports.readers.json_text import parse_json
-from campaign.imports.readers.limits import MEGABYTE
-from campaign.imports.readers.zips import open_zip, pieces_of, read_member
+from campaign.imports.readers.files import MEGABYTE, open_zip, parse_json, pieces_of, read_member
 from campaign.play.models import Action
 from campaign.play.open_action import Sitting
 from campaign.play.templatetags.story import story

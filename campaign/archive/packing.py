@@ -11,10 +11,9 @@ from django.db import connection
 
 from campaign.archive import versions
 from campaign.archive.checking import checked, naming_faults, scratch_file
-from campaign.archive.columns import record_of
 from campaign.archive.contents import SECTIONS, Section
 from campaign.archive.numbering import Numbering
-from campaign.archive.records import Records, telling, translated
+from campaign.archive.records import Records, record_of, telling, translated
 from campaign.campaigns.models import Campaign
 from rules.record import Refused
 

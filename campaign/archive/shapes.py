@@ -8,7 +8,7 @@ from campaign.encounters.chase import state as chase
 from campaign.encounters.firefight import state as firefight
 from campaign.library.models import KINDS, WEAPON
 from campaign.miniatures.game import GAMES
-from campaign.miniatures.ogres.table import Settings
+from campaign.miniatures.ogres.state import Settings
 from campaign.play.wizard import WIZARDS, Wizard
 from rules.d100.character.gear import Item
 from rules.d100.character.weapon import Weapon

@@ -8,16 +8,14 @@ from django.db import DataError, IntegrityError, models, transaction
 
 from campaign.accounts.models import User
 from campaign.archive.checking import Checked, checked
-from campaign.archive.columns import columns_of
 from campaign.archive.contents import ACTIONS, CAMPAIGN, SECTIONS, Section, section_pointed_at
 from campaign.archive.numbering import Numbering
-from campaign.archive.records import translated
+from campaign.archive.records import columns_of, translated
 from campaign.archive.shapes import Data
 from campaign.campaigns.models import Campaign, Membership, Role
 from campaign.imports.arrivals import AT_A_TIME, arriving, briefly, keep_alive
 from campaign.imports.models import Arrival
-from campaign.imports.readers.limits import MEGABYTE
-from campaign.imports.readers.zips import read_member
+from campaign.imports.readers.files import MEGABYTE, read_member
 from campaign.play.gate import index
 from campaign.play.models import Action
 from rules.record import Refused

@@ -6,8 +6,7 @@ from campaign.characters.editor.powers import label_of
 from campaign.characters.models import Character, Dossier
 from campaign.characters.sheet import Sheet
 from campaign.play.viewer import Viewer
-from rules.d100.character.gear import Item, ItemKind, weight_of
-from rules.d100.character.powers import Power
+from rules.d100.character.gear import Item, ItemKind, Power, weight_of
 from rules.d100.character.profile import Profile, plain
 from rules.d100.character.sheet_edits import influence_name
 from rules.d100.editions import PsychicStyle

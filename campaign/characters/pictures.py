@@ -102,3 +102,14 @@ class PictureField(forms.FileField):
             return redrawn(upload.read(MOST_BYTES + 1), self.frame) if upload else None
         except Refused as refusal:
             raise ValidationError(str(refusal)) from None
+
+
+FRAME = (480, 600)
+
+
+class PortraitForm(forms.Form):
+    picture = PictureField(
+        FRAME,
+        help_text=f"{LIMITS} A PC’s is no secret from the group.",
+        error_messages={"required": "Choose a picture first."},
+    )

@@ -7,15 +7,13 @@ from django import forms
 from django.utils.safestring import SafeString
 
 from campaign.characters.wizards import TestPlan
-from campaign.play.figures import chance_of
-from campaign.play.hints import Hints
+from campaign.play.hints import Hints, chance_of
 from campaign.play.planning import PlanForm, Preview
 from campaign.play.viewer import Viewer
 from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.character.skills import is_skill
 from rules.d100.character.spent import available
-from rules.d100.checks.plain import PlainTest
-from rules.d100.checks.presentation import looks_matter
+from rules.d100.checks.plain import PlainTest, looks_matter
 from rules.d100.checks.trial import Trial
 from rules.d100.odds.trial import trial_odds
 from rules.d100.ruleset import Ruleset

@@ -6,29 +6,55 @@ from typing import Any, ClassVar, Generic, TypeVar
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
-from campaign.characters.aftermaths import aftermath_hints
 from campaign.characters.roster import profiles, store
 from campaign.encounters.models import Encounter
-from campaign.play.figures import chance_of, mean_of
 from campaign.play.gate import Gate
-from campaign.play.hints import IN_ANY_WIZARD, Hinter, Hints, Moment, sampler
+from campaign.play.hints import (
+    IN_ANY_WIZARD,
+    Hinter,
+    Hints,
+    Moment,
+    average,
+    chance_of,
+    mean_of,
+    percent,
+    sampler,
+)
 from campaign.play.wizard import SPENDERS, Heading, Spender, Wizard, register
 from rules.d100.character.profile import Characteristic, Exposure, Profile
 from rules.d100.character.spent import available, settled_up
 from rules.d100.checks.plain import Adjusted, PlainTest, plain_test
-from rules.d100.harm.burning_fate import burn_fate
-from rules.d100.harm.by_hand import Adjustment, What, adjust
-from rules.d100.harm.fate import FateUse, spend_fate
-from rules.d100.harm.subject import Adjusting, Subject
+from rules.d100.harm.by_hand import Adjusting, Adjustment, Subject, What, adjust
+from rules.d100.harm.fate import DECLINE, Aftermath, Dying, FateUse, burn_fate, spend_fate
 from rules.d100.harm.wounds import damage_taken
+from rules.d100.odds.aftermaths import aftermath_odds
 from rules.d100.odds.trial import trial_odds
 from rules.ids import Key
-from rules.odds.onward import onward_odds
-from rules.odds.sampling import Seen
-from rules.questions import NO, YES, Answer, Procedure
+from rules.odds.distribution import mean
+from rules.odds.sampling import Seen, onward_odds
+from rules.questions import NO, YES, Answer, Choice, Procedure
 from rules.record import Record, Refused
 from rules.replay import run, stored
 from rules.story import GM, counted
+
+# The odds beside each way of burning Fate. They come from the character's own numbers alone.
+
+
+def aftermath_hints(moment: Moment[Any]) -> Hints:
+    question = moment.asked.question
+    assert isinstance(question, Choice)
+    assert isinstance(question.about, Dying)
+    offered = (Aftermath(option.key) for option in question.options if option.key != DECLINE)
+    return {aftermath: _words(question.about, aftermath) for aftermath in offered}
+
+
+def _words(dying: Dying, aftermath: Aftermath) -> str:
+    odds = aftermath_odds(dying.rules, dying.character, aftermath)
+    wounds, fatigue = (average(mean(each)).removesuffix(".0") for each in (odds.wounds, odds.fatigue))
+    if aftermath is Aftermath.FIGHT_ON:
+        return f"{percent(odds.conscious)} to stay awake\nwith {wounds} Wounds,\navg {fatigue} Fatigue"
+    return f"{percent(odds.conscious)} to fight on\nLater: {wounds} Wounds,\n{fatigue} Fatigue"
+
 
 SPENDERS[Profile] = Spender(available, settled_up)
 

@@ -5,8 +5,7 @@ from typing import Any, ClassVar
 from msgspec import UNSET
 
 from campaign.encounters.models import Encounter
-from campaign.play.changes import Path, value_at
-from campaign.play.wording import Wording
+from campaign.play.changes import Path, Wording, value_at
 from rules.d100.character.conditions import UNTIL_REMOVED, Condition
 from rules.d100.character.profile import Characteristic
 from rules.story import counted

@@ -6,9 +6,8 @@ from django.db import models
 from django.urls import reverse
 
 from campaign.fields import ShortText, SortedKeys
-from campaign.play.changes import Path
+from campaign.play.changes import Path, Wording
 from campaign.play.models import PlayState
-from campaign.play.wording import Wording
 from rules.d100.character.profile import FightState, Side
 
 WORDINGS: dict[str, type[Wording]] = {}

@@ -8,8 +8,7 @@ from campaign.characters.models import Character
 from campaign.encounters.chase import state as chase
 from campaign.encounters.firefight import state as firefight
 from campaign.encounters.models import WORDINGS
-from campaign.play.changes import Path
-from campaign.play.wording import Wording
+from campaign.play.changes import Path, Wording
 
 _BY_PERSON = {"groups", "initiative", "ranges", "last_attack", "entrants"}
 _PEOPLE = {"acting", "done", "unmet", "members", "by", "attacker", "target", "helpers", "pursuer", "quarry"}

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from campaign.imports.readers.limits import (
+from campaign.imports.readers.files import (
     MEGABYTE,
     MOST_BYTES,
     MOST_MEGABYTES,

@@ -5,8 +5,8 @@ from django.shortcuts import render
 
 from campaign.accounts.access import Request
 from campaign.encounters.models import Encounter
-from campaign.miniatures.battle_form import BattleForm
 from campaign.miniatures.battles import begin, begin_demo, changing, find_battle, state_of
+from campaign.miniatures.forms import BattleForm
 from campaign.miniatures.game import GAMES, Battle, game_called
 from campaign.miniatures.units import known_units
 from campaign.play.driver import withdraw_all

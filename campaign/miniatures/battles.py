@@ -16,10 +16,9 @@ from campaign.encounters.finding import known_encounters
 from campaign.encounters.models import Encounter
 from campaign.miniatures.game import GAMES, Army, Battle, Game
 from campaign.miniatures.models import Unit
-from campaign.play.cards import open_cards
 from campaign.play.gate import Gate, writing
-from campaign.play.log import entries
 from campaign.play.pages import render_live, token_of
+from campaign.play.projection import entries, open_cards
 from campaign.play.undo import next_to_undo
 from campaign.play.viewer import Viewer
 from rules.record import Refused, to_data

@@ -8,11 +8,10 @@ from django.urls import reverse
 
 from campaign.accounts.access import Request
 from campaign.encounters.finding import under_way
+from campaign.miniatures.forms import UnitEditor, unit_card
 from campaign.miniatures.game import GAMES, Game, game_called
 from campaign.miniatures.models import Unit
-from campaign.miniatures.unit_editor import UnitEditor, unit_card
-from campaign.miniatures.units import known_units, may_change
-from campaign.miniatures.versions import version_of
+from campaign.miniatures.units import known_units, may_change, version_of
 from campaign.play.gate import Gate, writing
 from campaign.play.pages import LARGEST_SENT, done, gm_tap, page, render_live, token_of, whole_number
 from campaign.play.viewer import Viewer

@@ -1,9 +1,13 @@
 """The units that a viewer may see, use and change."""
 
+import zlib
+
+import msgspec
 from django.db.models import QuerySet
 
 from campaign.miniatures.models import Unit
 from campaign.play.viewer import Viewer
+from rules.record import to_data
 
 
 def known_units(viewer: Viewer) -> QuerySet[Unit]:
@@ -13,3 +17,10 @@ def known_units(viewer: Viewer) -> QuerySet[Unit]:
 
 def may_change(viewer: Viewer, unit: Unit) -> bool:
     return viewer.is_gm or unit.owner_id == viewer.member.pk
+
+
+# A form carries the version of what it opened, so that it never saves over a change unawares.
+
+
+def version_of(value: object) -> str:
+    return str(zlib.crc32(msgspec.json.encode(to_data(value), order="sorted")))

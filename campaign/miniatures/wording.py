@@ -2,8 +2,7 @@
 
 from typing import Any, ClassVar
 
-from campaign.play.changes import Path, value_at
-from campaign.play.wording import Wording
+from campaign.play.changes import Path, Wording, value_at
 
 _BY_UNIT = {"squads", "places", "figures", "aims", "last_attacks", "last_spells"}
 _UNITS = {"last_target", "target", "targets", "shooters", "actor", "acting", "done", "near"}

@@ -14,10 +14,22 @@ from django.shortcuts import get_object_or_404
 
 from campaign.play.gate import Gate, end, is_unannounced, locked, moved_on, new_action, save
 from campaign.play.models import Action, Seat
-from campaign.play.open_action import Given, Sitting, TypedDice, mark, open_actions
+from campaign.play.open_action import (
+    Given,
+    Reply,
+    Sitting,
+    Stale,
+    TypedDice,
+    addressed,
+    mark,
+    may_confirm,
+    may_take_back,
+    may_withdraw,
+    open_actions,
+    roll_for_all,
+    take,
+)
 from campaign.play.open_action import is_outdated as is_outdated
-from campaign.play.replies import Reply, Stale, addressed, roll_for_all, take
-from campaign.play.rights import may_confirm, may_take_back, may_withdraw
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import WIZARDS, Plan, Wizard
 from rules.questions import Answer, Choice, How, Question, Roll, Spent

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from campaign.campaigns.models import Campaign, Membership
 from campaign.fields import SortedKeys
-from campaign.play.wording import Wording
+from campaign.play.changes import Wording
 
 ENCOUNTER = "encounters.encounter"
 """The model of whatever actions are grouped under. It belongs to a higher app."""

@@ -1,4 +1,4 @@
-"""An open action, replayed: its answers so far, and the site's dice."""
+"""An open action, replayed: its answers so far, the site's dice, and who may do what to it."""
 
 import secrets
 import zlib
@@ -11,10 +11,12 @@ from typing import Any
 import msgspec
 
 from campaign.play.models import Action
+from campaign.play.viewer import Viewer
 from campaign.play.wizard import SPENDERS, WIZARDS, Spender
 from rules.dice import Dice
 from rules.ids import Key
-from rules.questions import Answer, Checklist, Choice, How, Roll, Ruling, Spent
+from rules.pools import Pool
+from rules.questions import Answer, Checklist, Choice, How, Note, Roll, Ruling, Spent
 from rules.record import Record, Refused, each_in, to_data, with_each
 from rules.replay import Asked, Progress, run, stored
 from rules.story import GM, VEIL_MARKS, Line
@@ -204,3 +206,94 @@ class Sitting:
 def _by_id(setup: Any, kind: type) -> dict[str, Any]:
     found: list[Any] = each_in(setup, kind)
     return {who.id: who for who in found}
+
+
+def may_confirm(viewer: Viewer, sitting: Sitting) -> bool:
+    kept_for_gm = viewer.campaign.gm_confirms and not sitting.wizard.instant
+    return viewer.is_gm or (viewer.acts_for(sitting.action.seat) and not kept_for_gm)
+
+
+def may_take_back(viewer: Viewer, given: Given) -> bool:
+    return viewer.is_gm or (given.answer.how is How.CHOSEN and viewer.acts_for(given.seat))
+
+
+def may_withdraw(viewer: Viewer, action: Action) -> bool:
+    if viewer.is_gm:
+        return True
+    answers = msgspec.convert(action.answers, list[Given])
+    own = (
+        viewer.acts_for(action.seat) and action.by == viewer.name and not action.prompted
+    )  # not something that the GM does to them
+    return own and all(each.answer.how is How.CHOSEN for each in answers)
+
+
+class Stale(Refused):
+    """The page that sent this was behind."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What a form says to one question."""
+
+    key: str = ""
+    mark: str = ""
+    options: tuple[str, ...] = ()
+    faces: str = ""
+    count: tuple[int, int] | None = None  # successes, and how many of the watched face
+    roll: str = ""  # "on": this and the seat's later dice; "one": only this; "all": everyone's
+
+
+def addressed(viewer: Viewer, sitting: Sitting, waiting: list[Asked], reply: Reply) -> Asked:
+    asked = next((each for each in waiting if each.key == reply.key and mark(each) == reply.mark), None)
+    if asked is None:
+        given = sitting.given.get(reply.key)
+        if given and viewer.acts_for(given.seat):
+            raise Stale(f"That was already answered, by {given.answer.by}. The first answer stands.")
+        raise Stale("That question is no longer being asked. Nothing has changed.")
+    return asked
+
+
+def take(viewer: Viewer, sitting: Sitting, asked: Asked, reply: Reply) -> tuple[TypedDice | None, bool]:
+    """Store a reply. Gives any dice typed for the next roll, and whether the reply also confirms."""
+    question, faces = asked.question, reply.faces.strip()
+    if not viewer.acts_for(question.seat):
+        raise Refused("That question is for someone else to answer.")
+    if isinstance(question, Roll):
+        if reply.roll and not faces:
+            sitting.give(asked, Answer(throw(question.dice), How.ROLLED, viewer.name))
+        elif reply.count and isinstance(question, Pool):
+            sitting.give(asked, question.counted(*reply.count, viewer.name))
+        else:
+            sitting.give(asked, Answer(question.dice.read(faces), How.TYPED, viewer.name))
+        sitting.let_site_roll(question.seat, allowed=reply.roll == "on")
+        return None, False
+    if isinstance(question, Checklist):
+        sitting.give(asked, Answer(reply.options, by=viewer.name))
+        return None, False
+    if isinstance(question, Note):
+        sitting.give(asked, Answer(faces, by=viewer.name))
+        return None, True
+    assert isinstance(question, Choice)
+    key = sitting.give(asked, Answer(reply.options[0] if reply.options else "", by=viewer.name)).value
+    option = next(option for option in question.options if option.key == key)
+    if option.dice:
+        sitting.let_site_roll(question.seat, allowed=not faces and reply.roll != "one")
+    return TypedDice(faces, viewer.name, asked.key) if option.dice and faces else None, option.closes
+
+
+def roll_for_all(viewer: Viewer, sitting: Sitting, waiting: list[Asked]) -> None:
+    rolls = [asked for asked in waiting if is_just_a_roll(asked) and viewer.acts_for(asked.question.seat)]
+    if not rolls:
+        raise Stale("There is nothing left for you to roll.")
+    for asked in rolls:
+        sitting.let_site_roll(asked.question.seat)
+        if isinstance(asked.question, Choice) and asked.question.passive:
+            sitting.give(asked, Answer(asked.question.passive, by=viewer.name))
+
+
+def is_just_a_roll(asked: Asked) -> bool:
+    """A roll, or a choice whose passive option is to roll."""
+    question = asked.question
+    if isinstance(question, Choice):
+        return any(option.dice and option.key == question.passive for option in question.options)
+    return isinstance(question, Roll)

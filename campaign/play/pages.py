@@ -17,7 +17,7 @@ from campaign.accounts.access import Request
 from campaign.campaigns.access import MemberView, gm_view, member_view
 from campaign.campaigns.models import Membership
 from campaign.play.gate import Repeated
-from campaign.play.replies import Reply
+from campaign.play.open_action import Reply
 from campaign.play.viewer import Viewer
 from rules.record import Refused
 

@@ -17,9 +17,8 @@ from campaign.play import driver
 from campaign.play.gate import Repeated
 from campaign.play.hints import Hints, answered, room
 from campaign.play.models import Action
-from campaign.play.open_action import open_actions, spent_in
+from campaign.play.open_action import Reply, open_actions, spent_in
 from campaign.play.pages import LARGEST_SENT, done, token_of, whole_number
-from campaign.play.replies import Reply
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Wizard
 from rules.questions import Spent

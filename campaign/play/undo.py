@@ -15,13 +15,12 @@ from django.apps import apps
 from django.db.models import Q, QuerySet, Subquery
 from django.utils import timezone
 
-from campaign.play.changes import Change, Path, in_detail, overlap, value_at, with_value
+from campaign.play.changes import Change, Path, Wording, in_detail, overlap, value_at, with_value
 from campaign.play.driver import is_outdated, plan_of, refresh_open, withdraw_all, withdraw_locked
 from campaign.play.gate import Gate, locked, moved_on, writing
 from campaign.play.models import ENCOUNTER, Action, PlayState, Touch
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import WIZARDS
-from campaign.play.wording import Wording
 from rules.record import Refused, to_data
 from rules.story import GM_ONLY, Line, Tone
 

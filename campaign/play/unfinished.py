@@ -11,10 +11,10 @@ from django_htmx.http import reswap, retarget
 
 from campaign.accounts.access import Request
 from campaign.play import driver
-from campaign.play.cards import Card, card_of
 from campaign.play.gate import locked
 from campaign.play.models import Action
 from campaign.play.open_action import Sitting, is_outdated, open_actions
+from campaign.play.projection import Card, card_of
 from campaign.play.viewer import Viewer
 from rules.questions import How
 

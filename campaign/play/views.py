@@ -7,11 +7,10 @@ from django.urls import reverse
 
 from campaign.accounts.access import Request
 from campaign.play import driver, undo
-from campaign.play.cards import Card, card_of, hints_of, open_cards, overrules_of
 from campaign.play.driver import Step
 from campaign.play.hints import Hints, answered
-from campaign.play.log import entries, entries_of
 from campaign.play.models import Action
+from campaign.play.open_action import Stale
 from campaign.play.pages import (
     LARGEST_SENT,
     done,
@@ -23,7 +22,7 @@ from campaign.play.pages import (
     token_of,
     whole_number,
 )
-from campaign.play.replies import Stale
+from campaign.play.projection import Card, card_of, entries, entries_of, hints_of, open_cards, overrules_of
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import WIZARDS
 from rules.record import Refused

@@ -17,7 +17,7 @@ from campaign.play.viewer import Viewer
 from rules.d100.character.body import Location
 from rules.d100.character.weapon import DamageType
 from rules.d100.harm.critical_table import HIGHEST_LEVEL, stock_effect
-from rules.d100.harm.written_criticals import LONGEST_EFFECT, read_effect, read_table, row_key, write_effect
+from rules.d100.harm.criticals import LONGEST_EFFECT, read_effect, read_table, row_key, write_effect
 from rules.story import GM_ONLY, Line
 
 LEVELS = range(1, HIGHEST_LEVEL + 1)

@@ -8,12 +8,11 @@ from django.urls import reverse
 
 from campaign.accounts.access import Request
 from campaign.characters.editor.fields import Prose, name_field, no_veil_marks, read_by
-from campaign.play.cards import open_cards
 from campaign.play.gate import writing
-from campaign.play.log import entries
 from campaign.play.merging import MergingForm, seal, unseal
 from campaign.play.open_action import throw
 from campaign.play.pages import done, gm_page, gm_tap, page, render_live, tap, token_of, valid
+from campaign.play.projection import entries, open_cards
 from campaign.play.viewer import Viewer
 from campaign.tables.models import CORRUPTION, INSANITY, PHENOMENA, Table, tables_of
 from rules.dice import Formula, Thrown

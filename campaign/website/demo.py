@@ -1,25 +1,102 @@
-"""A campaign with a fight ready to run."""
+"""A campaign with a party, a journal and a fight ready to run."""
+
+from datetime import timedelta
 
 from django.db import transaction
+from django.utils import timezone
 
 from campaign.accounts.models import User
 from campaign.campaigns.models import Campaign, Membership, Role
 from campaign.characters.models import Character
 from campaign.characters.roster import store
-from campaign.encounters.firefight import muster
+from campaign.encounters.firefight import combatants
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import Range, pair
 from campaign.encounters.firefight.turn_wizards import set_initiative
 from campaign.encounters.models import Encounter
+from campaign.journal.models import Page
+from campaign.journal.pages.links import save_as_written
+from campaign.journal.pages.reading import Reader
 from campaign.library import starter
 from campaign.library.shelves import add_starter_set
+from campaign.library.starter import person
 from campaign.play.gate import writing
 from campaign.play.models import Action
 from campaign.play.viewer import Viewer
-from campaign.website.demo_cast import PARTY
-from campaign.website.demo_journal import write_journal
 from rules.d100.attack.declaration import Band
+from rules.d100.character.profile import Armour, Profile
 from rules.d100.house_rules import PRESETS
+
+# The party of the demo campaign. Their weapons and their enemies come from the starter set.
+
+FATE = 3
+
+
+def _pc(name: str, scores: str, wounds: int, armour: Armour, *weapons: str) -> Profile:
+    who = person(scores, name=name, wounds=wounds, armour=armour, weapons=weapons)
+    return who.but(fate=FATE, fate_threshold=FATE)
+
+
+PARTY = (
+    _pc(
+        "Ysolde Varn", "33 44 30 35 41 36 39 35 37", 18, Armour(0, 4, 4, 3), "Slug carbine", "Boot knife"
+    ).but(skills={"dodge": 10, "awareness": 10, "athletics": 0, "command": 0, "scrutiny": 0, "navigate": 0}),
+    _pc(
+        "Brother Odrec", "46 29 43 42 31 28 30 44 35", 22, Armour(3, 5, 4, 4), "Saw glaive", "Breach pistol"
+    ).but(skills={"parry": 10, "athletics": 10, "intimidate": 10, "dodge": 0, "charm": 0}),
+    _pc("Tamsin Quill", "27 47 26 29 45 38 43 31 30", 15, Armour(0, 3, 2, 2), "Coil rifle", "Boot knife").but(
+        skills={"stealth": 20, "dodge": 10, "acrobatics": 10, "security": 0, "deceive": 0, "athletics": 0}
+    ),
+    _pc("Hask-9", "31 36 37 40 27 48 34 38 22", 20, Armour(4, 5, 5, 4), "Arc carbine", "Boot knife").but(
+        skills={"tech-use": 20, "medicae": 10, "logic": 10, "operate": 0}
+    ),
+)
+
+
+SLAG_GATE = """\
+The only way out of the smelting yards that a loaded cart can take. It has not closed in forty years:
+the spill from the furnaces has welded it open.
+
+- A **gantry** crosses above the road, reached by one ladder.
+- **Slag carts** stand wherever their haulers dropped them. They stop a bullet, and are still warm.
+- Nothing passes without the stamp of [[Tallywoman Orsolya Brack]].
+"""
+BRACK = """\
+She has counted every cart through [[The Slag Gate]] for nineteen years, and is proud of never having been
+out by one. Ink to the elbows, deaf in the left ear, polite to anyone with a warrant.
+"""
+BRACK_IN_TRUTH = """\
+She wrote [[An unsigned note]]. The foreman holds her brother's debt, so she keeps two ledgers. The true
+one is under the weighbridge, and she will trade it for two berths off the planet.
+"""
+NOTE = """\
+*Pushed under your door, on the back of a weighing slip.*
+
+> Forty carts go in for the tithe. Thirty-one come out. Nobody is hungry enough to eat iron.
+>
+> Come to [[The Slag Gate]] at the change of shift, and count for yourselves. Look up before you do.
+"""
+
+
+def write_journal(gm: Viewer) -> None:
+    campaign = gm.campaign
+    for kind, title, text, gm_text in (
+        (Page.Kind.PLACE, "The Slag Gate", SLAG_GATE, ""),
+        (Page.Kind.PERSON, "Tallywoman Orsolya Brack", BRACK, BRACK_IN_TRUTH),
+        (Page.Kind.HANDOUT, "An unsigned note", NOTE, ""),
+    ):
+        campaign.pages.create(
+            kind=kind, title=title, text=text, gm_text=gm_text, audience=Page.Audience.GROUP
+        )
+    for page in campaign.pages.all():
+        save_as_written(Reader(campaign, gm), page)
+    next_week = timezone.localtime() + timedelta(weeks=1)
+    campaign.game_sessions.create(
+        title="Nine carts short",
+        starts=next_week.replace(hour=19, minute=0, second=0, microsecond=0),
+        place="The usual table",
+    )
+
 
 SLAG_CART = 6  # points of cover
 INITIATIVE = (11, 8, 12, 5, 13, 7, 9)  # the party, the squad, the foreman, the marksman
@@ -35,11 +112,11 @@ def make_demo(gm: User) -> Encounter:
         party = [gate.add(Character.of(pc)) for pc in PARTY]
         add_starter_set(gate, viewer)
         npcs = starter.adversaries()
-        encounter = muster.prepare(gate, "Cornered at the Slag Gate")
-        squad = muster.add_npcs(gate, encounter, npcs["Gunhand"], 8, grouped=True)
-        foreman = muster.add_npcs(gate, encounter, npcs["Foreman Krell"], 1)
-        marksman = muster.add_npcs(gate, encounter, npcs["Gantry marksman"], 1, hidden=True)
-        muster.start(gate, encounter)
+        encounter = combatants.prepare(gate, "Cornered at the Slag Gate")
+        squad = combatants.add_npcs(gate, encounter, npcs["Gunhand"], 8, grouped=True)
+        foreman = combatants.add_npcs(gate, encounter, npcs["Foreman Krell"], 1)
+        marksman = combatants.add_npcs(gate, encounter, npcs["Gantry marksman"], 1, hidden=True)
+        combatants.start(gate, encounter)
         store(gate, (who.but(cover=SLAG_CART) for who in Fight(encounter).combatants.values() if who.is_pc))
 
         fight = Fight(encounter)

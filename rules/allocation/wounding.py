@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from rules.allocation.charts import NEVER, is_instant_death, to_save, to_wound
 from rules.allocation.forces import Model
 from rules.allocation.orders import expendable
-from rules.allocation.picking import Offer, Player, pick
+from rules.allocation.placing import Offer, Player, pick
 from rules.allocation.target import Mark, Target
 from rules.pools import MOST_DICE, roll_pool
 from rules.questions import Procedure, overrule

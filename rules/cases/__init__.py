@@ -1,14 +1,13 @@
 """Cases: a procedure with its dice already rolled, read from JSON. `docs/cases.md` gives the format."""
 
-from rules.cases import allocation, at_the_table, chase, d100, evasion, fear, ogres, played
-from rules.cases.reading import Case, Data, result_of
-from rules.cases.script import Script
+from rules.cases import allocation, d100, evasion, ogres, played
+from rules.cases.reading import Case, Data, Script, result_of
 from rules.record import Refused, to_data
 from rules.replay import run
 
 PROCEDURES = {
     name: procedure
-    for module in (d100, chase, fear, at_the_table, allocation, evasion, ogres)
+    for module in (d100, d100, d100, d100, allocation, evasion, ogres)
     for name, procedure in module.PROCEDURES.items()
 }
 

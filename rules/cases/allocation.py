@@ -6,7 +6,7 @@ import msgspec
 
 from rules.allocation.forces import Count, Fire, Model, Volley, check_size
 from rules.allocation.morale import must_test
-from rules.allocation.picking import Placement
+from rules.allocation.placing import Placement
 from rules.allocation.volley import Tallies, volley
 from rules.questions import Answer, Checklist, Procedure
 from rules.record import Record

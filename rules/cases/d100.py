@@ -7,16 +7,30 @@ import msgspec
 from msgspec import Meta
 
 from rules.cases.reading import Data
+from rules.d100.actions.hurts import dropped_object
+from rules.d100.actions.scene import Scene
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.procedure import attack
 from rules.d100.character.comrades import form_unit, shield, with_comrade
 from rules.d100.character.conditions import Condition
-from rules.d100.character.profile import LARGEST_UNIT, Characteristic, Comrade, Kind, Profile, Score, Small
+from rules.d100.character.profile import (
+    LARGEST_UNIT,
+    Characteristic,
+    Comrade,
+    Kind,
+    Name,
+    Profile,
+    Score,
+    Small,
+)
 from rules.d100.character.starting_wounds import adversary_wounds, grow_wounds, starting_wounds
 from rules.d100.character.uses import short_keys, spelled_out
+from rules.d100.chase.field import Course, Ending, Field, Gait, Pursuit, Runner
+from rules.d100.chase.round import chase_round, next_round
 from rules.d100.checks.plain import PlainTest, plain_test
-from rules.d100.harm.burning_fate import burn_fate
+from rules.d100.harm.fate import burn_fate
 from rules.d100.harm.wounds import damage_taken
+from rules.d100.mind.fear import Creature, face, frights
 from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure, settled
 from rules.record import Record, Refused, to_data
@@ -160,6 +174,63 @@ def _adversary_wounds(setup: Data) -> Procedure[Data]:
     return settled({"wounds": adversary_wounds(case.rules, case.character).wounds})
 
 
+MOST_ROUNDS = 200
+
+
+class _Chase(Course, frozen=True, kw_only=True):
+    rules: Ruleset
+    pursuer: Profile = Profile()
+    quarry: Profile = Profile()
+    pursuer_gait: Gait = Gait()
+    quarry_gait: Gait = Gait()
+
+
+def read_field(setup: Data) -> Field:
+    case = read_setup(setup, _Chase)
+    if not case.points:
+        raise Refused("A chase with no tally ends when the GM says, so a case needs “points” of 1 or more.")
+    course = Course(**case.besides("rules", "pursuer", "quarry", "pursuer_gait", "quarry_gait"))
+    pursuer = Runner(case.pursuer.but(id="pursuer"), fleeing=False, gait=case.pursuer_gait)
+    quarry = Runner(case.quarry.but(id="quarry"), fleeing=True, gait=case.quarry_gait)
+    return Field(case.rules, course, (pursuer, quarry), (Pursuit("pursuer", "quarry"),))
+
+
+def _chase(setup: Data) -> Procedure[Data]:
+    field, rounds = read_field(setup), []
+    while field.round <= MOST_ROUNDS:
+        outcome = yield from chase_round(field)
+        (pursuit,) = outcome.pursuits
+        points = {"pursuer": pursuit.pursuer_points, "quarry": pursuit.quarry_points}
+        rounds.append(
+            {side: to_data(each.result) | {"points": points[side]} for side, each in outcome.efforts.items()}
+        )
+        if not pursuit.live:
+            return {"winner": "pursuer" if pursuit.ending is Ending.CAUGHT else "quarry", "rounds": rounds}
+        field = next_round(field, outcome)
+    raise Refused(f"With those answers nobody has won after {MOST_ROUNDS} rounds.")
+
+
+class _Fear(Record, frozen=True):
+    rules: Ruleset
+    character: Profile = Profile()
+    creatures: tuple[Creature, ...] = ()
+    faced: tuple[Name, ...] = ()
+
+
+def _fear(setup: Data) -> Procedure[Data]:
+    case = read_setup(setup, _Fear)
+    who, tests = case.character.but(fears_faced=(*case.character.fears_faced, *case.faced)), []
+    for fright in frights(case.rules, case.creatures, who.fears_faced):
+        result, who = yield from face(case.rules, who, fright)
+        tests.append({"kind": fright.cause.kind, **to_data(result)})
+    return {"tests": tests, "character": report(who)}
+
+
+def _dropped_object(setup: Data) -> Procedure[Data]:
+    hit, target = yield from dropped_object(read_setup({"actor": {}, "target": {}} | setup, Scene))
+    return {"damage": hit.damage, "wounds": hit.wounds, "target": report(target)}
+
+
 PROCEDURES: dict[str, Callable[[Data], Procedure[Data]]] = {
     "test": _test,
     "attack": _attack,
@@ -167,4 +238,7 @@ PROCEDURES: dict[str, Callable[[Data], Procedure[Data]]] = {
     "starting_wounds": _starting_wounds,
     "grow_wounds": _grow_wounds,
     "adversary_wounds": _adversary_wounds,
+    "chase": _chase,
+    "fear": _fear,
+    "dropped_object": _dropped_object,
 }

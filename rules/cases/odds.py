@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from rules.allocation import odds as allocation_odds
-from rules.cases import allocation, chase, d100, evasion, ogres
-from rules.cases.reading import Case, Data, result_of
-from rules.cases.script import option_key
+from rules.cases import allocation, d100, evasion, ogres
+from rules.cases.reading import Case, Data, option_key, result_of
 from rules.d100.chase.aids import NO_AID, Aid
 from rules.d100.checks.plain import PlainTest
 from rules.d100.odds.attack import attack_odds
@@ -16,7 +15,7 @@ from rules.evasion import odds as evasion_odds
 from rules.odds.answer import Odds
 from rules.odds.sampling import Choices, Sampler
 from rules.ogres.attack import Attack
-from rules.ogres.in_a_row import odds_in_a_row
+from rules.ogres.odds import odds_in_a_row
 from rules.record import Refused
 from rules.replay import run
 
@@ -43,7 +42,7 @@ def _skirmish(attacks: tuple[Attack, int], choices: Choices, _: Sampler) -> Odds
 ODDS: dict[str, tuple[Callable[[Data], Any], Callable[[Any, Choices, Sampler], Odds], str]] = {
     "test": (d100.read_test, _test, "degrees"),
     "attack": (d100.read_attack, attack_odds, "wounds"),
-    "chase": (chase.read_field, chase_odds, "rounds"),
+    "chase": (d100.read_field, chase_odds, "rounds"),
     "volley": (allocation.read_volley, allocation_odds.volley_odds, "casualties"),
     "evasion_volley": (evasion.read_volley, evasion_odds.volley_odds, "casualties"),
     "skirmish_attack": (ogres.read_attacks, _skirmish, "wounds"),

@@ -6,9 +6,9 @@ import msgspec
 
 from rules.cases.reading import Data
 from rules.ogres.attack import Attack, attack
-from rules.ogres.dying import stabilise
 from rules.ogres.figure import Figure, Stats
 from rules.ogres.harm import Stakes
+from rules.ogres.rounds import stabilise
 from rules.questions import Procedure
 from rules.record import Record
 

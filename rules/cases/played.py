@@ -17,17 +17,14 @@ from rules.d100.chase.field import Field
 from rules.d100.chase.round import chase_round
 from rules.d100.checks.asked import AskedTest, asked_test
 from rules.d100.checks.plain import PlainTest, plain_test
-from rules.d100.harm.burning_fate import burn_fate
-from rules.d100.harm.by_hand import adjust
-from rules.d100.harm.fate import spend_fate
-from rules.d100.harm.subject import Adjusting, Subject
+from rules.d100.harm.by_hand import Adjusting, Subject, adjust
+from rules.d100.harm.fate import burn_fate, spend_fate
 from rules.d100.mind.fear import Facing, face_in_a_fight
 from rules.d100.mind.psychic import Focus, use_power
 from rules.evasion import volley as evasion
 from rules.ogres import attack, spell
-from rules.ogres.dying import stabilise
 from rules.ogres.figure import Figure
-from rules.ogres.initiative import Rollers, initiative
+from rules.ogres.rounds import Rollers, initiative, stabilise
 from rules.questions import Answer, Procedure
 from rules.record import Record, Refused, to_data
 from rules.replay import run

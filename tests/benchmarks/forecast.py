@@ -9,7 +9,7 @@ from threading import Event
 from django.urls import reverse
 
 from campaign.characters.models import Character
-from campaign.encounters.firefight import muster
+from campaign.encounters.firefight import combatants
 from campaign.library import starter
 from campaign.play.gate import writing
 from campaign.play.viewer import Viewer
@@ -55,9 +55,9 @@ def prepare(pc):
     npcs = starter.adversaries()
     with writing(Viewer(pc.campaign.memberships.get(role="gm")), "A fight to forecast") as gate:
         gate.add(Character.of(pc.profile.but(name="The fifth")))
-        fight = muster.prepare(gate, "Five against twelve")
+        fight = combatants.prepare(gate, "Five against twelve")
         for name, count in {"Gunhand": 10, "Foreman Krell": 1, "Gantry marksman": 1}.items():
-            muster.add_npcs(gate, fight, npcs[name], count, grouped=True)
+            combatants.add_npcs(gate, fight, npcs[name], count, grouped=True)
     party = Character.objects.filter(campaign_id=pc.campaign_id, kind="pc")
     page = reverse("forecast:show", args=[pc.campaign_id, fight.pk])
     return page + "?" + "&".join(f"pcs={each.pk}" for each in party)

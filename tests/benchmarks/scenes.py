@@ -5,7 +5,7 @@ from django.test import Client
 
 from campaign.accounts.models import User
 from campaign.characters.models import Character
-from campaign.encounters.firefight import muster
+from campaign.encounters.firefight import combatants
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.turn_wizards import set_initiative
 from campaign.library import starter
@@ -43,7 +43,7 @@ def reinforce(encounter, gm):
     npcs = starter.adversaries()
     with writing(Viewer(encounter.campaign.memberships.get(user=gm)), "Reinforcements") as gate:
         for name, many in REINFORCEMENTS.items():
-            muster.add_npcs(gate, encounter, npcs[name], many, grouped=many >= SMALLEST_SQUAD)
+            combatants.add_npcs(gate, encounter, npcs[name], many, grouped=many >= SMALLEST_SQUAD)
         fight = Fight(encounter)
         set_initiative(gate, fight, {key: 4 for key, slot in fight.slots.items() if slot.initiative is None})
     assert len(fight.combatants) == COMBATANTS

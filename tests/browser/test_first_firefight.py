@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from campaign.accounts.first_account import first_account_path
+from campaign.accounts.links import first_account_path
 from campaign.characters.models import Character
 from campaign.encounters.models import Encounter
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from campaign.advancement.models import LedgerEntry
 from campaign.characters.models import Character
 from campaign.characters.roster import adversaries
-from campaign.encounters.firefight import muster
+from campaign.encounters.firefight.combatants import add_npcs
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.turn_wizards import set_initiative
 from campaign.encounters.models import Combatant, Encounter
@@ -46,7 +46,7 @@ def crowd(fight, *, combatants, lines, npcs):
 
     with writing(Viewer(campaign.memberships.get(role="gm")), "A crowd arrives") as gate:
         for present in range(len(Fight(fight).combatants), combatants, SQUAD):
-            muster.add_npcs(gate, fight, troop, min(SQUAD, combatants - present), grouped=True)
+            add_npcs(gate, fight, troop, min(SQUAD, combatants - present), grouped=True)
         unplaced = (key for key, slot in Fight(fight).slots.items() if slot.initiative is None)
         set_initiative(gate, Fight(fight), {key: 1 + number % 7 for number, key in enumerate(unplaced)})
 

@@ -22,7 +22,7 @@ from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character, columns
-from campaign.encounters.firefight import muster
+from campaign.encounters.firefight import combatants
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.turn_wizards import set_initiative
 from campaign.encounters.models import Combatant, Encounter
@@ -289,10 +289,10 @@ def table(
     campaign.save()
     with writing(Viewer(gm_member), "Setting the table") as gate:
         vex, bram, _ = (gate.add(Character.of(who)) for who in (VEX, BRAM, THUG))
-        fight = muster.prepare(gate, "Ambush at the Mill")
-        thugs = muster.add_npcs(gate, fight, THUG, 4, grouped=True)
-        (boss,) = muster.add_npcs(gate, fight, BOSS, 1)
-        muster.start(gate, fight)
+        fight = combatants.prepare(gate, "Ambush at the Mill")
+        thugs = combatants.add_npcs(gate, fight, THUG, 4, grouped=True)
+        (boss,) = combatants.add_npcs(gate, fight, BOSS, 1)
+        combatants.start(gate, fight)
         squad = Fight(fight).slot_key(str(thugs[0].pk))
         set_initiative(gate, Fight(fight), {squad: 12, str(vex.pk): 10, str(boss.pk): 8, str(bram.pk): 5})
     Action.objects.filter(campaign=campaign).delete()

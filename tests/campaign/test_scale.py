@@ -19,7 +19,7 @@ from campaign.odds.questions.views import QUESTIONS
 from campaign.play.gate import writing
 from campaign.play.models import Action
 from campaign.play.viewer import Viewer
-from rules.d100.character.powers import Power
+from rules.d100.character.gear import Power
 from tests.campaign.crowding import age, crowd
 from tests.campaign.routes.test_routes import AREAS, address_of, arguments_for
 from tests.campaign.table import Person

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from rules.cases.script import Script
+from rules.cases.reading import Script
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.procedure import attack
 from rules.d100.attack.to_hit import attack_trial

@@ -13,8 +13,7 @@ from campaign.characters.editor.fields import (
     qualities_field,
     text_field,
 )
-from campaign.characters.editor.rows import RowForm, Rows
-from campaign.characters.editor.section import Section
+from campaign.characters.editor.section import RowForm, Rows, Section
 from campaign.play.merging import Values
 from rules.d100.character.gear import Armour, Item, ItemKind
 from rules.d100.character.profile import Profile

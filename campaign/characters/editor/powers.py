@@ -12,10 +12,9 @@ from campaign.characters.editor.fields import (
     qualities_field,
     read_by,
 )
-from campaign.characters.editor.rows import RowForm, Rows
-from campaign.characters.editor.section import Section
+from campaign.characters.editor.section import RowForm, Rows, Section
 from campaign.play.merging import Values
-from rules.d100.character.powers import Power
+from rules.d100.character.gear import Power
 from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.character.skills import skill_name, skills_of
 from rules.d100.character.weapon import DamageType, read_rate

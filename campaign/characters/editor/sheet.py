@@ -7,11 +7,11 @@ from typing import Any
 from django.forms import BoundField, Form
 from django.http import QueryDict
 
-from campaign.characters.editor import basics
+from campaign.characters.editor import basics, gear, nature, skills, texts
 from campaign.characters.editor.comrades import Comrades
 from campaign.characters.editor.nature import Nature
-from campaign.characters.editor.rows import Rows
-from campaign.characters.editor.section import Desk, Section
+from campaign.characters.editor.powers import Powers, Psyker
+from campaign.characters.editor.section import Desk, Rows, Section
 from campaign.characters.editor.skills import Skills
 from campaign.characters.editor.texts import GMNotes, Text
 from campaign.characters.editor.weapons import Weapons
@@ -151,3 +151,20 @@ def log_edit(gate: Gate, character: Character, title: str, lines: list[Line]) ->
     audience = character.profile.confidants if character.is_pc else GM_ONLY
     gate.tell(*(line if line.audience == GM_ONLY else line.but(audience=audience) for line in lines))
     gate.action.title, gate.action.secret = title, not character.is_pc
+
+
+PARTS = {
+    "who": Part((basics.Identity,)),
+    "characteristics": Part((basics.Characteristics, Growth, basics.Unnatural)),
+    "vitals": Part((basics.Fate, Wounds)),
+    "standing": Part((nature.Standing, basics.Injuries)),
+    "skills": Part((Skills,)),
+    "talents": Part((basics.Talents, nature.Traits, skills.Perks, skills.Aptitudes)),
+    "weapons": Part(lists=(Weapons,)),
+    "armour": Part((basics.Protection,), (gear.Pieces,)),
+    "gear": Part((gear.Loads,), (gear.Gear,)),
+    "cybernetics": Part(lists=(gear.Cybernetics,)),
+    "powers": Part((Psyker,), (Powers,)),
+    "background": Part(texts=(texts.Background,)),
+    "notes": Part(texts=(texts.PrivateNotes, texts.GMNotes)),
+}

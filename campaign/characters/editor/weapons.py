@@ -11,7 +11,7 @@ from campaign.characters.editor.fields import (
     qualities_field,
     read_by,
 )
-from campaign.characters.editor.rows import RowForm, Rows
+from campaign.characters.editor.section import RowForm, Rows
 from campaign.play.merging import Values
 from rules.d100.character.profile import Profile
 from rules.d100.character.weapon import DamageType, Weapon, WeaponClass, read_rate

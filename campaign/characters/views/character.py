@@ -5,18 +5,16 @@ from django.http import HttpResponse
 from campaign.accounts.access import Request
 from campaign.characters.projection import glance
 from campaign.characters.roster import known
-from campaign.characters.sheet import Sheet
-from campaign.characters.tools import tools_of
-from campaign.encounters.actions.remedies import remedies_of
+from campaign.characters.sheet import Sheet, tools_of
+from campaign.encounters.actions.cast import remedies_of
 from campaign.encounters.chase.projection import tracks_of
 from campaign.encounters.finding import under_way
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND as FIREFIGHT
 from campaign.encounters.firefight.tracker import repeat_of, tracker_of
-from campaign.play.cards import open_cards
-from campaign.play.log import entries
 from campaign.play.open_action import open_actions, spent_in
 from campaign.play.pages import page, render_live
+from campaign.play.projection import entries, open_cards
 from campaign.play.viewer import Viewer
 from rules.d100.character.spent import available
 

@@ -9,12 +9,11 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import replace_url
 
 from campaign.accounts.access import Request
-from campaign.characters.editor.parts import PARTS
-from campaign.characters.editor.sheet import Editor, Part, log_edit
+from campaign.characters.editor.sheet import PARTS, Editor, Part, log_edit
 from campaign.characters.full_sheet import full_sheet_of
 from campaign.characters.history import history
 from campaign.characters.models import Character, Dossier, Portrait
-from campaign.characters.portraits import PortraitForm
+from campaign.characters.pictures import PortraitForm
 from campaign.characters.roster import known, played
 from campaign.play.gate import Repeated, writing
 from campaign.play.pages import LARGEST_SENT, page, token_of, whole_number

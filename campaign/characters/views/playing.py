@@ -1,20 +1,24 @@
-"""What is done from a character's page, or from their row of the tracker."""
+"""The roster, and what is done from a character's page or their row of the tracker."""
 
 from typing import Any
 
 from django import forms
 from django.http import HttpResponse
+from django.urls import reverse
 
 from campaign.accounts.access import Request
 from campaign.characters import wizards
 from campaign.characters.models import Character
+from campaign.characters.party import party_cards, seat
 from campaign.characters.roll_form import PlainTestForm
-from campaign.characters.roster import played
+from campaign.characters.roster import adversaries, played
 from campaign.play import driver
 from campaign.play.gate import writing
 from campaign.play.merging import one_change
-from campaign.play.pages import done, page, reply_of, tap, token_of, valid
+from campaign.play.pages import done, page, render_live, reply_of, tap, token_of, valid
 from campaign.play.planning import plan_page, run_again, sent
+from campaign.play.projection import open_cards
+from campaign.play.seating import holder_sent
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Wizard
 from rules.d100.character.body import Location
@@ -24,6 +28,23 @@ from rules.d100.character.weapon import DamageType
 from rules.d100.harm.by_hand import Adjustment, What
 from rules.d100.harm.fate import fate_uses
 from rules.record import Record, Refused
+
+
+@page
+def roster(request: Request, viewer: Viewer) -> HttpResponse:
+    context = party_cards(viewer)
+    context["cards"] = [card for card in open_cards(viewer) if card.asks]
+    if viewer.is_gm:
+        context["adversaries"] = adversaries(viewer.campaign).count()
+    return render_live(request, viewer, "characters/roster.html", context)
+
+
+@tap
+def take(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
+    """Take a character and go to their page. With `member`, hand them to that member, or to nobody."""
+    seat(viewer, character_id, holder_sent(request, viewer), pass_on_notes="notes" in request.POST)
+    own_page = reverse("characters:character", args=[viewer.campaign.pk, character_id])
+    return done(request, viewer, "" if "member" in request.POST else own_page)
 
 
 def _one_of(kind: Any, among: Any = None, *, required: bool = False) -> forms.TypedChoiceField:

@@ -1,5 +1,7 @@
 """Who can take part in a ready-made action, and what the players know of them."""
 
+from typing import Any
+
 from django.db.models import Case, Q, QuerySet, When
 
 from campaign.campaigns.models import Campaign
@@ -10,6 +12,8 @@ from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND as FIREFIGHT
 from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate, is_unannounced
+from rules.d100.actions.catalogue import remedies
+from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Exposure, Kind, Profile
 
 
@@ -71,3 +75,8 @@ def as_found(campaign: Campaign, changed: list[Profile]) -> list[Profile]:
 
 def store_as_found(gate: Gate, changed: list[Profile]) -> None:
     store(gate, as_found(gate.campaign, changed))
+
+
+def remedies_of(who: Profile) -> dict[str, Any]:
+    """The context of `at_the_table/remedies.html`."""
+    return {"remedies": remedies(who), "half_action_only": Condition.PINNED in who.conditions}

@@ -10,12 +10,11 @@ from campaign.encounters.asking.wizards import WAIVING, AskForTest, AskPlan, Fac
 from campaign.encounters.finding import known_encounters
 from campaign.encounters.models import Encounter
 from campaign.play import driver
-from campaign.play.cards import open_cards
 from campaign.play.gate import Repeated, writing
-from campaign.play.log import entries_of
 from campaign.play.models import Action
+from campaign.play.open_action import Reply
 from campaign.play.pages import done, gm_page, gm_tap, render_live, token_of
-from campaign.play.replies import Reply
+from campaign.play.projection import entries_of, open_cards
 from campaign.play.viewer import Viewer
 from rules.record import Refused
 

@@ -7,7 +7,7 @@ from django.db.models import Q
 from campaign.characters.models import Character
 from campaign.characters.roster import everyone, present, store
 from campaign.encounters.chase.state import KIND, Chase, Entrant, chase_of, front_runners, remember, runners
-from campaign.encounters.firefight import muster
+from campaign.encounters.firefight import combatants
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND as FIREFIGHT
 from campaign.encounters.firefight.state import Group, Range, pair
@@ -34,14 +34,14 @@ def settle(gate: Gate, encounter: Encounter, before: Chase, after: Chase) -> Non
     for quarry in (each for each in after.entrants.values() if each.fleeing):
         members = everyone(gate.campaign).filter(pk__in=quarry.members)
         if quarry.id in surrendered:
-            free = set(muster.free_pcs(gate.campaign))
+            free = set(combatants.free_pcs(gate.campaign))
             # The mark ends with a fight, so a PC who is in none would never lose it.
             held = (each.profile for each in members if not each.is_pc or each not in free)
             store(gate, (who.suffering(Condition.SURRENDERED) for who in held if who.targetable))
         elif fight and after.is_away(quarry) and not before.is_away(quarry):
             for character in members.filter(combatant__encounter=fight):
                 if character.profile.targetable:
-                    muster.leave(gate, fight, character)
+                    combatants.leave(gate, fight, character)
     remember(gate, encounter, after)
 
 
@@ -98,7 +98,7 @@ def come_to_blows(gate: Gate, encounter: Encounter, chase: Chase, quarries: Coll
     """
     fight = fight_of(chase)
     if fight is None:
-        fight = muster.prepare(gate, f"{encounter.name}: the fight"[:80])
+        fight = combatants.prepare(gate, f"{encounter.name}: the fight"[:80])
         gate.change(fight, stage=Encounter.Stage.RUNNING.value)
         gate.action.encounter = encounter
     close = [
@@ -125,7 +125,7 @@ def _bring(gate: Gate, fight: Encounter, entrant: Entrant) -> None:
     for character in newcomers:
         place = character.encounter
         if character.is_pc and place and place.kind == FIREFIGHT:  # another fight began as they ran
-            muster.leave(gate, place, character)
+            combatants.leave(gate, place, character)
         character.enter(gate, fight)
     if newcomers and len(entrant.members) > 1:
         now = Fight(fight)

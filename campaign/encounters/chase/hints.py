@@ -1,12 +1,11 @@
 """The odds beside a runner's choices. Nobody's pick is read, and a rival's numbers only if they are known."""
 
-from campaign.play.figures import average, percent
-from campaign.play.hints import Hints, Moment, sampler
+from campaign.play.hints import Hints, Moment, average, percent, sampler
 from rules.d100.chase.aids import NO_AID, Aid
 from rules.d100.chase.field import Field, Pursuit, Runner
 from rules.d100.chase.round import RoundOutcome, chase_round, pick_quarries, running_trial
 from rules.d100.checks.trial import Trial
-from rules.d100.odds.chase_picks import Win, alone, mean_effect, win_after, win_keeping_to
+from rules.d100.odds.chase import Win, alone, mean_effect, win_after, win_keeping_to
 from rules.d100.odds.chase_round import result_chances
 from rules.odds.sampling import standing_answer
 from rules.questions import NO, YES, Answer, Choice

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from campaign.encounters.chase.state import KIND, Chase, chase_of
 from campaign.encounters.models import Encounter
 from campaign.play.viewer import Viewer
-from rules.d100.chase.field import Course, Gait
-from rules.d100.chase.track import standing
+from rules.d100.chase.field import Course, Gait, standing
 from rules.story import Line
 
 SLOW_START = 3  # rounds with no score, after which the GM is offered a way out

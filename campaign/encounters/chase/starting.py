@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from campaign.campaigns.models import Campaign
 from campaign.characters.roster import adversaries, read, shortlist, store
 from campaign.encounters.chase.state import KIND, Chase, Entrant, chases, remember
+from campaign.encounters.firefight.combatants import copies_of, free_pcs
 from campaign.encounters.firefight.fight import Fight
-from campaign.encounters.firefight.muster import copies_of, free_pcs
 from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
 from rules.d100.character.conditions import Condition

@@ -16,9 +16,7 @@ from campaign.encounters.finding import find_encounter
 from campaign.encounters.firefight.state import KIND as FIREFIGHT
 from campaign.encounters.models import Encounter
 from campaign.play import driver
-from campaign.play.cards import open_cards
 from campaign.play.gate import Gate, locked, writing
-from campaign.play.log import entries
 from campaign.play.merging import one_change
 from campaign.play.pages import (
     LARGEST_SENT,
@@ -32,12 +30,12 @@ from campaign.play.pages import (
     valid,
     whole_number,
 )
+from campaign.play.projection import entries, open_cards
 from campaign.play.undo import next_to_undo
 from campaign.play.unfinished import minding_unfinished
 from campaign.play.viewer import Viewer
-from rules.d100.chase.field import Ending, decide, stop
-from rules.d100.chase.scoring import ending_of
-from rules.d100.chase.track import standing
+from rules.d100.chase.field import Ending, decide, standing, stop
+from rules.d100.chase.round import ending_of
 from rules.record import Refused
 from rules.story import Line, Tone
 

@@ -17,7 +17,7 @@ from campaign.play import driver
 from campaign.play.gate import Gate
 from campaign.play.hints import Hints, Moment
 from campaign.play.models import Action
-from campaign.play.replies import Stale
+from campaign.play.open_action import Stale
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.chase.catch import Catch, Caught, Move, catch

@@ -10,21 +10,18 @@ from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 
 from campaign.characters.roll_form import AdjustedForm, chip
-from campaign.encounters.firefight import attack_manner as manner
-from campaign.encounters.firefight.attack_chips import Chips
-from campaign.encounters.firefight.attack_hints import chip_hint, plan_hint
-from campaign.encounters.firefight.attack_memory import Ticks, as_run_before, habits, last_on
-from campaign.encounters.firefight.attack_wizard import declared, position_of
+from campaign.encounters.firefight import attack_fields as manner
+from campaign.encounters.firefight.attack_fields import Chips, Ticks, as_run_before, habits, last_on
+from campaign.encounters.firefight.attack_wizard import chip_hint, declared, plan_hint, position_of
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import AttackPlan, Strike
 from campaign.play.hints import Hints, room
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
 from rules.d100.actions.upkeep import against_panic
-from rules.d100.attack.blows import blows_of
-from rules.d100.attack.declaration import Attack
+from rules.d100.attack.declaration import Attack, blows_of
+from rules.d100.attack.spending import attack_warnings
 from rules.d100.attack.squad import form_teams, may_help, most_helpers
-from rules.d100.attack.time_taken import attack_warnings
 from rules.d100.attack.to_hit import attack_trial, modifiers_to_hit
 from rules.d100.character.comrades import leader_id
 from rules.d100.character.profile import Profile, Side

@@ -1,7 +1,7 @@
 """A firefight as one viewer may see it."""
 
 from campaign.characters.projection import Glance, glance
-from campaign.encounters.firefight.attack_memory import lasting
+from campaign.encounters.firefight.attack_fields import lasting
 from campaign.encounters.firefight.attack_wizard import declared, position_of
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import AttackPlan

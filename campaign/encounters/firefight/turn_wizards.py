@@ -5,7 +5,7 @@ from campaign.characters.roster import store
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
-from campaign.play.replies import Stale
+from campaign.play.open_action import Stale
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.actions.initiative import Entrant, Initiative, roll_initiative
 from rules.d100.actions.upkeep import Ending, begin_turn, end_round, end_turns

@@ -13,11 +13,10 @@ from campaign.encounters.firefight.state import KIND
 from campaign.encounters.firefight.tracker import repeated_plan, tracker_of
 from campaign.encounters.firefight.turn_wizards import EndTurn, RollInitiative, WhichTurn, yet_to_roll
 from campaign.play import driver
-from campaign.play.cards import open_cards
-from campaign.play.log import entries_of
 from campaign.play.models import Action
 from campaign.play.pages import done, gm_tap, page, render_live, reply_of, tap, token_of
 from campaign.play.planning import plan_page, run_again, sent
+from campaign.play.projection import entries_of, open_cards
 from campaign.play.undo import next_to_undo
 from campaign.play.unfinished import minding_unfinished
 from campaign.play.viewer import Viewer

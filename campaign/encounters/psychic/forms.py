@@ -13,8 +13,7 @@ from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
 from rules.d100.actions.upkeep import against_panic
 from rules.d100.editions import PsychicStyle
-from rules.d100.mind.psychic import catches_several, focus_trial, power_warnings
-from rules.d100.mind.psychic_strength import full_strength, strengths
+from rules.d100.mind.psychic import catches_several, focus_trial, full_strength, power_warnings, strengths
 from rules.record import Refused
 
 

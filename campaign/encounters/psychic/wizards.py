@@ -13,8 +13,7 @@ from campaign.play.wizard import Heading, Wizard, register
 from campaign.tables.models import PHENOMENA, table_called
 from rules.d100.character.profile import Profile
 from rules.d100.checks.plain import Adjusted
-from rules.d100.mind.psychic import Focus, focus_trial, use_power
-from rules.d100.mind.psychic_strength import strengths
+from rules.d100.mind.psychic import Focus, focus_trial, strengths, use_power
 from rules.ids import Key
 from rules.questions import Procedure
 from rules.record import Refused

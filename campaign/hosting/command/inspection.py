@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from campaign.hosting.command.resolve import REFUSED
-from campaign.imports.readers.limits import MOST_BYTES
+from campaign.imports.readers.files import MOST_BYTES
 from campaign.imports.readers.parsed import Ambiguous, Cargo, Find, Haul
 from campaign.imports.readers.recognise import read
 from rules.record import Refused, to_data

@@ -59,7 +59,7 @@ def stop_gently() -> None:
 
 
 def announce(port: int, options: argparse.Namespace) -> None:
-    from campaign.accounts.first_account import first_account_path
+    from campaign.accounts.links import first_account_path
 
     address = settings.SITE_URL or f"http://127.0.0.1:{port}"
     log.info("Started on port %d, with %s.", port, connection.display_name)

@@ -11,8 +11,8 @@ from campaign.imports.importers.importer import Glimpse, Hold, named
 from campaign.imports.models import Entry
 from campaign.imports.readers.parsed import Find, Haul, RosterUnit
 from campaign.miniatures.allocation.game import HitAllocation
+from campaign.miniatures.forms import UnitEditor
 from campaign.miniatures.models import Unit
-from campaign.miniatures.unit_editor import UnitEditor
 from campaign.miniatures.units import known_units
 from campaign.play.gate import Gate
 from rules.allocation import units

@@ -13,11 +13,9 @@ from campaign.characters.editor.section import Section
 from campaign.characters.editor.sheet import Editor, Part
 from campaign.characters.editor.skills import Skills, written_skill
 from campaign.characters.editor.weapons import Weapons
-from campaign.characters.imported import arriving, as_kind
 from campaign.characters.models import Character, Dossier, Portrait
-from campaign.characters.pictures import redrawn
-from campaign.characters.portraits import FRAME
-from campaign.characters.roster import adversaries, party
+from campaign.characters.pictures import FRAME, redrawn
+from campaign.characters.roster import adversaries, arriving, as_kind, party
 from campaign.imports.importers.importer import Glimpse, Hold, check_perks, named
 from campaign.imports.models import Entry
 from campaign.imports.readers.parsed import MOST_XP, Find, Haul, XPEntry

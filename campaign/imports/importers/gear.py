@@ -7,7 +7,7 @@ from django.http import QueryDict
 from django.urls import reverse
 
 from campaign.characters.editor import gear, weapons
-from campaign.characters.editor.rows import RowForm
+from campaign.characters.editor.section import RowForm
 from campaign.imports.importers.importer import Glimpse, Hold, check_perks, named
 from campaign.imports.models import Entry
 from campaign.imports.readers.parsed import Find, Haul

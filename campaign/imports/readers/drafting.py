@@ -4,7 +4,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 
-from campaign.imports.readers.wording import short, tidy, whole_number
+from campaign.imports.readers.spellings import short, tidy, whole_number
 from rules.d100.character.profile import LONGEST_NAME
 from rules.record import Record
 

@@ -4,20 +4,29 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from campaign.imports.readers.armour_lines import read_armour
 from campaign.imports.readers.drafting import Draft, Fact
+from campaign.imports.readers.gear_lines import read_armour, read_weapon_line, weapon_entries
 from campaign.imports.readers.parsed import Find
-from campaign.imports.readers.skill_lists import take_skills
-from campaign.imports.readers.spellings import CHARACTERISTICS, LOCATIONS, NPC_NUMBERS, TEXTS
-from campaign.imports.readers.trait_lists import (
+from campaign.imports.readers.skill_lists import (
     take_size,
+    take_skills,
     take_total_bonus,
     take_traits,
     take_unnatural,
     totals_of,
 )
-from campaign.imports.readers.weapon_lines import read_weapon_line, weapon_entries
-from campaign.imports.readers.wording import entries, is_dash, says_nothing, short, tidy, whole_number
+from campaign.imports.readers.spellings import (
+    CHARACTERISTICS,
+    LOCATIONS,
+    NPC_NUMBERS,
+    TEXTS,
+    entries,
+    is_dash,
+    says_nothing,
+    short,
+    tidy,
+    whole_number,
+)
 from rules.d100.character.profile import Characteristic, Kind, Profile
 from rules.d100.character.weapon import Weapon
 from rules.record import to_data

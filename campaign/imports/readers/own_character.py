@@ -5,7 +5,7 @@ from typing import Annotated
 
 import msgspec
 
-from campaign.imports.readers.limits import MOST_ROWS
+from campaign.imports.readers.files import MOST_ROWS
 from campaign.imports.readers.parsed import Cargo, Find, Haul, XPEntry
 from rules.d100.character.profile import Profile
 from rules.d100.character.uses import spelled_out

@@ -1,21 +1,40 @@
 """The way in for every file and paste. The format is found from the content, never from a name."""
 
 import re
+from typing import Any
 
-from campaign.imports.readers import (
-    battlescribe,
-    decoding,
-    foundry,
-    json_text,
-    own_character,
-    spreadsheets,
-    stat_blocks,
-    zips,
-)
-from campaign.imports.readers.cleaning import cleaned
-from campaign.imports.readers.limits import check_rows, check_size
-from campaign.imports.readers.parsed import Haul
+import msgspec
+
+from campaign.imports.readers import battlescribe, files, foundry, own_character, spreadsheets, stat_blocks
+from campaign.imports.readers.files import check_rows, check_size
+from campaign.imports.readers.parsed import Find, Haul
 from rules.record import Refused
+from rules.story import VEIL_MARKS
+
+# A database takes no NUL or lone surrogate, and the log keeps its marks for hidden names.
+_UNFIT = re.compile(f"[\0\ud800-\udfff{''.join(VEIL_MARKS)}]")
+_STAND_INS = dict(zip(VEIL_MARKS, "[]", strict=True))
+
+
+def cleaned(haul: Haul) -> Haul:
+    return haul.but(finds=tuple(map(_checked, haul.finds)), warnings=tuple(map(_fit, haul.warnings)))
+
+
+def _checked(find: Find) -> Find:
+    try:
+        return msgspec.convert(_fit(msgspec.to_builtins(find)), Find)
+    except msgspec.ValidationError as fault:
+        name = _fit(find.thing.name[:80])
+        raise Refused(f"“{name}” holds more than the site can ({fault}). Mend it, and try again.") from None
+
+
+def _fit(value: Any) -> Any:
+    if isinstance(value, str):
+        return _UNFIT.sub(lambda found: _STAND_INS.get(found[0], "\N{REPLACEMENT CHARACTER}"), value)
+    if isinstance(value, dict):
+        return {_fit(key): _fit(each) for key, each in value.items()}
+    return [_fit(each) for each in value] if isinstance(value, list | tuple) else value
+
 
 _COPY_THE_TEXT = "Open it, copy the stat blocks, and paste them."
 _PICTURE = "That is a picture, and text cannot be read from one. Type or paste the stat block instead."
@@ -63,7 +82,7 @@ def read(data: bytes, reading: str = "") -> Haul:
 
 
 def _read_zip(data: bytes, reading: str) -> Haul:
-    packed = zips.open_zip(data)
+    packed = files.open_zip(data)
     names = {name.lower(): name for name in packed.namelist() if not name.startswith("__MACOSX/")}
     if "xl/workbook.xml" in names:
         return spreadsheets.read_xlsx(data, reading)
@@ -71,7 +90,7 @@ def _read_zip(data: bytes, reading: str) -> Haul:
     if len(rosters) > 1:
         raise Refused(f"That zip holds {len(rosters)} rosters. Unpack it, and import them one at a time.")
     if rosters:
-        return battlescribe.read(zips.read_member(packed, rosters[0]))
+        return battlescribe.read(files.read_member(packed, rosters[0]))
     for member, why in _UNREADABLE_ZIPS.items():
         if any(re.fullmatch(member, name) for name in names):
             raise Refused(why)
@@ -79,7 +98,7 @@ def _read_zip(data: bytes, reading: str) -> Haul:
 
 
 def _read_text(data: bytes, reading: str) -> Haul:
-    text = decoding.decode(data)
+    text = files.decode(data)
     if not text.strip():
         raise Refused("That is empty. Paste a stat block, or choose a file with something in it.")
     if _OUR_LOG.match(text):
@@ -95,7 +114,7 @@ def _read_text(data: bytes, reading: str) -> Haul:
 
 def _read_json(text: str, reading: str) -> Haul:
     if f'"{own_character.FORMAT}"' in text:
-        document = json_text.parse_json(text)
+        document = files.parse_json(text)
         if isinstance(document, dict) and document.get("format") == own_character.FORMAT:
             return own_character.read(document)
     if '"procedure"' in text and '"setup"' in text and '"answers"' in text:

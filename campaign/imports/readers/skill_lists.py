@@ -1,11 +1,10 @@
-"""Skills as they are listed: "Dodge (Ag) +10, Common Lore (Imperium, War +10)"."""
+"""Skills, talents and traits as they are listed. Any that the rules have a number for becomes it."""
 
 import re
 
 from campaign.imports.readers.drafting import Draft, Fact
-from campaign.imports.readers.spellings import characteristic_of
-from campaign.imports.readers.wording import entries
-from rules.d100.character.profile import Characteristic, Profile
+from campaign.imports.readers.spellings import characteristic_of, entries, whole_number
+from rules.d100.character.profile import SIZES, Characteristic, Profile
 from rules.d100.character.skills import always_tested_with, skill_name
 
 LONGEST_ENTRY = 300
@@ -46,3 +45,80 @@ def _read(entry: str) -> tuple[dict[str, int], Characteristic | None]:
 def _with_bonus(text: str, otherwise: int) -> tuple[str, int]:
     found = _BONUS.search(text)
     return (text[: found.start()].strip(" :"), int(found[1])) if found else (text, otherwise)
+
+
+# Talents and traits. Any that the rules have a number for becomes it.
+
+_SIZES = {name.lower(): size for size, name in enumerate(SIZES, 1)} | {"miniscule": 1, "scrawny": 3}
+_RATED = re.compile(r"(fear|psy rating|da?emonic) ?[(\[:]? ?(tb ?)?(\d{1,9})\b[)\]]?(?: ?\(?[a-z]+\)?)?")
+_UNNATURAL = re.compile(r"([a-z ]{1,20}?) ?[(\[:]? ?([x×]|\+)? ?(\d{1,9})([x×])?[)\]]?")
+_KEYS = {"fear": "fear", "psy rating": "psy_rating"}
+_USUAL = Profile().t  # stands in for a characteristic that is not given
+
+
+def take_traits(draft: Draft[Profile], key: str, text: str) -> None:
+    """`key` is "talents" or "traits"."""
+    for entry in entries(text):
+        fact, written = Fact(key, "", entry), entry.lower().rstrip("†‡* ")
+        if re.match(r"size\b", written):
+            take_size(draft, fact)
+        elif rated := _RATED.fullmatch(written):
+            already = draft.values.get("t", 0) // 10 if rated[2] else 0  # "Daemonic (TB 8)" is a total
+            draft.put(_KEYS.get(rated[1], "daemonic"), int(rated[3]) - already, fact)
+        elif written == "daemonic":
+            draft.put("daemonic", max(1, draft.values.get("t", 0) // 10), fact)
+            draft.warnings.append("Daemonic has no rating, so it doubles the Toughness Bonus.")
+        elif not (written.startswith("unnatural ") and take_unnatural(draft, fact, written)):
+            draft.add(key, entry, fact)
+            if written == "fear" or characteristic_of(written.removeprefix("unnatural ")):
+                draft.warnings.append(f"“{entry}” has no rating, so the rules do nothing with it yet.")
+
+
+def take_size(draft: Draft[Profile], fact: Fact) -> None:
+    words = re.findall(r"[a-z]+|\d+(?:[.,]\d+)?", fact.text.lower())
+    sizes = {_SIZES.get(word) or whole_number(word) for word in words} - {None}
+    if len(sizes) == 1:
+        draft.put("size", sizes.pop(), fact)
+    else:
+        draft.unread(fact, "is not a size like Hulking or 5")
+
+
+def take_unnatural(draft: Draft[Profile], fact: Fact, text: str) -> bool:
+    """Like "Toughness (4)" or "T x2". False if it is neither."""
+    found = _UNNATURAL.fullmatch(text.lower().removeprefix("unnatural "))
+    key = characteristic_of(found[1]) if found else None
+    if found is None or key is None:
+        return False
+    rating = int(found[3])
+    if not draft.fits("unnatural", {key: rating}):
+        draft.unread(fact, "is outside what the site can hold")
+    elif rating:
+        draft.values.setdefault("unnatural", {})[key] = rating
+        if found[2] in {"x", "×"} or found[4]:
+            draft.unnatural_adds[key] = draft.values.get(key, _USUAL) // 10 * (rating - 1)
+        elif found[2] == "+":
+            draft.unnatural_adds[key] = rating
+    return True
+
+
+def take_total_bonus(draft: Draft[Profile], key: str, total: int) -> None:
+    """The bracketed number beside a characteristic. A trait, if there is one, has the last word."""
+    label, base = Characteristic(key).label, draft.values.get(key, 0) // 10
+    fact = Fact(None, f"{label} Bonus", f"({total})")
+    rating = draft.values.get("unnatural", {}).get(key, 0)
+    if total in totals_of(draft, key):
+        return
+    if rating or total < base or key not in draft.values:
+        draft.unread(fact, f"does not follow from its {label} and traits")
+        return
+    rating = total - base - (draft.values.get("daemonic", 0) if key == "t" else 0)
+    take_unnatural(draft, fact, f"{key} +{rating if rating > 0 else total - base}")
+
+
+def totals_of(draft: Draft[Profile], key: str) -> set[int]:
+    """What a book of any line might print as the whole bonus."""
+    base, rating = draft.values.get(key, 0) // 10, draft.values.get("unnatural", {}).get(key, 0)
+    totals = {base + rating, base * max(1, rating)}
+    if key == "t" and (daemonic := draft.values.get("daemonic")):
+        totals |= {more for total in totals for more in (total + daemonic, total * 2)}
+    return totals

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from campaign.journal.games.schedule import LEEWAY
 from campaign.journal.models import Attendance, GameSession
-from campaign.time_zones import known_zones
+from campaign.middleware import known_zones
 
 YEARS_AHEAD = 5
 

@@ -10,8 +10,8 @@ from django.core.paginator import Paginator
 from campaign.journal.games.schedule import begun, guests, now_and_next
 from campaign.journal.models import Attendance, GameSession
 from campaign.journal.pages.reading import readable_pages
+from campaign.middleware import zone_in_words
 from campaign.play.viewer import Viewer
-from campaign.time_zones import zone_in_words
 
 PLAYED_A_PAGE = 20
 

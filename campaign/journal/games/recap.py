@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from campaign.characters.fallen import killed_by, maimed_by
+from campaign.characters.history import killed_by, maimed_by
 from campaign.characters.models import Character
 from campaign.encounters.models import Encounter
 from campaign.journal.games.schedule import share_of_log

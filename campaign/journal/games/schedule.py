@@ -1,10 +1,12 @@
-"""The next game, who is coming, and beginning to play."""
+"""The next game, who is coming, its calendar file, and beginning to play."""
 
+import re
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.roster import party
@@ -93,3 +95,48 @@ def _has_just_begun(campaign: Campaign) -> bool:
     if not (latest and newest and newest.ended):
         return False
     return newest.number == latest.began_at and newest.ended > timezone.now() - JUST_NOW
+
+
+LENGTH = timedelta(hours=4)
+LINE_OCTETS = 75
+
+
+def calendar_file(game: GameSession, address: str) -> str:
+    campaign = game.campaign
+    lines = [
+        "BEGIN:VCALENDAR",
+        "VERSION:2.0",
+        "PRODID:-//Fateburn//Next game//EN",
+        "BEGIN:VEVENT",
+        # The same UID with a higher SEQUENCE moves the event in a calendar, rather than doubling it.
+        f"UID:{salted_hmac('calendar', str(game.pk)).hexdigest()}@fateburn",
+        f"SEQUENCE:{campaign.sequence}",
+        f"DTSTAMP:{_moment(timezone.now())}",
+        f"DTSTART:{_moment(game.starts)}",
+        f"DTEND:{_moment(game.starts + LENGTH)}",
+        f"SUMMARY:{_text(f'{campaign.name}: {game.title}' if game.title else campaign.name)}",
+        *([f"LOCATION:{_text(game.place)}"] if game.place else []),
+        *([f"URL:{address}"] if address else []),
+        "END:VEVENT",
+        "END:VCALENDAR",
+    ]
+    return "".join(f"{_folded(line)}\r\n" for line in lines)
+
+
+def _moment(when: datetime) -> str:
+    return f"{when.astimezone(UTC):%Y%m%dT%H%M%SZ}"
+
+
+def _text(typed: str) -> str:
+    escaped = "\\n".join(re.sub(r"[\\;,]", r"\\\g<0>", typed).splitlines())
+    return re.sub(r"[\x00-\x1f\x7f]", " ", escaped)
+
+
+def _folded(line: str) -> str:
+    """The limit is in octets, and a character is never split."""
+    rows = [""]
+    for character in line:
+        if len((rows[-1] + character).encode()) > LINE_OCTETS:
+            rows.append(" ")
+        rows[-1] += character
+    return "\r\n".join(rows)

@@ -9,10 +9,10 @@ from django.urls import reverse
 from campaign.accounts.access import Request
 from campaign.accounts.links import share
 from campaign.journal.games import schedule
-from campaign.journal.games.calendar_file import calendar_file
 from campaign.journal.games.forms import AnswerForm, GameForm, as_typed
 from campaign.journal.games.projection import next_game_card, planned, played
 from campaign.journal.games.recap import draft
+from campaign.journal.games.schedule import calendar_file
 from campaign.journal.models import GameSession, Page
 from campaign.journal.pages.links import claim_title, free_title
 from campaign.journal.pages.reading import Reader

@@ -4,8 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from campaign.miniatures.allocation.state import Shooting
-from campaign.play.figures import chance_of, mean_of
-from campaign.play.hints import RUNS, Hints, sampler
+from campaign.play.hints import RUNS, Hints, chance_of, mean_of, sampler
 from rules.allocation.aiming import Declaration
 from rules.allocation.odds import FEWEST_RUNS, effort_of, volley_odds
 from rules.allocation.units import Firers

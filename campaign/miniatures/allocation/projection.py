@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from campaign.miniatures.allocation.orders_form import ROLES
+from campaign.miniatures.allocation.forms import ROLES
 from campaign.miniatures.allocation.state import Shooting
 from campaign.play import driver
 from campaign.play.models import Action
 from campaign.play.open_action import Sitting
 from campaign.play.viewer import Viewer
-from rules.allocation.picking import Placement
+from rules.allocation.placing import Placement
 from rules.allocation.target import Figure
 from rules.allocation.units import Squad
 

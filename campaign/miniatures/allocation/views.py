@@ -2,8 +2,7 @@ from django.http import Http404, HttpResponse
 
 from campaign.accounts.access import Request
 from campaign.encounters.finding import find_encounter
-from campaign.miniatures.allocation.aim_form import AimForm
-from campaign.miniatures.allocation.orders_form import OrdersForm
+from campaign.miniatures.allocation.forms import AimForm, OrdersForm
 from campaign.miniatures.allocation.projection import being_placed, orders_of, squad_cards
 from campaign.miniatures.allocation.state import KIND, Shooting
 from campaign.miniatures.allocation.wizards import EndPhase, Shoot, WhichPhase

@@ -9,7 +9,7 @@ from campaign.miniatures.battles import remember, under_way
 from campaign.play import driver
 from campaign.play.gate import Gate
 from campaign.play.models import Action
-from campaign.play.replies import Stale
+from campaign.play.open_action import Stale
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register
 from rules.allocation.aiming import Declaration

@@ -12,8 +12,7 @@ from campaign.miniatures.evasion.chart_form import ChartForm
 from campaign.miniatures.evasion.forms import ReportForm
 from campaign.miniatures.evasion.game import Evasion
 from campaign.miniatures.evasion.state import KIND, charts_of
-from campaign.miniatures.units import known_units
-from campaign.miniatures.versions import version_of
+from campaign.miniatures.units import known_units, version_of
 from campaign.play.gate import writing
 from campaign.play.pages import done, page, token_of, valid
 from campaign.play.viewer import Viewer

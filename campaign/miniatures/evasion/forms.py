@@ -1,5 +1,6 @@
-"""Aiming a volley, a unit's stance, and what a report compares."""
+"""Aiming a volley and its odds, a unit's stance, and what a report compares."""
 
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -7,17 +8,45 @@ from django.http import QueryDict
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.editor.fields import Number
-from campaign.miniatures.evasion.hints import volley_hints
 from campaign.miniatures.evasion.state import Battlefield, VolleyPlan
 from campaign.miniatures.evasion.wizards import aimed
-from campaign.miniatures.fields import words_field
-from campaign.play.hints import Hints, room
+from campaign.miniatures.forms import words_field
+from campaign.play.hints import Hints, chance_of, mean_of, room, sampler
 from campaign.play.planning import PlanForm, Preview
 from campaign.play.viewer import Viewer
 from rules.evasion.numbers import hit_words, save_words
+from rules.evasion.odds import volley_odds
 from rules.evasion.units import Stance, Terrain, Unit, Weapon
 from rules.evasion.volley import SEES_THROUGH_TERRAIN, Sight
+from rules.odds.answer import Odds
+from rules.record import Refused
 from rules.story import counted
+
+
+def volley_hints(campaign: Campaign, field: Battlefield, plan: VolleyPlan) -> Hints:
+    def odds(**changes: object) -> Odds:
+        return volley_odds(aimed(campaign, field, plan.but(**changes)), {}, sampler())
+
+    hints = {}
+    with suppress(Refused):
+        whole = odds()
+        hints["plan"] = (
+            f"Expect {mean_of(whole)} casualties\n"
+            f"{chance_of(whole, 'suppressed')} to suppress · {chance_of(whole, 'wiped_out')} wiped out"
+        )
+    for target in field.standing(1 - field.place(plan.shooters).side):
+        with suppress(Refused):
+            hints[f"target={target}"] = f"{mean_of(odds(target=target))} casualties"
+    for sight in Sight:
+        with suppress(Refused):
+            hints[f"sight={sight}"] = f"{mean_of(odds(sight=sight))} casualties"
+    for weapon in range(len(plan.firing)):
+        alone = tuple(models * (each == weapon) for each, models in enumerate(plan.firing))
+        with suppress(Refused):
+            near, far = (mean_of(odds(firing=alone, long_range=(far,) * len(alone))) for far in (False, True))
+            hints[f"weapon={weapon}"] = f"Alone: {near} casualties · {far} at long range"
+    return hints
+
 
 MOST_MODIFIER = 5
 TERRAINS = [(each.value, each.capitalize()) for each in Terrain]

@@ -11,9 +11,9 @@ from campaign.miniatures.evasion.wizards import Shoot
 from campaign.play import driver
 from campaign.play.merging import one_change
 from campaign.play.models import Action
+from campaign.play.open_action import Stale
 from campaign.play.pages import done, page, tap, valid
 from campaign.play.planning import plan_page, run_again, sent
-from campaign.play.replies import Stale
 from campaign.play.viewer import Viewer
 from rules.record import Refused
 from rules.story import Line, Tone

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from campaign.characters.editor.fields import Number
-from campaign.miniatures.fields import words_field
+from campaign.miniatures.forms import words_field
 from campaign.miniatures.ogres.state import COLOURS, MOST_IN_A_HORDE
 from rules.ogres.figure import LIMITS, MOOK_AC, MOOK_WOUNDS, Role, Stats
 

@@ -5,8 +5,7 @@ import campaign.miniatures.ogres.wizards  # noqa: F401
 from campaign.miniatures.game import Army, Game, register_game
 from campaign.miniatures.ogres.forms import FigureForm
 from campaign.miniatures.ogres.projection import summary
-from campaign.miniatures.ogres.state import Skirmish
-from campaign.miniatures.ogres.table import KIND
+from campaign.miniatures.ogres.state import KIND, Skirmish
 from rules.ogres.figure import Role, Stats
 from rules.sides import Side
 

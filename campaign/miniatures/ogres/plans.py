@@ -1,5 +1,7 @@
 """The pages before an attack and a spell. Each starts as it was last time."""
 
+from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from django import forms
@@ -8,21 +10,75 @@ from django.http import HttpResponse
 from campaign.accounts.access import Request
 from campaign.characters.editor.fields import Number
 from campaign.encounters.finding import find_encounter
-from campaign.miniatures.fields import words_field
-from campaign.miniatures.ogres.hints import attack_hints
-from campaign.miniatures.ogres.state import AttackPlan, Skirmish, SpellPlan
-from campaign.miniatures.ogres.table import KIND, in_play, settings_of, stakes_of
+from campaign.miniatures.forms import words_field
+from campaign.miniatures.ogres.state import (
+    KIND,
+    AttackPlan,
+    Skirmish,
+    SpellPlan,
+    in_play,
+    settings_of,
+    stakes_of,
+)
 from campaign.miniatures.ogres.wizards import Attacking, CastingSpell, able
 from campaign.play.driver import plan_of
-from campaign.play.hints import Hints
+from campaign.play.hints import Hints, chance_of, mean_of, sampler
 from campaign.play.pages import page
 from campaign.play.planning import PlanForm, Preview, plan_page, run_again, sent
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Wizard
-from rules.ogres.figure import Figure
+from rules.ogres.attack import Attack
+from rules.ogres.figure import Figure, Role, Stats
+from rules.ogres.odds import attack_odds
 from rules.ogres.spell import MOST_DAMAGE_DICE, Spell, as_d20_target
 from rules.record import Refused
 from rules.story import counted
+
+# The odds on the page before an attack. Nothing here reads the numbers of a figure that is secret.
+
+GUESSES = tuple(Figure(Stats(role=Role.NPC, level=10, ac=ac)) for ac in (9, 6, 3))  # too tough to drop
+
+
+def attack_hints(viewer: Viewer, declared: Attack, offered: Iterable[Figure]) -> Hints:
+    @cache
+    def against(stats: Stats, taken: int) -> str:
+        """Mooks that differ only in name are worked out once."""
+        odds = attack_odds(declared.but(targets=(Figure(stats, taken=taken),)), {}, sampler())
+        return f"{mean_of(odds)} wounds\n{chance_of(odds, 'drop')} to {_fell(taken < stats.wounds)}"
+
+    hints = {
+        f"target={each.key}": against(each.stats.but(name=""), each.taken)
+        if viewer.is_in(each.audience)
+        else f"{counted(declared.attackers[0].next_wounds, 'wound')} a hit\nAC is secret"
+        for each in offered
+    }
+    known = all(viewer.is_in(each.audience) for each in declared.targets)
+    return hints | {"plan": _as_it_stands(declared) if known else _by_guesswork(declared)}
+
+
+def _fell(standing: bool) -> str:
+    return "drop" if standing else "kill"
+
+
+def _as_it_stands(declared: Attack) -> str:
+    odds = attack_odds(declared, {}, sampler())
+    whom = " someone" if len(declared.targets) > 1 else ""
+    drop = f"{chance_of(odds, 'drop')} to drop{whom} · " * any(each.standing for each in declared.targets)
+    return (
+        f"Expect {mean_of(odds)} wounds · {chance_of(odds, 'hit')} to hit\n"
+        f"{drop}{chance_of(odds, 'kill')} to kill"
+    )
+
+
+def _by_guesswork(declared: Attack) -> str:
+    one = declared.but(attackers=declared.attackers[:1], targets=declared.targets[:1])
+    odds = [attack_odds(one.but(targets=(guess,)), {}, sampler()) for guess in GUESSES]
+    return (
+        f"If AC {' / '.join(str(guess.stats.ac) for guess in GUESSES)}: "
+        f"{' / '.join(chance_of(each, 'hit') for each in odds)} to hit\n"
+        f"and {' / '.join(map(mean_of, odds))} wounds an attack"
+    )
+
 
 MOST_PREVIEWS = 4
 

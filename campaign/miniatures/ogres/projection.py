@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from campaign.miniatures.ogres.state import Skirmish
 from campaign.play.viewer import Viewer
-from rules.ogres.dying import bonus_left
 from rules.ogres.figure import Figure, Role, State, Stats
+from rules.ogres.rounds import bonus_left
 from rules.story import counted
 
 MOST_RINGS_DRAWN = 8

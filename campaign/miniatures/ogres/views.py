@@ -10,8 +10,7 @@ from campaign.encounters.finding import find_encounter
 from campaign.miniatures.battles import changing, remember, render_battle, state_of, under_way
 from campaign.miniatures.ogres.forms import HordeForm, RingForm
 from campaign.miniatures.ogres.projection import rows, token
-from campaign.miniatures.ogres.state import MOST_RINGS, Skirmish
-from campaign.miniatures.ogres.table import KIND, Settings, in_play, seated, settings_of
+from campaign.miniatures.ogres.state import KIND, MOST_RINGS, Settings, Skirmish, in_play, seated, settings_of
 from campaign.miniatures.ogres.wizards import Everyone, RollingInitiative, catch_up
 from campaign.play import driver
 from campaign.play.gate import Gate, locked
@@ -22,9 +21,9 @@ from campaign.play.seating import holder_sent, seat_at
 from campaign.play.unfinished import minding_unfinished
 from campaign.play.viewer import Viewer
 from rules.ogres.attack import D20
-from rules.ogres.dying import give_medical_help
 from rules.ogres.figure import MOST_WOUNDS, Figure, Role, Stats
 from rules.ogres.harm import KILL, change_wounds, toggle_ring
+from rules.ogres.rounds import give_medical_help
 from rules.record import Refused, to_data
 from rules.story import Line, Tone, counted
 

@@ -7,16 +7,14 @@ from django.urls import reverse
 from campaign.campaigns.models import Campaign
 from campaign.encounters.models import Encounter
 from campaign.miniatures.battles import remember, state_of, under_way
-from campaign.miniatures.ogres.state import AttackPlan, Skirmish, SpellPlan
-from campaign.miniatures.ogres.table import in_play, stakes_of
+from campaign.miniatures.ogres.state import AttackPlan, Skirmish, SpellPlan, in_play, stakes_of
 from campaign.play import driver
 from campaign.play.gate import Gate
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Outcome, Plan, Setup, Wizard, register
 from rules.ogres import attack, spell
-from rules.ogres.dying import stabilise
 from rules.ogres.figure import Figure
-from rules.ogres.initiative import Rollers, initiative
+from rules.ogres.rounds import Rollers, initiative, stabilise
 from rules.questions import Procedure
 from rules.record import Record, Refused
 from rules.story import GM

@@ -8,11 +8,10 @@ from random import Random
 import msgspec
 from django.core import signing
 
-from rules.d100.forecast.bout import Bout, play_round
+from rules.d100.forecast.bout import Bout, Totals, play_round
 from rules.d100.forecast.grid import Threat, pairings, threat
 from rules.d100.forecast.scene import Scene
 from rules.d100.forecast.tactics import Ranking, Tactics
-from rules.d100.forecast.totals import Totals
 from rules.odds.sampling import Sampler
 from rules.record import Record
 

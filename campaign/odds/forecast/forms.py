@@ -7,8 +7,8 @@ from django.http import QueryDict
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.roster import party
+from campaign.encounters.firefight.combatants import free_pcs
 from campaign.encounters.firefight.fight import Fight
-from campaign.encounters.firefight.muster import free_pcs
 from campaign.odds.forecast.batches import Order
 from rules.d100.attack.declaration import Band
 from rules.d100.character.profile import Profile, Side

@@ -8,10 +8,9 @@ from typing import Any
 
 from campaign.odds.forecast.batches import Work
 from rules.d100.character.profile import Profile
-from rules.d100.forecast.bout import Verdict
+from rules.d100.forecast.bout import Fortunes, Totals, Verdict
 from rules.d100.forecast.grid import Threat, pairings
 from rules.d100.forecast.scene import MOST_ROUNDS, Scene
-from rules.d100.forecast.totals import Fortunes, Totals
 from rules.odds.answer import margin
 
 SHADES = (0.02, 0.1, 0.2, 0.35)  # parts of the target's Wounds, at which a cell gets darker

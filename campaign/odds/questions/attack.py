@@ -3,7 +3,7 @@
 import msgspec
 from django import forms
 
-from campaign.odds.questions import known
+from campaign.odds.questions import d100
 from campaign.odds.questions.d100 import TRAINING, D100Question, score, skills
 from campaign.odds.questions.question import BESIDE, TYPED, Comparison, Values, flag, number, one_of
 from rules.d100.attack.declaration import Aim, Attack, Band, Mode, modes_of
@@ -79,10 +79,10 @@ class AttackQuestion(D100Question):
         )
 
     def _pick_weapon(self) -> Weapon | None:
-        arms = self.attacker.arms if self.attacker and known.sees_weapons(self.viewer, self.attacker) else ()
+        arms = self.attacker.arms if self.attacker and d100.sees_weapons(self.viewer, self.attacker) else ()
         self.carried = {f"own{place}" if place else "": weapon for place, weapon in enumerate(arms)}
         first = [*((key, each.name) for key, each in self.carried.items()), ("typed" if arms else "", TYPED)]
-        ware = self.pick("Weapon", "weapon", known.weapons(self.viewer), first)
+        ware = self.pick("Weapon", "weapon", d100.weapons(self.viewer), first)
         weapon = ware.thing if ware else self.carried.get(self.asked["weapon"])
         self.add_unless(
             weapon,
@@ -101,12 +101,12 @@ class AttackQuestion(D100Question):
     def stand_ins(self) -> list[str]:
         """Where this viewer's figures may differ from the GM's at the same address."""
         said = []
-        if self.attacker and not self.weapon and not known.sees_weapons(self.viewer, self.attacker):
+        if self.attacker and not self.weapon and not d100.sees_weapons(self.viewer, self.attacker):
             said.append(
                 f"Only the GM knows what {self.attacker} carries, so the weapon typed here stands in."
             )
         parries = self.asked["react"] == "parry" or self.asked["compare"] == "react"
-        if self.target and parries and not known.sees_weapons(self.viewer, self.target):
+        if self.target and parries and not d100.sees_weapons(self.viewer, self.target):
             said.append(f"Only the GM knows what {self.target} carries, so a Parry is with bare hands here.")
         return said
 
@@ -136,7 +136,7 @@ class AttackQuestion(D100Question):
     def _rivals(self) -> list[Weapon | None]:
         if self.sent.get("compare") != "rival":
             return []
-        ware = self.pick("Other weapon", "rival", known.weapons(self.viewer), [("", "None yet")], BESIDE)
+        ware = self.pick("Other weapon", "rival", d100.weapons(self.viewer), [("", "None yet")], BESIDE)
         return [self.weapon, rival] if ware and isinstance(rival := ware.thing, Weapon) else []
 
     def _using(self, weapon: Weapon | None) -> tuple[str, Values]:

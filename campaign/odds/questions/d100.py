@@ -3,14 +3,58 @@
 from collections.abc import Iterable
 
 from django import forms
+from django.db.models import Case, CharField, F, Q, QuerySet, Value, When
+from django.db.models.functions import Concat
 
-from campaign.odds.questions import known
+from campaign.characters.models import Character
+from campaign.characters.roster import everyone
+from campaign.encounters.finding import known_encounters
+from campaign.library.models import WEAPON, Ware
+from campaign.library.shelves import Armoury
 from campaign.odds.questions.question import (
     Fields,
     Question,
     number,
 )
-from rules.d100.character.profile import Profile
+from campaign.play.viewer import Viewer
+from rules.d100.character.profile import Exposure, Kind, Profile
+
+
+def characters(viewer: Viewer) -> QuerySet[Character]:
+    """PCs first; then NPCs in fights, who are told from the bestiary's by their fight."""
+    copy = ~Q(kind=Kind.PC) & Q(combatant__isnull=False)
+    label = Case(
+        When(
+            copy,
+            Concat("name", Value(" ("), "combatant__encounter__name", Value(")"), output_field=CharField()),
+        ),
+        default=F("name"),
+        output_field=CharField(),
+    )
+    place = Case(When(kind=Kind.PC, then=0), When(copy, then=1), default=2)
+    found: QuerySet[Character] = everyone(viewer.campaign).annotate(label=label).order_by(place, "name", "pk")
+    in_play = Q(combatant__encounter__in=known_encounters(viewer))
+    if viewer.is_gm:
+        return found.filter(Q(kind=Kind.PC) | Q(combatant=None) | in_play)
+    own = Q(kind=Kind.PC, pk__in=[seat for seat in viewer.seats if seat.isdecimal()])
+    return found.filter(
+        own | (~Q(kind=Kind.PC) & in_play & Q(combatant__state__exposure=Exposure.REVEALED.value))
+    )
+
+
+def sees_weapons(viewer: Viewer, who: Profile) -> bool:
+    """Revealing an NPC shows its numbers, but not what it has yet to draw."""
+    return viewer.is_gm or who.is_pc
+
+
+def profile_of(viewer: Viewer, character: Character) -> Profile:
+    who = character.profile
+    return who if sees_weapons(viewer, who) else who.but(weapons=())
+
+
+def weapons(viewer: Viewer) -> QuerySet[Ware]:
+    return Armoury(viewer).rows().filter(kind=WEAPON).order_by("name", "pk")
+
 
 TRAINING = [("0", "Trained"), ("10", "+10"), ("20", "+20"), ("30", "+30"), ("no", "Untrained")]
 
@@ -28,6 +72,6 @@ class D100Question(Question):
 
     def someone(self, name: str, typed: Fields) -> Profile | None:
         """A character from the list, or else fields for their numbers."""
-        row = self.pick(name.capitalize(), name, known.characters(self.viewer))
+        row = self.pick(name.capitalize(), name, characters(self.viewer))
         self.add_unless(row, name.capitalize(), typed)
-        return known.profile_of(self.viewer, row) if row else None
+        return profile_of(self.viewer, row) if row else None

@@ -26,7 +26,7 @@ from rules.odds.answer import Odds
 from rules.odds.sampling import Sampler
 from rules.ogres.attack import Attack
 from rules.ogres.figure import LIMITS, Figure, Stats
-from rules.ogres.in_a_row import MOST_IN_A_ROW, odds_in_a_row
+from rules.ogres.odds import MOST_IN_A_ROW, odds_in_a_row
 from rules.pools import MOST_DICE
 from rules.sides import Side
 from rules.story import GM

@@ -9,12 +9,11 @@ from django_htmx.http import push_url
 
 from campaign.accounts.access import Request
 from campaign.accounts.links import share
-from campaign.odds.questions.answering import Option, answer
 from campaign.odds.questions.attack import AttackQuestion
 from campaign.odds.questions.charts import at_least_chart, exactly_chart, percent, table_rows
 from campaign.odds.questions.chase import ChaseQuestion
 from campaign.odds.questions.miniatures import AllocationQuestion, EvasionQuestion, SkirmishQuestion
-from campaign.odds.questions.question import Question
+from campaign.odds.questions.question import Option, Question, answer
 from campaign.play.pages import page
 from campaign.play.viewer import Viewer
 from rules.odds.answer import Odds

@@ -13,8 +13,8 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from campaign.play.cards import Ask
 from campaign.play.hints import room
+from campaign.play.projection import Ask
 from rules.dice import Thrown
 from rules.story import Line, Sum, Tone, counted
 

@@ -12,7 +12,7 @@ from campaign.journal.pages.markup import with_pictures_at
 from campaign.journal.pages.reading import Reader
 from campaign.play.viewer import Viewer
 from campaign.website.exports.documents import character_json
-from campaign.website.exports.log import log_csv
+from campaign.website.exports.spreadsheets import log_csv
 
 
 def file_name(words: str) -> str:

@@ -15,14 +15,13 @@ from campaign.archive.packing import write_archive
 from campaign.archive.unpacking import import_archive
 from campaign.archive.versions import MOST_UPLOADED_MEGABYTES
 from campaign.characters.roster import played
-from campaign.imports.readers.limits import MEGABYTE
+from campaign.imports.readers.files import MEGABYTE
 from campaign.play import driver
 from campaign.play.pages import gm_page, page
 from campaign.play.viewer import Viewer
 from campaign.website.exports.documents import case_json, character_json
-from campaign.website.exports.log import log_csv
-from campaign.website.exports.npcs import npcs_csv
 from campaign.website.exports.player_export import file_name, keepsake, played_by
+from campaign.website.exports.spreadsheets import log_csv, npcs_csv
 from rules.record import Refused
 
 TYPES = {"json": "application/json", "zip": "application/zip", "csv": "text/csv; charset=utf-8"}

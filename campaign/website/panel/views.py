@@ -1,3 +1,4 @@
+from dataclasses import dataclass
 from typing import Any
 
 from django.contrib import messages
@@ -7,16 +8,40 @@ from django.urls import reverse
 from campaign.accounts.access import Request
 from campaign.advancement import ledger
 from campaign.advancement.forms import AwardForm
+from campaign.advancement.models import experience_of
 from campaign.campaigns.models import Campaign
-from campaign.campaigns.views.members import members_and_invitations
+from campaign.campaigns.views import members_and_invitations
 from campaign.characters.party import party_cards
+from campaign.characters.roster import party
+from campaign.characters.sheet import Sheet
 from campaign.encounters.finding import known_encounters
 from campaign.encounters.models import Encounter
 from campaign.journal.games.schedule import now_and_next
 from campaign.play.pages import LARGEST_SENT, done, gm_page, gm_tap, render_live, whole_number
 from campaign.play.viewer import Viewer
 from campaign.website.panel import bin
-from campaign.website.panel.overview import party_numbers
+from rules.d100.character.advancement import Experience
+from rules.d100.checks.trial import prepare
+
+
+@dataclass(frozen=True)
+class Numbers:
+    sheet: Sheet
+    awareness: int
+    armour: str
+    xp: Experience
+
+
+def party_numbers(campaign: Campaign) -> dict[str, Numbers]:
+    """By each PC's id."""
+    rules, found = campaign.ruleset, {}
+    for pc in party(campaign):
+        who = pc.profile
+        sheet = Sheet(rules, who)
+        least, *_, most = sorted(part["armour"] or 0 for part in sheet.body.values())
+        armour = str(least) if least == most else f"{least}\N{EN DASH}{most}"
+        found[who.id] = Numbers(sheet, prepare(rules, who, "awareness").sum.total, armour, experience_of(pc))
+    return found
 
 
 @gm_page

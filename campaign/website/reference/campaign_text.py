@@ -4,14 +4,14 @@ import re
 
 from django.template.loader import render_to_string
 
-from campaign.website.settings_form import NUMBERS, in_words
+from campaign.website.forms import NUMBERS, in_words
 from rules.d100.character.body import Location
 from rules.d100.character.profile import Characteristic
 from rules.d100.character.skills import skills_of
 from rules.d100.character.weapon import DamageType
 from rules.d100.editions import GameLine
 from rules.d100.harm.critical_table import HIGHEST_LEVEL
-from rules.d100.harm.written_criticals import effect_of, row_key
+from rules.d100.harm.criticals import effect_of, row_key
 from rules.d100.ruleset import Ruleset
 
 Tables = tuple[tuple[str, str], ...]

@@ -10,11 +10,10 @@ from rules.d100.character.body import Location, armour_at
 from rules.d100.character.profile import Profile
 from rules.d100.character.weapon import DamageType
 from rules.d100.checks.trial import Result
-from rules.d100.harm.burning_fate import face_death
 from rules.d100.harm.by_hand import fall
+from rules.d100.harm.fate import face_death
 from rules.d100.harm.fatigue import tire
-from rules.d100.harm.soak import toughness_terms
-from rules.d100.harm.wounds import toll, wound
+from rules.d100.harm.wounds import toll, toughness_terms, wound
 from rules.dice import D10, Thrown
 from rules.questions import NO, THE_GM, YES, Option, Procedure, agree, overrule, roll
 from rules.record import Refused

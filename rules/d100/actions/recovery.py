@@ -10,8 +10,8 @@ from rules.d100.character.bonuses import bonus
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Convalescence, Profile
 from rules.d100.checks.trial import Trial, best_trial, take_test
-from rules.d100.harm.burning_fate import face_death
 from rules.d100.harm.by_hand import Adjustment, What, adjust
+from rules.d100.harm.fate import face_death
 from rules.d100.harm.wounds import Damaged, Health, heal, health, how_damaged
 from rules.d100.ruleset import Ruleset
 from rules.questions import overrule

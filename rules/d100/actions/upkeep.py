@@ -6,10 +6,9 @@ from rules.d100.character.profile import Amount, Characteristic, Poison, Profile
 from rules.d100.character.uses import ATTACK, HALF_ACTIONS
 from rules.d100.character.weapon import DamageType
 from rules.d100.checks.trial import Trial, prepare, resist, take_test
-from rules.d100.harm.burning_fate import come_round, face_death
+from rules.d100.harm.fate import come_round, face_death
 from rules.d100.harm.fatigue import tire
-from rules.d100.harm.soak import hazard_wounds
-from rules.d100.harm.wounds import toll, wound
+from rules.d100.harm.wounds import hazard_wounds, toll, wound
 from rules.d100.ruleset import Ruleset
 from rules.dice import D10, D100
 from rules.ids import Key

@@ -10,8 +10,7 @@ from rules.d100.character.profile import Characteristic, Profile, plain
 from rules.d100.effects.in_play import as_loaded, hooks_of, sprays
 from rules.d100.effects.perk_hook import ammunition_of
 from rules.d100.harm.criticals import critical_effect
-from rules.d100.harm.soak import toughness_terms
-from rules.d100.harm.wounds import is_brittle, lose_comrade, wound
+from rules.d100.harm.wounds import is_brittle, lose_comrade, toughness_terms, wound
 from rules.d100.ruleset import Ruleset
 from rules.dice import D5
 from rules.questions import Procedure, overrule, roll

@@ -5,26 +5,44 @@ from functools import partial
 
 from rules.d100.actions.half_actions import after_acting
 from rules.d100.actions.upkeep import brave_the_flames
-from rules.d100.attack.blows import blows_of
 from rules.d100.attack.damage_dice import damage_pool
-from rules.d100.attack.declaration import Attack, Hit, Mode, Shot
+from rules.d100.attack.declaration import Attack, Hit, Mode, Shot, blows_of
 from rules.d100.attack.hit import penetration
-from rules.d100.attack.pinning import after_attack, face_pinning
-from rules.d100.attack.spending import jam_stands, spend
+from rules.d100.attack.spending import attack_warnings, halves_taken, jam_stands, spend
 from rules.d100.attack.striking import side_by_side, strike
-from rules.d100.attack.time_taken import attack_warnings, halves_taken
 from rules.d100.attack.to_hit import attack_trial, hits_scored, sure_hit
 from rules.d100.character.comrades import reminders
 from rules.d100.character.conditions import Condition
-from rules.d100.character.profile import Profile
+from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.character.uses import ATTACK
 from rules.d100.character.weapon import Weapon
-from rules.d100.checks.trial import Result, Trial, take_test
+from rules.d100.checks.trial import Result, Trial, resist, take_test
 from rules.d100.effects.in_play import blast_radius, hits_several, hooks_of, needs_test, sprays
-from rules.d100.harm.burning_fate import face_death
+from rules.d100.harm.fate import face_death
 from rules.questions import Procedure, overrule
 from rules.record import Record
-from rules.story import GM_ONLY, Line, Tone, counted, first_allowed
+from rules.story import GM_ONLY, Line, Term, Tone, counted, first_allowed
+
+
+def face_pinning(attack: Attack, who: Profile) -> Procedure[Profile]:
+    if not who.targetable or who.unconscious or Condition.PINNED in who.conditions:
+        return who
+    threat = Term("Pinning", getattr(attack.rules.numbers, f"pinning_{attack.mode.burst}"), "suppressing")
+    result, who = yield from resist(attack.rules, who, Characteristic.WP, threat, "pinning")
+    if result.success:
+        return who
+    yield Line(f"{who} is Pinned.", Tone.BAD, audience=who.witnesses)
+    return who.suffering(Condition.PINNED)
+
+
+def after_attack(attack: Attack, who: Profile, *, attacking: bool) -> Procedure[Profile]:
+    """Melee ends Pinning. Being shot at makes it harder to shake off."""
+    if Condition.PINNED not in who.conditions:
+        return who
+    if attack.weapon.melee or (attacking and attack.engaged):
+        yield Line(f"{who} is in melee, and no longer Pinned.", Tone.GOOD, audience=who.witnesses)
+        return who.free_of(Condition.PINNED)
+    return who if attacking else who.but(under_fire=True)
 
 
 class AttackOutcome(Record, frozen=True):

@@ -14,7 +14,7 @@ from rules.d100.character.profile import Profile
 from rules.d100.checks.trial import ALWAYS_FAILS, Trial
 from rules.d100.effects.in_play import as_loaded, hits_several, hooks_of, sprays
 from rules.d100.effects.qualities import left_to_the_gm
-from rules.d100.harm.burning_fate import face_death
+from rules.d100.harm.fate import face_death
 from rules.d100.harm.wounds import toll
 from rules.questions import Procedure, behind_the_screen, overrule, settled, together
 from rules.record import Record

@@ -1,4 +1,4 @@
-"""What a character carries beside weapons: kit, armour, cybernetics, force fields and special ammunition."""
+"""What a character has beside weapons: kit, armour, cybernetics, force fields, ammunition and powers."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -68,3 +68,12 @@ class Item(Record, frozen=True):
 def weight_of(weapons: Iterable[Weapon], gear: Iterable[Item]) -> float:
     """All that is carried, in kilograms, whether in use or not."""
     return round(sum(each.total_weight for things in (weapons, gear) for each in things), 3)
+
+
+class Power(Record, frozen=True):
+    name: Annotated[str, Meta(max_length=80)]
+    test: Annotated[str, Meta(max_length=80)] = "wp"
+    difficulty: Annotated[int, Meta(ge=-60, le=60)] = 0
+    threshold: Annotated[int, Meta(ge=0, le=99)] = 0  # in Dark Heresy 1, in place of a test
+    effect: Annotated[str, Meta(max_length=500)] = ""
+    weapon: Weapon | None = None  # if it harms

@@ -15,8 +15,7 @@ from rules.d100.character.conditions import (
     Condition,
 )
 from rules.d100.character.gear import Armour as Armour
-from rules.d100.character.gear import Item
-from rules.d100.character.powers import Power
+from rules.d100.character.gear import Item, Power
 from rules.d100.character.uses import MOST_COUNTED, Use
 from rules.d100.character.weapon import BARE_HANDS, DamageType, PerkText, Weapon
 from rules.ids import Key

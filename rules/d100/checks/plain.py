@@ -1,17 +1,37 @@
-"""A test on its own, as rolled from a sheet."""
+"""A test on its own, as rolled from a sheet, and what fine clothes and a disguise add to it."""
 
 from typing import Annotated
 
 from msgspec import Meta
 
-from rules.d100.character.profile import Characteristic, Name, Profile
+from rules.d100.character.profile import Characteristic, Name, Profile, plain
 from rules.d100.character.skills import why_cannot_try
-from rules.d100.checks.presentation import presentation
 from rules.d100.checks.trial import Result, Trial, prepare, spend_point, take_test
+from rules.d100.editions import GameLine
 from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure
 from rules.record import Record, Refused
 from rules.story import Term
+
+FINE_DISGUISE_FROM = 3
+
+
+def looks_matter(test: str) -> bool:
+    return plain(test.partition("(")[0]) in {"charm", "deceive"}
+
+
+def disguise_bonus(numbers: GameLine, degrees: int) -> int:
+    return numbers.fine_disguise if degrees >= FINE_DISGUISE_FROM else numbers.fair_disguise
+
+
+def presentation(numbers: GameLine, who: Profile, test: str, *, clothes_count: bool) -> list[Term]:
+    """A disguise or fine clothes, never both. Clothes count with an NPC who cares and is not hostile."""
+    if not looks_matter(test):
+        return []
+    clothes = numbers.fine_clothes if who.fine_clothes and clothes_count else 0
+    if who.disguise >= clothes:
+        return [Term("disguise", who.disguise, "disguise")]
+    return [Term("fine clothes", clothes, "disguise")]
 
 
 class Adjusted(Record, frozen=True, kw_only=True):

@@ -8,7 +8,7 @@ from rules.d100.effects.hooks import Hook
 from rules.d100.effects.house import house_hooks
 from rules.d100.effects.perk_hook import Perks, ammunition_of
 from rules.d100.effects.qualities import qualities_of, read_qualities
-from rules.d100.effects.qualities.area import Blast, Flame
+from rules.d100.effects.qualities.hitting import Blast, Flame
 from rules.d100.house_rules import Switch
 
 

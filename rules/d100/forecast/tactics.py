@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from rules.d100.attack.blows import blows_of
 from rules.d100.attack.damage_dice import damage_pool
-from rules.d100.attack.declaration import Attack, Mode, Shot, modes_of
+from rules.d100.attack.declaration import Attack, Mode, Shot, blows_of, modes_of
 from rules.d100.attack.hit import added_damage, protection
 from rules.d100.attack.to_hit import attack_trial, hits_scored
 from rules.d100.character.body import Location
@@ -14,7 +13,7 @@ from rules.d100.character.weapon import Weapon
 from rules.d100.checks.trial import judge
 from rules.d100.effects.in_play import needs_test
 from rules.d100.forecast.scene import Scene
-from rules.d100.harm.burning_fate import Aftermath
+from rules.d100.harm.fate import Aftermath
 from rules.odds.sampling import Choices
 from rules.questions import YES
 from rules.record import Refused

@@ -10,10 +10,9 @@ from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Amount, Characteristic, Name, Part, Profile
 from rules.d100.character.weapon import DamageType
 from rules.d100.checks.trial import prepare, take_test
-from rules.d100.harm.burning_fate import come_round, face_death, return_from_absence
+from rules.d100.harm.fate import come_round, face_death, return_from_absence
 from rules.d100.harm.fatigue import at_fatigue, tire
-from rules.d100.harm.soak import hazard_wounds
-from rules.d100.harm.wounds import heal, toll, wound
+from rules.d100.harm.wounds import hazard_wounds, heal, toll, wound
 from rules.d100.ruleset import Ruleset
 from rules.dice import D10
 from rules.questions import Procedure, overrule, roll
@@ -190,3 +189,13 @@ def _bring_back(who: Profile) -> Procedure[Profile]:
     if Condition.LEFT_FOR_DEAD in who.conditions:
         return (yield from come_round(who))
     return (yield from return_from_absence(who))
+
+
+class Subject(Record, frozen=True):
+    rules: Ruleset
+    character: Profile
+
+
+class Adjusting(Subject, frozen=True):
+    adjustment: Adjustment
+    round: int = 0

@@ -1,7 +1,8 @@
-"""Using a psychic power: its test, any phenomena, and then its effect."""
+"""Using a psychic power: how hard to draw on it, its test, any phenomena, and then its effect."""
 
 from collections import Counter
 from collections.abc import Iterator
+from enum import StrEnum
 
 from rules.d100.actions.half_actions import after_acting, overspending
 from rules.d100.actions.upkeep import brave_the_flames
@@ -9,20 +10,110 @@ from rules.d100.attack.declaration import Attack, Mode, Shot
 from rules.d100.attack.striking import strike
 from rules.d100.attack.to_hit import hits_scored, why_cannot_act
 from rules.d100.character.bonuses import bonus
-from rules.d100.character.powers import Power
+from rules.d100.character.gear import Power
 from rules.d100.character.profile import Amount, Characteristic, Profile
 from rules.d100.character.uses import ATTACK
 from rules.d100.checks.plain import Adjusted
 from rules.d100.checks.trial import Result, Trial, prepare, spend_point, take_test
 from rules.d100.editions import PsychicStyle
 from rules.d100.effects.in_play import hits_several
-from rules.d100.mind.psychic_strength import RULE, Strength, strengths
 from rules.d100.ruleset import Ruleset
 from rules.dice import D100, Dice
 from rules.questions import NO, YES, Option, Procedure, agree, overrule, roll
-from rules.record import Refused
+from rules.record import Record, Refused
 from rules.roll_table import RollTable, roll_on
 from rules.story import Line, Sum, Term, Tone, counted, first_allowed
+
+RULE = "psychic_tests"
+OMINOUS_FACE = 9
+
+
+class Level(StrEnum):
+    FETTERED = "fettered"
+    UNFETTERED = "unfettered"
+    PUSHED = "pushed"
+
+
+class Risk(StrEnum):
+    NEVER = "no phenomena"
+    DOUBLES = "phenomena on doubles"
+    ALL_BUT_DOUBLES = "phenomena except on doubles"
+    ALWAYS = "always phenomena"
+    A_NINE = "phenomena on any 9"
+
+    def comes_true(self, faces: tuple[int, ...]) -> bool:
+        doubles = faces[0] // 10 % 10 == faces[0] % 10  # 100 is read as 00
+        return {
+            Risk.NEVER: False,
+            Risk.DOUBLES: doubles,
+            Risk.ALL_BUT_DOUBLES: not doubles,
+            Risk.ALWAYS: True,
+            Risk.A_NINE: OMINOUS_FACE in faces,
+        }[self]
+
+
+class Strength(Record, frozen=True):
+    """The points of psy rating that are used, and how."""
+
+    style: PsychicStyle
+    level: Level
+    rating: int
+
+    @property
+    def key(self) -> str:
+        return f"{self.level}-{self.rating}"
+
+    @property
+    def label(self) -> str:
+        if self.style is PsychicStyle.THRESHOLD:
+            return str(self.dice)
+        if self.style is PsychicStyle.HELD_OR_PUSHED and self.level is Level.UNFETTERED:
+            return f"Rating {self.rating}"
+        if self.level is Level.PUSHED:
+            return f"Push to {self.rating}"
+        return f"{self.level.capitalize()} {self.rating}"
+
+    @property
+    def dice(self) -> Dice:
+        """What is thrown against a threshold."""
+        return Dice(self.rating, 10)
+
+    @property
+    def risk(self) -> Risk:
+        if self.style is PsychicStyle.THRESHOLD:
+            return Risk.A_NINE
+        if self.level is Level.PUSHED:
+            return Risk.ALWAYS if self.style is PsychicStyle.FETTERED else Risk.ALL_BUT_DOUBLES
+        return Risk.NEVER if self.level is Level.FETTERED else Risk.DOUBLES
+
+    def term(self, rules: Ruleset, who: Profile) -> Term:
+        """What it does to a d100 test."""
+        each, held_back = rules.numbers.psy_per_point, who.psy_rating - self.rating
+        if self.style is PsychicStyle.FETTERED:
+            return Term("psy rating", self.rating * each, RULE)
+        return Term("held back" if held_back > 0 else "pushed", held_back * each, RULE)
+
+
+def full_strength(rules: Ruleset, who: Profile) -> Strength:
+    return Strength(rules.numbers.psychic_style, Level.UNFETTERED, who.psy_rating)
+
+
+def strengths(rules: Ruleset, who: Profile) -> list[Strength]:
+    """Every choice, weakest first."""
+    full, rating = full_strength(rules, who), who.psy_rating
+    if not rating:
+        return []
+    lesser = [full.but(rating=used) for used in range(1, rating)]
+    pushed = [
+        full.but(level=Level.PUSHED, rating=rating + more) for more in range(1, rules.numbers.most_pushed + 1)
+    ]
+    match full.style:
+        case PsychicStyle.HELD_OR_PUSHED:
+            return [*lesser, full, *pushed]
+        case PsychicStyle.FETTERED:
+            return [full.but(level=Level.FETTERED, rating=(rating + 1) // 2), full, *pushed]
+        case PsychicStyle.THRESHOLD:
+            return [*lesser, full]
 
 
 class Focus(Adjusted, frozen=True, kw_only=True):

@@ -1,7 +1,7 @@
 """What each way of burning Fate comes to, by playing it with every face of its die."""
 
 from rules.d100.character.profile import Profile
-from rules.d100.harm.burning_fate import Aftermath, come_round, return_from_absence, survive
+from rules.d100.harm.fate import Aftermath, come_round, return_from_absence, survive
 from rules.d100.ruleset import Ruleset
 from rules.dice import D5
 from rules.odds.distribution import tally

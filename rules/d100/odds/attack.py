@@ -1,31 +1,85 @@
 """The chances of an attack, in its own stages: the test, the hits, the defence, the damage."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
 
 from rules.d100.attack.damage_dice import damage_pool, swap_worth
-from rules.d100.attack.declaration import Attack, Shot
+from rules.d100.attack.declaration import Attack, Shot, blows_of
 from rules.d100.attack.fury import Fury, confirming, furies_open_to, modifier_under
 from rules.d100.attack.hit import added_damage, fewest_wounds
-from rules.d100.attack.procedure import degree_matters
+from rules.d100.attack.procedure import AttackOutcome, attack, degree_matters
 from rules.d100.attack.spending import jams_are_confirmed
-from rules.d100.attack.to_hit import attack_trial, scoring, sure_hit
-from rules.d100.checks.trial import Result, Trial
+from rules.d100.attack.to_hit import attack_trial, hits_scored, scoring, sure_hit
+from rules.d100.character.profile import Profile
+from rules.d100.checks.trial import ALWAYS_PASSES, Result, Trial, judge
 from rules.d100.effects.hooks import Pool
-from rules.d100.odds.burst import Burst, Damage, Mood, Righteous, add_wounds, wear_down
+from rules.d100.harm.wounds import is_brittle
+from rules.d100.odds.damage import (
+    EXPLOSIONS,
+    Burst,
+    Damage,
+    Mood,
+    Righteous,
+    add_wounds,
+    fury_damage,
+    throws_of,
+    wear_down,
+)
 from rules.d100.odds.defence import Defence, Shelters, lives_of
-from rules.d100.odds.sampled_attack import sampled_odds
-from rules.d100.odds.throws import EXPLOSIONS, fury_damage, throws_of
 from rules.d100.odds.trial import Way, passing, ways_to_end, ways_to_roll
 from rules.d100.odds.unknown import NotKnown, by_degrees, check_known
 from rules.dice import D10
 from rules.odds.answer import Odds
-from rules.odds.distribution import tally
-from rules.odds.packed import MOST_VALUES, unpacked
-from rules.odds.sampling import Choices, Sampler, chosen
-from rules.questions import YES
+from rules.odds.distribution import MOST_VALUES, tally, unpacked
+from rules.odds.sampling import Choices, Sampler, Seen, chosen
+from rules.questions import YES, Procedure
+from rules.record import Refused
 from rules.replay import run
+
+MOST_HITS = 100
+HITS_A_SECOND = 8000
+TEST_COSTS = 2  # as much time as this many hits
+
+
+def sampled_odds(
+    declared: Attack, choices: Choices, sampler: Sampler, given: Result | None, why: str
+) -> Odds:
+    blows = blows_of(declared)
+    hits = sum(
+        _most_hits(blow, given if blow is blows[0] else None) * (1 + len(blow.caught)) for blow in blows
+    )
+    if hits > MOST_HITS:
+        raise Refused(
+            f"This attack could land {hits} hits, and odds are given for at most {MOST_HITS}. "
+            "Lower the rate of fire, or catch fewer in it."
+        )
+    runs = min(sampler.runs, HITS_A_SECOND // (hits + TEST_COSTS * len(blows)))
+    # Burning Fate comes after the drop, and would hide what caused it.
+    unburned = {name: pick for name, pick in choices.items() if name != "aftermath"}
+    return Sampler(sampler.luck, runs).odds(
+        lambda: attack(declared, given=given), unburned, partial(seen_in, declared), why
+    )
+
+
+def _most_hits(blow: Attack, given: Result | None) -> int:
+    return hits_scored(
+        Shot(blow, given or judge(blow.rules, blow.attacker, attack_trial(blow), ALWAYS_PASSES))
+    )
+
+
+def seen_in(declared: Attack, outcome: AttackOutcome) -> Seen:
+    """What one played attack counts for."""
+    wounds, target = sum(hit.wounds for hit in outcome.hits), outcome.target
+    spent = wounds > 0 and target.damage >= target.wounds
+    return wounds, {
+        "hit": outcome.result.success or bool(outcome.hits),
+        "jam": outcome.result.jammed or outcome.weapon.jammed,
+        "wound": wounds > 0,
+        "drop": target.dead if is_brittle(declared.rules, target) else spent,
+    }
+
 
 MOST_WORK = 50_000_000  # products of two chances: about half a second
 ROUNDED_TO = 14  # decimal places, so that a difference of equal chances is 0
@@ -160,3 +214,26 @@ def _righteous(attack: Attack, trial: Trial) -> Righteous:
         return Righteous(fewest_wounds=fewest)
     confirmed = passing(ways_to_roll(rules, attack.attacker, confirming(attack, trial)))
     return Righteous(confirmed, fury_damage(), fewest)
+
+
+MOST_ATTACKS_PLAYED = 1200
+
+
+def salvo_odds(attacks: Sequence[Attack], choices: Choices, sampler: Sampler) -> Odds:
+    """Counts the wounds of them all. "drop" is the chance that any of their targets is dropped."""
+    if len(attacks) == 1:
+        return attack_odds(attacks[0], choices, sampler)
+    fewer = Sampler(sampler.luck, max(1, min(sampler.runs, MOST_ATTACKS_PLAYED // len(attacks))))
+    return fewer.odds(lambda: _in_turn(attacks), choices, lambda seen: seen, "several attacks in turn")
+
+
+def _in_turn(attacks: Sequence[Attack]) -> Procedure[Seen]:
+    targets: dict[str, Profile] = {}
+    total, dropped = 0, False
+    for each in attacks:
+        target = targets.get(each.target.id, each.target)
+        if target.targetable:
+            outcome = yield from attack(each.on(target))
+            wounds, happened = seen_in(each, outcome)
+            targets[target.id], total, dropped = outcome.target, total + wounds, dropped or happened["drop"]
+    return total, {"drop": dropped}

@@ -1,16 +1,76 @@
-"""Who wins a chase from its present score, and in how many rounds."""
+"""Who wins a chase from its present score, in how many rounds, and what a runner's choices are worth."""
+
+from collections import Counter, defaultdict
 
 from rules.d100.chase.aids import NO_AID, Aid, barred_aids
-from rules.d100.chase.field import Course, Ending, Field, Gait
-from rules.d100.chase.round import chase_round, next_round
-from rules.d100.odds.chase_chain import Chain
-from rules.d100.odds.chase_round import round_swings
+from rules.d100.chase.field import Course, Ending, Field, Gait, Pursuit, Runner
+from rules.d100.chase.round import RoundOutcome, chase_round, ending_of, next_round, paired, scored, swung
+from rules.d100.checks.trial import judge
+from rules.d100.odds.chase_round import FACES, Swings, help_chances, round_swings
 from rules.d100.odds.unknown import unknown_house_rule
 from rules.odds.answer import Odds
 from rules.odds.sampling import Choices, Sampler, Seen, chosen
 from rules.questions import YES, Procedure
-from rules.record import Refused
+from rules.record import Record, Refused
 from rules.replay import run
+
+# From the chances of one round to those of the whole chase. Each tally is a state of a Markov chain.
+
+NEGLIGIBLE = 1e-10
+MOST_ROUNDS = 1000
+CAUGHT, ESCAPED = -1, -2
+_ENDS = {Ending.CAUGHT: CAUGHT, Ending.ESCAPED: ESCAPED}
+
+
+class Chain:
+    """Tallies are numbered from 0, the start. Each has its chances of what comes a round later."""
+
+    def __init__(self, course: Course, start: Pursuit, swings: Swings) -> None:
+        self.steps: list[dict[int, float]] = []
+        tallies, numbers = [start], dict[Pursuit, int]()
+        for tally in tallies:  # which grows, as new ones are reached
+            step: dict[int, float] = defaultdict(float)
+            for swing, chance in swings.items():
+                after = swung(tally, *swing)
+                if (number := numbers.get(after)) is None:
+                    number = numbers[after] = _ENDS.get(ending_of(course, after), len(tallies))
+                    if number >= 0:
+                        tallies.append(after)
+                step[number] += chance
+            self.steps.append(step)
+
+    def chances(self) -> tuple[float, float]:
+        """The pursuer's, and the quarry's.
+
+        Tallies are taken out one by one, and the ways through each go straight to where they led. Nothing
+        is subtracted, so that even a chase of a million rounds keeps its accuracy.
+        """
+        steps = [step.copy() for step in self.steps]
+        for last in reversed(range(len(steps))):
+            steps[last].pop(last, None)
+            leaving = sum(steps[last].values())
+            onward = steps[last] = {to: chance / leaving for to, chance in steps[last].items()}
+            for step in steps[:last]:
+                if through := step.pop(last, 0.0):
+                    for to, chance in onward.items():
+                        step[to] += through * chance
+        return steps[0].get(CAUGHT, 0.0), steps[0].get(ESCAPED, 0.0)
+
+    def rounds(self) -> list[float]:
+        """The chance of each length. The last takes in all that are longer."""
+        steps = [list(step.items()) for step in self.steps]
+        lengths, now, running = [0.0], [1.0], 1.0
+        while running > NEGLIGIBLE and len(lengths) <= MOST_ROUNDS:
+            after = [0.0] * (len(steps) + len(_ENDS))
+            for here, step in zip(now, steps, strict=False):
+                if here:
+                    for to, chance in step:
+                        after[to] += here * chance
+            lengths.append(after.pop() + after.pop())
+            now, running = after, sum(after)
+        lengths[-1] += running
+        return lengths
+
 
 # What the exact path has been checked against. Anything new is sampled until it is listed here.
 KNOWN_TERMS = frozenset(
@@ -105,3 +165,55 @@ def _too_long(field: Field, most: int) -> Refused:
         f"This chase is too long to sample: with {len(field.runners)} runners the limit is {most} rounds on"
         " average. Lower the points to win, or let a group run as one."
     )
+
+
+class Win(Record, frozen=True):
+    chance: float
+    margin: float = 0.0
+
+
+def alone(field: Field, pursuit: Pursuit) -> Field:
+    """As if nobody else were running."""
+    runners = tuple(runner for runner in field.runners if pursuit.involves(runner.id))
+    return field.but(runners=runners, pursuits=(pursuit,))
+
+
+def mean_effect(pair: Field, runner: Runner, aid: Aid) -> tuple[float, float]:
+    """On their own test, and on their rival's. Only an obstacle's depends on the rival's numbers."""
+    own, rivals = 0.0, 0.0
+    for help_, chance in help_chances(pair, runner, aid).items():
+        own -= chance * help_.clears_crowd * (pair.course.crowd or 0)
+        own += chance * sum(term.value for key, term in help_.terms if key == runner.id)
+        rivals += chance * sum(term.value for key, term in help_.terms if key != runner.id)
+    return own, rivals
+
+
+def win_keeping_to(pair: Field, runner: Runner, pick: str, sampler: Sampler) -> Win:
+    """With that pick in every round, against a rival who just runs."""
+    odds = chase_odds(pair, {f"{runner.id}.aid": pick}, sampler)
+    chance = odds.chances["quarry" if runner.fleeing else "pursuer"]
+    return Win(chance, odds.margin(chance))
+
+
+def win_after(pair: Field, runner: Runner, so_far: RoundOutcome, sampler: Sampler, *, reroll: bool) -> Win:
+    """Once both have rolled, if this round stands or is re-rolled, and both just run from then on."""
+    rules, (pursuit,) = pair.counting, pair.pursuits
+    pursuer, quarry = paired(pair, pursuit, so_far.efforts, so_far.helps)
+    mine = quarry if runner.fleeing else pursuer
+    results = [judge(rules, mine.who, mine.trial, face) for face in FACES] if reroll else [mine.result]
+    efforts = (mine.but(result=result) for result in results)
+    tallies = Counter(
+        scored(rules, pair.course, pursuit, *((pursuer, each) if runner.fleeing else (each, quarry)))
+        for each in efforts
+    )
+    wins = [
+        (_win_from(pair, runner, tally, sampler), times / len(results)) for tally, times in tallies.items()
+    ]
+    return Win(sum(win.chance * share for win, share in wins), sum(win.margin * share for win, share in wins))
+
+
+def _win_from(pair: Field, runner: Runner, tally: Pursuit, sampler: Sampler) -> Win:
+    ending = ending_of(pair.course, tally)
+    if ending is Ending.NOT_YET:
+        return win_keeping_to(pair.but(pursuits=(tally,)), runner, NO_AID, sampler)
+    return Win(float(runner.fleeing == (ending is Ending.ESCAPED)))

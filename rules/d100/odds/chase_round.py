@@ -7,8 +7,7 @@ from itertools import product
 
 from rules.d100.chase.aids import Aid, Help, aid_trial, counter_trial, help_of, hindered
 from rules.d100.chase.field import Field, Pursuit, Runner
-from rules.d100.chase.round import running_trial
-from rules.d100.chase.scoring import for_not_winning, for_winning
+from rules.d100.chase.round import for_not_winning, for_winning, running_trial
 from rules.d100.checks.opposed import Rank, rank, tie_break
 from rules.d100.checks.trial import Result, Trial, judge
 from rules.dice import D100

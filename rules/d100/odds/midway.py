@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from functools import partial
 
-from rules.d100.attack.blows import blows_of
 from rules.d100.attack.damage_dice import damage_pool, dice_a_hit
-from rules.d100.attack.declaration import Attack, Shot
+from rules.d100.attack.declaration import Attack, Shot, blows_of
 from rules.d100.attack.procedure import attack
 from rules.d100.attack.reaction import NO_REACTION, hits_avoided, likeliest, reactions
 from rules.d100.attack.squad import Salvo
@@ -16,14 +15,12 @@ from rules.d100.character.skills import characteristic_for
 from rules.d100.character.uses import HALF_ACTIONS
 from rules.d100.checks.trial import Result, Trial
 from rules.d100.effects.in_play import needs_test
-from rules.d100.odds.attack import attack_odds
-from rules.d100.odds.sampled_attack import seen_in
+from rules.d100.odds.attack import attack_odds, seen_in
 from rules.d100.odds.trial import ways_to_roll
 from rules.d100.odds.unrevealed import at_a_dummy
 from rules.odds.answer import Odds
 from rules.odds.distribution import tally
-from rules.odds.onward import onward_odds
-from rules.odds.sampling import Choices, Sampler
+from rules.odds.sampling import Choices, Sampler, onward_odds
 from rules.questions import YES, Answer, Choice, Roll, Ruling
 from rules.replay import Asked, run, stored
 from rules.story import Sum

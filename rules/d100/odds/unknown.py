@@ -5,8 +5,7 @@ from functools import cache
 from typing import NoReturn, TypeVar, cast
 
 from rules.d100.actions.upkeep import against_panic
-from rules.d100.attack.blows import blows_of
-from rules.d100.attack.declaration import Attack, Shot
+from rules.d100.attack.declaration import Attack, Shot, blows_of
 from rules.d100.checks.trial import Result
 from rules.d100.effects.hooks import Hook
 from rules.d100.effects.house import file_of

@@ -3,8 +3,7 @@
 from math import prod
 
 from rules.d100.actions.upkeep import against_panic
-from rules.d100.attack.blows import blows_of
-from rules.d100.attack.declaration import Attack, Shot
+from rules.d100.attack.declaration import Attack, Shot, blows_of
 from rules.d100.attack.to_hit import attack_trial, hits_scored, modifiers_to_hit, sure_hit
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Profile, Reacts

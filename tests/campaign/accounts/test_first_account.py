@@ -1,7 +1,7 @@
 from datetime import timedelta
 
-from campaign.accounts import first_account
-from campaign.accounts.first_account import first_account_path
+from campaign.accounts import links
+from campaign.accounts.links import first_account_path
 from campaign.accounts.models import User
 
 
@@ -26,7 +26,7 @@ def test_a_visitor_without_the_link_is_told_where_it_is(as_anonymous, password):
 
 
 def test_an_old_link_has_expired(as_anonymous, monkeypatch):
-    monkeypatch.setattr(first_account, "LIFETIME", timedelta(seconds=-1))
+    monkeypatch.setattr(links, "LIFETIME", timedelta(seconds=-1))
     assert "too old" in as_anonymous.get(first_account_path()).text
 
 

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaign.accounts import once
-from campaign.accounts.first_account import first_account_path
+from campaign.accounts.links import first_account_path
 from campaign.accounts.models import LastForm, User
 from campaign.accounts.resets import site_reset_path
 from campaign.campaigns.models import Campaign, Invitation

@@ -13,8 +13,8 @@ from campaign.characters.models import Character, Dossier
 from campaign.journal.models import Page
 from campaign.journal.pages.reading import readable_pages
 from campaign.play.gate import writing
-from campaign.play.log import entries
 from campaign.play.models import Action, Seat
+from campaign.play.projection import entries
 from campaign.play.viewer import Viewer
 from rules.story import Line
 from tests.campaign.archive.moving import count_from_far, far_ids, files_of, pack, unpack, webp

@@ -1,8 +1,7 @@
 import pytest
 
 from campaign.characters.models import Character
-from rules.d100.character.gear import Armour, Item, ItemKind
-from rules.d100.character.powers import Power
+from rules.d100.character.gear import Armour, Item, ItemKind, Power
 from rules.d100.character.weapon import Weapon
 from tests.campaign.table import CARBINE
 from tests.filling import OpenForm

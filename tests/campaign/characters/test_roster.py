@@ -5,8 +5,8 @@ from campaign.campaigns import members
 from campaign.characters.models import Character, Dossier
 from campaign.play import undo
 from campaign.play.gate import writing
-from campaign.play.log import entries
 from campaign.play.models import Seat
+from campaign.play.projection import entries
 from campaign.play.viewer import Viewer
 from rules.d100.character.profile import Kind, Profile
 from tests.campaign.table import words

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from campaign.tables.models import PHENOMENA, Table
-from rules.d100.character.powers import Power
+from rules.d100.character.gear import Power
 from rules.d100.character.profile import Exposure, Part
 from rules.d100.character.uses import short_keys
 from rules.d100.character.weapon import Weapon

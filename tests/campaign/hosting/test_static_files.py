@@ -4,7 +4,7 @@ from urllib.parse import urljoin
 
 from django.conf import settings
 
-from campaign.encounters.firefight import muster
+from campaign.encounters.firefight import combatants
 from campaign.hosting.server.static_files import digest
 from campaign.play.gate import writing
 from campaign.play.viewer import Viewer
@@ -41,7 +41,7 @@ def test_a_changed_file_changes_the_address(tmp_path):
 
 def test_a_players_first_page_of_a_crowded_fight_weighs_under_150_kb(table, gm_member, as_player):
     with writing(Viewer(gm_member), "A crowd") as gate:
-        muster.add_npcs(gate, table.fight, THUG, 33)
+        combatants.add_npcs(gate, table.fight, THUG, 33)
     for number in range(6, 12):
         table.gm.attacks(f"Thug {number}", "Boss", "34")
         table.gm.types("1")

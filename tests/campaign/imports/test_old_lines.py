@@ -7,9 +7,9 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from campaign.encounters.firefight.pasting import read_npc
+from campaign.encounters.firefight.combatant_forms import read_npc
 from rules.d100.checks.trial import prepare
-from rules.d100.harm.soak import toughness_terms
+from rules.d100.harm.wounds import toughness_terms
 from rules.d100.ruleset import Ruleset
 from tests.campaign.archive.moving import as_version_1, files_of, pack, unpack
 from tests.campaign.imports.bringing import Import, character_file

@@ -9,7 +9,7 @@ from io import BytesIO
 import pytest
 
 from campaign.hosting.command.inspection import report
-from campaign.imports.readers.limits import MOST_BYTES
+from campaign.imports.readers.files import MOST_BYTES
 from campaign.imports.readers.recognise import read
 from rules.record import Refused, to_data
 from tests.campaign.imports.bringing import GANG, character_file

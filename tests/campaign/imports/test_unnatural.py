@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaign.characters.imported import arriving
+from campaign.characters.roster import arriving
 from campaign.imports.readers.recognise import read
 from rules.d100.character.bonuses import bonus
 from rules.d100.character.profile import Characteristic

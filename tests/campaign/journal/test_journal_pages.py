@@ -12,7 +12,7 @@ from campaign.journal.models import Link, Page, Picture
 from campaign.journal.pages import editing, links, markup, reading
 from campaign.journal.pages.reading import Reader, readable_pages
 from campaign.play.viewer import Viewer
-from campaign.website.demo_journal import write_journal
+from campaign.website.demo import write_journal
 from tests.campaign.table import NONSENSE, words
 
 

@@ -8,7 +8,7 @@ from campaign.encounters.models import Encounter
 from campaign.library.models import Ware
 from campaign.miniatures.game import GAMES
 from campaign.miniatures.models import Unit
-from campaign.odds.questions import answering
+from campaign.odds.questions import question
 from campaign.odds.questions.charts import percent, table_rows
 from campaign.odds.questions.views import QUESTIONS
 from rules.d100.character.profile import Exposure, Reacts
@@ -33,7 +33,7 @@ def keep(table, game, stats, **fields):
 
 @pytest.fixture(autouse=True)
 def few_runs(monkeypatch):
-    monkeypatch.setattr(answering, "RUNS_A_PAGE", 200)
+    monkeypatch.setattr(question, "RUNS_A_PAGE", 200)
 
 
 def test_a_house_rule_on_against_off(table):
@@ -152,7 +152,7 @@ def test_a_page_shares_its_sampling_among_the_options(table, monkeypatch):
     assert "played 66 times" in page.text
     assert "±" in page.text
     assert page.markup == asks(table.gm, qualities="Toxic (2)", compare="aim").markup
-    monkeypatch.setattr(answering, "DICE_A_PAGE", 10)
+    monkeypatch.setattr(question, "DICE_A_PAGE", 10)
     assert "about 10 dice at most" in asks(table.gm, qualities="Toxic (2)").text
 
 

@@ -28,7 +28,7 @@ from campaign.play.models import Action, PlayState
 from campaign.play.open_action import spent_in
 from campaign.play.wizard import WIZARDS
 from rules.d100.character.conditions import Condition
-from rules.d100.character.powers import Power
+from rules.d100.character.gear import Power
 from rules.d100.character.profile import Reacts
 from rules.d100.character.weapon import Weapon
 from tests.campaign.play.controls import buttons_to, links_to, route_of

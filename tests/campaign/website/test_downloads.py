@@ -16,12 +16,11 @@ from campaign.library import starter
 from campaign.play.gate import writing
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import WIZARDS
-from campaign.website.exports.spreadsheet import as_text
+from campaign.website.exports.spreadsheets import as_text
 from rules.cases import played, resolve
 from rules.cases.reading import results_of
 from rules.d100.character.advancement import Advance, Buys, Experience
-from rules.d100.character.gear import Armour, Item
-from rules.d100.character.powers import Power
+from rules.d100.character.gear import Armour, Item, Power
 from rules.d100.character.profile import Comrade
 from rules.record import Refused, to_data
 from rules.story import GM_ONLY, Line, Sum, Term, veil

@@ -10,9 +10,9 @@ from django.urls import reverse
 import rules
 from campaign.campaigns.models import Campaign, Membership
 from campaign.play.templatetags.story import worked
+from campaign.website.forms import NUMBERS
 from campaign.website.reference import book
 from campaign.website.reference.campaign_text import NUMBER, tailored
-from campaign.website.settings_form import NUMBERS
 from rules.d100.editions import LINES
 from rules.d100.house_rules import Switch
 from rules.d100.ruleset import Ruleset

@@ -51,7 +51,7 @@ def test_a_preset_ticks_switches_and_saving_is_logged(house_rules, as_player, ca
 
 
 def test_a_preset_leaves_alone_a_rule_that_is_in_no_preset(house_rules, campaign, monkeypatch):
-    monkeypatch.setattr("campaign.website.views.settings.IN_A_PRESET", IN_A_PRESET - {"mook_assist"})
+    monkeypatch.setattr("campaign.website.views.IN_A_PRESET", IN_A_PRESET - {"mook_assist"})
 
     house_rules().type({"mook_assist": True, "troops": True}).press(preset="printed").save({})
 

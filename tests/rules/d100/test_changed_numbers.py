@@ -3,7 +3,7 @@
 import pytest
 
 from rules.d100.character.bonuses import Movement, movement
-from rules.d100.mind.psychic_strength import strengths
+from rules.d100.mind.psychic import strengths
 from rules.record import Refused
 from tests.rules.odds.test_attack_odds_agree import assert_matches_the_procedure
 from tests.rules.scenes import brute, fires, game, gun, pc, strikes

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.d100.harm.burning_fate import Aftermath
+from rules.d100.harm.fate import Aftermath
 from rules.d100.odds.aftermaths import aftermath_odds
 from rules.odds.distribution import mean
 from tests.rules.scenes import game, pc

@@ -16,9 +16,8 @@ from rules.d100.character.comrades import form_unit
 from rules.d100.character.profile import Comrade, Part
 from rules.d100.checks.trial import Result, judge
 from rules.d100.house_rules import Switch
-from rules.d100.odds import throws
-from rules.d100.odds.attack import attack_odds
-from rules.d100.odds.sampled_attack import sampled_odds, seen_in
+from rules.d100.odds import damage
+from rules.d100.odds.attack import attack_odds, sampled_odds, seen_in
 from rules.odds.sampling import Sampler
 from tests.rules.odds import icepool_attack
 from tests.rules.odds.brute_force import assert_same_odds, brute_force, every_throw
@@ -114,7 +113,7 @@ def assert_matches_the_procedure(declared, choices, given=None):
 @pytest.fixture
 def one_explosion(monkeypatch):
     monkeypatch.setattr(fury, "MOST_EXPLOSIONS", 1)
-    monkeypatch.setattr(throws, "EXPLOSIONS", 1)
+    monkeypatch.setattr(damage, "EXPLOSIONS", 1)
 
 
 def rolled(luck):

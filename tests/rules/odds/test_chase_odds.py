@@ -3,7 +3,7 @@ from collections import Counter, defaultdict
 
 import pytest
 
-from rules.cases.chase import read_field
+from rules.cases.d100 import read_field
 from rules.d100.chase.aids import Aid
 from rules.d100.chase.field import Ending, Pursuit
 from rules.d100.chase.round import chase_round

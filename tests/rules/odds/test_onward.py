@@ -3,8 +3,7 @@ from random import Random
 import pytest
 
 from rules.dice import Dice
-from rules.odds.onward import onward_odds
-from rules.odds.sampling import Sampler
+from rules.odds.sampling import Sampler, onward_odds
 from rules.questions import Answer, How, roll
 from tests.rules.scenes import pc
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from campaign.accounts.first_account import first_account_path
+from campaign.accounts.links import first_account_path
 
 
 def make_account(page, name, password, button):

@@ -19,7 +19,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from campaign.accounts.first_account import first_account_path
+from campaign.accounts.links import first_account_path
 from campaign.characters.models import Character
 from campaign.play import open_action
 from campaign.play.models import Action, Seat

@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from django.test import Client
 from django.urls import reverse
 
-from campaign.accounts.first_account import first_account_path
+from campaign.accounts.links import first_account_path
 from campaign.accounts.models import User
 from campaign.characters.models import Character
 from campaign.hosting.faults import Fault

@@ -25,8 +25,7 @@ from campaign.play.viewer import Viewer
 from campaign.tables.models import Table
 from campaign.website.panel.bin import SORTS
 from rules.d100.character.advancement import Advance, Buys
-from rules.d100.character.gear import Item
-from rules.d100.character.powers import Power
+from rules.d100.character.gear import Item, Power
 from rules.d100.character.profile import Armour, Kind
 from rules.record import to_data
 from tests.campaign.encounters.chase.chasing import start_chase

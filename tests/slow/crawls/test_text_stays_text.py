@@ -12,7 +12,7 @@ from django.test import Client
 from django.urls import reverse
 
 from campaign.campaigns.models import Invitation
-from campaign.characters.editor.parts import PARTS
+from campaign.characters.editor.sheet import PARTS
 from campaign.imports.models import Draft
 from tests.campaign.imports.bringing import GANG, GUNS, Import, character_file, roster
 from tests.slow.crawls.crawling import crawl, fetch, route_of, visit

@@ -1,9 +1,8 @@
 """Army rosters from BattleScribe and New Recruit."""
 
-from campaign.imports.readers.battlescribe.editions import check_edition
-from campaign.imports.readers.battlescribe.selections import read_roster
+from campaign.imports.readers.battlescribe.selections import check_edition, read_roster
 from campaign.imports.readers.battlescribe.units import units_in
-from campaign.imports.readers.limits import check_rows
+from campaign.imports.readers.files import check_rows
 from campaign.imports.readers.parsed import Cargo, Find, Haul
 from rules.record import Refused
 

@@ -1,9 +1,8 @@
 """Actors, items and packs from Foundry VTT's two Dark Heresy systems."""
 
 from campaign.imports.readers.foundry.actors import read_actor
-from campaign.imports.readers.foundry.documents import Document, read_documents
+from campaign.imports.readers.foundry.documents import Document, check_game, read_documents, systems_of
 from campaign.imports.readers.foundry.items import read_loose_item
-from campaign.imports.readers.foundry.systems import check_game, systems_of
 from campaign.imports.readers.parsed import Cargo, Haul
 from rules.record import Refused
 

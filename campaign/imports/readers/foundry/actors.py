@@ -5,13 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from campaign.imports.readers.foundry.belongings import read_belongings
-from campaign.imports.readers.foundry.documents import Document, dig, table
+from campaign.imports.readers.foundry.documents import Document, System, dig, table
 from campaign.imports.readers.foundry.fields import Fields, spaced
-from campaign.imports.readers.foundry.systems import System
 from campaign.imports.readers.parsed import Find
-from campaign.imports.readers.spellings import FOR_THE_GM
-from campaign.imports.readers.trait_lists import take_traits
-from campaign.imports.readers.wording import tidy
+from campaign.imports.readers.skill_lists import take_traits
+from campaign.imports.readers.spellings import FOR_THE_GM, tidy
 from rules.d100.character.profile import LONGEST_NAME, Characteristic, Kind, Profile
 from rules.d100.character.skills import skill_name
 

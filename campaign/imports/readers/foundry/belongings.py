@@ -3,11 +3,9 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from campaign.imports.readers.foundry.documents import Document, dig, table, words
+from campaign.imports.readers.foundry.documents import Document, System, dig, table, words
 from campaign.imports.readers.foundry.fields import Fields, spaced
-from campaign.imports.readers.foundry.items import KINDS, read_item, read_power
-from campaign.imports.readers.foundry.systems import System
-from campaign.imports.readers.foundry.weapons import read_weapon
+from campaign.imports.readers.foundry.items import KINDS, read_item, read_power, read_weapon
 from rules.d100.character.profile import LONGEST_NAME
 
 LISTED_UNDER = {

@@ -8,7 +8,7 @@ import msgspec
 
 from campaign.imports.readers.drafting import Draft, Made, read_name
 from campaign.imports.readers.foundry.documents import Document, dig, table, words
-from campaign.imports.readers.wording import is_dash, short, tidy
+from campaign.imports.readers.spellings import is_dash, short, tidy
 from rules.d100.character.profile import LONGEST_NAME
 
 NUMBER = re.compile(r"([+-]?[0-9]{1,9}(?:\.[0-9]{1,20})?) ?(?:m|kg)?", re.IGNORECASE)

@@ -1,14 +1,12 @@
 """CSV files and workbooks, with a row for each NPC, weapon or model."""
 
-from campaign.imports.readers.limits import check_rows
+from campaign.imports.readers.files import check_rows
 from campaign.imports.readers.parsed import Ambiguous, Cargo, Find, Haul
 from campaign.imports.readers.spellings import NPC, key_of
 from campaign.imports.readers.spreadsheets.exported import read_row
-from campaign.imports.readers.spreadsheets.gear import read_gear
-from campaign.imports.readers.spreadsheets.separated import lines_of, sample_of
+from campaign.imports.readers.spreadsheets.rows import read_gear, read_units
+from campaign.imports.readers.spreadsheets.sheets import lines_of, sample_of, sheets_of
 from campaign.imports.readers.spreadsheets.tables import Line, Row, header_of, rows_of
-from campaign.imports.readers.spreadsheets.units import read_units
-from campaign.imports.readers.spreadsheets.workbook import sheets_of
 from rules.record import Refused
 
 _THINGS = {Cargo.CHARACTERS: "NPCs", Cargo.GEAR: "weapons and gear", Cargo.ROSTER: "miniatures"}

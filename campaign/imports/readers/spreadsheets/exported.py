@@ -12,12 +12,11 @@ from msgspec import UNSET
 
 from campaign.imports.readers import own_character
 from campaign.imports.readers.drafting import Fact
-from campaign.imports.readers.json_text import parse_json
+from campaign.imports.readers.files import parse_json
 from campaign.imports.readers.npc_facts import read_npc
 from campaign.imports.readers.parsed import Find
-from campaign.imports.readers.spellings import CHARACTERISTICS, NPC, WHOLE_FILE, key_of
+from campaign.imports.readers.spellings import CHARACTERISTICS, NPC, WHOLE_FILE, key_of, printable
 from campaign.imports.readers.spreadsheets.tables import LONGEST_CELL, Row
-from campaign.imports.readers.wording import printable
 from rules.d100.character.profile import AVERAGE_SIZE, Characteristic, Profile
 from rules.d100.character.skills import skill_name
 from rules.d100.character.weapon import Weapon

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from campaign.imports.readers.drafting import Fact
-from campaign.imports.readers.limits import MOST_COLUMNS
+from campaign.imports.readers.files import MOST_COLUMNS
 from campaign.imports.readers.parsed import Cargo
 from campaign.imports.readers.spellings import (
     CHARACTERISTICS,
@@ -15,8 +15,10 @@ from campaign.imports.readers.spellings import (
     NPC,
     WHOLE_FILE,
     key_of,
+    printable,
+    says_nothing,
+    short,
 )
-from campaign.imports.readers.wording import printable, says_nothing, short
 from rules.record import Refused
 
 LONGEST_CELL = 32_767  # as in Excel

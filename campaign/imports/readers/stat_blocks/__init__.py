@@ -4,15 +4,14 @@ import re
 from itertools import islice
 
 from campaign.imports.readers.drafting import Fact
-from campaign.imports.readers.limits import MOST_ROWS, check_rows
+from campaign.imports.readers.files import MOST_ROWS, check_rows
+from campaign.imports.readers.gear_lines import DICE, read_weapon_line, weapon_entries
 from campaign.imports.readers.npc_facts import KIND_IN_NAME, read_npc
 from campaign.imports.readers.parsed import Cargo, Find, Haul
-from campaign.imports.readers.spellings import TEXTS
+from campaign.imports.readers.spellings import TEXTS, short
 from campaign.imports.readers.stat_blocks.labels import facts_in, gather
 from campaign.imports.readers.stat_blocks.markup import BULLET, plain_lines
 from campaign.imports.readers.stat_blocks.stat_lines import StatLine, stat_lines
-from campaign.imports.readers.weapon_lines import DICE, read_weapon_line, weapon_entries
-from campaign.imports.readers.wording import short
 from rules.d100.character.profile import LONGEST_NAME
 from rules.record import Refused
 

@@ -3,9 +3,9 @@
 import re
 
 from campaign.imports.readers.drafting import Fact
+from campaign.imports.readers.gear_lines import DICE
 from campaign.imports.readers.spellings import NPC, NPC_NUMBERS, TEXTS, key_of
 from campaign.imports.readers.stat_blocks.markup import BULLET
-from campaign.imports.readers.weapon_lines import DICE
 
 WRAPS_FROM = 40  # a shorter line ended because its writer ended it
 _LISTS = {"skills", "talents", "traits", "weapons", "gear", "armour"}

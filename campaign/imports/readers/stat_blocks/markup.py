@@ -3,7 +3,7 @@
 import html
 import re
 
-from campaign.imports.readers.wording import regular
+from campaign.imports.readers.spellings import regular
 
 _HTML = (
     "a|b|i|u|p|br|hr|em|strong|span|div|font|center|pre|code|sup|sub|small|h[1-6]|ul|ol|li|dl|dt|dd|table"

@@ -7,9 +7,15 @@ from typing import NamedTuple
 from campaign.imports.readers.drafting import Fact
 from campaign.imports.readers.npc_facts import LOOSE_BONUS
 from campaign.imports.readers.parsed import Ambiguous
-from campaign.imports.readers.spellings import CHARACTERISTICS, NPC, NPC_NUMBERS, characteristic_of, key_of
+from campaign.imports.readers.spellings import (
+    CHARACTERISTICS,
+    NPC,
+    NPC_NUMBERS,
+    characteristic_of,
+    key_of,
+    short,
+)
 from campaign.imports.readers.stat_blocks.labels import facts_in
-from campaign.imports.readers.wording import short
 from rules.record import Refused
 
 FEWEST = 4  # characteristics that make a stat line

@@ -7,16 +7,7 @@ from inspect import isabstract
 
 from rules.d100.character.profile import plain
 from rules.d100.character.weapon import Weapon
-from rules.d100.effects.qualities import (  # noqa: F401 (they define the qualities)
-    accuracy,
-    afflictions,
-    area,
-    damage,
-    heat,
-    parrying,
-    penetration,
-    volume,
-)
+from rules.d100.effects.qualities import afflictions, damage, heat, hitting  # noqa: F401 (they define the qualities)
 from rules.d100.effects.qualities.quality import Quality
 
 

@@ -9,8 +9,7 @@ from rules.d100.character.weapon import DamageType, Weapon
 from rules.d100.checks.trial import NEVER_JAMS
 from rules.d100.effects.hooks import Pool
 from rules.d100.effects.qualities.quality import Quality
-from rules.d100.harm.soak import toughness_terms
-from rules.d100.harm.wounds import toll, wound
+from rules.d100.harm.wounds import toll, toughness_terms, wound
 from rules.questions import NO, YES, Option, Procedure, agree, overrule, roll
 from rules.record import Refused
 from rules.story import Line, Sum, Term, Tone, first_allowed

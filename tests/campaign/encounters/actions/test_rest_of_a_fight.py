@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 from django.template.loader import render_to_string
 
-from campaign.encounters.actions.remedies import remedies_of
+from campaign.encounters.actions.cast import remedies_of
 from campaign.tables.models import Table
 from rules.d100.character.conditions import BY_HAND, Condition
 from rules.d100.character.profile import Exposure

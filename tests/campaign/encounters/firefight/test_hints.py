@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from campaign.encounters.firefight.attack_form import AttackForm
 from campaign.encounters.firefight.attack_wizard import MakeAttack
-from campaign.play.figures import average, percent
+from campaign.play.hints import average, percent
 from rules.d100.character.profile import Armour, Exposure, Kind, Reacts
 from tests.campaign.table import CARBINE, HTMX, SWORD
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaign.imports.readers.decoding import decode
+from campaign.imports.readers.files import decode
 from rules.record import Refused
 
 

@@ -4,7 +4,7 @@ import random
 import msgspec
 import pytest
 
-from campaign.imports.readers.json_text import parse_json
+from campaign.imports.readers.files import parse_json
 from rules.record import Refused
 
 

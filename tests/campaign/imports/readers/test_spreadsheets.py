@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from campaign.imports.readers import spreadsheets
 from campaign.imports.readers.parsed import Ambiguous, Haul, RosterModels, RosterWeapon
-from campaign.website.exports.spreadsheet import csv_lines
+from campaign.website.exports.spreadsheets import csv_lines
 from rules.d100.character.gear import Armour
 from rules.record import Refused, to_data
 

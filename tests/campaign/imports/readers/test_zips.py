@@ -5,7 +5,7 @@ from io import BytesIO
 
 import pytest
 
-from campaign.imports.readers.zips import open_zip, read_member
+from campaign.imports.readers.files import open_zip, read_member
 from rules.record import Refused
 
 

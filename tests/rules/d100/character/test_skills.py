@@ -7,7 +7,7 @@ from rules.d100.character.skills import read_skill
 from rules.d100.checks.asked import AskedTest, asked_test
 from rules.d100.checks.opposed import contest, winner
 from rules.d100.checks.trial import best_trial, prepare
-from rules.d100.harm.soak import toughness_terms
+from rules.d100.harm.wounds import toughness_terms
 from rules.record import Refused
 from tests.rules.scenes import DH2, elite, game, pc, play, so_far, tries, waiting_for
 

@@ -4,9 +4,8 @@ import pytest
 
 from rules.cases import resolve
 from rules.d100.chase.catch import Catch, catch
-from rules.d100.chase.field import Baseline, Course, Field, Gait, Pursuit, Runner, fastest, stop
+from rules.d100.chase.field import Baseline, Course, Field, Gait, Pursuit, Runner, fastest, gap, stop
 from rules.d100.chase.round import chase_round
-from rules.d100.chase.track import gap
 from tests.rules.scenes import DH2, blade, game, pc, play, so_far, troop, waiting_for
 
 SKILLS = dict.fromkeys(("athletics", "acrobatics", "awareness", "navigate", "command"), 0)

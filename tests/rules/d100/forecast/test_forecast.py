@@ -6,11 +6,10 @@ import pytest
 
 from rules.d100.attack.declaration import Band
 from rules.d100.character.profile import Comrade
-from rules.d100.forecast.bout import Bout, Verdict, play_round
+from rules.d100.forecast.bout import Bout, Fortunes, Totals, Verdict, play_round
 from rules.d100.forecast.grid import pairings, threat
 from rules.d100.forecast.scene import MOST_ROUNDS, Gap, Place, Policy, Scene
 from rules.d100.forecast.tactics import Tactics
-from rules.d100.forecast.totals import Fortunes, Totals
 from rules.odds.answer import margin
 from rules.odds.sampling import Sampler
 from rules.record import Refused

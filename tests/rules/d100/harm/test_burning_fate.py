@@ -1,7 +1,7 @@
 import pytest
 
 from rules.d100.actions.upkeep import end_fight, end_turn
-from rules.d100.harm.burning_fate import burn_fate, collapse_chance, return_from_absence
+from rules.d100.harm.fate import burn_fate, collapse_chance, return_from_absence
 from rules.record import Refused
 from tests.rules.scenes import DH2, elite, fires, game, gun, pc, play
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.d100.harm.soak import hazard_wounds
+from rules.d100.harm.wounds import hazard_wounds
 from rules.story import Term
 from tests.rules.scenes import brute, fires, game, gun, master, pc
 

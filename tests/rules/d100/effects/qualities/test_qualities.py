@@ -1,8 +1,7 @@
 import pytest
 
 from rules.d100.effects.qualities import read_quality
-from rules.d100.effects.qualities.damage import Proven
-from rules.d100.effects.qualities.penetration import RazorSharp
+from rules.d100.effects.qualities.damage import Proven, RazorSharp
 from tests.rules.scenes import blade, brute, fires, game, gun, pc, strikes
 
 VEX = pc(ws=40, bs=40)

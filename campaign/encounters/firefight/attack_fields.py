@@ -1,0 +1,239 @@
+"""The attack form's chips for how an attack is made and where the target stands, and what they start as."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from django import forms
+from django.utils.datastructures import MultiValueDict
+
+from campaign.characters.roll_form import chip
+from campaign.encounters.firefight.state import AttackPlan, Position, Strike
+from campaign.play.planning import follow
+from rules.d100.attack.declaration import Aim, Attack, Band, Circumstance, Mode, modes_of, rare_modes_of
+from rules.d100.attack.to_hit import circumstance_modifier, circumstances_of
+from rules.d100.character.body import Location
+from rules.d100.character.gear import ItemKind
+from rules.d100.character.profile import Part, Profile
+from rules.d100.character.weapon import Weapon
+from rules.d100.effects.in_play import hooks_of, needs_test
+from rules.d100.effects.qualities.heat import Maximal
+from rules.d100.harm.by_hand import usually_uncovered
+
+Choices = Iterable[tuple[Any, str]]
+
+
+@dataclass(frozen=True)
+class Chips:
+    fields: dict[str, forms.Field]
+    chosen: MultiValueDict[str, Any]
+    drawn: dict[str, str] = field(default_factory=dict)  # hidden fields, for the form to send back
+
+    def follow(self, name: str, *now: Any) -> None:
+        self.drawn.update(follow(self.chosen, name, now))
+
+    def one(self, name: str, label: str, choices: Choices, coerce: Any = str, *, default: Any = None) -> None:
+        if default is not None:
+            self.chosen.setdefault(name, default)
+        self.fields[name] = forms.TypedChoiceField(
+            label=label,
+            choices=list(choices),
+            coerce=coerce,
+            required=default != "",
+            widget=forms.RadioSelect,
+        )
+
+    def some(
+        self, name: str, label: str, choices: Choices, coerce: Any = str, *, required: bool = False
+    ) -> None:
+        self.fields[name] = forms.TypedMultipleChoiceField(
+            label=label,
+            choices=list(choices),
+            coerce=coerce,
+            required=required,
+            widget=forms.CheckboxSelectMultiple,
+        )
+
+    def flag(self, name: str, label: str) -> None:
+        self.fields[name] = forms.BooleanField(label=label, required=False)
+
+    def keep_only(self, name: str, offered: Iterable[str]) -> None:
+        """Forget ticks that another chip has made meaningless."""
+        still = set(offered)
+        self.chosen.setlist(name, [each for each in self.chosen.getlist(name) if each in still])
+
+    def unfolded(self, name: str) -> bool:
+        """A rare row is drawn only on request, or while it holds a choice."""
+        return bool(self.chosen.get("more") or self.chosen.get(name))
+
+
+def _priced(choice: str, label: str, modifier: int) -> tuple[str, str]:
+    return choice, chip(label[0].upper() + label[1:], f"{modifier:+}")
+
+
+def _stock(who: Profile) -> dict[str, int]:
+    return {item.name: item.count for item in who.gear if item.kind is ItemKind.AMMUNITION and item.count}
+
+
+def loaded_in(who: Profile, weapon: Weapon) -> str:
+    return weapon.ammunition if weapon.ammunition in _stock(who) else ""
+
+
+def add_ammunition(chips: Chips, who: Profile, weapon: Weapon) -> Weapon:
+    """The weapon as the chips load it. Each weapon starts with what is in it."""
+    stock = _stock(who)
+    if not (weapon.is_gun and stock):
+        return weapon
+    if chips.chosen.get("loading", weapon.name) != weapon.name:
+        for name in ("ammunition", "was_ammunition"):
+            chips.chosen.pop(name, None)
+    chips.follow("ammunition", loaded_in(who, weapon))
+    loads = [("", "Ordinary"), *((name, chip(name, count)) for name, count in stock.items())]
+    chips.one("ammunition", "Ammunition", loads, default="")
+    chips.fields["ammunition"].error_messages["invalid_choice"] = "None of that is left. Pick another."
+    return weapon.but(ammunition=chips.chosen["ammunition"])
+
+
+def add_mode(chips: Chips, attack: Attack) -> Mode:
+    """A rare mode is folded away, unless it is picked or a talent has its name. A spray has no choice."""
+    rules, who = attack.rules, attack.attacker
+    modes = modes_of(attack.weapon) + [
+        mode
+        for mode in rare_modes_of(attack.weapon)
+        if chips.chosen.get("more") or chips.chosen.get("mode") == mode or who.has_talent(mode.label)
+    ]
+    if not needs_test(attack):
+        modes = modes[:1]
+    if chips.chosen.get("mode") not in modes:
+        chips.chosen["mode"] = modes[0]
+    chips.one("mode", "Attack", (_priced(mode, mode.label, mode.modifier(rules)) for mode in modes), Mode)
+    if chips.chosen["mode"] == Mode.CALLED:
+        chips.one("called_at", "At the", ((at, at.label) for at in Location), Location, default=Location.HEAD)
+    return Mode(str(chips.chosen["mode"]))
+
+
+def add_circumstances(chips: Chips, attack: Attack, last: Strike | None, *, covered: bool) -> None:
+    """`last` is the attack before, if it was on the same targets."""
+    numbers, melee = attack.rules.numbers, attack.weapon.melee
+    aims = (_priced(aim, aim, getattr(numbers, f"{aim}_aim", 0)) for aim in Aim)
+    chips.one("aim", "Aim", aims, Aim, default=Aim.NONE)
+    possible = [
+        each for each in circumstances_of(attack) if covered or each is not Circumstance.WHOLLY_COVERED
+    ]
+    at_anyone = attack.but(target=Profile())
+    chips.follow("circumstances", *(each for each in possible if last and each in last.circumstances))
+    chips.keep_only("circumstances", possible)
+    worth = {each: circumstance_modifier(at_anyone, each) for each in possible}
+    priced = (
+        (each.value, chip(each.label.capitalize(), f"{value:+}" if value else ""))
+        for each, value in worth.items()
+    )
+    chips.some("circumstances", "Circumstances", priced, Circumstance)
+    if melee:
+        odds = [(1, "No"), (2, "Two to one"), (3, "Three or more")]
+        chips.follow("ganging_up", last.ganging_up if last else 1)
+        chips.one("ganging_up", "Ganging Up", odds, int)
+    if any(isinstance(hook, Maximal) for hook in hooks_of(attack)):
+        chips.flag("maximal", "Fire on Maximal")
+
+
+def add_off_hand(chips: Chips, attack: Attack) -> None:
+    others = [each for each in attack.attacker.weapons if each.name != attack.weapon.name]
+    chips.keep_only("off_hand", (each.name for each in others))
+    if others and chips.unfolded("off_hand"):
+        chips.chosen["off_hand"] = chips.chosen.get("off_hand") or ""
+        hands = [("", "None"), *((each.name, chip(each.name, each.damage)) for each in others)]
+        label = f"Second weapon, {attack.rules.numbers.two_weapons:+} to each"
+        chips.one("off_hand", label, hands, default="")
+
+
+def add_override(chips: Chips) -> None:
+    """Its choices are the modifiers of the sum, which the form lists once it has one."""
+    if chips.unfolded("override"):
+        picked = str(chips.chosen.get("override", ""))
+        menu = forms.Select(choices=[(picked, picked)])
+        chips.fields["override"] = forms.CharField(
+            label="This once, count", required=False, max_length=80, widget=menu
+        )
+        chips.fields["override_to"] = forms.IntegerField(
+            label="As", required=False, min_value=-200, max_value=200
+        )
+
+
+def add_place(chips: Chips, attack: Attack, target: Profile, now: Position) -> dict[str, str]:
+    """The names of one target's fields."""
+    names = {name: f"{name}_{target.id}" for name in ("cover", "uncovered", "band", "metres")}
+    cover, uncovered, band, metres = names.values()
+    chips.follow(cover, now.cover)
+    chips.fields[cover] = forms.IntegerField(label="Cover, AP", required=False, min_value=0, max_value=99)
+    if chips.chosen[cover] not in (0, "0", ""):
+        chips.follow(uncovered, *sorted(now.uncovered if now.cover else usually_uncovered(attack.rules)))
+        chips.some(uncovered, "Out of that cover", ((part, part.capitalize()) for part in Part), Part)
+    if not attack.weapon.melee:
+        numbers = attack.rules.numbers
+        bands = (_priced(each, each.replace("_", " "), getattr(numbers, each, 0)) for each in Band)
+        chips.follow(band, now.band)
+        chips.one(band, f"Range to {target.name}", bands, Band)
+        chips.follow(metres, now.distance)
+        chips.fields[metres] = forms.FloatField(
+            label="Or metres", required=False, min_value=0, max_value=100_000
+        )
+    return {part: name for part, name in names.items() if name in chips.fields}
+
+
+Ticks = dict[str, list[Any]]
+_HABITS = ("mode", "aim", "called_at", "maximal", "off_hand")
+_FOR_A_MOMENT = {Circumstance.RUNNING, Circumstance.UNAWARE}
+
+
+def lasting(strike: Strike) -> Strike:
+    """Without what was only for that roll. A charge has arrived, and a full aim took the turn before."""
+    return strike.but(
+        mode=Mode.SINGLE if strike.mode is Mode.CHARGE else strike.mode,
+        aim=Aim.NONE if strike.aim is Aim.FULL else strike.aim,
+        circumstances=strike.circumstances - _FOR_A_MOMENT,
+        modifier=0,
+        reason="",
+        fate_bonus=False,
+        overrides={},
+        ammunition=None,
+    )
+
+
+def habits(last: AttackPlan, weapons: Collection[str], targets: Collection[str]) -> Ticks:
+    """Without any weapon or target that has gone since."""
+    strike = lasting(last.strikes[0])
+    ticks: Ticks = {key: [getattr(strike, key)] for key in _HABITS}
+    ticks |= {"helping": [any(each.helpers for each in last.strikes)], "helpers": list(strike.helpers)}
+    if strike.weapon in weapons:
+        ticks["weapon"] = [strike.weapon]
+    if still_there := [each.target for each in last.strikes if each.target in targets]:
+        ticks["target"] = list(dict.fromkeys(still_there))
+    return ticks
+
+
+def last_on(last: AttackPlan | None, targets: Collection[str]) -> Strike | None:
+    """Who is locked in melee, outnumbered or bunched together holds only against the same targets."""
+    same = last and targets and set(targets) <= {each.target for each in last.strikes}
+    return lasting(last.strikes[0]) if last and same else None
+
+
+def as_run_before(earlier: AttackPlan) -> Ticks:
+    """An action that is run again also keeps what was only for that roll, and what it restated."""
+    strike = earlier.strikes[0]
+    ticks: Ticks = {key: [getattr(strike, key)] for key in (*_HABITS, "ganging_up", "reason", "fate_bonus")}
+    ticks |= {
+        "members": [key for each in earlier.strikes for key in (each.attacker, *each.helpers)],
+        "caught": list(strike.caught),
+        "circumstances": sorted(strike.circumstances),
+        "modifier": [strike.modifier or ""],
+    }
+    if strike.ammunition is not None:
+        ticks |= {"ammunition": [strike.ammunition], "loading": [strike.weapon]}
+    for label, value in strike.overrides.items():
+        ticks |= {"override": [label], "override_to": [value]}
+    for each in earlier.strikes:
+        for name, part in each.restated().items():
+            field = f"{'metres' if name == 'distance' else name}_{each.target}"
+            ticks[field] = sorted(part) if isinstance(part, frozenset) else [part]
+    return ticks

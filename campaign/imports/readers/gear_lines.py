@@ -1,0 +1,240 @@
+"""Armour and weapons from their facts, whether those came from columns or from one written line."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from campaign.imports.readers.drafting import Draft, Fact
+from campaign.imports.readers.parsed import Find
+from campaign.imports.readers.spellings import (
+    LOCATIONS,
+    SCIENTIFIC,
+    entries,
+    is_dash,
+    says_nothing,
+    tidy,
+    whole_number,
+)
+from rules.d100.character.gear import Item
+from rules.d100.character.weapon import DamageType, Weapon, WeaponClass
+
+_PLACES = {"all": LOCATIONS, "chest": ("body",), "torso": ("body",), "arm": ("arms",), "leg": ("legs",)}
+_PLACES |= {place: (place,) for place in LOCATIONS}
+_WORD = re.compile(rf"\b(?:{'|'.join(_PLACES)})\b(?! (?:armou?r|plate|glove))|(?<![\w.])\d+(?![\w.])", re.I)
+_FILLER = re.compile(r"\b(?:aps?|and|to|on|points?|locations?|left|right)\b|[,;:/&=.]", re.I)
+_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+
+
+class Covering(NamedTuple):
+    points: dict[str, int]
+    pieces: list[str]  # their names
+    sure: bool  # every number found a location, and no location had two
+
+
+def read_armour(text: str) -> Covering:
+    if (everywhere := whole_number(text)) is not None:
+        return Covering(dict.fromkeys(LOCATIONS, everywhere), [], sure=True)
+    bracketed = [each for each in _BRACKETS.findall(text) if _WORD.search(each)]
+    if not any(re.search(r"\d", each) for each in bracketed):
+        bracketed = []
+    outside = _BRACKETS.sub(lambda found: "," if bracketed and _WORD.search(found[1]) else found[0], text)
+    points: dict[str, int] = {}
+    sure = True
+    for part in (*bracketed, outside):
+        words = [word.lower() for word in _WORD.findall(part)]
+        pairs, paired = _paired(words)
+        sure = sure and paired
+        for place, number in pairs:
+            sure = sure and points.get(place, number) == number
+            points[place] = max(number, points.get(place, 0))
+    names = (each.strip(" :.()[]") for each in re.split("[,;]", _WORD.sub("", outside)))
+    pieces = [name for name in names if any(map(str.isalpha, _FILLER.sub("", name)))]
+    return Covering(points, pieces, sure and bool(points))
+
+
+def _paired(words: list[str]) -> tuple[list[tuple[str, int]], bool]:
+    """Numbers follow their locations, unless a number comes first."""
+    if words and words[0].isdecimal():
+        words = words[::-1]
+    pairs: list[tuple[str, int]] = []
+    waiting: list[str] = []
+    paired = True
+    for word in words:
+        if not word.isdecimal():
+            waiting += _PLACES.get(word, ())
+        elif waiting and len(word) <= 2:
+            pairs += [(place, int(word)) for place in waiting]
+            waiting = []
+        else:
+            paired = False
+    return pairs, paired and not waiting
+
+
+MOST_QUALITIES = 20
+DICE = re.compile(r"\b\d{0,2}d\d{1,3}(?!\d)", re.I)
+_TYPES = {word: each for each in DamageType for word in (each.value, each.value[0])}
+_TYPES |= {"x": DamageType.EXPLOSIVE, "e": DamageType.ENERGY}
+_CLASS = "|".join(WeaponClass)
+_FORMULA = r"\d{0,2}d\d{1,3}(?: ?[+-] ?\d{1,3}(?![\dd]))?"
+_STRENGTH = r"(?: ?\+? ?SB\b)?[†‡*]{0,3}"
+_TYPE = rf"(?: ?[(\[]?(?P<type>{'|'.join(_TYPES)})\b[)\]]?)?"
+_DAMAGE = re.compile(rf"(?P<formula>{_FORMULA}|\d{{1,3}}){_STRENGTH}{_TYPE}", re.I | re.ASCII)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[/.-]\d\d?[/.-]\d{4}.*|\d\d?[ -][a-z]{3}.*|\d{5}", re.I)
+_HANDGUN = re.compile(r"pistol|revolver|handgun", re.I)
+_RELOAD = r"(?:\d{1,2} ?)?(?:full|half)\b(?: actions?)?"
+
+
+def _part(labels: str, value: str, *, needs_label: bool = False) -> re.Pattern[str]:
+    label = rf"(?:(?:{labels})\.?:? ?){'' if needs_label else '?'}"
+    return re.compile(rf"(?<![\w/+-]){label}(?P<value>{value})(?![\w/])", re.I)
+
+
+# Each is cut out of a line in turn. What is left is its qualities.
+_PARTS = (
+    ("damage", "Damage", _part("damage|dmg|dam", _FORMULA + _STRENGTH + _TYPE)),
+    ("damage", "Damage", _part("damage|dmg|dam", rf"\d{{1,3}} (?:{'|'.join(DamageType)})")),
+    ("rof", "RoF", _part("rof|rate of fire", r"(?:[s1]|-{1,2})(?: ?/ ?(?:\d{1,2}|-{1,2})){1,2}")),
+    ("rof", "RoF", _part("rof", "-{1,2}", needs_label=True)),
+    ("pen", "Pen", _part("penetration|pen|ap", r"\d{1,9}|-{1,2}", needs_label=True)),
+    ("clip", "Clip", _part("clip|mag", r"\d{1,9}|-{1,2}", needs_label=True)),
+    ("reload", "Reload", _part("reload|rld", rf"{_RELOAD}|-{{1,2}}|n/a", needs_label=True)),
+    ("weight", "Weight", _part("weight|wt", r"\d{1,6}(?:\.\d{1,3})? ?kg")),
+    ("range", "Range", _part("range|rng", r"(?<!\()(?:\d{1,9} ?(?:m|metres|meters)|SB ?[x×] ?\d ?m?)")),
+    ("range", "Range", _part("range|rng", r"\d{1,9}|-{1,2}", needs_label=True)),
+    ("category", "Class", _part("class", rf"(?:{_CLASS})(?:/thrown)?(?= ?(?:[;,]|$))")),
+    (None, "Availability", _part("availability|avl", r"(?:(?:very|extremely|near) )?\w+", needs_label=True)),
+)
+_BRACKETED = re.compile(rf"[(\[](?=[^()]{{0,80}}?(?:{DICE.pattern}|\bPen\b))", re.I)
+_UNBRACKETED = re.compile(
+    rf": |\b(?:class|rng|range|rof|dmg|damage)\b|\b\d{{1,5}} ?m\b|\b[s-]/|{DICE.pattern}", re.I
+)
+
+
+def weapon_entries(text: str) -> list[str]:
+    """The weapons of a list. One whose profile has no brackets runs on, over commas, to the next."""
+    found: list[list[str]] = []
+    for line in text.split("\n"):
+        parts = entries(re.sub(r"\) (?:or|and) ", "), ", tidy(line)))
+        if len(DICE.findall(line)) == 1 and not _BRACKETED.search(line):
+            parts = ["; ".join(parts)]
+        found.append(parts)
+    return [each for parts in found for each in parts]
+
+
+def read_weapon_line(line: str) -> Find | None:
+    """Like "Maul (Melee; 1d10+1 I; Pen 0; Shocking)". None if the line gives no damage."""
+    begins = _BRACKETED.search(line[:300]) or (_UNBRACKETED.search(line[:300]) if DICE.search(line) else None)
+    if begins is None:
+        return None
+    name, profile = line[: begins.start()], line[begins.start() :].strip(" :.")
+    if profile.startswith(("(", "[")):
+        profile = profile[1:-1] if profile.endswith((")", "]")) else profile[1:]
+    elif named_class := re.search(rf"[;,-] ?({_CLASS})[;, ]*$", name, re.I):
+        name, profile = name[: named_class.start()], f"{named_class[1]}; {profile}"
+    facts = []
+    for key, label, pattern in _PARTS:
+        if found := pattern.search(profile):
+            facts.append(Fact(key, label, found["value"]))
+            profile = f"{profile[: found.start()]};{profile[found.end() :]}"
+    profile = re.sub(r"\b(?:special|qualities):?", ";", profile, flags=re.I)
+    name = name.strip(" -:;,")
+    return read_weapon(name[:1].upper() + name[1:], [*facts, Fact("qualities", "Special", profile)])
+
+
+def read_weapon(name: str, facts: Iterable[Fact]) -> Find:
+    draft = Draft(Weapon, name)
+    for fact in facts:
+        text = tidy(fact.text)
+        if not says_nothing(text) or (is_dash(text) and fact.key in {"pen", "armour"}):
+            _take(draft, fact, text)
+    values = draft.values
+    if "class" not in values:
+        shoots = values.get("range") or "rof" in values or "clip" in values
+        gun = WeaponClass.PISTOL if _HANDGUN.search(draft.name) else WeaponClass.BASIC
+        values["class"] = gun if shoots else WeaponClass.MELEE
+        draft.warnings.append(f"No class is given, so it is {values['class']} for now.")
+    usual = {"damage": "1d10", "type": "impact", "pen": "0"}
+    if values["class"] not in {WeaponClass.MELEE, WeaponClass.THROWN}:
+        usual |= {"range": "left open", "rof": "S/-/-"}
+    labels = {"type": "damage type", "pen": "Pen", "rof": "rate of fire"}
+    draft.warnings += [
+        f"No {labels.get(key, key)} was read, so it is {value} for now."
+        for key, value in usual.items()
+        if key not in values
+    ]
+    values["ammo"] = values.get("clip")
+    return Find(weapon=draft.made(), notes=tuple(draft.notes), warnings=tuple(draft.warnings))
+
+
+def put_weight(draft: Draft[Weapon] | Draft[Item], fact: Fact) -> None:
+    text = tidy(fact.text).lower().removesuffix("kg").strip()
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        draft.unread(fact, "could have a decimal comma or a thousands comma")
+    elif SCIENTIFIC.fullmatch(text) or re.fullmatch(r"\d{0,9}[.,]?\d{1,17}", text, re.ASCII):
+        draft.put("weight", float(text.replace(",", ".")), fact)
+    else:
+        draft.unread(fact, "is not a weight in kilograms")
+
+
+def _take(draft: Draft[Weapon], fact: Fact, text: str) -> None:
+    word = text.lower()
+    match fact.key:
+        case "category" | "type" if (first := word.partition("/")[0].strip()) in set(WeaponClass):
+            draft.put("class", first, fact)
+            draft.notes += [str(fact)] * (first != word)
+        case "type" if word in _TYPES:
+            draft.put("type", _TYPES[word], fact)
+        case "damage":
+            _take_damage(draft, fact, text)
+        case "rof":
+            _take_rate(draft, fact, text)
+        case "range" if word in set(WeaponClass):
+            draft.values.setdefault("class", word)
+        case "range":
+            draft.put_number("range", fact, re.sub(r" ?(?:m|metres|meters)$", "", word))
+        case "pen" | "armour":  # a weapon's AP is its Pen
+            draft.put_number("pen", fact)
+        case "clip":
+            draft.put_number("clip", fact)
+        case "weight":
+            put_weight(draft, fact)
+        case "qualities":
+            _take_qualities(draft, text)
+        case _:
+            draft.notes.append(str(fact))
+
+
+def _take_damage(draft: Draft[Weapon], fact: Fact, text: str) -> None:
+    found = _DAMAGE.fullmatch(text)
+    if found is None:
+        draft.unread(fact, "is not damage like 1d10+3 R")
+        return
+    draft.put("damage", found["formula"].replace(" ", "").lower(), fact)
+    if found["type"]:
+        draft.put("type", _TYPES[found["type"].lower()], fact)
+
+
+def _take_rate(draft: Draft[Weapon], fact: Fact, text: str) -> None:
+    modes = re.sub("-+", "-", text.replace(" ", "").upper()).split("/")
+    modes = ["-" if mode == "0" else mode for mode in modes] + ["-"] * (3 - len(modes))
+    rate = "/".join(["S" if modes[0] == "1" else modes[0], *modes[1:]])
+    if _DATE.fullmatch(text):
+        draft.unread(fact, "is a rate of fire that a spreadsheet turned into a date (type it like S/3/10)")
+    elif draft.fits("rof", rate):
+        draft.put("rof", rate, fact)
+    else:
+        draft.unread(fact, "is not a rate of fire like S/3/10")
+
+
+def _take_qualities(draft: Draft[Weapon], text: str) -> None:
+    for written in entries(text):
+        quality = written.replace("[", "(").replace("]", ")")
+        fact = Fact(None, "", written)
+        if re.fullmatch(_RELOAD, quality, re.I):
+            draft.notes.append(f"Reload: {written}")
+        elif not quality[0].isalpha() or DICE.search(quality.partition("(")[0]):
+            draft.unread(fact, "is not a quality")
+        elif len(draft.values.get("qualities", ())) == MOST_QUALITIES:
+            draft.unread(fact, f"is past the limit of {MOST_QUALITIES} qualities")
+        else:
+            draft.add("qualities", quality, fact)

@@ -1,0 +1,254 @@
+"""The armoury and the bestiary: their lists, the GM's edits, and filling them from elsewhere."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+
+from campaign.accounts.access import Request
+from campaign.campaigns.access import LARGEST_ID
+from campaign.characters.editor import gear, weapons
+from campaign.characters.editor.section import RowForm
+from campaign.characters.models import Character
+from campaign.characters.roster import adversaries, party, played
+from campaign.encounters.finding import known_encounters
+from campaign.encounters.firefight import combatants
+from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.state import KIND
+from campaign.encounters.models import Encounter
+from campaign.library.models import WEAPON, Ware, columns
+from campaign.library.projection import adversary_row, issued, ware_row
+from campaign.library.shelves import Armoury, Bestiary, Shelf, add_starter_set, other_campaigns
+from campaign.play.gate import Gate, Repeated, writing
+from campaign.play.merging import Values, seal, unseal
+from campaign.play.pages import (
+    came_from,
+    done,
+    gm_page,
+    gm_tap,
+    own_address,
+    page,
+    render_live,
+    tap,
+    token_of,
+    whole_number,
+)
+from campaign.play.viewer import Viewer
+from rules.d100.character.gear import ItemKind
+from rules.d100.character.sheet_edits import raised_by_size
+from rules.d100.character.starting_wounds import with_wounds
+from rules.d100.character.weapon import Weapon, WeaponClass
+from rules.d100.house_rules import Switch
+from rules.record import Refused
+from rules.story import GM_ONLY, Line
+
+
+@page
+def armoury(request: Request, viewer: Viewer) -> HttpResponse:
+    bearers = [pc for pc in party(viewer.campaign) if viewer.acts_for(str(pc.pk))]
+    bearer = bearers[0] if bearers and not viewer.is_gm else None
+    if request.GET.get("for"):
+        bearer = _bearer(viewer, request.GET["for"])
+        bearers += [bearer] * (bearer not in bearers)
+    who = bearer.profile if bearer else None
+    context = Armoury(viewer).browsing(request.GET)
+    context |= {
+        "rows": [ware_row(ware, who) for ware in context["page"]],
+        "bearers": {each.pk: each.name for each in bearers},
+        "bearer": bearer and {"id": bearer.pk, "name": bearer.name},
+    }
+    return render_live(request, viewer, "library/armoury.html", context)
+
+
+@tap
+def issue(request: Request, viewer: Viewer, ware_id: int) -> HttpResponse:
+    with writing(viewer, "", token=token_of(request)) as gate:
+        ware = get_object_or_404(Armoury(viewer).rows(), pk=ware_id)
+        character = _bearer(viewer, request.POST.get("for"))
+        who = character.profile
+        gate.action.title = f"{who}: from the armoury"
+        character.store(gate, issued(who, ware.thing))
+        gate.tell(Line(f"{who} gains {ware}.", audience=who.confidants if who.is_pc else GM_ONLY))
+    return done(request, viewer)
+
+
+def _bearer(viewer: Viewer, sent: str | None) -> Character:
+    return played(viewer, whole_number(sent, "The character’s number", 1, LARGEST_ID))
+
+
+@gm_page
+def edit(request: Request, viewer: Viewer, ware_id: int | None = None) -> HttpResponse:
+    if request.method != "POST":
+        ware = _ware(request, viewer, ware_id)
+        return _draw(request, viewer, ware, _form(ware, None), _read(ware))
+    opened = unseal(request.POST.get("opened", ""))
+    try:
+        with writing(viewer, "The armoury changes", token=token_of(request)) as gate:
+            ware = _ware(request, viewer, ware_id)
+            form = _form(ware, request.POST)
+            values = form.merged(opened, _read(ware))
+            if not form.errors:
+                _save(gate, viewer, ware, form, values)
+            if form.errors:
+                return _draw(request, viewer, ware, form, opened, status=422)
+    except Repeated:
+        return done(request, viewer, _back(request, viewer))
+    messages.success(request, f"{values['name']} is saved.")
+    return done(request, viewer, _back(request, viewer))
+
+
+@gm_tap
+def remove(request: Request, viewer: Viewer, ware_id: int) -> HttpResponse:
+    with writing(viewer, "The armoury changes", token=token_of(request)) as gate:
+        ware = _ware(request, viewer, ware_id)
+        gate.change(ware, removed=True)
+        gate.tell(Line(f"The armoury loses {ware}.", audience=GM_ONLY))
+    messages.success(request, f"{ware} is removed. You can take it back from the bin, on the panel.")
+    return done(request, viewer, _back(request, viewer))
+
+
+def _ware(request: Request, viewer: Viewer, ware_id: int | None) -> Ware:
+    if ware_id is not None:
+        return get_object_or_404(Armoury(viewer).rows(), pk=ware_id)
+    kind = next((each for each in ItemKind if each == request.GET.get("kind")), None)
+    return Ware.of(gear.BLANK.but(kind=kind) if kind else weapons.BLANK)
+
+
+def _read(ware: Ware) -> Values:
+    thing = ware.thing
+    stats = weapons.read(thing) if isinstance(thing, Weapon) else gear.read(thing)
+    return stats | {"gm_only": ware.gm_only}
+
+
+def _form(ware: Ware, sent: QueryDict | None) -> RowForm[Any]:
+    sort = weapons.WeaponForm if ware.kind == WEAPON else gear.ItemForm
+    form = sort("ware", sent, _read(ware), new=False)
+    form.fields.pop("ammo", None)  # it leaves the armoury full
+    form.fields["gm_only"] = forms.BooleanField(label="GM only: players do not see it", required=False)
+    return form
+
+
+def _save(gate: Gate, viewer: Viewer, ware: Ware, form: RowForm[Any], values: Values) -> None:
+    before, name = _read(ware), values["name"]
+    stats = {field: value for field, value in values.items() if field != "gm_only"}
+    if ware.kind == WEAPON:
+        one_at_a_time = stats["category"] == WeaponClass.THROWN and stats["clip"] is None
+        stats = stats | {"ammo": 1 if one_at_a_time else None}
+    thing = form.written(ware.thing, stats)
+    if name.casefold() in Armoury(viewer).names() - {ware.name.casefold()}:
+        form.add_error("name", f"The armoury already has {name}. Give this its own name.")
+    if form.errors:
+        return
+    if ware.pk is None:
+        gate.add(Ware.of(thing, gm_only=values["gm_only"]))
+        gate.tell(Line(f"The armoury gains {name}.", audience=GM_ONLY))
+        return
+    gate.change(ware, gm_only=values["gm_only"], **columns(thing))
+    if changes := form.differences(before, _read(ware)):
+        gate.tell(Line(f"{before['name']}: {'; '.join(changes)}.", audience=GM_ONLY))
+
+
+def _draw(
+    request: Request, viewer: Viewer, ware: Ware, form: RowForm[Any], opened: Values, status: int = 200
+) -> HttpResponse:
+    context = {
+        "ware_id": ware.pk,
+        "noun": WEAPON if ware.kind == WEAPON else "item",
+        "form": form,
+        "notes": ware.notes,
+        "mistakes": [field for field in form if field.errors],
+        "opened": seal(opened),
+        "at": viewer.campaign.sequence,
+        "back": _back(request, viewer),
+    }
+    return render(request, "library/armoury_item.html", context, status=status)
+
+
+def _back(request: Request, viewer: Viewer) -> str:
+    came_from = own_address(request, request.GET.get("next", ""))
+    return came_from or reverse("library:armoury", args=[viewer.campaign.pk])
+
+
+@gm_page
+def bestiary(request: Request, viewer: Viewer) -> HttpResponse:
+    open_to_more = known_encounters(viewer).filter(kind=KIND).exclude(stage=Encounter.Stage.ENDED)
+    fights = {str(each.pk): each for each in open_to_more.order_by("-pk")}
+    # With none named, the newest. One that has since ended is not swapped for another.
+    fight = fights.get(request.GET.get("fight", next(iter(fights), "")))
+    fielded = (
+        [each.creature for who in Fight(fight).combatants.values() for each in who.pool] if fight else []
+    )
+    context = Bestiary(viewer).browsing(request.GET)
+    context |= {
+        "rows": [adversary_row(npc, fielded) for npc in context["page"]],
+        "fights": fights.values(),
+        "fight": fight,
+        "most": combatants.MOST_AT_ONCE,
+        "by_size": viewer.campaign.ruleset.uses(Switch.ADVERSARY_WOUNDS),
+    }
+    return render_live(request, viewer, "library/bestiary.html", context)
+
+
+@gm_tap
+def duplicate(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
+    """Go straight on to edit the duplicate, since that is what it is for."""
+    with writing(viewer, "The bestiary changes", token=token_of(request)) as gate:
+        npcs = adversaries(viewer.campaign)
+        original = get_object_or_404(npcs, pk=character_id)
+        (name,) = combatants.numbered(original.name, 1, list(npcs.values_list("name", flat=True)))
+        twin = Bestiary(viewer).add_copy(gate, original)
+        gate.change(twin, name=name)
+        gate.tell(Line(f"{original} is duplicated as {twin}.", audience=GM_ONLY))
+    back = came_from(request) or reverse("library:bestiary", args=[viewer.campaign.pk])
+    editor = reverse("characters:edit", args=[viewer.campaign.pk, twin.pk])
+    return done(request, viewer, f"{editor}?{urlencode({'next': back})}")
+
+
+@gm_tap
+def by_size(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
+    with writing(viewer, "Adversaries’ Wounds") as gate:
+        npc = get_object_or_404(adversaries(viewer.campaign), pk=character_id)
+        who = npc.profile
+        printed = who.printed_wounds or who.wounds
+        if request.POST.get("raised"):
+            after = raised_by_size(viewer.campaign.ruleset, who, printed)
+        else:
+            after = with_wounds(who, printed)
+        if after != who:
+            npc.store(gate, after)
+            gate.tell(Line(f"{npc} has {after.wounds} Wounds, from {printed} as printed.", audience=GM_ONLY))
+    return done(request, viewer)
+
+
+@gm_tap
+def starter_set(request: Request, viewer: Viewer) -> HttpResponse:
+    with writing(viewer, "The starter set") as gate:
+        wares, npcs = add_starter_set(gate, viewer)
+    if wares or npcs:
+        messages.success(request, f"Added {wares} to the armoury and {npcs} to the bestiary.")
+    else:
+        messages.success(request, "The whole starter set is here already.")
+    return done(request, viewer)
+
+
+@gm_tap
+def copy(request: Request, viewer: Viewer, shelf: type[Shelf[Any]]) -> HttpResponse:
+    """The entries that are ticked, or with `all`, everything that the search found."""
+    sent = request.POST
+    member = next((each for each in other_campaigns(viewer) if str(each.campaign_id) == sent.get("to")), None)
+    if member is None:
+        raise Http404
+    ticked = set(sent.getlist("entry"))
+    offered = [row for row in shelf(viewer).found(sent) if "all" in sent or str(row.pk) in ticked]
+    if not offered:
+        raise Refused("Tick the entries to copy first.")
+    there = Viewer(member)
+    with writing(there, f"Copied from {viewer.campaign}") as gate:
+        added = shelf(there).take_in(gate, offered)
+    skipped = f" Left out {len(offered) - added}, since it has those names already." * (added < len(offered))
+    messages.success(request, f"Copied {added} to {there.campaign}.{skipped}")
+    return done(request, viewer)
