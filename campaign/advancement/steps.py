@@ -13,7 +13,7 @@ from campaign.characters.editor.fields import (
     read_by,
     wounds_die_field,
 )
-from campaign.characters.editor.section import Desk, Section
+from campaign.characters.editor.section import EditContext, Section
 from campaign.characters.editor.skills import Aptitudes, Skills
 from campaign.play.merging import Values
 from campaign.play.open_action import throw
@@ -51,8 +51,8 @@ class Step:
         self, rules: Ruleset, allowance: Allowance, recruit: Recruit, data: QueryDict | None
     ) -> None:
         self.rules, self.allowance, self.recruit = rules, allowance, recruit
-        desk = Desk(rules, recruit.who, by_gm=False, new=True)
-        self.parts = [section(desk, data) for section in self.sections]
+        context = EditContext(rules, recruit.who, by_gm=False, new=True)
+        self.parts = [section(context, data) for section in self.sections]
         self.form = forms.Form(data, use_required_attribute=False)
         self.ask()
         if data is not None:

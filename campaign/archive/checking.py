@@ -23,7 +23,7 @@ from campaign.archive.records import LARGEST, Records, columns_of, telling, tran
 from campaign.archive.shapes import Data
 from campaign.imports.readers.files import MEGABYTE, open_zip, parse_json, pieces_of, read_member
 from campaign.play.models import Action
-from campaign.play.open_action import Sitting
+from campaign.play.open_action import OpenAction
 from campaign.play.templatetags.story import story
 from rules.cases.played import SENSELESS
 from rules.record import Refused
@@ -193,7 +193,7 @@ def _try_out(section: Section, number: int, record: Data) -> None:
     section.read(row)
     if section is ACTIONS and isinstance(row, Action):
         if row.status == Action.Status.OPEN and shapes.wizard_of(record):
-            Sitting(row).replay()
+            OpenAction(row).replay()
         if row.number and not row.ended:
             raise Refused("it is in the log, but never ended")
         for line in msgspec.convert(row.lines, list[Line]):

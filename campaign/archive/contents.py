@@ -15,7 +15,7 @@ from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character, Dossier, Portrait
 from campaign.encounters.models import Combatant, CombatantState, Encounter
 from campaign.journal.models import GameSession, Link, Page, Picture
-from campaign.library.models import Ware
+from campaign.library.models import ArmouryItem
 from campaign.miniatures.models import Unit
 from campaign.play.changes import Change
 from campaign.play.models import Action
@@ -98,7 +98,11 @@ SECTIONS = (
         "ledger", LedgerEntry, "character status xp text made removed", {"purchase": Advance, "working": Sum}
     ),
     Section(
-        "wares", Ware, "name kind notes gm_only removed", {"stats": shapes.ware}, read=lambda row: row.thing
+        "wares",
+        ArmouryItem,
+        "name kind notes gm_only removed",
+        {"stats": shapes.armoury_item},
+        read=lambda row: row.thing,
     ),
     Section("units", Unit, "game name notes gm_only removed", {"stats": shapes.unit}),
     Section("tables", Table, "name dice rows removed", read=lambda row: row.readable),

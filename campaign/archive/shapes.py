@@ -33,7 +33,7 @@ def state(encounter: Data) -> Any:
     return _one_of(D100_STATES | battles, encounter["kind"])
 
 
-def ware(record: Data) -> Any:
+def armoury_item(record: Data) -> Any:
     _one_of(KINDS, record["kind"])
     return Weapon if record["kind"] == WEAPON else Item
 

@@ -7,7 +7,7 @@ from django.utils.html import format_html
 
 from campaign.accounts.models import User
 from campaign.campaigns.models import Campaign, Invitation, Membership, Role
-from rules.d100.editions import DEFAULT_LINE, LINES
+from rules.d100.editions import DEFAULT_LINE, EDITIONS
 from rules.d100.house_rules import PRESETS
 
 MINIATURES = "miniatures"
@@ -16,7 +16,7 @@ MINIATURES = "miniatures"
 class StartCampaignForm(forms.ModelForm):
     line = forms.ChoiceField(
         label="Game",
-        choices=[*((key, line.name) for key, line in LINES.items()), (MINIATURES, "Only miniatures")],
+        choices=[*((key, line.name) for key, line in EDITIONS.items()), (MINIATURES, "Only miniatures")],
     )
     preset = forms.ChoiceField(
         label="House rules",

@@ -7,7 +7,7 @@ from typing import Any
 from django.urls import reverse
 
 from campaign.characters.models import Character, Dossier
-from campaign.characters.projection import Glance, glance
+from campaign.characters.projection import CharacterSummary, summary_of
 from campaign.characters.roster import known, party
 from campaign.play.gate import writing
 from campaign.play.models import Action, Touch
@@ -19,7 +19,7 @@ from rules.story import GM_ONLY, Line
 
 @dataclass(frozen=True)
 class PartyCard:
-    who: Glance
+    who: CharacterSummary
     url: str
     seat_url: str
     holder: int | None  # a membership
@@ -38,7 +38,7 @@ def party_cards(viewer: Viewer, xp_left: Callable[[Character], int] | None = Non
         profile, holder = character.profile, viewer.taken.get(str(character.pk))
         cards.append(
             PartyCard(
-                glance(viewer, profile),
+                summary_of(viewer, profile),
                 character.get_absolute_url(),
                 reverse("characters:take", args=[viewer.campaign.pk, character.pk]),
                 holder,

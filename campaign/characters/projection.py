@@ -43,7 +43,7 @@ class Unit(Record, frozen=True):
     leaderless: bool = False
 
 
-class Glance(Record, frozen=True):
+class CharacterSummary(Record, frozen=True):
     """The public card: what someone across the table can tell."""
 
     id: str
@@ -56,14 +56,16 @@ class Glance(Record, frozen=True):
     unit: Unit | None = None
 
 
-def glance(viewer: Viewer, who: Profile) -> Glance:
+def summary_of(viewer: Viewer, who: Profile) -> CharacterSummary:
     exact = viewer.is_in(who.onlookers)
     bar = Bar(who.wounds_left, who.full_wounds) if exact else _VAGUE[health(who)]
     tags = [_condition_tag(Condition.DEAD, 0)] if who.dead else _tags(viewer, who, exact=exact)
     if not who.is_pc and who.allegiance is not Side.ENEMY:
         tags.insert(0, Tag(who.allegiance.label.lower(), "good" if who.with_the_party else ""))
     down = who.unconscious or not who.targetable
-    return Glance(who.id, who.name, who.is_pc, bar, tags, down, who.id in viewer.seats, _unit(viewer, who))
+    return CharacterSummary(
+        who.id, who.name, who.is_pc, bar, tags, down, who.id in viewer.seats, _unit(viewer, who)
+    )
 
 
 def _tags(viewer: Viewer, who: Profile, *, exact: bool) -> list[Tag]:

@@ -12,7 +12,7 @@ from campaign.campaigns.access import LARGEST_ID
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character, store_all
 from campaign.encounters.models import Encounter
-from campaign.imports.readers.parsed import Find
+from campaign.imports.readers.parsed import ParsedItem
 from campaign.play.gate import Gate
 from campaign.play.viewer import Viewer
 from rules.d100.character.bonuses import base_bonus, bonus
@@ -126,14 +126,14 @@ DOUBLES = 2  # the least that a Daemonic rating multiplies by
 MOST_UNNATURAL = 99
 
 
-def arriving(rules: Ruleset, find: Find) -> Find:
+def arriving(rules: Ruleset, parsed: ParsedItem) -> ParsedItem:
     """In no fight, and with the standing orders of a new character unless the file has its own."""
-    assert find.character is not None
-    who, rounded = _unnatural(rules, find.character.without_fight_state().but(id=""), find.unnatural_adds)
-    who, doubt = _daemonic(rules, who, exported=find.exported)
-    return find.but(
-        character=who if find.exported else as_kind(who.but(swaps_die=True), who.kind),
-        warnings=(*find.warnings, *rounded, *filter(None, [doubt])),
+    assert parsed.character is not None
+    who, rounded = _unnatural(rules, parsed.character.without_fight_state().but(id=""), parsed.unnatural_adds)
+    who, doubt = _daemonic(rules, who, exported=parsed.exported)
+    return parsed.but(
+        character=who if parsed.exported else as_kind(who.but(swaps_die=True), who.kind),
+        warnings=(*parsed.warnings, *rounded, *filter(None, [doubt])),
     )
 
 

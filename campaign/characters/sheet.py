@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from campaign.characters.models import Character
-from campaign.characters.projection import Tag, glance
+from campaign.characters.projection import Tag, summary_of
 from campaign.play.viewer import Viewer
 from rules.d100.actions.catalogue import remedies
 from rules.d100.attack.declaration import Attack
@@ -59,10 +59,10 @@ def tools_of(viewer: Viewer, character: Character) -> Tools:
         out=not who.targetable,
         in_bestiary=character.in_bestiary,
         cover=who.cover if character.combatant_id else None,
-        ending=[tag for tag in glance(viewer, who).tags if tag.ends],
+        ending=[tag for tag in summary_of(viewer, who).tags if tag.ends],
         needy_weapons=[weapon for weapon in who.weapons if needs_care(weapon)],
         powers=who.powers if who.psy_rating and who.can_act else (),
-        remedies=[(deed.key, deed.name) for deed in remedies(who)],
+        remedies=[(ready_action.key, ready_action.name) for ready_action in remedies(who)],
     )
 
 

@@ -23,7 +23,7 @@ from rules.story import Line, Tone
 
 # The fields, of a row or of its JSON, on which each consequence depends.
 STANDING = {"removed", "conditions"}
-HOLDS = {"holds", "held_by"}
+IMPORTERS = {"holds", "held_by"}
 PLACE = {"combatant_id"}
 RUNNING = {"stage", "pursuits", "entrants"}
 FEAR = {*STANDING, *PLACE, "kind", "fear", "creature"}
@@ -69,7 +69,7 @@ def _chases_of(campaign_id: int, changes: Iterable[Change]) -> set[Encounter]:
 def _end_broken_grapples(gate: Gate) -> None:
     """Both ends of every hold that was touched are looked at, so neither outlives the other."""
     changed = {str(each.pk) for each in _to(Character, gate.changes, STANDING | PLACE)}
-    if holds := _to(Combatant, gate.changes, HOLDS):
+    if holds := _to(Combatant, gate.changes, IMPORTERS):
         holders = Combatant.objects.filter(pk__in=[each.pk for each in holds])
         changed.update(map(str, holders.values_list("character", flat=True)))
         changed.update(*(each.before for each in holds if isinstance(each.before, list)))

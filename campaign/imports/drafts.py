@@ -8,19 +8,23 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from campaign.imports.arrivals import AT_A_TIME, arriving, briefly, keep_alive
-from campaign.imports.importers.army import Army
-from campaign.imports.importers.characters import Characters
-from campaign.imports.importers.gear import Gear
-from campaign.imports.importers.importer import Hold
+from campaign.imports.importers.army import ArmyImporter
+from campaign.imports.importers.characters import CharacterImporter
+from campaign.imports.importers.gear import GearImporter
+from campaign.imports.importers.importer import Importer
 from campaign.imports.models import Draft, Entry
-from campaign.imports.readers.parsed import Ambiguous, Cargo
+from campaign.imports.readers.parsed import Ambiguous, FileKind
 from campaign.imports.readers.recognise import read
 from campaign.play.gate import writing
 from campaign.play.viewer import Viewer
 from rules.record import Refused
 from rules.story import counted
 
-HOLDS: dict[str, type[Hold]] = {Cargo.CHARACTERS: Characters, Cargo.GEAR: Gear, Cargo.ROSTER: Army}
+IMPORTERS: dict[str, type[Importer]] = {
+    FileKind.CHARACTERS: CharacterImporter,
+    FileKind.GEAR: GearImporter,
+    FileKind.ROSTER: ArmyImporter,
+}
 KEPT_FOR = timedelta(days=7)
 MOST_DRAFTS = 5  # for each member
 
@@ -46,8 +50,8 @@ def drafts_of(viewer: Viewer) -> QuerySet[Draft]:
     return recent.defer("upload").order_by("-pk")
 
 
-def hold_of(viewer: Viewer, draft: Draft) -> Hold:
-    return HOLDS[draft.cargo](viewer)
+def importer_of(viewer: Viewer, draft: Draft) -> Importer:
+    return IMPORTERS[draft.file_kind](viewer)
 
 
 def begin(viewer: Viewer, data: bytes) -> Draft:
@@ -61,13 +65,17 @@ def begin(viewer: Viewer, data: bytes) -> Draft:
 
 def fill(viewer: Viewer, draft: Draft, data: bytes, reading: str) -> None:
     try:
-        haul = read(data, reading)
+        parsed_file = read(data, reading)
     except Ambiguous as doubt:
         draft.question, draft.readings, draft.upload = str(doubt), list(doubt.readings.items()), data
         draft.save()
         return
-    entries = HOLDS[haul.kind](viewer).entries(haul)
-    draft.cargo, draft.source, draft.warnings = haul.kind.value, haul.source, list(haul.warnings)
+    entries = IMPORTERS[parsed_file.kind](viewer).entries(parsed_file)
+    draft.file_kind, draft.source, draft.warnings = (
+        parsed_file.kind.value,
+        parsed_file.source,
+        list(parsed_file.warnings),
+    )
     draft.question, draft.readings, draft.upload = "", [], b""
     with transaction.atomic():
         draft.save()
@@ -77,12 +85,12 @@ def fill(viewer: Viewer, draft: Draft, data: bytes, reading: str) -> None:
         Entry.objects.bulk_create(entries)
 
 
-def standings(hold: Hold, draft: Draft) -> list[Standing]:
-    here, kept, found = hold.names(), set[str](), []
+def standings(importer: Importer, draft: Draft) -> list[Standing]:
+    here, kept, found = importer.names(), set[str](), []
     columns = draft.entries.order_by("pk").values_list("pk", "name", "left_out", "doubtful", "fault")
     for pk, name, left_out, doubtful, fault in columns:
-        namesake = name.casefold() in here or (hold.unique_names and name.casefold() in kept)
-        if namesake and hold.unique_names and not left_out:
+        namesake = name.casefold() in here or (importer.unique_names and name.casefold() in kept)
+        if namesake and importer.unique_names and not left_out:
             fault = fault or "That name is taken. Give this its own."
         found.append(Standing(pk, name, left_out, doubtful, namesake, fault))
         if not left_out:
@@ -92,33 +100,33 @@ def standings(hold: Hold, draft: Draft) -> list[Standing]:
 
 def save(viewer: Viewer, draft: Draft) -> str:
     """One action of the log. Gives what was saved, in words, or nothing for a second tap."""
-    hold, entries = hold_of(viewer, draft), list(draft.entries.filter(left_out=False).order_by("pk"))
-    if _has_landed(hold, draft):
+    importer, entries = importer_of(viewer, draft), list(draft.entries.filter(left_out=False).order_by("pk"))
+    if _has_landed(importer, draft):
         return ""
     if not entries:
         raise Refused("Everything is left out, so there is nothing to save. Put something back first.")
-    rows = hold.rows(entries)
+    rows = importer.rows(entries)
     with arriving() as arrival:
         for row in rows:
             row.campaign = arrival.campaign
         for at in range(0, len(rows), AT_A_TIME):
             with briefly():
                 keep_alive(arrival)
-                hold.store(rows[at : at + AT_A_TIME], entries[at : at + AT_A_TIME])
+                importer.store(rows[at : at + AT_A_TIME], entries[at : at + AT_A_TIME])
         with writing(viewer, "An import") as gate:
-            if _has_landed(hold, draft):
+            if _has_landed(importer, draft):
                 return ""
             keep_alive(arrival)
             gate.take_in(rows)
-            draft.landed = hold.announce(gate, rows)
+            draft.landed = importer.announce(gate, rows)
             draft.save(update_fields=["landed"])
     draft.entries.all().delete()
-    return counted(len(entries), hold.noun)
+    return counted(len(entries), importer.noun)
 
 
-def _has_landed(hold: Hold, draft: Draft) -> bool:
+def _has_landed(importer: Importer, draft: Draft) -> bool:
     """One that has not, and cannot as it stands, is refused."""
-    first = next((each for each in standings(hold, draft) if each.blocks), None)
+    first = next((each for each in standings(importer, draft) if each.blocks), None)
     draft.refresh_from_db(fields=["landed"])
     if first and not draft.landed:
         raise Refused(f"Nothing was saved. {first.name}: {first.fault} Correct it, or leave it out.")

@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from campaign.campaigns.models import Campaign, Membership
 from campaign.fields import ShortText, SortedKeys
-from campaign.imports.readers.parsed import Find
+from campaign.imports.readers.parsed import ParsedItem
 
 
 class Draft(models.Model):
@@ -12,7 +12,7 @@ class Draft(models.Model):
 
     member = models.ForeignKey(Membership, on_delete=models.CASCADE, related_name="imports")
     made = models.DateTimeField(auto_now_add=True)
-    cargo = models.CharField(max_length=20, blank=True, help_text="Blank until the file has been read.")
+    file_kind = models.CharField(max_length=20, blank=True, help_text="Blank until the file has been read.")
     source = models.TextField(blank=True)
     warnings = models.JSONField(default=list)
     question = models.TextField(blank=True, help_text="For a file that can be read in several ways.")
@@ -35,7 +35,7 @@ class Entry(models.Model):
 
     draft = models.ForeignKey(Draft, on_delete=models.CASCADE, related_name="entries")
     name = ShortText(max_length=80)
-    found = models.JSONField(decoder=SortedKeys, help_text="The readers' `Find`.")
+    found = models.JSONField(decoder=SortedKeys, help_text="What a reader found.")
     unit = models.JSONField(
         decoder=SortedKeys, default=dict, help_text="A unit as its editor holds it, gaps and all."
     )
@@ -50,8 +50,8 @@ class Entry(models.Model):
         return self.name
 
     @property
-    def find(self) -> Find:
-        return msgspec.convert(self.found, Find)
+    def parsed(self) -> ParsedItem:
+        return msgspec.convert(self.found, ParsedItem)
 
 
 class Arrival(models.Model):

@@ -33,15 +33,15 @@ def preview(request: Request, viewer: Viewer, draft_id: int) -> HttpResponse:
     draft = _draft(request, viewer, draft_id)
     if draft.landed:
         return done(request, viewer, draft.landed)
-    if not draft.cargo:
+    if not draft.file_kind:
         return _ask(request, viewer, draft)
     if request.method == "POST":
         _sort(request, viewer, draft)
         if not request.htmx:
             return redirect(request.get_full_path())
 
-    hold = drafts.hold_of(viewer, draft)
-    everything = drafts.standings(hold, draft)
+    importer = drafts.importer_of(viewer, draft)
+    everything = drafts.standings(importer, draft)
     kept = [each for each in everything if not each.left_out]
     groups = {
         "": ("All", everything),
@@ -56,12 +56,12 @@ def preview(request: Request, viewer: Viewer, draft_id: int) -> HttpResponse:
     entries = draft.entries.in_bulk([each.id for each in shown])
     context = {
         "draft": draft,
-        "noun": hold.noun,
+        "noun": importer.noun,
         "gm": viewer.is_gm,
         "groups": [(key, label, len(members)) for key, (label, members) in groups.items() if members],
         "show": show,
         "page": shown,
-        "rows": [(each, hold.glimpse(entries[each.id]), entries[each.id].find) for each in shown],
+        "rows": [(each, importer.preview_row(entries[each.id]), entries[each.id].parsed) for each in shown],
         "kept": len(kept),
         "faults": sum(each.blocks for each in kept),
         "namesakes": sum(each.namesake for each in kept),
@@ -79,15 +79,15 @@ def _ask(request: Request, viewer: Viewer, draft: Draft) -> HttpResponse:
 
 def _sort(request: Request, viewer: Viewer, draft: Draft) -> None:
     """Leave entries out, put one back, or send it elsewhere."""
-    hold, sent = drafts.hold_of(viewer, draft), request.POST
+    importer, sent = drafts.importer_of(viewer, draft), request.POST
     if group := sent.get("out_all"):
-        everything = drafts.standings(hold, draft)
+        everything = drafts.standings(importer, draft)
         ids = [each.id for each in everything if (each.blocks if group == "faults" else each.namesake)]
         draft.entries.filter(pk__in=ids).update(left_out=True)
     for verb in {"out", "back", "move"} & set(sent):
         entry = get_object_or_404(draft.entries, pk=whole_number(sent.get(verb), "An entry", 1, LARGEST_SENT))
         if verb == "move":
-            hold.move(entry)
+            importer.move(entry)
         else:
             entry.left_out = verb == "out"
         entry.save()
@@ -97,22 +97,22 @@ def _sort(request: Request, viewer: Viewer, draft: Draft) -> None:
 def correct(request: Request, viewer: Viewer, draft_id: int, entry_id: int) -> HttpResponse:
     draft = _draft(request, viewer, draft_id)
     entry = get_object_or_404(draft.entries, pk=entry_id)
-    hold, was_called = drafts.hold_of(viewer, draft), entry.name
+    importer, was_called = drafts.importer_of(viewer, draft), entry.name
     back = f"{own_address(request, request.GET.get('next', '')) or draft.get_absolute_url()}#entry-{entry.pk}"
-    context = hold.correct(entry, request.POST if request.method == "POST" else None)
+    context = importer.correct(entry, request.POST if request.method == "POST" else None)
     if context is None:
         entry.left_out &= entry.name == was_called  # a namesake is renamed in order to keep it
-        hold.keep(entry, entry.find.but(warnings=())).save()  # they have been looked at now
+        importer.keep(entry, entry.parsed.but(warnings=())).save()  # they have been looked at now
         return redirect(back)
     status = 422 if context.get("mistakes") or context.get("error") else 200
-    context |= {"entry": entry, "find": entry.find, "back": back, "gm": viewer.is_gm}
-    return render(request, hold.template, context, status=status)
+    context |= {"entry": entry, "parsed": entry.parsed, "back": back, "gm": viewer.is_gm}
+    return render(request, importer.template, context, status=status)
 
 
 @tap
 def save(request: Request, viewer: Viewer, draft_id: int) -> HttpResponse:
     draft = _draft(request, viewer, draft_id)
-    if not draft.cargo:
+    if not draft.file_kind:
         return redirect(draft)
     if saved := drafts.save(viewer, draft):
         undo = " Undo, in the log, takes the whole import back." if viewer.is_gm else ""

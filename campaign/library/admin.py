@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from campaign.library.models import Ware
+from campaign.library.models import ArmouryItem
 from campaign.play.admin import ReadOnly
 
-admin.site.register(Ware, ReadOnly)
+admin.site.register(ArmouryItem, ReadOnly)

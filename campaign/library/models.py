@@ -14,7 +14,7 @@ WEAPON = "weapon"
 KINDS = {WEAPON: "Weapon"} | {kind.value: kind.label for kind in ItemKind}
 
 
-class Ware(PlayState):
+class ArmouryItem(PlayState):
     """An entry of the armoury. `stats` holds a `Weapon` or an `Item`, less the fields that are columns."""
 
     name = ShortText(max_length=80)
@@ -27,10 +27,10 @@ class Ware(PlayState):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("library:edit_ware", args=[self.campaign_id, self.pk])
+        return reverse("library:edit_item", args=[self.campaign_id, self.pk])
 
     @classmethod
-    def of(cls, thing: Weapon | Item, **fields: Any) -> "Ware":
+    def of(cls, thing: Weapon | Item, **fields: Any) -> "ArmouryItem":
         return cls(**columns(thing), **fields)
 
     @property

@@ -6,7 +6,7 @@ from campaign.characters.editor.gear import Items
 from campaign.characters.editor.weapons import MOST_WEAPONS
 from campaign.characters.models import Character
 from campaign.encounters.firefight.combatants import numbered, numbers_taken
-from campaign.library.models import KINDS, Ware
+from campaign.library.models import KINDS, ArmouryItem
 from rules.d100.character.body import Location, armour_at
 from rules.d100.character.gear import Armour, Item
 from rules.d100.character.profile import AVERAGE_SIZE, SIZES, Characteristic, Profile
@@ -44,7 +44,7 @@ def _free_name(thing: Weapon | Item, held: tuple[Weapon | Item, ...]) -> str:
 
 
 @dataclass(frozen=True)
-class WareRow:
+class ArmouryRow:
     id: int
     name: str
     kind: str
@@ -66,17 +66,17 @@ class AdversaryRow:
     fielded: int  # copies in the chosen fight
 
 
-def ware_row(ware: Ware, bearer: Profile | None) -> WareRow:
-    thing = ware.thing
+def armoury_row(armoury_item: ArmouryItem, bearer: Profile | None) -> ArmouryRow:
+    thing = armoury_item.thing
     facts = _of_weapon(thing) if isinstance(thing, Weapon) else _of_item(thing)
     facts += [thing.perk, "ignores cover" * thing.ignores_cover, f"{thing.weight:g} kg" * bool(thing.weight)]
     if isinstance(thing, Item):
         facts.append(thing.note)
-    return WareRow(
-        id=ware.pk,
-        name=ware.name,
-        kind=thing.category.title() if isinstance(thing, Weapon) else KINDS[ware.kind],
-        gm_only=ware.gm_only,
+    return ArmouryRow(
+        id=armoury_item.pk,
+        name=armoury_item.name,
+        kind=thing.category.title() if isinstance(thing, Weapon) else KINDS[armoury_item.kind],
+        gm_only=armoury_item.gm_only,
         facts=[fact for fact in facts if fact],
         qualities=thing.qualities,
         carried=carried(bearer, thing) if bearer else 0,

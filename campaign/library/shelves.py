@@ -13,13 +13,13 @@ from campaign.campaigns.models import Membership, Role
 from campaign.characters.models import Character, Dossier, Portrait
 from campaign.characters.roster import adversaries
 from campaign.library import starter
-from campaign.library.models import KINDS, Ware
+from campaign.library.models import KINDS, ArmouryItem
 from campaign.play.gate import Gate
 from campaign.play.viewer import Viewer
 from rules.d100.character.profile import LONGEST_NAME, Kind
 from rules.story import GM_ONLY, Line
 
-Row = TypeVar("Row", Ware, Character)
+Row = TypeVar("Row", ArmouryItem, Character)
 PAGE = 30
 MOST_NAMED = 10  # in a line of the log
 
@@ -78,19 +78,22 @@ class Shelf(ABC, Generic[Row]):
         return len(added)
 
 
-class Armoury(Shelf[Ware]):
+class Armoury(Shelf[ArmouryItem]):
     name, kinds = "armoury", KINDS
     searched = ("name", "stats__class", "stats__type", "stats__qualities", "stats__perk", "stats__note")
 
-    def rows(self) -> QuerySet[Ware]:
-        wares = Ware.objects.filter(campaign_id=self.viewer.campaign.pk, removed=False)
-        return wares if self.viewer.is_gm else wares.filter(gm_only=False)
+    def rows(self) -> QuerySet[ArmouryItem]:
+        armoury_items = ArmouryItem.objects.filter(campaign_id=self.viewer.campaign.pk, removed=False)
+        return armoury_items if self.viewer.is_gm else armoury_items.filter(gm_only=False)
 
-    def add_copy(self, gate: Gate, row: Ware) -> Ware:
-        return gate.add(Ware.of(row.thing, gm_only=row.gm_only, notes=row.notes))
+    def add_copy(self, gate: Gate, row: ArmouryItem) -> ArmouryItem:
+        return gate.add(ArmouryItem.of(row.thing, gm_only=row.gm_only, notes=row.notes))
 
-    def starter_set(self) -> list[Ware]:
-        return [*map(Ware.of, starter.weapons().values()), *map(Ware.of, starter.items().values())]
+    def starter_set(self) -> list[ArmouryItem]:
+        return [
+            *map(ArmouryItem.of, starter.weapons().values()),
+            *map(ArmouryItem.of, starter.items().values()),
+        ]
 
 
 class Bestiary(Shelf[Character]):

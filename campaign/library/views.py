@@ -20,8 +20,8 @@ from campaign.encounters.firefight import combatants
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND
 from campaign.encounters.models import Encounter
-from campaign.library.models import WEAPON, Ware, columns
-from campaign.library.projection import adversary_row, issued, ware_row
+from campaign.library.models import WEAPON, ArmouryItem, columns
+from campaign.library.projection import adversary_row, armoury_row, issued
 from campaign.library.shelves import Armoury, Bestiary, Shelf, add_starter_set, other_campaigns
 from campaign.play.gate import Gate, Repeated, writing
 from campaign.play.merging import Values, seal, unseal
@@ -57,7 +57,7 @@ def armoury(request: Request, viewer: Viewer) -> HttpResponse:
     who = bearer.profile if bearer else None
     context = Armoury(viewer).browsing(request.GET)
     context |= {
-        "rows": [ware_row(ware, who) for ware in context["page"]],
+        "rows": [armoury_row(armoury_item, who) for armoury_item in context["page"]],
         "bearers": {each.pk: each.name for each in bearers},
         "bearer": bearer and {"id": bearer.pk, "name": bearer.name},
     }
@@ -65,14 +65,14 @@ def armoury(request: Request, viewer: Viewer) -> HttpResponse:
 
 
 @tap
-def issue(request: Request, viewer: Viewer, ware_id: int) -> HttpResponse:
+def issue(request: Request, viewer: Viewer, item_id: int) -> HttpResponse:
     with writing(viewer, "", token=token_of(request)) as gate:
-        ware = get_object_or_404(Armoury(viewer).rows(), pk=ware_id)
+        armoury_item = get_object_or_404(Armoury(viewer).rows(), pk=item_id)
         character = _bearer(viewer, request.POST.get("for"))
         who = character.profile
         gate.action.title = f"{who}: from the armoury"
-        character.store(gate, issued(who, ware.thing))
-        gate.tell(Line(f"{who} gains {ware}.", audience=who.confidants if who.is_pc else GM_ONLY))
+        character.store(gate, issued(who, armoury_item.thing))
+        gate.tell(Line(f"{who} gains {armoury_item}.", audience=who.confidants if who.is_pc else GM_ONLY))
     return done(request, viewer)
 
 
@@ -81,20 +81,20 @@ def _bearer(viewer: Viewer, sent: str | None) -> Character:
 
 
 @gm_page
-def edit(request: Request, viewer: Viewer, ware_id: int | None = None) -> HttpResponse:
+def edit(request: Request, viewer: Viewer, item_id: int | None = None) -> HttpResponse:
     if request.method != "POST":
-        ware = _ware(request, viewer, ware_id)
-        return _draw(request, viewer, ware, _form(ware, None), _read(ware))
+        armoury_item = _armoury_item(request, viewer, item_id)
+        return _draw(request, viewer, armoury_item, _form(armoury_item, None), _read(armoury_item))
     opened = unseal(request.POST.get("opened", ""))
     try:
         with writing(viewer, "The armoury changes", token=token_of(request)) as gate:
-            ware = _ware(request, viewer, ware_id)
-            form = _form(ware, request.POST)
-            values = form.merged(opened, _read(ware))
+            armoury_item = _armoury_item(request, viewer, item_id)
+            form = _form(armoury_item, request.POST)
+            values = form.merged(opened, _read(armoury_item))
             if not form.errors:
-                _save(gate, viewer, ware, form, values)
+                _save(gate, viewer, armoury_item, form, values)
             if form.errors:
-                return _draw(request, viewer, ware, form, opened, status=422)
+                return _draw(request, viewer, armoury_item, form, opened, status=422)
     except Repeated:
         return done(request, viewer, _back(request, viewer))
     messages.success(request, f"{values['name']} is saved.")
@@ -102,64 +102,69 @@ def edit(request: Request, viewer: Viewer, ware_id: int | None = None) -> HttpRe
 
 
 @gm_tap
-def remove(request: Request, viewer: Viewer, ware_id: int) -> HttpResponse:
+def remove(request: Request, viewer: Viewer, item_id: int) -> HttpResponse:
     with writing(viewer, "The armoury changes", token=token_of(request)) as gate:
-        ware = _ware(request, viewer, ware_id)
-        gate.change(ware, removed=True)
-        gate.tell(Line(f"The armoury loses {ware}.", audience=GM_ONLY))
-    messages.success(request, f"{ware} is removed. You can take it back from the bin, on the panel.")
+        armoury_item = _armoury_item(request, viewer, item_id)
+        gate.change(armoury_item, removed=True)
+        gate.tell(Line(f"The armoury loses {armoury_item}.", audience=GM_ONLY))
+    messages.success(request, f"{armoury_item} is removed. You can take it back from the bin, on the panel.")
     return done(request, viewer, _back(request, viewer))
 
 
-def _ware(request: Request, viewer: Viewer, ware_id: int | None) -> Ware:
-    if ware_id is not None:
-        return get_object_or_404(Armoury(viewer).rows(), pk=ware_id)
+def _armoury_item(request: Request, viewer: Viewer, item_id: int | None) -> ArmouryItem:
+    if item_id is not None:
+        return get_object_or_404(Armoury(viewer).rows(), pk=item_id)
     kind = next((each for each in ItemKind if each == request.GET.get("kind")), None)
-    return Ware.of(gear.BLANK.but(kind=kind) if kind else weapons.BLANK)
+    return ArmouryItem.of(gear.BLANK.but(kind=kind) if kind else weapons.BLANK)
 
 
-def _read(ware: Ware) -> Values:
-    thing = ware.thing
+def _read(armoury_item: ArmouryItem) -> Values:
+    thing = armoury_item.thing
     stats = weapons.read(thing) if isinstance(thing, Weapon) else gear.read(thing)
-    return stats | {"gm_only": ware.gm_only}
+    return stats | {"gm_only": armoury_item.gm_only}
 
 
-def _form(ware: Ware, sent: QueryDict | None) -> RowForm[Any]:
-    sort = weapons.WeaponForm if ware.kind == WEAPON else gear.ItemForm
-    form = sort("ware", sent, _read(ware), new=False)
+def _form(armoury_item: ArmouryItem, sent: QueryDict | None) -> RowForm[Any]:
+    sort = weapons.WeaponForm if armoury_item.kind == WEAPON else gear.ItemForm
+    form = sort("item", sent, _read(armoury_item), new=False)
     form.fields.pop("ammo", None)  # it leaves the armoury full
     form.fields["gm_only"] = forms.BooleanField(label="GM only: players do not see it", required=False)
     return form
 
 
-def _save(gate: Gate, viewer: Viewer, ware: Ware, form: RowForm[Any], values: Values) -> None:
-    before, name = _read(ware), values["name"]
+def _save(gate: Gate, viewer: Viewer, armoury_item: ArmouryItem, form: RowForm[Any], values: Values) -> None:
+    before, name = _read(armoury_item), values["name"]
     stats = {field: value for field, value in values.items() if field != "gm_only"}
-    if ware.kind == WEAPON:
+    if armoury_item.kind == WEAPON:
         one_at_a_time = stats["category"] == WeaponClass.THROWN and stats["clip"] is None
         stats = stats | {"ammo": 1 if one_at_a_time else None}
-    thing = form.written(ware.thing, stats)
-    if name.casefold() in Armoury(viewer).names() - {ware.name.casefold()}:
+    thing = form.written(armoury_item.thing, stats)
+    if name.casefold() in Armoury(viewer).names() - {armoury_item.name.casefold()}:
         form.add_error("name", f"The armoury already has {name}. Give this its own name.")
     if form.errors:
         return
-    if ware.pk is None:
-        gate.add(Ware.of(thing, gm_only=values["gm_only"]))
+    if armoury_item.pk is None:
+        gate.add(ArmouryItem.of(thing, gm_only=values["gm_only"]))
         gate.tell(Line(f"The armoury gains {name}.", audience=GM_ONLY))
         return
-    gate.change(ware, gm_only=values["gm_only"], **columns(thing))
-    if changes := form.differences(before, _read(ware)):
+    gate.change(armoury_item, gm_only=values["gm_only"], **columns(thing))
+    if changes := form.differences(before, _read(armoury_item)):
         gate.tell(Line(f"{before['name']}: {'; '.join(changes)}.", audience=GM_ONLY))
 
 
 def _draw(
-    request: Request, viewer: Viewer, ware: Ware, form: RowForm[Any], opened: Values, status: int = 200
+    request: Request,
+    viewer: Viewer,
+    armoury_item: ArmouryItem,
+    form: RowForm[Any],
+    opened: Values,
+    status: int = 200,
 ) -> HttpResponse:
     context = {
-        "ware_id": ware.pk,
-        "noun": WEAPON if ware.kind == WEAPON else "item",
+        "item_id": armoury_item.pk,
+        "noun": WEAPON if armoury_item.kind == WEAPON else "item",
         "form": form,
-        "notes": ware.notes,
+        "notes": armoury_item.notes,
         "mistakes": [field for field in form if field.errors],
         "opened": seal(opened),
         "at": viewer.campaign.sequence,
@@ -227,9 +232,9 @@ def by_size(request: Request, viewer: Viewer, character_id: int) -> HttpResponse
 @gm_tap
 def starter_set(request: Request, viewer: Viewer) -> HttpResponse:
     with writing(viewer, "The starter set") as gate:
-        wares, npcs = add_starter_set(gate, viewer)
-    if wares or npcs:
-        messages.success(request, f"Added {wares} to the armoury and {npcs} to the bestiary.")
+        armoury_items, npcs = add_starter_set(gate, viewer)
+    if armoury_items or npcs:
+        messages.success(request, f"Added {armoury_items} to the armoury and {npcs} to the bestiary.")
     else:
         messages.success(request, "The whole starter set is here already.")
     return done(request, viewer)

@@ -16,8 +16,8 @@ from campaign.play.gate import Gate, end, is_unannounced, locked, moved_on, new_
 from campaign.play.models import Action, Seat
 from campaign.play.open_action import (
     Given,
+    OpenAction,
     Reply,
-    Sitting,
     Stale,
     TypedDice,
     addressed,
@@ -46,13 +46,13 @@ MOST_OPEN = 40
 class Step:
     """An action after a step, with what was already worked out about it."""
 
-    sitting: Sitting
+    open_action: OpenAction
     progress: Progress[Any]
     then: str = ""  # a page to go on to
 
     @property
     def action(self) -> Action:
-        return self.sitting.action
+        return self.open_action.action
 
 
 def start(
@@ -69,22 +69,22 @@ def start(
     wizard, first = WIZARDS[wizard_type.name], first or Reply()
     with locked(viewer.campaign):
         encounter = _afresh(viewer, encounter.pk if encounter else None)
-        sitting = _draft(viewer, wizard, plan, encounter, token, again)
-        action = sitting.action
+        open_action = _draft(viewer, wizard, plan, encounter, token, again)
+        action = open_action.action
         if not viewer.acts_for(action.seat):
             raise Refused("That is not yours to do. Ask the GM, who can act for anyone.")
         if _is_under_way(action):
             raise Refused("That is already under way. Finish it, or cancel it, first.")
 
-        sitting.let_site_roll(action.seat, allowed=first.roll == "on" and not first.faces)
+        open_action.let_site_roll(action.seat, allowed=first.roll == "on" and not first.faces)
         typed = TypedDice(first.faces, viewer.name) if first.faces.strip() else None
-        if (first.options or first.roll == "one") and (waiting := sitting.replay().waiting):
+        if (first.options or first.roll == "one") and (waiting := open_action.replay().waiting):
             if first.options and isinstance(waiting[0].question, Roll):
                 first = replace(first, roll="on")  # it was the only option, so its roll comes first
-            typed, _ = take(viewer, sitting, waiting[0], first)
-        progress = sitting.play_on(viewer.name, typed)
+            typed, _ = take(viewer, open_action, waiting[0], first)
+        progress = open_action.play_on(viewer.name, typed)
         applies = wizard.instant and progress.finished and not again
-        step = _apply(viewer, sitting, progress) if applies else _saved(sitting, progress)
+        step = _apply(viewer, open_action, progress) if applies else _saved(open_action, progress)
         return _telling_the_others(viewer, step, [])
 
 
@@ -94,10 +94,10 @@ def prompt(
     """Inside the lock: open an action that the rules now call for, unless it is open or impossible."""
     wizard = WIZARDS[wizard_type.name]
     with suppress(Refused), transaction.atomic():
-        sitting = _draft(viewer, wizard, plan, encounter, "")
-        sitting.action.prompted = True
-        if not _is_under_way(sitting.action):
-            _play_on(viewer, sitting, Progress())
+        open_action = _draft(viewer, wizard, plan, encounter, "")
+        open_action.action.prompted = True
+        if not _is_under_way(open_action.action):
+            _play_on(viewer, open_action, Progress())
 
 
 def refresh_open(viewer: Viewer, encounter: Encounter, *, play_on: bool = True) -> None:
@@ -113,19 +113,19 @@ def refresh_open(viewer: Viewer, encounter: Encounter, *, play_on: bool = True) 
             withdraw_locked(action)
             continue
         if play_on and action.prompted:
-            sitting = Sitting(action)
-            shown = sitting.replay()
-            _play_on(viewer, sitting.renewed(setup, sitting.setup, shown.spent), shown)
+            open_action = OpenAction(action)
+            shown = open_action.replay()
+            _play_on(viewer, open_action.renewed(setup, open_action.setup, shown.spent), shown)
 
 
-def _play_on(viewer: Viewer, sitting: Sitting, shown: Progress[Any]) -> None:
+def _play_on(viewer: Viewer, open_action: OpenAction, shown: Progress[Any]) -> None:
     """With nobody's tap behind it. What overturns the story that was `shown` waits to be confirmed."""
-    progress = sitting.play_on(viewer.name)
-    overtaken = _overturns(progress, shown) or (progress.finished and sitting.action.overtaken)
-    if sitting.wizard.instant and progress.finished and not overtaken:
-        _apply(viewer, sitting, progress)
+    progress = open_action.play_on(viewer.name)
+    overtaken = _overturns(progress, shown) or (progress.finished and open_action.action.overtaken)
+    if open_action.wizard.instant and progress.finished and not overtaken:
+        _apply(viewer, open_action, progress)
     else:
-        _saved(sitting, progress, overtaken=overtaken)
+        _saved(open_action, progress, overtaken=overtaken)
 
 
 def _draft(
@@ -135,7 +135,7 @@ def _draft(
     encounter: Encounter | None,
     token: str,
     again: Action | None = None,
-) -> Sitting:
+) -> OpenAction:
     action = new_action(viewer, token, wizard=wizard.name, version=wizard.version, plan=to_data(plan))
     action.encounter = encounter
     earlier = _take_over(viewer, action, again) if again else None
@@ -143,39 +143,41 @@ def _draft(
     heading = wizard.heading(live)
     action.title, action.seat = heading.title, heading.seat
     action.secret = heading.secret or is_unannounced(action.encounter)
-    return Sitting(action, live).renewed(live, earlier)
+    return OpenAction(action, live).renewed(live, earlier)
 
 
 def answer(viewer: Viewer, action_id: int, reply: Reply) -> Step:
     """It is answered on live numbers. If they change what was shown, nothing is applied until confirmed."""
-    with _open(viewer, action_id) as sitting:
-        shown = now = sitting.replay()
-        asked = None if reply.roll == "all" else addressed(viewer, sitting, shown.waiting, reply)
+    with _open(viewer, action_id) as open_action:
+        shown = now = open_action.replay()
+        asked = None if reply.roll == "all" else addressed(viewer, open_action, shown.waiting, reply)
         if asked and not viewer.acts_for(asked.question.seat):
             raise Refused("That question is for someone else to answer.")
         impossible = None
         try:
-            live = _renewed(viewer, sitting, shown)
-            sitting, now = live, shown if live.setup == sitting.setup else live.replay()
+            live = _renewed(viewer, open_action, shown)
+            open_action, now = live, shown if live.setup == open_action.setup else live.replay()
         except Refused as refusal:  # it may name what this viewer must not know, so it waits for the end
             impossible = refusal
 
         typed, closes, overtaken = None, False, _overturns(now, shown)
         if asked is None:
-            roll_for_all(viewer, sitting, now.waiting)
+            roll_for_all(viewer, open_action, now.waiting)
         elif still := next((each for each in now.waiting if _is_the_same(each, asked)), None):
             overtaken |= _sums(still.question) != _sums(asked.question)
-            typed, closes = take(viewer, sitting, still, reply)
+            typed, closes = take(viewer, open_action, still, reply)
         else:
             overtaken = True
-        progress = sitting.play_on(viewer.name, typed)
+        progress = open_action.play_on(viewer.name, typed)
 
-        ends = progress.finished and (sitting.wizard.instant or (closes and may_confirm(viewer, sitting)))
+        ends = progress.finished and (
+            open_action.wizard.instant or (closes and may_confirm(viewer, open_action))
+        )
         if ends and impossible:
             raise impossible
         if ends and not overtaken:
-            return _telling_the_others(viewer, _apply(viewer, sitting, progress), shown.spent)
-        return _telling_the_others(viewer, _saved(sitting, progress, overtaken=overtaken), shown.spent)
+            return _telling_the_others(viewer, _apply(viewer, open_action, progress), shown.spent)
+        return _telling_the_others(viewer, _saved(open_action, progress, overtaken=overtaken), shown.spent)
 
 
 def _is_the_same(now: Asked, before: Asked) -> bool:
@@ -192,11 +194,11 @@ def _overturns(now: Progress[Any], shown: Progress[Any]) -> bool:
     return any(line not in now.lines for line in shown.lines)
 
 
-def _renewed(viewer: Viewer, sitting: Sitting, shown: Progress[Any]) -> Sitting:
-    action = sitting.action
+def _renewed(viewer: Viewer, open_action: OpenAction, shown: Progress[Any]) -> OpenAction:
+    action = open_action.action
     action.encounter = _afresh(viewer, action.encounter_id)
-    live = sitting.wizard.set_up(viewer.campaign, action.encounter, plan_of(action))
-    return sitting.renewed(live, sitting.setup, shown.spent)
+    live = open_action.wizard.set_up(viewer.campaign, action.encounter, plan_of(action))
+    return open_action.renewed(live, open_action.setup, shown.spent)
 
 
 def _telling_the_others(viewer: Viewer, step: Step, spent_before: list[Spent]) -> Step:
@@ -206,46 +208,46 @@ def _telling_the_others(viewer: Viewer, step: Step, spent_before: list[Spent]) -
             with suppress(Refused), transaction.atomic():
                 other.refresh_from_db()  # the one before may have ended it
                 if other != step.action and other.status == Action.Status.OPEN and not is_outdated(other):
-                    _ask_afresh(viewer, Sitting(other))
+                    _ask_afresh(viewer, OpenAction(other))
     return step
 
 
-def _ask_afresh(viewer: Viewer, sitting: Sitting) -> None:
-    shown = sitting.replay()
-    if shown.waiting and (live := _renewed(viewer, sitting, shown)).replay().waiting != shown.waiting:
+def _ask_afresh(viewer: Viewer, open_action: OpenAction) -> None:
+    shown = open_action.replay()
+    if shown.waiting and (live := _renewed(viewer, open_action, shown)).replay().waiting != shown.waiting:
         _play_on(viewer, live, shown)
 
 
 def overrule(viewer: Viewer, action_id: int, key: str, value: int) -> Step:
     """Set a result by its key. One set back to what the rules say is no longer overruled."""
-    with _open(viewer, action_id) as sitting:
-        ruling = next((asked for asked in sitting.replay().rulings if asked.key == key), None)
+    with _open(viewer, action_id) as open_action:
+        ruling = next((asked for asked in open_action.replay().rulings if asked.key == key), None)
         if ruling is None:
             raise Stale("That result is no longer part of this action.")
-        sitting.give(ruling, Answer(value, by=viewer.name))
+        open_action.give(ruling, Answer(value, by=viewer.name))
         if value == getattr(ruling.question, "value", None):
-            del sitting.given[key]
-        return _saved(sitting, sitting.play_on(viewer.name))
+            del open_action.given[key]
+        return _saved(open_action, open_action.play_on(viewer.name))
 
 
 def go_back(viewer: Viewer, action_id: int, revision: int) -> Step:
-    with _open(viewer, action_id, revision) as sitting:
-        last = sitting.last_given(sitting.replay())
+    with _open(viewer, action_id, revision) as open_action:
+        last = open_action.last_given(open_action.replay())
         if last is None or not may_take_back(viewer, last):
             raise Refused("Going back past a roll, or someone else's answer, takes the GM.")
-        del sitting.given[last.key]
-        sitting.action.rolling = []
-        return _saved(sitting, sitting.replay())
+        del open_action.given[last.key]
+        open_action.action.rolling = []
+        return _saved(open_action, open_action.replay())
 
 
 def confirm(viewer: Viewer, action_id: int, revision: int) -> Step:
-    with _open(viewer, action_id, revision) as sitting:
-        progress = sitting.replay()
+    with _open(viewer, action_id, revision) as open_action:
+        progress = open_action.replay()
         if not progress.finished:
             raise Stale("This is still waiting for an answer.")
-        if not may_confirm(viewer, sitting):
+        if not may_confirm(viewer, open_action):
             raise Refused("This is not yours to confirm.")
-        return _confirm(viewer, sitting, progress)
+        return _confirm(viewer, open_action, progress)
 
 
 def withdraw(viewer: Viewer, action: Action) -> None:
@@ -271,7 +273,7 @@ def withdraw_locked(action: Action) -> None:
         action.save(update_fields=["status"])
         return
     if not is_outdated(action):
-        action.lines = to_data(Sitting(action).replay().lines)
+        action.lines = to_data(OpenAction(action).replay().lines)
     end(action, Action.Status.WITHDRAWN)
 
 
@@ -293,7 +295,7 @@ def _afresh(viewer: Viewer, encounter_id: int | None) -> Encounter | None:
 
 
 @contextmanager
-def _open(viewer: Viewer, action_id: int, revision: int | None = None) -> Iterator[Sitting]:
+def _open(viewer: Viewer, action_id: int, revision: int | None = None) -> Iterator[OpenAction]:
     with locked(viewer.campaign):
         action = find(viewer, action_id)
         _must_be_open(action)
@@ -301,7 +303,7 @@ def _open(viewer: Viewer, action_id: int, revision: int | None = None) -> Iterat
             raise Stale("The rules for this action have been updated since it began. Start it again.")
         if revision not in (None, action.revision):
             raise Stale("This changed just as you tapped. Look it over, and try again.")
-        yield Sitting(action)
+        yield OpenAction(action)
 
 
 def _is_under_way(action: Action) -> bool:
@@ -328,43 +330,43 @@ def _take_over(viewer: Viewer, action: Action, earlier: Action) -> Any:
         raise Refused("Once dice have been thrown, only the GM can run an action again.")
     if earlier.status == Action.Status.OPEN:
         withdraw_locked(earlier)
-    sitting = None if is_outdated(earlier) else Sitting(earlier)
-    choices = {each.key: each for each in sitting.choices_to_keep()} if sitting else {}
+    open_action = None if is_outdated(earlier) else OpenAction(earlier)
+    choices = {each.key: each for each in open_action.choices_to_keep()} if open_action else {}
     answers = msgspec.convert(earlier.answers, list[Given])
     kept = (each for each in answers if each.answer.how is not How.CHOSEN or each.key in choices)
     action.answers = to_data([choices.get(each.key, each) for each in kept])
-    return sitting.setup if sitting and earlier.encounter_id == action.encounter_id else None
+    return open_action.setup if open_action and earlier.encounter_id == action.encounter_id else None
 
 
-def _confirm(viewer: Viewer, sitting: Sitting, shown: Progress[Any]) -> Step:
+def _confirm(viewer: Viewer, open_action: OpenAction, shown: Progress[Any]) -> Step:
     """Rebuild the setup from live data. If the story then differs, show it rather than apply it."""
-    live = _renewed(viewer, sitting, shown)
-    progress = shown if live.setup == sitting.setup else live.play_on(viewer.name)
+    live = _renewed(viewer, open_action, shown)
+    progress = shown if live.setup == open_action.setup else live.play_on(viewer.name)
     if progress.finished and progress.lines == shown.lines:
         return _apply(viewer, live, progress)
     return _telling_the_others(viewer, _saved(live, progress, overtaken=True), shown.spent)
 
 
-def _apply(viewer: Viewer, sitting: Sitting, progress: Progress[Any]) -> Step:
-    action, wizard = sitting.action, sitting.wizard
+def _apply(viewer: Viewer, open_action: OpenAction, progress: Progress[Any]) -> Step:
+    action, wizard = open_action.action, open_action.wizard
     gate = Gate(viewer.campaign, action)
     gate.tell(*progress.lines)
-    wizard.apply(gate, plan_of(action), sitting.settled_up(progress.outcome))
-    if "setup" in sitting.keep() and action.pk:
+    wizard.apply(gate, plan_of(action), open_action.settled_up(progress.outcome))
+    if "setup" in open_action.keep() and action.pk:
         save(action, ["setup"])
     gate.close()
     then = wizard.afterwards(viewer, action.encounter, progress.outcome)
     moved_on.send(Gate, viewer=viewer, changes=gate.changes)
-    return Step(sitting, progress, then)
+    return Step(open_action, progress, then)
 
 
-def _saved(sitting: Sitting, progress: Progress[Any], *, overtaken: bool = False) -> Step:
-    changed = sitting.keep()
-    sitting.action.overtaken = overtaken
-    if sitting.action.secret and not is_unannounced(sitting.action.encounter):
+def _saved(open_action: OpenAction, progress: Progress[Any], *, overtaken: bool = False) -> Step:
+    changed = open_action.keep()
+    open_action.action.overtaken = overtaken
+    if open_action.action.secret and not is_unannounced(open_action.action.encounter):
         # A player cannot answer a question in an action that they do not know of.
         asked = [each.question.seat for each in progress.waiting]
-        held = Seat.objects.filter(campaign_id=sitting.action.campaign_id, key__in=asked)
-        sitting.action.secret = not held.exists()
-    save(sitting.action, [*changed, "overtaken", "secret"])
-    return Step(sitting, progress)
+        held = Seat.objects.filter(campaign_id=open_action.action.campaign_id, key__in=asked)
+        open_action.action.secret = not held.exists()
+    save(open_action.action, [*changed, "overtaken", "secret"])
+    return Step(open_action, progress)

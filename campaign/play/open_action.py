@@ -77,11 +77,11 @@ def spent_in(actions: Iterable[Action]) -> list[Spent]:
     for action in actions:
         if not is_outdated(action):
             with suppress(Refused):
-                spent += Sitting(action).replay().spent
+                spent += OpenAction(action).replay().spent
     return spent
 
 
-class Sitting:
+class OpenAction:
     def __init__(self, action: Action, setup: Any = None) -> None:
         self.action = action
         self.wizard = WIZARDS[action.wizard]
@@ -89,7 +89,7 @@ class Sitting:
         self.given = {each.key: each for each in msgspec.convert(action.answers, list[Given])}
         self.live: Any = None  # once `renewed`: the setup as the database has it, with nothing held back
 
-    def renewed(self, live: Any, earlier: Any, spent: Sequence[Spent] = ()) -> "Sitting":
+    def renewed(self, live: Any, earlier: Any, spent: Sequence[Spent] = ()) -> "OpenAction":
         """On the `live` setup, but in the `earlier` one's round, and less what other actions have spent."""
         wizard, action = self.wizard, self.action
         if earlier is not None and wizard.round_of(earlier) < wizard.round_of(live):
@@ -103,12 +103,12 @@ class Sitting:
             if each_in(live, kind):
                 elsewhere = spent_in(each for each in open_actions(action.campaign_id) if each != action)
                 setup = with_each(setup, kind, partial(available, spender, _by_id(earlier, kind), elsewhere))
-        sitting = Sitting(action, setup)
-        sitting.live = live
-        return sitting
+        open_action = OpenAction(action, setup)
+        open_action.live = live
+        return open_action
 
     def settled_up(self, outcome: Any) -> Any:
-        """The outcome of a `renewed` sitting, with whatever was held back from it restored."""
+        """The outcome of a `renewed` action, with whatever was held back from it restored."""
 
         def settle(spender: Spender, found: dict[str, Any], live: dict[str, Any], who: Any) -> Any:
             if who.id not in live:
@@ -208,9 +208,9 @@ def _by_id(setup: Any, kind: type) -> dict[str, Any]:
     return {who.id: who for who in found}
 
 
-def may_confirm(viewer: Viewer, sitting: Sitting) -> bool:
-    kept_for_gm = viewer.campaign.gm_confirms and not sitting.wizard.instant
-    return viewer.is_gm or (viewer.acts_for(sitting.action.seat) and not kept_for_gm)
+def may_confirm(viewer: Viewer, open_action: OpenAction) -> bool:
+    kept_for_gm = viewer.campaign.gm_confirms and not open_action.wizard.instant
+    return viewer.is_gm or (viewer.acts_for(open_action.action.seat) and not kept_for_gm)
 
 
 def may_take_back(viewer: Viewer, given: Given) -> bool:
@@ -243,52 +243,54 @@ class Reply:
     roll: str = ""  # "on": this and the seat's later dice; "one": only this; "all": everyone's
 
 
-def addressed(viewer: Viewer, sitting: Sitting, waiting: list[Asked], reply: Reply) -> Asked:
+def addressed(viewer: Viewer, open_action: OpenAction, waiting: list[Asked], reply: Reply) -> Asked:
     asked = next((each for each in waiting if each.key == reply.key and mark(each) == reply.mark), None)
     if asked is None:
-        given = sitting.given.get(reply.key)
+        given = open_action.given.get(reply.key)
         if given and viewer.acts_for(given.seat):
             raise Stale(f"That was already answered, by {given.answer.by}. The first answer stands.")
         raise Stale("That question is no longer being asked. Nothing has changed.")
     return asked
 
 
-def take(viewer: Viewer, sitting: Sitting, asked: Asked, reply: Reply) -> tuple[TypedDice | None, bool]:
+def take(
+    viewer: Viewer, open_action: OpenAction, asked: Asked, reply: Reply
+) -> tuple[TypedDice | None, bool]:
     """Store a reply. Gives any dice typed for the next roll, and whether the reply also confirms."""
     question, faces = asked.question, reply.faces.strip()
     if not viewer.acts_for(question.seat):
         raise Refused("That question is for someone else to answer.")
     if isinstance(question, Roll):
         if reply.roll and not faces:
-            sitting.give(asked, Answer(throw(question.dice), How.ROLLED, viewer.name))
+            open_action.give(asked, Answer(throw(question.dice), How.ROLLED, viewer.name))
         elif reply.count and isinstance(question, Pool):
-            sitting.give(asked, question.counted(*reply.count, viewer.name))
+            open_action.give(asked, question.counted(*reply.count, viewer.name))
         else:
-            sitting.give(asked, Answer(question.dice.read(faces), How.TYPED, viewer.name))
-        sitting.let_site_roll(question.seat, allowed=reply.roll == "on")
+            open_action.give(asked, Answer(question.dice.read(faces), How.TYPED, viewer.name))
+        open_action.let_site_roll(question.seat, allowed=reply.roll == "on")
         return None, False
     if isinstance(question, Checklist):
-        sitting.give(asked, Answer(reply.options, by=viewer.name))
+        open_action.give(asked, Answer(reply.options, by=viewer.name))
         return None, False
     if isinstance(question, Note):
-        sitting.give(asked, Answer(faces, by=viewer.name))
+        open_action.give(asked, Answer(faces, by=viewer.name))
         return None, True
     assert isinstance(question, Choice)
-    key = sitting.give(asked, Answer(reply.options[0] if reply.options else "", by=viewer.name)).value
+    key = open_action.give(asked, Answer(reply.options[0] if reply.options else "", by=viewer.name)).value
     option = next(option for option in question.options if option.key == key)
     if option.dice:
-        sitting.let_site_roll(question.seat, allowed=not faces and reply.roll != "one")
+        open_action.let_site_roll(question.seat, allowed=not faces and reply.roll != "one")
     return TypedDice(faces, viewer.name, asked.key) if option.dice and faces else None, option.closes
 
 
-def roll_for_all(viewer: Viewer, sitting: Sitting, waiting: list[Asked]) -> None:
+def roll_for_all(viewer: Viewer, open_action: OpenAction, waiting: list[Asked]) -> None:
     rolls = [asked for asked in waiting if is_just_a_roll(asked) and viewer.acts_for(asked.question.seat)]
     if not rolls:
         raise Stale("There is nothing left for you to roll.")
     for asked in rolls:
-        sitting.let_site_roll(asked.question.seat)
+        open_action.let_site_roll(asked.question.seat)
         if isinstance(asked.question, Choice) and asked.question.passive:
-            sitting.give(asked, Answer(asked.question.passive, by=viewer.name))
+            open_action.give(asked, Answer(asked.question.passive, by=viewer.name))
 
 
 def is_just_a_roll(asked: Asked) -> bool:

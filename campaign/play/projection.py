@@ -18,7 +18,7 @@ from campaign.play.driver import Step, is_outdated
 from campaign.play.hints import IN_ANY_WIZARD, Hints, Moment
 from campaign.play.models import Action
 from campaign.play.open_action import (
-    Sitting,
+    OpenAction,
     is_just_a_roll,
     mark,
     may_confirm,
@@ -88,15 +88,15 @@ def card_of(viewer: Viewer, action: Action, step: Step | None = None) -> Card:
     cancel = may_withdraw(viewer, action)
     if is_outdated(action):
         return Card(action.pk, url, title, action.encounter_id, cancel=cancel, gm=viewer.is_gm, outdated=True)
-    sitting = step.sitting if step else Sitting(action)
-    progress = step.progress if step else sitting.replay()
+    open_action = step.open_action if step else OpenAction(action)
+    progress = step.progress if step else open_action.replay()
     mine = [asked for asked in progress.waiting if viewer.is_asked(asked.question.seat)]
     theirs = [asked for asked in progress.waiting if not viewer.is_asked(asked.question.seat)]
     waiting_for = ["the GM" if asked.question.seat == GM else asked.question.who for asked in theirs]
-    confirm = progress.finished and may_confirm(viewer, sitting)
+    confirm = progress.finished and may_confirm(viewer, open_action)
     if progress.finished and not confirm:
         waiting_for = ["the GM to confirm" if viewer.campaign.gm_confirms or action.seat == GM else action.by]
-    last = sitting.last_given(progress)
+    last = open_action.last_given(progress)
     rollable = [
         each for each in progress.waiting if is_just_a_roll(each) and viewer.acts_for(each.question.seat)
     ]
@@ -107,8 +107,8 @@ def card_of(viewer: Viewer, action: Action, step: Step | None = None) -> Card:
         action.encounter_id,
         action.revision,
         story=viewer.story(progress.lines),
-        asks=[_ask(viewer, sitting, url, asked) for asked in mine],
-        for_others=[_ask(viewer, sitting, url, asked) for asked in theirs] if viewer.is_gm else [],
+        asks=[_ask(viewer, open_action, url, asked) for asked in mine],
+        for_others=[_ask(viewer, open_action, url, asked) for asked in theirs] if viewer.is_gm else [],
         waiting_for=[viewer.reads(name) for name in dict.fromkeys(waiting_for)],
         roll_all=len({asked.question.seat for asked in rollable}) > 1,
         confirm=confirm,
@@ -136,7 +136,7 @@ def _concerns(viewer: Viewer, action: Action) -> bool:
 
 def overrules_of(action: Action) -> list[Overrule]:
     """Rows that would read alike are numbered."""
-    progress = Sitting(action).replay()
+    progress = OpenAction(action).replay()
     alike = Counter(asked.question.prompt for asked in progress.rulings)
     so_far: Counter[str] = Counter()
     found = []
@@ -154,24 +154,24 @@ def hints_of(viewer: Viewer, action: Action, revision: int, marked: str) -> Hint
     """For the question with that mark, while it still waits, and only for someone who may answer it."""
     if action.status != Action.Status.OPEN or action.revision != revision or is_outdated(action):
         return {}
-    sitting = Sitting(action)
-    progress = sitting.replay()
+    open_action = OpenAction(action)
+    progress = open_action.replay()
     for asked in progress.waiting:
         question = asked.question
-        if mark(asked) == marked and viewer.acts_for(question.seat) and _hint_lines(sitting, question):
-            hinter = IN_ANY_WIZARD.get(question.kind, sitting.wizard)
-            return hinter.hints(Moment(viewer, sitting.setup, progress, asked))
+        if mark(asked) == marked and viewer.acts_for(question.seat) and _hint_lines(open_action, question):
+            hinter = IN_ANY_WIZARD.get(question.kind, open_action.wizard)
+            return hinter.hints(Moment(viewer, open_action.setup, progress, asked))
     return {}
 
 
-def _hint_lines(sitting: Sitting, question: Question) -> int:
+def _hint_lines(open_action: OpenAction, question: Question) -> int:
     hinter = IN_ANY_WIZARD.get(question.kind)
-    return hinter.lines if hinter else sitting.wizard.hint_lines(question)
+    return hinter.lines if hinter else open_action.wizard.hint_lines(question)
 
 
-def _ask(viewer: Viewer, sitting: Sitting, url: str, asked: Asked) -> Ask:
+def _ask(viewer: Viewer, open_action: OpenAction, url: str, asked: Asked) -> Ask:
     question, marked = asked.question, mark(asked)
-    hint_lines = _hint_lines(sitting, question) if viewer.campaign.hints else 0
+    hint_lines = _hint_lines(open_action, question) if viewer.campaign.hints else 0
     options = question.options if isinstance(question, Choice | Checklist) else ()
     dice = (
         question.dice
@@ -188,7 +188,7 @@ def _ask(viewer: Viewer, sitting: Sitting, url: str, asked: Asked) -> Ask:
         question.sum if isinstance(question, Roll) else None,
         [each.but(label=viewer.reads(each.label), detail=viewer.reads(each.detail)) for each in options],
         question.picture.parts if isinstance(question, Choice) and question.picture else {},
-        f"{url}hints/?revision={sitting.action.revision}&mark={marked}" if hint_lines else "",
+        f"{url}hints/?revision={open_action.action.revision}&mark={marked}" if hint_lines else "",
         hint_lines,
         *((question.needs, question.watch * question.asks_for_watched) if isinstance(question, Pool) else ()),
     )

@@ -13,7 +13,7 @@ from campaign.accounts.access import Request
 from campaign.play import driver
 from campaign.play.gate import locked
 from campaign.play.models import Action
-from campaign.play.open_action import Sitting, is_outdated, open_actions
+from campaign.play.open_action import OpenAction, is_outdated, open_actions
 from campaign.play.projection import Card, card_of
 from campaign.play.viewer import Viewer
 from rules.questions import How
@@ -59,7 +59,7 @@ def _has_begun(action: Action) -> bool:
     """A question that the rules opened is no loss until someone has answered it."""
     if not action.prompted or is_outdated(action):
         return not action.prompted
-    progress = Sitting(action).replay()
+    progress = OpenAction(action).replay()
     return progress.finished or any(each.how is not How.ROLLED for each in progress.used.values())
 
 

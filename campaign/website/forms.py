@@ -23,7 +23,7 @@ from rules.d100.character.profile import Profile
 from rules.d100.character.sheet_edits import starting_afresh, starting_span
 from rules.d100.character.skills import entries_of, read_skill
 from rules.d100.character.starting_wounds import starting_sum
-from rules.d100.editions import LINES, GameLine
+from rules.d100.editions import EDITIONS, Edition
 from rules.d100.house_rules import HOUSE_RULES, Switch, imbalance
 from rules.d100.ruleset import Ruleset
 from rules.dice import D5, Thrown
@@ -33,7 +33,7 @@ from rules.story import Line
 
 
 def _changeable() -> Iterator[tuple[str, type, Meta]]:
-    for name, hint in get_type_hints(GameLine, include_extras=True).items():
+    for name, hint in get_type_hints(Edition, include_extras=True).items():
         kind, *notes = get_args(hint) or (hint,)
         yield from ((name, kind, meta) for meta in notes if isinstance(meta, Meta) and meta.title)
 
@@ -85,7 +85,7 @@ def read(campaign: Campaign) -> Values:
 
 
 def columns(values: Values) -> Values:
-    printed = LINES[values["line"]]
+    printed = EDITIONS[values["line"]]
     typed = {name: values[field] for field, (name, _, _) in NUMBERS.items()}
     return {
         "name": values["name"],
@@ -100,7 +100,7 @@ def columns(values: Values) -> Values:
 
 class SettingsForm(MergingForm):
     name = name_field()
-    line = forms.ChoiceField(label="Game", choices=[(key, line.name) for key, line in LINES.items()])
+    line = forms.ChoiceField(label="Game", choices=[(key, line.name) for key, line in EDITIONS.items()])
     only_miniatures = forms.BooleanField(
         label="We only play miniatures",
         required=False,
@@ -120,7 +120,7 @@ class SettingsForm(MergingForm):
     def __init__(self, campaign: Campaign, data: QueryDict | None) -> None:
         super().__init__(data, initial=read(campaign), use_required_attribute=False)
         self.fields["name"].label = "Campaign name"
-        self.printed = LINES.get(self["line"].value()) or LINES[campaign.line]
+        self.printed = EDITIONS.get(self["line"].value()) or EDITIONS[campaign.line]
         for switch, rule in HOUSE_RULES.items():
             self.fields[switch] = forms.BooleanField(label=rule.name, help_text=rule.summary, required=False)
         for field, (name, kind, meta) in NUMBERS.items():

@@ -31,7 +31,7 @@ from campaign.play.projection import open_cards
 from campaign.play.viewer import Viewer
 from campaign.website.demo import make_demo
 from campaign.website.forms import NUMBERS, NewWounds, SettingsForm, columns, read
-from rules.d100.editions import LINES
+from rules.d100.editions import EDITIONS
 from rules.d100.house_rules import IN_A_PRESET, PRESETS, Switch
 from rules.dice import D5, Thrown
 from rules.record import Refused
@@ -119,7 +119,7 @@ def _latest(viewer: Viewer, kind: Page.Kind) -> list[dict[str, Any]]:
 
 
 def _game_of(campaign: Campaign) -> str:
-    return LINES[campaign.line].name if campaign.plays_d100 else "Miniatures"
+    return EDITIONS[campaign.line].name if campaign.plays_d100 else "Miniatures"
 
 
 @gm_page

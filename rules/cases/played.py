@@ -7,7 +7,7 @@ import msgspec
 
 from rules.allocation import forces, morale
 from rules.allocation import volley as allocation
-from rules.d100.actions.catalogue import DEEDS
+from rules.d100.actions.catalogue import READY_ACTIONS
 from rules.d100.actions.initiative import Initiative, roll_initiative
 from rules.d100.actions.scene import Scene
 from rules.d100.actions.upkeep import Ending, end_turns
@@ -48,8 +48,8 @@ WIZARDS: dict[str, tuple[type[Record], Callable[[Any], Procedure[Any]]]] = {
     "adjust": (Adjusting, lambda setup: adjust(setup.rules, setup.character, setup.adjustment, setup.round)),
     "ask": (AskedTest, asked_test),
     "fear": (Facing, face_in_a_fight),
-    "deed": (Scene, lambda setup: DEEDS[setup.deed].play(setup)),
-    "harmless_deed": (Scene, lambda setup: DEEDS[setup.deed].play(setup)),
+    "deed": (Scene, lambda setup: READY_ACTIONS[setup.deed].play(setup)),
+    "harmless_deed": (Scene, lambda setup: READY_ACTIONS[setup.deed].play(setup)),
     "initiative": (Initiative, roll_initiative),
     "end_turn": (Ending, end_turns),
     "attack": (Salvo, salvo),

@@ -42,7 +42,7 @@ def _setting(group: str, title: str) -> Meta:
     return Meta(title=title, extra={"group": group})
 
 
-class GameLine(Record, frozen=True):
+class Edition(Record, frozen=True):
     """The defaults are Dark Heresy 2's."""
 
     name: str = "Dark Heresy 2"
@@ -346,15 +346,15 @@ _OLD: dict[str, Any] = _BEFORE_DH2 | {
 _MIDDLE: dict[str, Any] = _BEFORE_DH2 | {"degrees": Degrees.WHOLE_TENS_PLUS_ONE}
 
 DEFAULT_LINE = "dh2"
-LINES = {
-    "dh2": GameLine(),
-    "ow": GameLine("Only War", **_MIDDLE),
-    "bc": GameLine(
+EDITIONS = {
+    "dh2": Edition(),
+    "ow": Edition("Only War", **_MIDDLE),
+    "bc": Edition(
         "Black Crusade", "Infamy", "Zealous Hatred", nurgle_advances=True, fate_mends_critical=True, **_MIDDLE
     ),
-    "dh1": GameLine("Dark Heresy", swap_die=False, daemonic=Daemonic.ONE_MORE, **_OLD).but(
+    "dh1": Edition("Dark Heresy", swap_die=False, daemonic=Daemonic.ONE_MORE, **_OLD).but(
         psychic_style=PsychicStyle.THRESHOLD
     ),
-    "rt": GameLine("Rogue Trader", **_OLD),
-    "dw": GameLine("Deathwatch", concussive_by_degrees=True, daemonic=Daemonic.TIMES_RATING, **_OLD),
+    "rt": Edition("Rogue Trader", **_OLD),
+    "dw": Edition("Deathwatch", concussive_by_degrees=True, daemonic=Daemonic.TIMES_RATING, **_OLD),
 }

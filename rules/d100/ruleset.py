@@ -5,7 +5,7 @@ from functools import cached_property
 
 import msgspec
 
-from rules.d100.editions import DEFAULT_LINE, LINES, Degrees, GameLine
+from rules.d100.editions import DEFAULT_LINE, EDITIONS, Degrees, Edition
 from rules.d100.house_rules import Switch
 from rules.record import Record, Refused
 
@@ -16,11 +16,13 @@ class Ruleset(Record, frozen=True, dict=True):
     line: str = DEFAULT_LINE
     house_rules: frozenset[Switch] = frozenset()
     changes: dict[str, Setting] = {}
-    criticals: dict[str, str] = {}  # the GM's own rows, as `written_criticals` reads them
+    criticals: dict[str, str] = {}  # the GM's own rows, as `harm.criticals` reads them
 
     def __post_init__(self) -> None:
-        if self.line not in LINES:
-            raise Refused(f"There is no line called “{self.line[:40]}”. The lines are: {', '.join(LINES)}.")
+        if self.line not in EDITIONS:
+            raise Refused(
+                f"There is no line called “{self.line[:40]}”. The lines are: {', '.join(EDITIONS)}."
+            )
 
     @classmethod
     def of(
@@ -29,11 +31,11 @@ class Ruleset(Record, frozen=True, dict=True):
         return cls(line, frozenset(map(Switch, house_rules)), dict(changes or {}))
 
     @cached_property
-    def numbers(self) -> GameLine:
-        printed = LINES[self.line]
+    def numbers(self) -> Edition:
+        printed = EDITIONS[self.line]
         if not self.changes:
             return printed
-        return msgspec.convert(msgspec.structs.asdict(printed) | self.changes, GameLine)
+        return msgspec.convert(msgspec.structs.asdict(printed) | self.changes, Edition)
 
     @cached_property
     def as_dark_heresy_2(self) -> "Ruleset":

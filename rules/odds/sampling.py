@@ -11,8 +11,6 @@ from rules.odds.distribution import tally
 from rules.questions import Answer, Checklist, Choice, How, Note, Procedure, Roll
 from rules.replay import Asked, Source, run, stored
 
-# Playing a real procedure many times over. The caller brings the randomness.
-
 T = TypeVar("T")
 USUAL_RUNS = 2000
 

@@ -12,7 +12,7 @@ from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.turn_wizards import set_initiative
 from campaign.encounters.models import Combatant, Encounter
 from campaign.journal.models import GameSession, Link, Page
-from campaign.library.models import Ware
+from campaign.library.models import ArmouryItem
 from campaign.miniatures.models import Unit
 from campaign.play.changes import Change
 from campaign.play.gate import index, writing
@@ -83,7 +83,7 @@ def age(fight, pc, evenings):
     recaps = iter(pages)
     each(lambda n: GameSession(starts=now - timedelta(days=400 - int(n)), began_at=0, recap=next(recaps)))
     each(lambda n: Character.of(troop.but(name=f"Extra {n}")))
-    each(lambda n: Ware.of(Weapon(f"Gun {n}")))
+    each(lambda n: ArmouryItem.of(Weapon(f"Gun {n}")))
     each(lambda n: LedgerEntry(character=pc, status="awarded", xp=100, text=f"Evening {n}"))
     fights = iter(each(lambda n: Encounter(kind=fight.kind, name=f"Fight {n}", stage="ended")))
     copies = iter(each(lambda n: Character.of(troop)))
@@ -97,7 +97,7 @@ def age(fight, pc, evenings):
         lambda n: Character.of(pc.profile.but(name=f"Binned {n}"), removed=True),
         lambda n: Character.of(troop.but(name=f"Binned {n}"), removed=True),
         lambda n: Encounter(kind=fight.kind, name=f"Binned {n}", removed=True),
-        lambda n: Ware.of(Weapon(f"Binned {n}"), removed=True),
+        lambda n: ArmouryItem.of(Weapon(f"Binned {n}"), removed=True),
         lambda n: Unit(game="ogres", name=f"Binned {n}", removed=True),
         lambda n: Table(name=f"Binned {n}", dice="d5", rows="1+ Rain", removed=True),
         lambda n: GameSession(title=f"Binned {n}", starts=now, removed=True),

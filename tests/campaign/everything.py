@@ -34,7 +34,7 @@ def something_of_everything(gm):
             begin_demo(gate, game)
     page = Page.objects.create(campaign=campaign, title="The mill", gm_text="It burns")
     Page.objects.update(updated=LONG_AGO)
-    campaign.wares.update(notes="Maker: Orl")
+    campaign.armouryitems.update(notes="Maker: Orl")
     campaign.units.update(notes="Wargear: a banner")
     Picture.objects.create(page=page, name="map", webp=webp("blue"))
     Link.objects.create(page=page, name="her", to_character=pc)

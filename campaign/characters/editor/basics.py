@@ -23,13 +23,13 @@ class Identity(Section):
     space_marine = forms.BooleanField(label="Space Marine", required=False)
 
     def fit(self) -> None:
-        self.fields["name"].widget.attrs["autofocus"] = self.desk.new and not self.is_bound
-        if not self.desk.by_gm:
+        self.fields["name"].widget.attrs["autofocus"] = self.context.new and not self.is_bound
+        if not self.context.by_gm:
             del self.fields["kind"]
 
     def write(self, who: Profile, values: Values) -> Profile:
         after = who.but(**values)
-        if self.desk.fighting and after.is_pc != who.is_pc:
+        if self.context.fighting and after.is_pc != who.is_pc:
             self.add_error("kind", f"{who.name} is in a fight. End it before changing between PC and NPC.")
         return after
 
@@ -88,14 +88,14 @@ class Fate(Section):
     fate = Number("Points left", 0, 99, blank=0)
 
     def fit(self) -> None:
-        self.fields["fate_threshold"].label = f"{self.desk.rules.numbers.fate_name} threshold"
-        if self.desk.new:
+        self.fields["fate_threshold"].label = f"{self.context.rules.numbers.fate_name} threshold"
+        if self.context.new:
             del self.fields["fate"]
 
     def write(self, who: Profile, values: Values) -> Profile:
         threshold = values["fate_threshold"]
         left = values.get("fate", threshold)
-        if threshold > who.fate_threshold and not (self.desk.by_gm or self.desk.new):
+        if threshold > who.fate_threshold and not (self.context.by_gm or self.context.new):
             self.add_error("fate_threshold", f"Only a GM can raise the threshold above {who.fate_threshold}.")
         elif left > threshold:
             self.add_error("fate", f"{left} points are more than the threshold of {threshold}.")
@@ -118,7 +118,7 @@ class Talents(Section):
         try:
             # One that was bought before a rule forbade it may stay.
             bought = tuple(talent for talent in values["talents"] if not who.has_talent(talent))
-            check_talents(self.desk.rules, who.but(talents=bought))
+            check_talents(self.context.rules, who.but(talents=bought))
         except Refused as refusal:
             self.add_error("talents", str(refusal))
         return who.but(talents=tuple(values["talents"]))

@@ -14,7 +14,7 @@ class Comrades(Section):
     title, prefix = "Comrades", "comrades"
 
     def fit(self) -> None:
-        comrades = enumerate(self.desk.who.comrades if self.desk.by_gm else ())
+        comrades = enumerate(self.context.who.comrades if self.context.by_gm else ())
         self.living = {number: each for number, each in comrades if not each.who.dead}
         for number, each in self.living.items():
             self.fields |= {f"{number}_{name}": field for name, field in _fields(each).items()}
@@ -47,7 +47,7 @@ class Comrades(Section):
         return led_by(who, comrades)
 
     def told(self, after: Profile) -> list[str]:
-        before, now = self.read(self.desk.who), self.read(after)
+        before, now = self.read(self.context.who), self.read(after)
         return [
             f"{each.who.name}, {change}"
             for number, each in self.living.items()

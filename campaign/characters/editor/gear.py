@@ -98,7 +98,7 @@ class Loads(Section):
     title, prefix = "Loaded", "load"
 
     def fit(self) -> None:
-        who = self.desk.who
+        who = self.context.who
         kinds = [(item.name, item.name) for item in who.gear if item.kind is ItemKind.AMMUNITION]
         for gun in who.weapons:
             if kinds and gun.is_gun:

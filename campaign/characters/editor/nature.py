@@ -31,13 +31,13 @@ class Nature(Section):
     left_to_the_table: Span | None = None
 
     def fit(self) -> None:
-        if not (self.desk.by_gm and self.desk.new):
+        if not (self.context.by_gm and self.context.new):
             del self.fields["rows"]
-        if not self.desk.by_gm:
+        if not self.context.by_gm:
             del self.fields["fear"]
 
     def read(self, who: Profile) -> Values:
-        corruption = None if self.desk.new else who.corruption
+        corruption = None if self.context.new else who.corruption
         values: Values = {"traits": list(who.traits), "corruption": corruption, "fear": who.fear}
         return {name: value for name, value in values.items() if name in self.fields}
 
@@ -82,7 +82,7 @@ class Traits(Nature):
     def fit(self) -> None:
         super().fit()
         del self.fields["corruption"]
-        if self.desk.who.is_pc:
+        if self.context.who.is_pc:
             self.fields.pop("fear", None)
 
 
@@ -94,4 +94,4 @@ class Standing(Section):
     influence = Number("Influence", 0, 200, blank=0)
 
     def fit(self) -> None:
-        self.fields["influence"].label = influence_name(self.desk.rules)
+        self.fields["influence"].label = influence_name(self.context.rules)

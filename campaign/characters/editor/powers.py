@@ -18,13 +18,13 @@ from rules.d100.character.gear import Power
 from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.character.skills import skill_name, skills_of
 from rules.d100.character.weapon import DamageType, read_rate
-from rules.d100.editions import LINES
+from rules.d100.editions import EDITIONS
 from rules.d100.ruleset import Ruleset
 from rules.dice import Formula
 
 BLANK = Power(name="")
 TESTS = {each.value: each.label for each in Characteristic} | {
-    each.name.lower(): each.name for line in LINES for each in skills_of(Ruleset(line)).values()
+    each.name.lower(): each.name for line in EDITIONS for each in skills_of(Ruleset(line)).values()
 }
 _OWN = ("name", "test", "difficulty", "threshold", "effect")
 _HARM = ("damage", "type", "pen", "range", "rof", "qualities")

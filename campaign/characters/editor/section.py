@@ -15,7 +15,7 @@ from rules.record import Refused
 
 
 @dataclass(frozen=True)
-class Desk:
+class EditContext:
     """What is being edited, and by whom."""
 
     rules: Ruleset
@@ -30,14 +30,14 @@ class Section(MergingForm):
 
     title: ClassVar[str]
 
-    def __init__(self, desk: Desk, data: QueryDict | None) -> None:
+    def __init__(self, context: EditContext, data: QueryDict | None) -> None:
         super().__init__(data, use_required_attribute=False)
-        self.desk = desk
+        self.context = context
         self.fit()
-        self.initial = self.read(desk.who)
+        self.initial = self.read(context.who)
 
     def fit(self) -> None:
-        """Add, drop or reword fields to suit the desk."""
+        """Add, drop or reword fields to suit what is being edited."""
 
     def read(self, who: Profile) -> Values:
         """Each field's value, just as cleaning that field would give it."""
@@ -48,12 +48,12 @@ class Section(MergingForm):
         return who.but(**values)
 
     def applied(self, who: Profile, opened: Values) -> Profile:
-        now = self.read(self.desk.who)
+        now = self.read(self.context.who)
         values = self.merged(opened, now)
         return who if values == now else self.write(who, values)
 
     def told(self, after: Profile) -> list[str]:
-        return self.differences(self.read(self.desk.who), self.read(after))
+        return self.differences(self.read(self.context.who), self.read(after))
 
     @property
     def in_use(self) -> bool:

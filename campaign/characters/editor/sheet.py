@@ -11,7 +11,7 @@ from campaign.characters.editor import basics, gear, nature, skills, texts
 from campaign.characters.editor.comrades import Comrades
 from campaign.characters.editor.nature import Nature
 from campaign.characters.editor.powers import Powers, Psyker
-from campaign.characters.editor.section import Desk, Rows, Section
+from campaign.characters.editor.section import EditContext, Rows, Section
 from campaign.characters.editor.skills import Skills
 from campaign.characters.editor.texts import GMNotes, Text
 from campaign.characters.editor.weapons import Weapons
@@ -61,7 +61,7 @@ class Editor:
     ) -> None:
         self.character, who = character, character.profile
         fighting = bool(character.encounter and character.encounter.stage != "ended")
-        self.desk = Desk(viewer.campaign.ruleset, who, viewer.is_gm, character.pk is None, fighting)
+        self.context = EditContext(viewer.campaign.ruleset, who, viewer.is_gm, character.pk is None, fighting)
         self._as_sent = "" if data is None else data.get("opened", "")
         self.opened: Values = {} if data is None else unseal(self._as_sent)
 
@@ -70,9 +70,9 @@ class Editor:
             values: Values = self.opened.setdefault(form.prefix or "", first)
             return values
 
-        self.sections = {each.prefix: each(self.desk, data) for each in part.sections}
+        self.sections = {each.prefix: each(self.context, data) for each in part.sections}
         if Wounds.prefix not in self.sections:  # they follow size and Toughness, even when not shown
-            self.sections[Wounds.prefix] = Wounds(self.desk, None)
+            self.sections[Wounds.prefix] = Wounds(self.context, None)
         self.lists = {
             each.prefix: each(who, data, self.opened.setdefault(each.prefix, {})) for each in part.lists
         }
@@ -111,8 +111,8 @@ class Editor:
             form.errors.clear()
 
     def save(self, gate: Gate, viewer: Viewer) -> Character:
-        before, after, character = self.desk.who, self.after, self.character
-        if self.desk.new:
+        before, after, character = self.context.who, self.after, self.character
+        if self.context.new:
             nature = self.sections["nature"]
             assert isinstance(nature, Nature)
             after, corruption = nature.settled(after)
@@ -128,16 +128,16 @@ class Editor:
 
         wounds = self.sections["wounds"]
         assert isinstance(wounds, Wounds)
-        if wounds.working is not None and (self.desk.new or after.is_pc or after.wounds != before.wounds):
+        if wounds.working is not None and (self.context.new or after.is_pc or after.wounds != before.wounds):
             lines.append(wounds.working)
         for text in self.texts.values():
             lines += text.save(gate, character)
-        title = f"New character: {after.name}" if self.desk.new else f"{after.name}: sheet edited"
+        title = f"New character: {after.name}" if self.context.new else f"{after.name}: sheet edited"
         log_edit(gate, character, title, lines)
         return character
 
     def _fate(self, who: Profile) -> str:
-        return f"{who.fate_threshold or 'no'} {self.desk.rules.numbers.fate_name}"
+        return f"{who.fate_threshold or 'no'} {self.context.rules.numbers.fate_name}"
 
     def _changes(self) -> list[Line]:
         told = [(section.title, section.told(self.after)) for section in self.sections.values()]

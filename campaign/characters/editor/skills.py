@@ -36,7 +36,7 @@ class Skills(Section):
     title, prefix = "Skills", "skill"
 
     def fit(self) -> None:
-        self.listed = {key: each for key, each in skills_of(self.desk.rules).items() if key != "others"}
+        self.listed = {key: each for key, each in skills_of(self.context.rules).items() if key != "others"}
         for key, skill in self.listed.items():
             ranks = [(rank, f"+{rank}" if rank else "Trained") for rank in self._ranks(skill.name)]
             self.fields[key] = forms.TypedChoiceField(
@@ -57,9 +57,9 @@ class Skills(Section):
 
     def _ranks(self, skill: str) -> list[int]:
         """The line's ranks, and any other that the character already has."""
-        held = training(self.desk.who, skill) or 0
+        held = training(self.context.who, skill) or 0
         return sorted(
-            {held, *range(0, min(self.desk.rules.numbers.best_training, MOST_TRAINING) + 1, RANK_STEP)}
+            {held, *range(0, min(self.context.rules.numbers.best_training, MOST_TRAINING) + 1, RANK_STEP)}
         )
 
     def clean_others(self) -> list[str]:
@@ -104,7 +104,7 @@ class Skills(Section):
 
     @property
     def in_use(self) -> bool:
-        return self.desk.who.is_pc
+        return self.context.who.is_pc
 
 
 LONGEST_PERK = 200

@@ -30,8 +30,8 @@ class Growth(Section):
     nurgle_advances = Number("Nurgle advances from Wounds", 0, 99, blank=0)
 
     def fit(self) -> None:
-        rules = self.desk.rules
-        if self.desk.new or not (self.desk.who.is_pc and rules.uses(Switch.STARTING_WOUNDS)):
+        rules = self.context.rules
+        if self.context.new or not (self.context.who.is_pc and rules.uses(Switch.STARTING_WOUNDS)):
             self.fields.clear()
         elif not rules.numbers.nurgle_advances:
             del self.fields["nurgle_advances"]
@@ -52,31 +52,31 @@ class Wounds(Section):
     span: tuple[int, int] | None = None
 
     def fit(self) -> None:
-        rules, who = self.desk.rules, self.desk.who
+        rules, who = self.context.rules, self.context.who
         self.calculates = rules.uses(Switch.STARTING_WOUNDS)
         if not self.calculates:
             del self.fields["background"], self.fields["die"]
-        if not (self.desk.by_gm and (rules.uses(Switch.ADVERSARY_WOUNDS) or who.printed_wounds)):
+        if not (self.context.by_gm and (rules.uses(Switch.ADVERSARY_WOUNDS) or who.printed_wounds)):
             del self.fields["raised"]
 
     def read(self, who: Profile) -> Values:
-        unknown = self.calculates and self.desk.new and who.is_pc
+        unknown = self.calculates and self.context.new and who.is_pc
         return {
             "wounds": None if unknown else who.printed_wounds or who.wounds,
             "raised": bool(who.printed_wounds),
         }
 
     def applied(self, who: Profile, opened: Values) -> Profile:
-        now = self.read(self.desk.who)
+        now = self.read(self.context.who)
         values = self.merged(opened, now)
         typed = self.cleaned_data if self.is_bound else {}
         if self.calculates and who.is_pc:
             background, face = typed.get("background", 0), typed.get("die")
             if face:
                 die = Thrown((face,), D5.sides, typed=face != opened.get("rolled"))
-                who, self.working = starting_afresh(self.desk.rules, who, background, die)
+                who, self.working = starting_afresh(self.context.rules, who, background, die)
                 return who
-            self.span = starting_span(self.desk.rules, who, background)
+            self.span = starting_span(self.context.rules, who, background)
         if values["wounds"] is None:
             if self.is_bound and not self.errors:
                 self.add_error("wounds", f"Type the Wounds{f', or roll the {D5}' if self.span else ''}.")
@@ -85,11 +85,11 @@ class Wounds(Section):
             return self._raised(who, values["wounds"])
         if values["wounds"] != who.wounds or who.printed_wounds:
             who = with_wounds(who, values["wounds"])
-        return who if self.desk.new else self._grown(who)
+        return who if self.context.new else self._grown(who)
 
     def _raised(self, who: Profile, printed: int) -> Profile:
         try:
-            raised = raised_by_size(self.desk.rules, who, printed)
+            raised = raised_by_size(self.context.rules, who, printed)
         except Refused as refusal:
             if self.is_bound:
                 self.add_error("raised", str(refusal))
@@ -98,12 +98,12 @@ class Wounds(Section):
         return raised
 
     def _grown(self, who: Profile) -> Profile:
-        grown = follow_toughness(self.desk.rules, self.desk.who, who)
-        if grown.wounds < who.wounds != self.desk.who.wounds:  # they corrected the Wounds themselves
+        grown = follow_toughness(self.context.rules, self.context.who, who)
+        if grown.wounds < who.wounds != self.context.who.wounds:  # they corrected the Wounds themselves
             return with_wounds(grown, who.wounds).but(damage=who.damage)
         self.working = growth_told(who, grown) or self.working
         return grown
 
     def told(self, after: Profile) -> list[str]:
-        before = self.desk.who.wounds
+        before = self.context.who.wounds
         return [f"{before} → {after.wounds}"] if before != after.wounds else []

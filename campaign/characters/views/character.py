@@ -3,7 +3,7 @@ from typing import Any
 from django.http import HttpResponse
 
 from campaign.accounts.access import Request
-from campaign.characters.projection import glance
+from campaign.characters.projection import summary_of
 from campaign.characters.roster import known
 from campaign.characters.sheet import Sheet, tools_of
 from campaign.encounters.actions.cast import remedies_of
@@ -26,7 +26,7 @@ def character(request: Request, viewer: Viewer, character_id: int) -> HttpRespon
     """The page that a player keeps open. Of someone else's PC, only the public card."""
     found = known(viewer, character_id)
     who = found.profile
-    context: dict[str, Any] = {"who": glance(viewer, who), "url": request.path}
+    context: dict[str, Any] = {"who": summary_of(viewer, who), "url": request.path}
     if not viewer.acts_for(who.id):
         return render_live(
             request, viewer, "characters/card.html", context | {"free": who.id not in viewer.taken}

@@ -78,5 +78,5 @@ def store_as_found(gate: Gate, changed: list[Profile]) -> None:
 
 
 def remedies_of(who: Profile) -> dict[str, Any]:
-    """The context of `at_the_table/remedies.html`."""
+    """The context of `actions/remedies.html`."""
     return {"remedies": remedies(who), "half_action_only": Condition.PINNED in who.conditions}

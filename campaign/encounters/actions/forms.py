@@ -11,13 +11,13 @@ from campaign.characters.editor.fields import Number, read_by
 from campaign.characters.roll_form import DIFFICULTIES, AdjustedForm, chip
 from campaign.characters.roster import BESTIARY, Shortlist, shortlist
 from campaign.encounters.actions.cast import Cast, as_known
-from campaign.encounters.actions.wizards import TABLES, DeedPlan, scene_of
+from campaign.encounters.actions.wizards import TABLES, ReadyActionPlan, scene_of
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
 from campaign.tables.models import table_called
 from rules.d100.actions.holds import grappling_with
 from rules.d100.actions.insanity_corruption import read_points
-from rules.d100.actions.scene import Ask, Deed, Particulars
+from rules.d100.actions.scene import Ask, Particulars, ReadyAction
 from rules.d100.actions.upkeep import against_panic
 from rules.d100.attack.declaration import Aim, Band, Mode, modes_of
 from rules.d100.character.body import Location
@@ -47,13 +47,15 @@ def _labelled(members: Iterable[StrEnum]) -> Choices:
     return [(each.value, each.replace("_", " ").capitalize()) for each in members]
 
 
-class DeedForm(AdjustedForm):
+class ReadyActionForm(AdjustedForm):
     """While `choosing`, a pick that the last tap made impossible is dropped. Once sent, it is refused."""
 
-    def __init__(self, data: dict[str, Any], viewer: Viewer, deed: Deed, *, choosing: bool) -> None:
+    def __init__(
+        self, data: dict[str, Any], viewer: Viewer, ready_action: ReadyAction, *, choosing: bool
+    ) -> None:
         super().__init__(data, use_required_attribute=False)
-        self.viewer, self.deed, self.given = viewer, deed, data
-        self.has_test = deed.method.has_test
+        self.viewer, self.ready_action, self.given = viewer, ready_action, data
+        self.has_test = ready_action.method.has_test
         self.cast, search = Cast(viewer.campaign), str(data.get("q", ""))
         mine = self.cast.in_play()
         if not viewer.is_gm:
@@ -92,14 +94,14 @@ class DeedForm(AdjustedForm):
         if not self.has_test:
             for name in ("modifier", "reason", "fate_bonus"):
                 self.fields.pop(name, None)
-        for ask in deed.asks:
+        for ask in ready_action.asks:
             if self._is_offered(ask):
                 self.fields[ask.value] = self._field(ask)
                 self._start(ask, choosing=choosing)
 
     def _company(self, search: str) -> Shortlist:
         """Those whom the actor could do it to, or with, as far as the viewer knows."""
-        if {Ask.TARGET, Ask.PATIENT, *LISTS}.isdisjoint(self.deed.asks):
+        if {Ask.TARGET, Ask.PATIENT, *LISTS}.isdisjoint(self.ready_action.asks):
             return Shortlist([], 0)
         company, given = self.cast.company(self.actor), self.given
         if not self.viewer.is_gm:
@@ -111,23 +113,23 @@ class DeedForm(AdjustedForm):
 
     @property
     def asked(self) -> list[forms.BoundField]:
-        return [self[ask.value] for ask in self.deed.asks if ask.value in self.fields]
+        return [self[ask.value] for ask in self.ready_action.asks if ask.value in self.fields]
 
-    def plan(self) -> DeedPlan:
+    def plan(self) -> ReadyActionPlan:
         given = {field.name: self.cleaned_data[field.name] for field in self.asked}
         given |= {ask.value: tuple(dict.fromkeys(given[ask])) for ask in LISTS if ask in given}
-        for ask in GM_SAYS.intersection(self.deed.asks):
+        for ask in GM_SAYS.intersection(self.ready_action.asks):
             usual = getattr(Particulars(), ask)
             if not self.viewer.is_gm and self.given.get(ask, usual) != usual:
                 raise Refused(f"Only the GM can set “{self._field(ask).label}”.")
         adjusted = self.adjusted() if self.has_test else {}
-        return DeedPlan(deed=self.deed.key, actor=self.who.id, **given, **adjusted)
+        return ReadyActionPlan(deed=self.ready_action.key, actor=self.who.id, **given, **adjusted)
 
-    def previews(self, plan: DeedPlan) -> list[Preview]:
+    def previews(self, plan: ReadyActionPlan) -> list[Preview]:
         scene = scene_of(self.viewer.campaign, plan)
-        trial = self.deed.method.trial(scene)
-        self.warnings = [self.viewer.reads(line.text) for line in self.deed.warnings(scene)]
-        first = self.deed.needs_a_cool_head and against_panic(scene.rules, scene.actor, scene.round)
+        trial = self.ready_action.method.trial(scene)
+        self.warnings = [self.viewer.reads(line.text) for line in self.ready_action.warnings(scene)]
+        first = self.ready_action.needs_a_cool_head and against_panic(scene.rules, scene.actor, scene.round)
         return [Preview(each.label, each.sum) for each in (first, trial) if each]
 
     def _is_offered(self, ask: Ask) -> bool:
@@ -142,17 +144,17 @@ class DeedForm(AdjustedForm):
             case Ask.WHOLE_PARTY:
                 return self.who.is_pc
             case Ask.ON_TABLE:
-                return table_called(self.viewer.campaign, TABLES[self.deed.key]) is not None
+                return table_called(self.viewer.campaign, TABLES[self.ready_action.key]) is not None
         return self.viewer.is_gm or ask not in GM_SAYS
 
     def _needs_it(self, who: Profile) -> bool:
-        if self.deed.answers:
-            return self.deed.answers in who.conditions and not who.dead
+        if self.ready_action.answers:
+            return self.ready_action.answers in who.conditions and not who.dead
         return health(who) not in {Health.UNHURT, Health.DEAD}
 
     def _usual(self, ask: Ask) -> Any:
         """A grapple's other half is whoever is in the hold, or else the only other who is grappled."""
-        if ask is Ask.TARGET and self.deed.answers:
+        if ask is Ask.TARGET and self.ready_action.answers:
             if partners := [key for key in grappling_with(self.who) if key in self.near]:
                 return partners[0]
             likely = [key for key, who in self.near.items() if self._needs_it(who)]
@@ -188,7 +190,7 @@ class DeedForm(AdjustedForm):
                     error_messages={"invalid_choice": "One of those is not here. Pick from these."},
                 )
             case Ask.TARGET:
-                oneself = [(self.who.id, self.who.name)] if self.deed.harms else []
+                oneself = [(self.who.id, self.who.name)] if self.ready_action.harms else []
                 foes_first = sorted(self.others, key=lambda each: self.who.foes_first(self.near[each[0]]))
                 return one_of("Done to", [*foes_first, *oneself], required=False)
             case Ask.PATIENT:
@@ -239,7 +241,7 @@ class DeedForm(AdjustedForm):
             case Ask.WHOLE_PARTY:
                 return forms.BooleanField(label="The whole party", required=False)
             case Ask.ON_TABLE:
-                label = f"Then roll on the GM’s {TABLES[self.deed.key]} table"
+                label = f"Then roll on the GM’s {TABLES[self.ready_action.key]} table"
                 return forms.BooleanField(label=label, required=False)
             case Ask.HINGED:
                 return forms.BooleanField(label="The door is on hinges", required=False)

@@ -6,12 +6,12 @@ from django.shortcuts import render
 
 from campaign.accounts.access import Request
 from campaign.encounters.actions.cast import fight_of
-from campaign.encounters.actions.forms import LISTS, DeedForm
+from campaign.encounters.actions.forms import LISTS, ReadyActionForm
 from campaign.encounters.actions.wizards import wizard_for
 from campaign.play.pages import page
 from campaign.play.planning import plan_page, run_again, sent
 from campaign.play.viewer import Viewer
-from rules.d100.actions.catalogue import DEEDS, search
+from rules.d100.actions.catalogue import READY_ACTIONS, search
 
 SEARCH = "actions/search.html"
 
@@ -26,17 +26,17 @@ def find(request: Request, viewer: Viewer) -> HttpResponse:
 
 @page
 def plan(request: Request, viewer: Viewer, key: str) -> HttpResponse:
-    if key not in DEEDS:
+    if key not in READY_ACTIONS:
         raise Http404
-    deed, given = DEEDS[key].worded(viewer.campaign.ruleset.numbers), sent(request)
-    if deed.gm_only and not viewer.is_gm:
+    ready_action, given = READY_ACTIONS[key].worded(viewer.campaign.ruleset.numbers), sent(request)
+    if ready_action.gm_only and not viewer.is_gm:
         raise PermissionDenied("Only a GM can do that.")
-    wizard = wizard_for(deed)
+    wizard = wizard_for(ready_action)
     again = run_again(request, viewer, wizard)
     data: dict[str, Any] = {name: given.getlist(name) if name in LISTS else given[name] for name in given}
     if again and "filled" not in data:
         data = dict(again.plan)
-    form = DeedForm(data, viewer, deed, choosing=request.method != "POST")
+    form = ReadyActionForm(data, viewer, ready_action, choosing=request.method != "POST")
     chases = form.cast.runners
     fight = fight_of(form.actor) or chases.get(form.who.id) or chases.get(data.get("target", ""))
     then = fight if fight and viewer.is_gm else form.actor
@@ -46,7 +46,7 @@ def plan(request: Request, viewer: Viewer, key: str) -> HttpResponse:
         wizard,
         form,
         "actions/plan.html",
-        {"deed": deed},
+        {"ready_action": ready_action},
         encounter=fight,
         again=again,
         then=then.get_absolute_url(),

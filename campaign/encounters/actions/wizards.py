@@ -11,21 +11,21 @@ from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
 from campaign.play.wizard import Heading, Wizard, register
 from campaign.tables.models import CORRUPTION, INSANITY, table_called
-from rules.d100.actions.catalogue import DEEDS, TOPICS
+from rules.d100.actions.catalogue import READY_ACTIONS, TOPICS
 from rules.d100.actions.locks import BreakLock
-from rules.d100.actions.scene import Changed, Deed, Particulars, Scene
+from rules.d100.actions.scene import Changed, Particulars, ReadyAction, Scene
 from rules.d100.character.profile import Kind, Profile
 from rules.ids import Key
 from rules.record import Refused
 
 TABLES = {"insanity": INSANITY, "corruption": CORRUPTION}
 """The GM's table that an action may end on."""
-EDITS = {deed.key for deed in TOPICS["Mutations and kit"]}
+EDITS = {ready_action.key for ready_action in TOPICS["Mutations and kit"]}
 """These write up a sheet rather than play with it, so a bestiary entry keeps them."""
 
 
-class DeedPlan(Particulars, frozen=True, kw_only=True):
-    deed: str
+class ReadyActionPlan(Particulars, frozen=True, kw_only=True):
+    deed: str  # the ready-made action's key
     actor: Key
     target: Key = ""
     patient: Key = ""
@@ -34,7 +34,7 @@ class DeedPlan(Particulars, frozen=True, kw_only=True):
     alone: tuple[Key, ...] = ()
 
 
-def scene_of(campaign: Campaign, plan: DeedPlan) -> Scene:
+def scene_of(campaign: Campaign, plan: ReadyActionPlan) -> Scene:
     everybody, target = Cast(campaign), plan.target or plan.patient
     named = {plan.actor, target or plan.actor, *plan.helpers, *plan.group, *plan.alone}
     wanted = Q(pk__in=named) | Q(kind=Kind.PC) if plan.whole_party else Q(pk__in=named)
@@ -52,7 +52,7 @@ def scene_of(campaign: Campaign, plan: DeedPlan) -> Scene:
     def people(keys: tuple[str, ...]) -> tuple[Profile, ...]:
         return tuple(as_known(cast[key]) for key in keys)
 
-    may_ricochet = isinstance(DEEDS[plan.deed].method, BreakLock)
+    may_ricochet = isinstance(READY_ACTIONS[plan.deed].method, BreakLock)
     room = everybody.company(actor).exclude(BESTIARY) if may_ricochet else Character.objects.none()
     return Scene(
         rules=campaign.ruleset,
@@ -70,23 +70,23 @@ def scene_of(campaign: Campaign, plan: DeedPlan) -> Scene:
 
 
 @register
-class DoDeed(Wizard[DeedPlan, Scene, list[Profile]]):
-    name, plan_type, setup_type = "deed", DeedPlan, Scene
+class DoReadyAction(Wizard[ReadyActionPlan, Scene, list[Profile]]):
+    name, plan_type, setup_type = "deed", ReadyActionPlan, Scene
 
-    def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: DeedPlan) -> Scene:
+    def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: ReadyActionPlan) -> Scene:
         scene = scene_of(campaign, plan)
-        DEEDS[plan.deed].method.trial(scene)
+        READY_ACTIONS[plan.deed].method.trial(scene)
         return scene
 
     def heading(self, setup: Scene) -> Heading:
         involved = (setup.actor, setup.target or setup.actor, *setup.alone)
-        title = f"{'The party' if setup.whole_party else setup.actor}: {DEEDS[setup.deed].name}"
+        title = f"{'The party' if setup.whole_party else setup.actor}: {READY_ACTIONS[setup.deed].name}"
         return Heading(title, setup.actor.seat, secret=all(who.hidden for who in involved))
 
     def procedure(self, setup: Scene) -> Changed:
-        return DEEDS[setup.deed].play(setup)
+        return READY_ACTIONS[setup.deed].play(setup)
 
-    def apply(self, gate: Gate, plan: DeedPlan, outcome: list[Profile]) -> None:
+    def apply(self, gate: Gate, plan: ReadyActionPlan, outcome: list[Profile]) -> None:
         if any(who.is_pc for who in outcome):  # a ricochet from someone unseen is still felt
             gate.action.secret = False
         if plan.deed not in EDITS:
@@ -96,16 +96,16 @@ class DoDeed(Wizard[DeedPlan, Scene, list[Profile]]):
         for character in present(gate.campaign.pk, edited):
             character.store(gate, edited[str(character.pk)])
 
-    def plan_page(self, campaign_id: int, encounter_id: int | None, plan: DeedPlan) -> str:
+    def plan_page(self, campaign_id: int, encounter_id: int | None, plan: ReadyActionPlan) -> str:
         return reverse("actions:plan", args=[campaign_id, plan.deed])
 
 
 @register
-class DoHarmlessDeed(DoDeed):
+class DoHarmlessAction(DoReadyAction):
     """The same, with no step to confirm."""
 
     name, instant = "harmless_deed", True
 
 
-def wizard_for(deed: Deed) -> type[DoDeed]:
-    return DoDeed if deed.harms else DoHarmlessDeed
+def wizard_for(ready_action: ReadyAction) -> type[DoReadyAction]:
+    return DoReadyAction if ready_action.harms else DoHarmlessAction

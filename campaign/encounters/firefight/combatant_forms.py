@@ -6,7 +6,7 @@ from django import forms
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.roster import adversaries, arriving, as_kind
-from campaign.imports.readers.parsed import Ambiguous, Cargo, Find
+from campaign.imports.readers.parsed import Ambiguous, FileKind, ParsedItem
 from campaign.imports.readers.recognise import read
 from rules.d100.character.body import Location, armour_at
 from rules.d100.character.comrades import form_unit, in_units_of
@@ -17,18 +17,18 @@ from rules.record import Refused
 ELSEWHERE = "Use Import, in the bestiary."
 
 
-def read_npc(rules: Ruleset, text: str) -> tuple[Profile, Find]:
+def read_npc(rules: Ruleset, text: str) -> tuple[Profile, ParsedItem]:
     try:
-        haul = read(text.encode(errors="replace"))
+        parsed_file = read(text.encode(errors="replace"))
     except Ambiguous as doubt:
         raise Refused(f"{doubt} {ELSEWHERE}") from None
-    if haul.kind is not Cargo.CHARACTERS or len(haul.finds) > 1:
+    if parsed_file.kind is not FileKind.CHARACTERS or len(parsed_file.parsed_items) > 1:
         raise Refused(f"Only one NPC’s stat line can be pasted here. {ELSEWHERE}")
-    find = arriving(rules, haul.finds[0])
-    who = find.character
+    parsed = arriving(rules, parsed_file.parsed_items[0])
+    who = parsed.character
     assert who is not None
     npc = as_kind(who, Kind.TROOP) if who.is_pc else who
-    return npc, find.but(warnings=(*haul.warnings, *find.warnings))
+    return npc, parsed.but(warnings=(*parsed_file.warnings, *parsed.warnings))
 
 
 def facts_of(who: Profile) -> list[str]:

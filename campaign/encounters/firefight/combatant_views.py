@@ -101,7 +101,7 @@ def paste(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
     if "look" in request.POST:
         return render(request, "firefight/pasted.html", _reading(viewer, request.POST.get("pasted", "")))
     given = valid(PasteForm(request.POST))
-    who, find = read_npc(viewer.campaign.ruleset, given["pasted"])
+    who, parsed = read_npc(viewer.campaign.ruleset, given["pasted"])
     with changing(request, viewer, encounter_id, "Reinforcements") as (gate, encounter):
         if encounter.stage == Encounter.Stage.ENDED:
             raise Refused("Nobody joins a fight once it is over.")
@@ -110,7 +110,7 @@ def paste(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
         copies = combatants.add_rows(
             gate, encounter, rows, grouped=given["grouped"], hidden=given["hidden"], side=given["side"]
         )
-        gate.change_all({copy: {"gm_notes": find.with_notes(find.gm_notes)} for copy in copies})
+        gate.change_all({copy: {"gm_notes": parsed.with_notes(parsed.gm_notes)} for copy in copies})
     return _welcome(request, viewer, encounter, before)
 
 
@@ -118,10 +118,10 @@ def _reading(viewer: Viewer, pasted: str) -> dict[str, Any]:
     if not pasted.strip():
         return {}
     try:
-        who, find = read_npc(viewer.campaign.ruleset, valid(PasteForm({"pasted": pasted}))["pasted"])
+        who, parsed = read_npc(viewer.campaign.ruleset, valid(PasteForm({"pasted": pasted}))["pasted"])
     except Refused as refusal:
         return {"refusal": str(refusal)}
-    return {"who": who, "find": find, "facts": facts_of(who)}
+    return {"who": who, "parsed": parsed, "facts": facts_of(who)}
 
 
 def _welcome(request: Request, viewer: Viewer, encounter: Encounter, before: Container[str]) -> HttpResponse:

@@ -1,6 +1,6 @@
 """A firefight as one viewer may see it."""
 
-from campaign.characters.projection import Glance, glance
+from campaign.characters.projection import CharacterSummary, summary_of
 from campaign.encounters.firefight.attack_fields import lasting
 from campaign.encounters.firefight.attack_wizard import declared, position_of
 from campaign.encounters.firefight.fight import Fight
@@ -15,7 +15,7 @@ from rules.record import Record, Refused
 
 
 class Row(Record, frozen=True):
-    who: Glance
+    who: CharacterSummary
     hidden: bool
     revealed: bool
     attacks: bool
@@ -64,7 +64,7 @@ def tracker_of(viewer: Viewer, fight: Fight) -> Tracker:
             initiative = slot.initiative if viewer.is_in(seen[0].onlookers) else None
             rows = [
                 Row(
-                    glance(viewer, who),
+                    summary_of(viewer, who),
                     who.hidden,
                     revealed=not who.is_pc and who.exposure is Exposure.REVEALED,
                     attacks=running and viewer.acts_for(who.seat) and who.can_act,

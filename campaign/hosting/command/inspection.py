@@ -8,11 +8,11 @@ from typing import Any
 
 from campaign.hosting.command.resolve import REFUSED
 from campaign.imports.readers.files import MOST_BYTES
-from campaign.imports.readers.parsed import Ambiguous, Cargo, Find, Haul
+from campaign.imports.readers.parsed import Ambiguous, FileKind, ParsedFile, ParsedItem
 from campaign.imports.readers.recognise import read
 from rules.record import Refused, to_data
 
-LISTED_AS = {Cargo.CHARACTERS: "characters", Cargo.GEAR: "items", Cargo.ROSTER: "units"}
+LISTED_AS = {FileKind.CHARACTERS: "characters", FileKind.GEAR: "items", FileKind.ROSTER: "units"}
 
 
 def inspect(arguments: list[str]) -> int:
@@ -44,20 +44,26 @@ def inspect_file(name: str, reading: str) -> dict[str, Any]:
         return {"refused": str(refusal)}
 
 
-def report(haul: Haul) -> dict[str, Any]:
-    counts = {"count": len(haul.finds)}
-    if haul.kind is Cargo.ROSTER:
-        counts["model_count"] = sum(row.count for find in haul.finds if find.unit for row in find.unit.models)
-    warnings = [f"{find.thing.name}: {warning}" for find in haul.finds for warning in find.warnings]
+def report(parsed_file: ParsedFile) -> dict[str, Any]:
+    counts = {"count": len(parsed_file.parsed_items)}
+    if parsed_file.kind is FileKind.ROSTER:
+        counts["model_count"] = sum(
+            row.count for parsed in parsed_file.parsed_items if parsed.unit for row in parsed.unit.models
+        )
+    warnings = [
+        f"{parsed.thing.name}: {warning}"
+        for parsed in parsed_file.parsed_items
+        for warning in parsed.warnings
+    ]
     return {
-        "kind": haul.kind.value,
-        "source": haul.source,
+        "kind": parsed_file.kind.value,
+        "source": parsed_file.source,
         **counts,
-        LISTED_AS[haul.kind]: [_described(find) for find in haul.finds],
-        "warnings": [*haul.warnings, *warnings],
+        LISTED_AS[parsed_file.kind]: [_described(parsed) for parsed in parsed_file.parsed_items],
+        "warnings": [*parsed_file.warnings, *warnings],
     }
 
 
-def _described(find: Find) -> dict[str, Any]:
-    texts = {name: getattr(find, name) for name in ("background", "private_notes", "gm_notes", "notes")}
-    return dict(to_data(find.thing)) | {name: text for name, text in texts.items() if text}
+def _described(parsed: ParsedItem) -> dict[str, Any]:
+    texts = {name: getattr(parsed, name) for name in ("background", "private_notes", "gm_notes", "notes")}
+    return dict(to_data(parsed.thing)) | {name: text for name, text in texts.items() if text}

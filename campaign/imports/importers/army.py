@@ -7,9 +7,9 @@ import msgspec
 from django.http import QueryDict
 from django.urls import reverse
 
-from campaign.imports.importers.importer import Glimpse, Hold, named
+from campaign.imports.importers.importer import Importer, PreviewRow, named
 from campaign.imports.models import Entry
-from campaign.imports.readers.parsed import Find, Haul, RosterUnit
+from campaign.imports.readers.parsed import ParsedFile, ParsedItem, RosterUnit
 from campaign.miniatures.allocation.game import HitAllocation
 from campaign.miniatures.forms import UnitEditor
 from campaign.miniatures.models import Unit
@@ -24,14 +24,14 @@ GAME = HitAllocation()
 NEEDED = {"bs": "BS", "t": "T", "w": "W"}
 
 
-class Army(Hold):
+class ArmyImporter(Importer):
     noun, template = "unit", "imports/unit.html"
 
-    def entries(self, haul: Haul) -> list[Entry]:
-        return [self._entry(find) for find in haul.finds]
+    def entries(self, parsed_file: ParsedFile) -> list[Entry]:
+        return [self._entry(parsed) for parsed in parsed_file.parsed_items]
 
-    def _entry(self, find: Find) -> Entry:
-        listed = _listed(find)
+    def _entry(self, parsed: ParsedItem) -> Entry:
+        listed = _listed(parsed)
         troops = [row for row in listed.models if not row.vehicle]
         carried = {row.weapon.casefold() for row in troops}
         guns = {
@@ -54,8 +54,8 @@ class Army(Hold):
             vehicles = [row.name for row in listed.models if row.vehicle]
             unused = {"Weapons that no model fires here": spare, "Vehicles, outside our rules": vehicles}
             notes = [f"{what}: {', '.join(names)}" for what, names in unused.items() if names]
-            find = find.but(notes=(*find.notes, *notes))
-        return self.keep(Entry(unit=unit, left_out=not troops), find)
+            parsed = parsed.but(notes=(*parsed.notes, *notes))
+        return self.keep(Entry(unit=unit, left_out=not troops), parsed)
 
     def check(self, entry: Entry) -> None:
         _unit(entry)
@@ -64,13 +64,13 @@ class Army(Hold):
         known = known_units(self.viewer).filter(game=GAME.kind)
         return {name.casefold() for name in known.values_list("name", flat=True)}
 
-    def glimpse(self, entry: Entry) -> Glimpse:
+    def preview_row(self, entry: Entry) -> PreviewRow:
         rows = entry.unit["models"]
         if not rows:
-            vehicles = ", ".join(f"{row.count} × {row.name}" for row in _listed(entry.find).models)
-            return Glimpse(["Vehicle: outside our rules"], [vehicles], outside=True)
+            vehicles = ", ".join(f"{row.count} × {row.name}" for row in _listed(entry.parsed).models)
+            return PreviewRow(["Vehicle: outside our rules"], [vehicles], outside=True)
         size = counted(sum(row["count"] for row in rows), "model")
-        return Glimpse([size, f"Ld {entry.unit['leadership'] or '?'}"], [_line(row) for row in rows])
+        return PreviewRow([size, f"Ld {entry.unit['leadership'] or '?'}"], [_line(row) for row in rows])
 
     def correct(self, entry: Entry, sent: QueryDict | None) -> dict[str, Any] | None:
         more = sent.get("more") if sent else None
@@ -80,14 +80,14 @@ class Army(Hold):
             editor.hold_judgement()
         elif sent is not None and (stats := editor.stats()):
             entry.unit = to_data(stats)
-            self.keep(entry, entry.find.but(unit=_listed(entry.find).but(name=stats.name)))
+            self.keep(entry, entry.parsed.but(unit=_listed(entry.parsed).but(name=stats.name)))
             return None
         return {"editor": editor, "error": editor.error}
 
     def rows(self, entries: list[Entry]) -> list[Unit]:
         owner = None if self.viewer.is_gm else self.viewer.member
         return [
-            Unit(owner=owner, notes=entry.find.with_notes(""), **GAME.columns(_unit(entry)))
+            Unit(owner=owner, notes=entry.parsed.with_notes(""), **GAME.columns(_unit(entry)))
             for entry in entries
         ]
 
@@ -96,9 +96,9 @@ class Army(Hold):
         return reverse("miniatures:units", args=[self.viewer.campaign.pk])
 
 
-def _listed(find: Find) -> RosterUnit:
-    assert find.unit is not None
-    return find.unit
+def _listed(parsed: ParsedItem) -> RosterUnit:
+    assert parsed.unit is not None
+    return parsed.unit
 
 
 def _unit(entry: Entry) -> units.Unit:

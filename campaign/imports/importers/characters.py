@@ -16,9 +16,9 @@ from campaign.characters.editor.weapons import Weapons
 from campaign.characters.models import Character, Dossier, Portrait
 from campaign.characters.pictures import FRAME, redrawn
 from campaign.characters.roster import adversaries, arriving, as_kind, party
-from campaign.imports.importers.importer import Glimpse, Hold, check_perks, named
+from campaign.imports.importers.importer import Importer, PreviewRow, check_perks, named
 from campaign.imports.models import Entry
-from campaign.imports.readers.parsed import MOST_XP, Find, Haul, XPEntry
+from campaign.imports.readers.parsed import MOST_XP, ParsedFile, ParsedItem, XPEntry
 from campaign.library.projection import adversary_row
 from campaign.play.gate import Gate
 from campaign.play.models import Seat
@@ -53,22 +53,25 @@ SHEET = Part(
 )
 
 
-class Characters(Hold):
+class CharacterImporter(Importer):
     noun, template = "character", "imports/character.html"
 
-    def entries(self, haul: Haul) -> list[Entry]:
-        finds = [
-            arriving(self.viewer.campaign.ruleset, find).but(
-                portrait=find.portrait and _redrawn(find.portrait)
+    def entries(self, parsed_file: ParsedFile) -> list[Entry]:
+        parsed_items = [
+            arriving(self.viewer.campaign.ruleset, parsed).but(
+                portrait=parsed.portrait and _redrawn(parsed.portrait)
             )
-            for find in haul.finds
+            for parsed in parsed_file.parsed_items
         ]
         if self.viewer.is_gm:
-            return [self.keep(Entry(), find) for find in finds]
-        return [self.keep(Entry(left_out=place > 0), _a_players(find)) for place, find in enumerate(finds)]
+            return [self.keep(Entry(), parsed) for parsed in parsed_items]
+        return [
+            self.keep(Entry(left_out=place > 0), _a_players(parsed))
+            for place, parsed in enumerate(parsed_items)
+        ]
 
     def check(self, entry: Entry) -> None:
-        who = _who(entry.find)
+        who = _who(entry.parsed)
         check_perks(
             *who.perks.values(), *(each.perk for each in who.weapons), *(each.perk for each in who.gear)
         )
@@ -80,18 +83,18 @@ class Characters(Hold):
         known = party(campaign) | adversaries(campaign) if self.viewer.is_gm else party(campaign)
         return {name.casefold() for name in known.values_list("name", flat=True)}
 
-    def glimpse(self, entry: Entry) -> Glimpse:
-        find = entry.find
-        who = _who(find)
+    def preview_row(self, entry: Entry) -> PreviewRow:
+        parsed = entry.parsed
+        who = _who(parsed)
         row = adversary_row(Character.of(who), [])
         skills = [written_skill(name, who.tested_with.get(name), rank) for name, rank in who.skills.items()]
         state = [
             f"{self.viewer.campaign.ruleset.numbers.fate_name} {who.fate} of {who.fate_threshold}"
             * bool(who.fate_threshold),
             f"{who.damage} damage taken" * bool(who.damage),
-            "an XP ledger" * bool(find.ledger),
-            "a background" * bool(find.background),
-            "a portrait" * bool(find.portrait),
+            "an XP ledger" * bool(parsed.ledger),
+            "a background" * bool(parsed.background),
+            "a portrait" * bool(parsed.portrait),
         ]
         carried = [item.name for item in who.gear] + [power.name for power in who.powers]
         lines = [
@@ -100,16 +103,16 @@ class Characters(Hold):
             ", ".join(filter(None, (*carried, *state))),
         ]
         move = ("Make an NPC" if who.is_pc else "Make a PC") if self.viewer.is_gm else ""
-        return Glimpse([row.kind, *row.nature], lines, row.scores, move)
+        return PreviewRow([row.kind, *row.nature], lines, row.scores, move)
 
     def move(self, entry: Entry) -> None:
         if not self.viewer.is_gm:
             raise Refused("Only a GM can make an NPC.")
-        who = _who(entry.find)
-        self.keep(entry, entry.find.but(character=as_kind(who, Kind.ELITE if who.is_pc else Kind.PC)))
+        who = _who(entry.parsed)
+        self.keep(entry, entry.parsed.but(character=as_kind(who, Kind.ELITE if who.is_pc else Kind.PC)))
 
     def correct(self, entry: Entry, sent: QueryDict | None) -> dict[str, Any] | None:
-        before = _who(entry.find)
+        before = _who(entry.parsed)
         # With an id, the editor shows the sheet as it is, and guards it as it would a saved one.
         editor = Editor(self.viewer, Character.of(before, pk=0), sent, SHEET)
         if sent is not None and {"add", "drop"} & set(sent):
@@ -120,7 +123,8 @@ class Characters(Hold):
         elif sent is not None and not editor.mistakes:
             who = editor.after.but(id="")
             self.keep(
-                entry, entry.find.but(character=who if who.is_pc == before.is_pc else as_kind(who, who.kind))
+                entry,
+                entry.parsed.but(character=who if who.is_pc == before.is_pc else as_kind(who, who.kind)),
             )
             return None
         return {"editor": editor, "mistakes": editor.mistakes}
@@ -130,19 +134,21 @@ class Characters(Hold):
             raise Refused("A player imports one character, their own. Leave the others out.")
         return [
             Character.of(
-                _who(find),
-                gm_notes=find.with_notes(find.gm_notes) if self.viewer.is_gm else "",
-                had_player=_who(find).is_pc and bool(find.private_notes),  # someone wrote them
+                _who(parsed),
+                gm_notes=parsed.with_notes(parsed.gm_notes) if self.viewer.is_gm else "",
+                had_player=_who(parsed).is_pc and bool(parsed.private_notes),  # someone wrote them
             )
-            for find in map(self._allowed, entries)
+            for parsed in map(self._allowed, entries)
         ]
 
     def store(self, rows: Sequence[Character], entries: list[Entry]) -> None:
         super().store(rows, entries)
-        finds = list(map(self._allowed, entries))
-        Dossier.objects.bulk_create(filter(None, map(self._dossier, rows, finds)))
+        parsed_items = list(map(self._allowed, entries))
+        Dossier.objects.bulk_create(filter(None, map(self._dossier, rows, parsed_items)))
         LedgerEntry.objects.bulk_create(
-            _ledger_entry(row, each) for row, find in zip(rows, finds, strict=True) for each in find.ledger
+            _ledger_entry(row, each)
+            for row, parsed in zip(rows, parsed_items, strict=True)
+            for each in parsed.ledger
         )
 
     def announce(self, gate: Gate, rows: Sequence[Character]) -> str:
@@ -161,28 +167,28 @@ class Characters(Hold):
         gate.tell(Line(f"{who.name} has {who.wounds} Wounds and {fate}.", audience=who.confidants))
         return rows[0].get_absolute_url()
 
-    def _allowed(self, entry: Entry) -> Find:
+    def _allowed(self, entry: Entry) -> ParsedItem:
         """Checked again, for the draft may be from when they were a GM."""
-        return entry.find if self.viewer.is_gm else _a_players(entry.find)
+        return entry.parsed if self.viewer.is_gm else _a_players(entry.parsed)
 
-    def _dossier(self, character: Character, find: Find) -> Dossier | None:
+    def _dossier(self, character: Character, parsed: ParsedItem) -> Dossier | None:
         """A player's notes go where they can read them."""
-        private = find.private_notes if self.viewer.is_gm else find.with_notes(find.private_notes)
-        if not (find.background or private or find.portrait):
+        private = parsed.private_notes if self.viewer.is_gm else parsed.with_notes(parsed.private_notes)
+        if not (parsed.background or private or parsed.portrait):
             return None
-        face = Portrait.objects.create(character=character, webp=find.portrait) if find.portrait else None
+        face = Portrait.objects.create(character=character, webp=parsed.portrait) if parsed.portrait else None
         return Dossier(
             campaign=character.campaign,
             character=character,
-            background=find.background,
+            background=parsed.background,
             private_notes=private,
             portrait=face,
         )
 
 
-def _who(find: Find) -> Profile:
-    assert find.character is not None
-    return find.character
+def _who(parsed: ParsedItem) -> Profile:
+    assert parsed.character is not None
+    return parsed.character
 
 
 def _ledger_entry(character: Character, entry: XPEntry) -> LedgerEntry:
@@ -197,14 +203,14 @@ def _ledger_entry(character: Character, entry: XPEntry) -> LedgerEntry:
     )
 
 
-def _a_players(find: Find) -> Find:
+def _a_players(parsed: ParsedItem) -> ParsedItem:
     """No more than a player could give a new character in the editor."""
-    before = _who(find)
+    before = _who(parsed)
     who = before if before.is_pc and not before.printed_wounds else as_kind(before, Kind.PC)
     who = who.but(fear=0, comrades=(), fate=min(who.fate, who.fate_threshold))
-    bought = [each for each in find.ledger if each.purchase]
+    bought = [each for each in parsed.ledger if each.purchase]
     spent = sum(each.xp for each in bought)
-    earned = sum(each.xp for each in find.ledger if not each.purchase)
+    earned = sum(each.xp for each in parsed.ledger if not each.purchase)
     lost = {
         "XP to spend": earned > spent,
         "a Fear rating": before.fear,
@@ -213,10 +219,10 @@ def _a_players(find: Find) -> Find:
         "more Fate than the threshold": before.fate > who.fate,
     }
     warnings = [f"Left off, since only a GM can give it: {what}." for what, had in lost.items() if had]
-    return find.but(
+    return parsed.but(
         character=who,
-        warnings=(*find.warnings, *warnings),
-        private_notes="\n\n".join(filter(None, (find.private_notes, find.gm_notes))),
+        warnings=(*parsed.warnings, *warnings),
+        private_notes="\n\n".join(filter(None, (parsed.private_notes, parsed.gm_notes))),
         gm_notes="",
         ledger=(XPEntry(min(spent, MOST_XP), "Spent before the import"), *bought) if bought else (),
     )

@@ -8,11 +8,11 @@ from django.urls import reverse
 
 from campaign.characters.editor import gear, weapons
 from campaign.characters.editor.section import RowForm
-from campaign.imports.importers.importer import Glimpse, Hold, check_perks, named
+from campaign.imports.importers.importer import Importer, PreviewRow, check_perks, named
 from campaign.imports.models import Entry
-from campaign.imports.readers.parsed import Find, Haul
-from campaign.library.models import Ware
-from campaign.library.projection import ware_row
+from campaign.imports.readers.parsed import ParsedFile, ParsedItem
+from campaign.library.models import ArmouryItem
+from campaign.library.projection import armoury_row
 from campaign.library.shelves import Armoury
 from campaign.play.gate import Gate
 from rules.d100.character.gear import Item
@@ -21,47 +21,50 @@ from rules.record import Refused
 from rules.story import GM_ONLY, Line
 
 
-class Gear(Hold):
+class GearImporter(Importer):
     noun, template, unique_names = "item", "imports/armoury_item.html", True
 
-    def entries(self, haul: Haul) -> list[Entry]:
+    def entries(self, parsed_file: ParsedFile) -> list[Entry]:
         self._must_be_gm()
-        entries, taken = [self.keep(Entry(), find) for find in haul.finds], self.names()
+        entries, taken = [self.keep(Entry(), parsed) for parsed in parsed_file.parsed_items], self.names()
         for entry in entries:
             entry.left_out = entry.name.casefold() in taken
             taken.add(entry.name.casefold())
         return entries
 
     def check(self, entry: Entry) -> None:
-        check_perks(_thing(entry.find).perk)
+        check_perks(_thing(entry.parsed).perk)
 
     def names(self) -> set[str]:
         return Armoury(self.viewer).names()
 
-    def glimpse(self, entry: Entry) -> Glimpse:
-        row = ware_row(Ware.of(_thing(entry.find)), None)
-        return Glimpse([row.kind], [" · ".join((*row.facts, *row.qualities))])
+    def preview_row(self, entry: Entry) -> PreviewRow:
+        row = armoury_row(ArmouryItem.of(_thing(entry.parsed)), None)
+        return PreviewRow([row.kind], [" · ".join((*row.facts, *row.qualities))])
 
     def correct(self, entry: Entry, sent: QueryDict | None) -> dict[str, Any] | None:
-        thing = _thing(entry.find)
+        thing = _thing(entry.parsed)
         form: RowForm[Any]
         if isinstance(thing, Weapon):
-            form = weapons.WeaponForm("ware", sent, weapons.read(thing), new=False)
+            form = weapons.WeaponForm("item", sent, weapons.read(thing), new=False)
         else:
-            form = gear.ItemForm("ware", sent, gear.read(thing), new=False)
+            form = gear.ItemForm("item", sent, gear.read(thing), new=False)
         if form.is_valid():
             written = form.written(cast(Any, thing), form.cleaned_data)
             if not form.errors:
-                self.keep(entry, entry.find.but(**{"weapon" if entry.find.weapon else "item": written}))
+                self.keep(entry, entry.parsed.but(**{"weapon" if entry.parsed.weapon else "item": written}))
                 return None
         return {"form": form, "mistakes": [field for field in form if field.errors]}
 
-    def rows(self, entries: list[Entry]) -> list[Ware]:
+    def rows(self, entries: list[Entry]) -> list[ArmouryItem]:
         self._must_be_gm()
-        finds = (entry.find for entry in entries)
-        return [Ware.of(_full(_thing(find)), notes=find.with_notes(find.background)) for find in finds]
+        parsed_items = (entry.parsed for entry in entries)
+        return [
+            ArmouryItem.of(_full(_thing(parsed)), notes=parsed.with_notes(parsed.background))
+            for parsed in parsed_items
+        ]
 
-    def announce(self, gate: Gate, rows: Sequence[Ware]) -> str:
+    def announce(self, gate: Gate, rows: Sequence[ArmouryItem]) -> str:
         gate.tell(Line(f"The armoury gains {named(rows)}.", audience=GM_ONLY))
         return reverse("library:armoury", args=[self.viewer.campaign.pk])
 
@@ -72,8 +75,8 @@ class Gear(Hold):
             )
 
 
-def _thing(find: Find) -> Weapon | Item:
-    thing = find.weapon or find.item
+def _thing(parsed: ParsedItem) -> Weapon | Item:
+    thing = parsed.weapon or parsed.item
     assert thing is not None
     return thing
 

@@ -1,4 +1,4 @@
-"""What the pipeline needs to know about one kind of cargo."""
+"""What the pipeline needs to know about one kind of file."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from django.http import QueryDict
 
 from campaign.imports.models import Entry
-from campaign.imports.readers.parsed import Find, Haul
+from campaign.imports.readers.parsed import ParsedFile, ParsedItem
 from campaign.play.gate import Gate
 from campaign.play.models import PlayState
 from campaign.play.viewer import Viewer
@@ -20,7 +20,7 @@ MOST_NAMED = 10  # in a line of the log
 
 
 @dataclass(frozen=True)
-class Glimpse:
+class PreviewRow:
     """A thing as one row of the preview."""
 
     tags: list[str]
@@ -30,7 +30,7 @@ class Glimpse:
     outside: bool = False  # no correction could make it usable
 
 
-class Hold(ABC):
+class Importer(ABC):
     noun: ClassVar[str]
     template: ClassVar[str]  # for a correction
     unique_names: ClassVar[bool] = False
@@ -39,8 +39,8 @@ class Hold(ABC):
         self.viewer = viewer
 
     @abstractmethod
-    def entries(self, haul: Haul) -> list[Entry]:
-        """What this viewer may make of a haul. They are not yet stored."""
+    def entries(self, parsed_file: ParsedFile) -> list[Entry]:
+        """What this viewer may make of a file. They are not yet stored."""
 
     @abstractmethod
     def check(self, entry: Entry) -> None:
@@ -51,7 +51,7 @@ class Hold(ABC):
         """Those that this viewer can see are here already, casefolded."""
 
     @abstractmethod
-    def glimpse(self, entry: Entry) -> Glimpse: ...
+    def preview_row(self, entry: Entry) -> PreviewRow: ...
 
     @abstractmethod
     def correct(self, entry: Entry, sent: QueryDict | None) -> dict[str, Any] | None:
@@ -72,9 +72,9 @@ class Hold(ABC):
     def move(self, entry: Entry) -> None:
         raise Refused(f"{entry} has only one place to go.")
 
-    def keep(self, entry: Entry, find: Find) -> Entry:
-        entry.found, entry.doubtful = to_data(find), bool(find.warnings or find.notes)
-        entry.name = find.thing.name.strip()[:LONGEST_NAME]
+    def keep(self, entry: Entry, parsed: ParsedItem) -> Entry:
+        entry.found, entry.doubtful = to_data(parsed), bool(parsed.warnings or parsed.notes)
+        entry.name = parsed.thing.name.strip()[:LONGEST_NAME]
         try:
             self.check(entry)
             entry.fault = "" if entry.name else "It needs a name."

@@ -1,1 +1,1 @@
-"""Other people's files, read into a `Haul`. Nothing here knows Django or the database."""
+"""Other people's files, read into a `ParsedFile`. Nothing here knows Django or the database."""

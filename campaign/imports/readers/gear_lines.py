@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from campaign.imports.readers.drafting import Draft, Fact
-from campaign.imports.readers.parsed import Find
+from campaign.imports.readers.parsed import ParsedItem
 from campaign.imports.readers.spellings import (
     LOCATIONS,
     SCIENTIFIC,
@@ -121,7 +121,7 @@ def weapon_entries(text: str) -> list[str]:
     return [each for parts in found for each in parts]
 
 
-def read_weapon_line(line: str) -> Find | None:
+def read_weapon_line(line: str) -> ParsedItem | None:
     """Like "Maul (Melee; 1d10+1 I; Pen 0; Shocking)". None if the line gives no damage."""
     begins = _BRACKETED.search(line[:300]) or (_UNBRACKETED.search(line[:300]) if DICE.search(line) else None)
     if begins is None:
@@ -141,7 +141,7 @@ def read_weapon_line(line: str) -> Find | None:
     return read_weapon(name[:1].upper() + name[1:], [*facts, Fact("qualities", "Special", profile)])
 
 
-def read_weapon(name: str, facts: Iterable[Fact]) -> Find:
+def read_weapon(name: str, facts: Iterable[Fact]) -> ParsedItem:
     draft = Draft(Weapon, name)
     for fact in facts:
         text = tidy(fact.text)
@@ -163,7 +163,7 @@ def read_weapon(name: str, facts: Iterable[Fact]) -> Find:
         if key not in values
     ]
     values["ammo"] = values.get("clip")
-    return Find(weapon=draft.made(), notes=tuple(draft.notes), warnings=tuple(draft.warnings))
+    return ParsedItem(weapon=draft.made(), notes=tuple(draft.notes), warnings=tuple(draft.warnings))
 
 
 def put_weight(draft: Draft[Weapon] | Draft[Item], fact: Fact) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from campaign.imports.readers.drafting import Draft, Fact
 from campaign.imports.readers.gear_lines import read_armour, read_weapon_line, weapon_entries
-from campaign.imports.readers.parsed import Find
+from campaign.imports.readers.parsed import ParsedItem
 from campaign.imports.readers.skill_lists import (
     take_size,
     take_skills,
@@ -41,7 +41,7 @@ _LEFT_OF = re.compile(r"(\d{1,4}) ?(?:/|of) ?(\d{1,4})", re.ASCII)
 _TOTAL = re.compile(r"\( ?(\d{1,2}) ?\)")
 
 
-def read_npc(name: str, facts: Sequence[Fact]) -> Find:
+def read_npc(name: str, facts: Sequence[Fact]) -> ParsedItem:
     if kind := KIND_IN_NAME.search(name):
         name, facts = name[: kind.start()], [Fact("kind", "Kind", kind[1]), *facts]
     draft = Draft(Profile, name)
@@ -54,7 +54,7 @@ def read_npc(name: str, facts: Sequence[Fact]) -> Find:
         take_total_bonus(draft, key, total)
     _check_loose_bonuses(draft, [fact.text for fact in facts if fact.key == LOOSE_BONUS])
     _fill_gaps(draft)
-    return Find(
+    return ParsedItem(
         character=draft.made(),
         background=_text(facts, "background"),
         private_notes=_text(facts, "private_notes"),

@@ -6,7 +6,7 @@ from typing import Annotated
 import msgspec
 
 from campaign.imports.readers.files import MOST_ROWS
-from campaign.imports.readers.parsed import Cargo, Find, Haul, XPEntry
+from campaign.imports.readers.parsed import FileKind, ParsedFile, ParsedItem, XPEntry
 from rules.d100.character.profile import Profile
 from rules.d100.character.uses import spelled_out
 from rules.record import Record, Refused, to_data
@@ -26,11 +26,11 @@ class CharacterFile(Record, frozen=True):
     ledger: Annotated[tuple[XPEntry, ...], msgspec.Meta(max_length=MOST_ROWS)] = ()
 
 
-def one_line(find: Find) -> str:
+def one_line(parsed: ParsedItem) -> str:
     """A character's file, in ASCII, without whatever a new sheet has already."""
-    assert find.character is not None
-    texts = (find.background, find.private_notes, find.gm_notes)
-    document = to_data(CharacterFile(FORMAT, VERSION, find.character.but(id=""), *texts, find.portrait))
+    assert parsed.character is not None
+    texts = (parsed.background, parsed.private_notes, parsed.gm_notes)
+    document = to_data(CharacterFile(FORMAT, VERSION, parsed.character.but(id=""), *texts, parsed.portrait))
     blank = to_data(Profile())
     document["profile"] = {key: value for key, value in document["profile"].items() if value != blank[key]}
     return json.dumps(
@@ -38,11 +38,11 @@ def one_line(find: Find) -> str:
     )
 
 
-def read(document: object) -> Haul:
-    return Haul(Cargo.CHARACTERS, SOURCE, (find_in(document),))
+def read(document: object) -> ParsedFile:
+    return ParsedFile(FileKind.CHARACTERS, SOURCE, (find_in(document),))
 
 
-def find_in(document: object) -> Find:
+def find_in(document: object) -> ParsedItem:
     version = document.get("version") if isinstance(document, dict) else None
     if isinstance(version, int) and version > VERSION:
         raise Refused(
@@ -55,7 +55,7 @@ def find_in(document: object) -> Find:
         file = msgspec.convert(document, CharacterFile)
     except (msgspec.ValidationError, UnicodeError) as fault:
         raise Refused(f"That character’s file is damaged ({str(fault)[:200]}). Export it again.") from None
-    return Find(
+    return ParsedItem(
         character=file.profile.but(id=""),
         background=file.background,
         private_notes=file.private_notes,

@@ -15,7 +15,7 @@ from rules.story import Sum
 MOST_XP = 1_000_000
 
 
-class Cargo(StrEnum):
+class FileKind(StrEnum):
     CHARACTERS = "characters"
     GEAR = "gear"
     ROSTER = "roster"
@@ -66,7 +66,7 @@ class XPEntry(Record, frozen=True):
             raise Refused("a purchase and its working go together")
 
 
-class Find(Record, frozen=True):
+class ParsedItem(Record, frozen=True):
     """One thing from a file. Exactly one of the first four fields is set."""
 
     character: Profile | None = None
@@ -95,10 +95,10 @@ class Find(Record, frozen=True):
         return "\n\n".join(filter(None, (text, notes)))
 
 
-class Haul(Record, frozen=True):
-    kind: Cargo
+class ParsedFile(Record, frozen=True):
+    kind: FileKind
     source: str  # the format, in a GM's words
-    finds: tuple[Find, ...]
+    parsed_items: tuple[ParsedItem, ...]
     warnings: tuple[str, ...] = ()  # about the file as a whole
 
 

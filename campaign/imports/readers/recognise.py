@@ -7,7 +7,7 @@ import msgspec
 
 from campaign.imports.readers import battlescribe, files, foundry, own_character, spreadsheets, stat_blocks
 from campaign.imports.readers.files import check_rows, check_size
-from campaign.imports.readers.parsed import Find, Haul
+from campaign.imports.readers.parsed import ParsedFile, ParsedItem
 from rules.record import Refused
 from rules.story import VEIL_MARKS
 
@@ -16,15 +16,18 @@ _UNFIT = re.compile(f"[\0\ud800-\udfff{''.join(VEIL_MARKS)}]")
 _STAND_INS = dict(zip(VEIL_MARKS, "[]", strict=True))
 
 
-def cleaned(haul: Haul) -> Haul:
-    return haul.but(finds=tuple(map(_checked, haul.finds)), warnings=tuple(map(_fit, haul.warnings)))
+def cleaned(parsed_file: ParsedFile) -> ParsedFile:
+    return parsed_file.but(
+        parsed_items=tuple(map(_checked, parsed_file.parsed_items)),
+        warnings=tuple(map(_fit, parsed_file.warnings)),
+    )
 
 
-def _checked(find: Find) -> Find:
+def _checked(parsed: ParsedItem) -> ParsedItem:
     try:
-        return msgspec.convert(_fit(msgspec.to_builtins(find)), Find)
+        return msgspec.convert(_fit(msgspec.to_builtins(parsed)), ParsedItem)
     except msgspec.ValidationError as fault:
-        name = _fit(find.thing.name[:80])
+        name = _fit(parsed.thing.name[:80])
         raise Refused(f"“{name}” holds more than the site can ({fault}). Mend it, and try again.") from None
 
 
@@ -68,20 +71,26 @@ _JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
 _XML = re.compile(r"\s*<(\?xml|!DOCTYPE\s+roster|(\w+:)?(roster|catalogue|gameSystem)\b)")
 
 
-def read(data: bytes, reading: str = "") -> Haul:
+def read(data: bytes, reading: str = "") -> ParsedFile:
     """`reading` answers an `Ambiguous` that the same data raised before."""
     check_size(len(data))
     for start, why in _UNREADABLE.items():
         if re.match(start, data, re.DOTALL):
             raise Refused(why)
-    haul = _read_zip(data, reading) if re.match(rb"PK[\x03\x05\x07]", data) else _read_text(data, reading)
-    check_rows(len(haul.finds))
-    if not haul.finds:
-        raise Refused(" ".join((f"Nothing to import was found in that ({haul.source}).", *haul.warnings[:3])))
-    return cleaned(haul)
+    parsed_file = (
+        _read_zip(data, reading) if re.match(rb"PK[\x03\x05\x07]", data) else _read_text(data, reading)
+    )
+    check_rows(len(parsed_file.parsed_items))
+    if not parsed_file.parsed_items:
+        raise Refused(
+            " ".join(
+                (f"Nothing to import was found in that ({parsed_file.source}).", *parsed_file.warnings[:3])
+            )
+        )
+    return cleaned(parsed_file)
 
 
-def _read_zip(data: bytes, reading: str) -> Haul:
+def _read_zip(data: bytes, reading: str) -> ParsedFile:
     packed = files.open_zip(data)
     names = {name.lower(): name for name in packed.namelist() if not name.startswith("__MACOSX/")}
     if "xl/workbook.xml" in names:
@@ -97,7 +106,7 @@ def _read_zip(data: bytes, reading: str) -> Haul:
     raise Refused("That zip holds no roster or workbook. Unpack it, and import the files one at a time.")
 
 
-def _read_text(data: bytes, reading: str) -> Haul:
+def _read_text(data: bytes, reading: str) -> ParsedFile:
     text = files.decode(data)
     if not text.strip():
         raise Refused("That is empty. Paste a stat block, or choose a file with something in it.")
@@ -112,7 +121,7 @@ def _read_text(data: bytes, reading: str) -> Haul:
     return stat_blocks.read(text, reading)
 
 
-def _read_json(text: str, reading: str) -> Haul:
+def _read_json(text: str, reading: str) -> ParsedFile:
     if f'"{own_character.FORMAT}"' in text:
         document = files.parse_json(text)
         if isinstance(document, dict) and document.get("format") == own_character.FORMAT:

@@ -47,8 +47,6 @@ def _with_bonus(text: str, otherwise: int) -> tuple[str, int]:
     return (text[: found.start()].strip(" :"), int(found[1])) if found else (text, otherwise)
 
 
-# Talents and traits. Any that the rules have a number for becomes it.
-
 _SIZES = {name.lower(): size for size, name in enumerate(SIZES, 1)} | {"miniscule": 1, "scrawny": 3}
 _RATED = re.compile(r"(fear|psy rating|da?emonic) ?[(\[:]? ?(tb ?)?(\d{1,9})\b[)\]]?(?: ?\(?[a-z]+\)?)?")
 _UNNATURAL = re.compile(r"([a-z ]{1,20}?) ?[(\[:]? ?([x×]|\+)? ?(\d{1,9})([x×])?[)\]]?")

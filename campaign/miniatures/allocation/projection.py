@@ -7,7 +7,7 @@ from campaign.miniatures.allocation.forms import ROLES
 from campaign.miniatures.allocation.state import Shooting
 from campaign.play import driver
 from campaign.play.models import Action
-from campaign.play.open_action import Sitting
+from campaign.play.open_action import OpenAction
 from campaign.play.viewer import Viewer
 from rules.allocation.placing import Placement
 from rules.allocation.target import Figure
@@ -61,6 +61,6 @@ def being_placed(viewer: Viewer, volleys: list[Action]) -> list[dict[str, Any]]:
         }
         for action in volleys
         if not driver.is_outdated(action)
-        for asked in Sitting(action).replay().waiting
+        for asked in OpenAction(action).replay().waiting
         if isinstance(question := asked.question, Placement) and not viewer.is_asked(question.seat)
     ]

@@ -83,7 +83,7 @@ def _by_guesswork(declared: Attack) -> str:
 MOST_PREVIEWS = 4
 
 
-class Deed(PlanForm):
+class TargetedForm(PlanForm):
     """What attacks and spells share: targets, and a special effect."""
 
     wizard: type[Wizard[Any, Any, Any]]
@@ -137,7 +137,7 @@ class Deed(PlanForm):
         return tuple(picked) if isinstance(picked, list) or not picked else (picked,)
 
 
-class AttackForm(Deed):
+class AttackForm(TargetedForm):
     wizard, title = Attacking, "attack"
     hinted, chip_hint_lines, plan_hint_lines = ("target",), 2, 2
     modifier = Number("Modifier", -20, 20, blank=0)
@@ -174,7 +174,7 @@ class AttackForm(Deed):
         ]
 
 
-class SpellForm(Deed):
+class SpellForm(TargetedForm):
     wizard, title = CastingSpell, "spell or power"
     name = words_field("Spell", 40, required=False)
     damage_dice = Number("Damage, in d6", 0, MOST_DAMAGE_DICE, blank=0)
@@ -216,7 +216,7 @@ def spell(request: Request, viewer: Viewer, encounter_id: int, figure: str) -> H
     return _page(request, SpellForm(request, viewer, encounter_id, figure))
 
 
-def _page(request: Request, form: Deed) -> HttpResponse:
+def _page(request: Request, form: TargetedForm) -> HttpResponse:
     context = {"heading": f"{form.actor.horde or form.actor}: {form.title}", "die": form.die}
     battle = form.battle
     return plan_page(

@@ -82,8 +82,8 @@ class AttackQuestion(D100Question):
         arms = self.attacker.arms if self.attacker and d100.sees_weapons(self.viewer, self.attacker) else ()
         self.carried = {f"own{place}" if place else "": weapon for place, weapon in enumerate(arms)}
         first = [*((key, each.name) for key, each in self.carried.items()), ("typed" if arms else "", TYPED)]
-        ware = self.pick("Weapon", "weapon", d100.weapons(self.viewer), first)
-        weapon = ware.thing if ware else self.carried.get(self.asked["weapon"])
+        armoury_item = self.pick("Weapon", "weapon", d100.weapons(self.viewer), first)
+        weapon = armoury_item.thing if armoury_item else self.carried.get(self.asked["weapon"])
         self.add_unless(
             weapon,
             "Weapon",
@@ -136,8 +136,12 @@ class AttackQuestion(D100Question):
     def _rivals(self) -> list[Weapon | None]:
         if self.sent.get("compare") != "rival":
             return []
-        ware = self.pick("Other weapon", "rival", d100.weapons(self.viewer), [("", "None yet")], BESIDE)
-        return [self.weapon, rival] if ware and isinstance(rival := ware.thing, Weapon) else []
+        armoury_item = self.pick(
+            "Other weapon", "rival", d100.weapons(self.viewer), [("", "None yet")], BESIDE
+        )
+        return (
+            [self.weapon, rival] if armoury_item and isinstance(rival := armoury_item.thing, Weapon) else []
+        )
 
     def _using(self, weapon: Weapon | None) -> tuple[str, Values]:
         """A weapon that lacks the mode asked for uses its first, and says so."""

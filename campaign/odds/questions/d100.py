@@ -9,7 +9,7 @@ from django.db.models.functions import Concat
 from campaign.characters.models import Character
 from campaign.characters.roster import everyone
 from campaign.encounters.finding import known_encounters
-from campaign.library.models import WEAPON, Ware
+from campaign.library.models import WEAPON, ArmouryItem
 from campaign.library.shelves import Armoury
 from campaign.odds.questions.question import (
     Fields,
@@ -52,7 +52,7 @@ def profile_of(viewer: Viewer, character: Character) -> Profile:
     return who if sees_weapons(viewer, who) else who.but(weapons=())
 
 
-def weapons(viewer: Viewer) -> QuerySet[Ware]:
+def weapons(viewer: Viewer) -> QuerySet[ArmouryItem]:
     return Armoury(viewer).rows().filter(kind=WEAPON).order_by("name", "pk")
 
 

@@ -9,7 +9,7 @@ from campaign.advancement.models import LedgerEntry
 from campaign.characters.models import Character, Dossier
 from campaign.imports.readers.own_character import FORMAT, VERSION
 from campaign.play.models import Action
-from campaign.play.open_action import Sitting
+from campaign.play.open_action import OpenAction
 from campaign.play.viewer import Viewer
 from rules.cases.played import PREFIX
 from rules.d100.character.uses import short_keys
@@ -46,7 +46,7 @@ def case_json(action: Action) -> bytes:
         {
             "title": action.title,
             "procedure": PREFIX + action.wizard,
-            "answers": Sitting(action).replay().used,
+            "answers": OpenAction(action).replay().used,
             "logged": [line["text"] for line in action.lines],
             "setup": action.setup,
         }

@@ -23,7 +23,7 @@ def played_by(viewer: Viewer) -> list[Character]:
     return [pc for pc in party(viewer.campaign) if viewer.acts_for(str(pc.pk))]
 
 
-def keepsake(viewer: Viewer) -> bytes:
+def player_export(viewer: Viewer) -> bytes:
     """Files are counted from 1, since an id would show how many are missing."""
     file, reader = BytesIO(), Reader(viewer.campaign, viewer)
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:

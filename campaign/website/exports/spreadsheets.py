@@ -11,7 +11,7 @@ import msgspec
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Dossier
 from campaign.characters.roster import adversaries
-from campaign.imports.readers.parsed import Find
+from campaign.imports.readers.parsed import ParsedItem
 from campaign.imports.readers.spreadsheets.exported import COLUMNS, FILE_COLUMN, row_of
 from campaign.play.models import Action
 from campaign.play.viewer import Viewer
@@ -89,7 +89,7 @@ def npcs_csv(campaign: Campaign) -> Iterator[bytes]:
     by_npc, rows = {each.pk: each for each in dossiers}, []
     for npc in npcs:
         dossier = by_npc.get(npc.pk) or Dossier()
-        find = Find(
+        find = ParsedItem(
             character=npc.profile,
             background=dossier.background,
             private_notes=dossier.private_notes,

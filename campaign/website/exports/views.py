@@ -20,7 +20,7 @@ from campaign.play import driver
 from campaign.play.pages import gm_page, page
 from campaign.play.viewer import Viewer
 from campaign.website.exports.documents import case_json, character_json
-from campaign.website.exports.player_export import file_name, keepsake, played_by
+from campaign.website.exports.player_export import file_name, played_by, player_export
 from campaign.website.exports.spreadsheets import log_csv, npcs_csv
 from rules.record import Refused
 
@@ -67,7 +67,7 @@ def case(request: Request, viewer: Viewer, action_id: int) -> HttpResponse:
 
 @page
 def mine(request: Request, viewer: Viewer) -> HttpResponse:
-    return _download(keepsake(viewer), f"{viewer.campaign} for {viewer.name}", "zip")
+    return _download(player_export(viewer), f"{viewer.campaign} for {viewer.name}", "zip")
 
 
 @gm_page

@@ -13,7 +13,7 @@ from campaign.encounters.models import Encounter
 from campaign.journal.models import GameSession, Page
 from campaign.journal.pages.links import claim_title
 from campaign.journal.pages.reading import Reader
-from campaign.library.models import Ware
+from campaign.library.models import ArmouryItem
 from campaign.miniatures.models import Unit
 from campaign.play.gate import Gate, writing
 from campaign.play.models import Action, PlayState, Touch
@@ -55,7 +55,7 @@ SORTS = {
     # An NPC in a fight is a copy: it comes and goes with the fight, and by undo.
     "npc": Sort("Bestiary", Character, ~Q(kind=Kind.PC) & Q(combatant=None)),
     "encounter": Sort("Encounters", Encounter),
-    "ware": Sort("Armoury", Ware, unique_name=True),
+    "item": Sort("Armoury", ArmouryItem, unique_name=True),
     "unit": Sort("Miniatures", Unit),
     "table": Sort("Roll tables", Table, unique_name=True),
     "page": Sort("Journal pages", Page),

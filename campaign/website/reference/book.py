@@ -12,8 +12,8 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import slugify
 from markdown_it import MarkdownIt
 
-from campaign.website.reference.campaign_text import Tables, tables_of, tailored
-from rules.d100.editions import LINES, GameLine
+from campaign.website.reference.campaign_text import Tables, for_campaign, tables_of
+from rules.d100.editions import EDITIONS, Edition
 from rules.d100.effects.house import wording
 from rules.d100.house_rules import OUR_OWN, Switch, all_of
 from rules.d100.ruleset import Ruleset
@@ -79,15 +79,15 @@ def files(from_number: int = 0) -> list[Path]:
 def book_for(rules: Ruleset, address: str, *, d100: bool = True) -> Book:
     """`address` is that of the campaign's contents page, from which links between pages start."""
     return _book(
-        rules.numbers, LINES[rules.line], tables_of(rules), address, 0 if d100 else FIRST_OF_MINIATURES
+        rules.numbers, EDITIONS[rules.line], tables_of(rules), address, 0 if d100 else FIRST_OF_MINIATURES
     )
 
 
 @lru_cache(maxsize=32)
-def _book(numbers: GameLine, usual: GameLine, tables: Tables, address: str, from_number: int) -> Book:
+def _book(numbers: Edition, usual: Edition, tables: Tables, address: str, from_number: int) -> Book:
     return Book(
         tuple(
-            _page(file.stem.partition("-")[2], tailored(_text(file), numbers, usual), tables, address)
+            _page(file.stem.partition("-")[2], for_campaign(_text(file), numbers, usual), tables, address)
             for file in files(from_number)
         )
     )

@@ -9,7 +9,7 @@ from rules.d100.character.body import Location
 from rules.d100.character.profile import Characteristic
 from rules.d100.character.skills import skills_of
 from rules.d100.character.weapon import DamageType
-from rules.d100.editions import GameLine
+from rules.d100.editions import Edition
 from rules.d100.harm.critical_table import HIGHEST_LEVEL
 from rules.d100.harm.criticals import effect_of, row_key
 from rules.d100.ruleset import Ruleset
@@ -23,7 +23,7 @@ _PARTS = {location.part: location for location in Location}
 _LEVELS = range(1, HIGHEST_LEVEL + 1)
 
 
-def tailored(text: str, numbers: GameLine, usual: GameLine) -> str:
+def for_campaign(text: str, numbers: Edition, usual: Edition) -> str:
     """`numbers` are the campaign's, and `usual` those of its line before the GM changed any."""
 
     def number(mark: re.Match[str]) -> str:
@@ -43,7 +43,7 @@ def _marked(ours: str, theirs: str) -> str:
     return f"<mark>{ours}</mark> <small>(usually {theirs})</small>"
 
 
-def _changes(rule: str, numbers: GameLine, usual: GameLine) -> str:
+def _changes(rule: str, numbers: Edition, usual: Edition) -> str:
     """A paragraph for each changed setting that the rule's wording follows."""
     fields = dict.fromkeys(mark["field"] for mark in CONDITION.finditer(rule))
     values = ((_TITLES.get(field), getattr(numbers, field), getattr(usual, field)) for field in fields)
@@ -54,14 +54,14 @@ def _changes(rule: str, numbers: GameLine, usual: GameLine) -> str:
     )
 
 
-def _if_it_applies(line: str, numbers: GameLine) -> str:
+def _if_it_applies(line: str, numbers: Edition) -> str:
     marks = list(CONDITION.finditer(line))
     if not all(_holds(mark, numbers) for mark in marks):
         return ""
     return _WHICH_LINES.sub(r"\1", CONDITION.sub("", line)) if marks else line
 
 
-def _holds(mark: re.Match[str], numbers: GameLine) -> bool:
+def _holds(mark: re.Match[str], numbers: Edition) -> bool:
     value = getattr(numbers, mark["field"])
     holds = value is type(value)[mark["member"]] if mark["member"] else bool(value)
     return holds != bool(mark["negated"])

@@ -13,7 +13,7 @@ from rules.d100.actions.attempts import (
 from rules.d100.actions.grapples import BreakGrapple, KeepGrapple, StartGrapple
 from rules.d100.actions.half_actions import FULL, HALF
 from rules.d100.actions.hurts import Drop, Fall, SelfHarm, Tire
-from rules.d100.actions.insanity_corruption import Taint
+from rules.d100.actions.insanity_corruption import GainPoints
 from rules.d100.actions.locks import BreakLock
 from rules.d100.actions.recovery import (
     FirstAid,
@@ -26,18 +26,18 @@ from rules.d100.actions.recovery import (
     stanching,
     stand,
 )
-from rules.d100.actions.scene import Ask, Deed
+from rules.d100.actions.scene import Ask, ReadyAction
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Profile
 from rules.d100.checks.plain import FINE_DISGUISE_FROM
-from rules.d100.editions import GameLine
+from rules.d100.editions import Edition
 
 # The ready-made actions of the game itself. Unlike the house's, they count degrees as the line does.
 
 TENDING = (Ask.PATIENT, Ask.DIFFICULTY)
 
 IN_A_FIGHT = (
-    Deed(
+    ReadyAction(
         "grapple",
         "Start a grapple",
         "Opposed Strength. Win, and both are grappled.",
@@ -45,7 +45,7 @@ IN_A_FIGHT = (
         (Ask.TARGET,),
         halves=HALF,
     ),
-    Deed(
+    ReadyAction(
         "grapple-break",
         "Break a grapple",
         "Opposed Strength. Win, and both are free.",
@@ -54,7 +54,7 @@ IN_A_FIGHT = (
         halves=FULL,
         answers=Condition.GRAPPLED,
     ),
-    Deed(
+    ReadyAction(
         "grapple-keep",
         "Keep a grapple",
         "Opposed Strength. Lose, and they get away.",
@@ -63,7 +63,7 @@ IN_A_FIGHT = (
         halves=FULL,
         answers=Condition.GRAPPLED,
     ),
-    Deed(
+    ReadyAction(
         "put-out",
         "Put out a fire",
         "Agility, for someone who is on fire.",
@@ -72,7 +72,7 @@ IN_A_FIGHT = (
         halves=FULL,
         answers=Condition.ON_FIRE,
     ),
-    Deed(
+    ReadyAction(
         "unsnare",
         "Get free of a snare",
         "Strength or Agility, for someone who is snared.",
@@ -83,7 +83,7 @@ IN_A_FIGHT = (
         halves=FULL,
         answers=Condition.SNARED,
     ),
-    Deed(
+    ReadyAction(
         "unpin",
         "Shake off Pinning",
         "Willpower, to stop being Pinned. It is easier if not shot at since the last turn.",
@@ -97,7 +97,7 @@ IN_A_FIGHT = (
         (Ask.DIFFICULTY,),
         answers=Condition.PINNED,
     ),
-    Deed(
+    ReadyAction(
         "stand",
         "Stand up",
         "No test. Ends being prone.",
@@ -107,7 +107,7 @@ IN_A_FIGHT = (
     ),
 )
 HEALING = (
-    Deed(
+    ReadyAction(
         "first-aid",
         "First aid",
         "Medicae. Heals Wounds, and the lightly damaged best.",
@@ -116,7 +116,7 @@ HEALING = (
         harms=True,
         halves=FULL,
     ),
-    Deed(
+    ReadyAction(
         "stanch",
         "Stanch blood loss",
         "Medicae, to stop the bleeding.",
@@ -125,7 +125,7 @@ HEALING = (
         halves=FULL,
         answers=Condition.BLOOD_LOSS,
     ),
-    Deed(
+    ReadyAction(
         "resist-poison",
         "Resist poison",
         "Toughness against Toxic, without waiting for the end of a turn.",
@@ -133,7 +133,7 @@ HEALING = (
         harms=True,
         answers=Condition.POISONED,
     ),
-    Deed(
+    ReadyAction(
         "rest",
         "Rest",
         "Heals Wounds and removes Fatigue, for one or the whole party.",
@@ -142,7 +142,7 @@ HEALING = (
         gm_only=True,
     ),
 )
-FALL = Deed(
+FALL = ReadyAction(
     "fall",
     "Fall",
     "Falling does 1d10 + metres, ignoring armour.",
@@ -150,16 +150,16 @@ FALL = Deed(
     (Ask.METRES, Ask.LOCATION),
     harms=True,
 )
-TAINTS = tuple(
-    Deed(
-        taint.track,
-        f"Gain {taint.track.capitalize()}",
+INSANITY_AND_CORRUPTION = tuple(
+    ReadyAction(
+        gain.track,
+        f"Gain {gain.track.capitalize()}",
         "A number or dice, added to the sheet.",
-        taint,
+        gain,
         (Ask.POINTS, Ask.ON_TABLE),
         harms=True,
     )
-    for taint in (Taint("insanity"), Taint("corruption"))
+    for gain in (GainPoints("insanity"), GainPoints("corruption"))
 )
 
 
@@ -167,22 +167,22 @@ CLIMBING, HEAVING = ("Athletics", "Acrobatics", "Climb"), ("Strength", "Athletic
 SLOWLY = "at half speed; {slow_half:g} m on a half move, {slow_full:g} m on a full one"
 
 
-def _on_the_line(key: str, name: str, tests: tuple[str, ...], difficulty: str, passed: str) -> Deed:
+def _on_the_line(key: str, name: str, tests: tuple[str, ...], difficulty: str, passed: str) -> ReadyAction:
     summary = f"{' or '.join(tests)} {{n.{difficulty}:+}}. A failure dangles, and a 100 falls."
     method = Attempt(tests, difficulty, passed, "flails in mid-air", sequel=fall_on_100)
-    return Deed(key, name, summary, method, (Ask.METRES,), harms=True)
+    return ReadyAction(key, name, summary, method, (Ask.METRES,), harms=True)
 
 
-def _carrying(key: str, name: str, difficulty: str, passed: str) -> Deed:
+def _carrying(key: str, name: str, difficulty: str, passed: str) -> ReadyAction:
     method = Attempt(("Athletics",), difficulty, passed, f"can only carry them {SLOWLY}")
-    return Deed(key, name, f"Athletics {{n.{difficulty}:+}}.", method)
+    return ReadyAction(key, name, f"Athletics {{n.{difficulty}:+}}.", method)
 
 
 TOPICS = {
     "In a fight": IN_A_FIGHT,
     "Healing": HEALING,
     "Grapnel and line": (
-        Deed(
+        ReadyAction(
             "grapnel-fire",
             "Fire a grapnel",
             "Ballistic Skill {n.grapnel_fire:+}. It is heard within 10 m.",
@@ -202,11 +202,11 @@ TOPICS = {
             "gains ground, as on an ordinary climb",
         ),
         _on_the_line("grapnel-swing", "Swing on the line", ("Acrobatics",), "grapnel_swing", "swings across"),
-        Deed("grapnel-lower", "Lower yourself", "No test.", Declared("goes down the line")),
-        Deed("grapnel-retract", "Retract the line", "No test.", Declared("reels the grapnel in")),
+        ReadyAction("grapnel-lower", "Lower yourself", "No test.", Declared("goes down the line")),
+        ReadyAction("grapnel-retract", "Retract the line", "No test.", Declared("reels the grapnel in")),
     ),
     "Doors and locks": (
-        Deed(
+        ReadyAction(
             "kick-door",
             "Kick a door in",
             "Strength or Athletics {n.kick_door:+}, for a hinged door of under {n.strong_door} AP.",
@@ -215,7 +215,7 @@ TOPICS = {
             ),
             (Ask.HINGED, Ask.DOOR_ARMOUR, Ask.HELPERS),
         ),
-        Deed(
+        ReadyAction(
             "break-lock",
             "Shoot or strike a lock",
             "An attack at {n.at_a_lock:+}. At {n.mishap_from} degrees of failure a shot ricochets, "
@@ -226,7 +226,9 @@ TOPICS = {
         ),
     ),
     "Carrying and Strength": (
-        Deed("carry", "Carry someone at half speed", "No test.", Declared(f"carries someone {SLOWLY}")),
+        ReadyAction(
+            "carry", "Carry someone at half speed", "No test.", Declared(f"carries someone {SLOWLY}")
+        ),
         _carrying(
             "carry-normal",
             "Carry someone at normal speed",
@@ -239,14 +241,14 @@ TOPICS = {
         _carrying(
             "carry-sprint", "Sprint while carrying someone", "carry_sprint", "sprints while carrying someone"
         ),
-        Deed(
+        ReadyAction(
             "lift",
             "Lift someone who resists",
             "Opposed Strength to pick them up, outside combat.",
             Lift(),
             (Ask.TARGET, Ask.HELPERS),
         ),
-        Deed(
+        ReadyAction(
             "heave",
             "Strength test with help",
             "{n.first_helper:+} for the first helper to assist, and {n.further_helper:+} for each one after.",
@@ -256,8 +258,8 @@ TOPICS = {
     ),
     "Harm": (
         FALL,
-        *TAINTS,
-        Deed(
+        *INSANITY_AND_CORRUPTION,
+        ReadyAction(
             "drop",
             "Drop something on someone",
             "A dropped or falling object does 1d10 or more, from {n.harmful_metres} m and {n.harmful_kg} kg.",
@@ -265,7 +267,7 @@ TOPICS = {
             (Ask.METRES, Ask.KG, Ask.TARGET, Ask.RUNNING_WEAPON, Ask.DANGEROUS, Ask.LANDS_ON),
             harms=True,
         ),
-        Deed(
+        ReadyAction(
             "self-harm",
             "Self-inflicted harm",
             "Willing or compelled: maximum damage. Outside combat, the GM says if defences count.",
@@ -273,7 +275,7 @@ TOPICS = {
             (Ask.WEAPON, Ask.LOCATION),
             harms=True,
         ),
-        Deed(
+        ReadyAction(
             "fatigue",
             "Take Fatigue",
             "It adds up, whatever it comes from.",
@@ -283,7 +285,7 @@ TOPICS = {
         ),
     ),
     "Clothes and disguises": (
-        Deed(
+        ReadyAction(
             "disguise",
             "Put on a disguise",
             "Deceive {n.disguise_test:+}. Gives {n.fair_disguise:+} to Charm and Deceive, "
@@ -297,20 +299,20 @@ TOPICS = {
                 degree_matters=lambda result: result.degrees + 1 == FINE_DISGUISE_FROM,
             ),
         ),
-        Deed(
+        ReadyAction(
             "disguise-off",
             "Drop a disguise",
             "Ends its bonus.",
             Declared("drops the disguise", sheet_changes.unmask),
         ),
-        Deed(
+        ReadyAction(
             "clothes",
             "Wear fine clothes",
             "{n.fine_clothes:+} to Charm and Deceive with NPCs who care and are not hostile. "
             "Not with a disguise.",
             Declared("puts on fine clothes", sheet_changes.dress_up),
         ),
-        Deed(
+        ReadyAction(
             "clothes-off",
             "Take off fine clothes",
             "Ends their bonus.",
@@ -318,14 +320,14 @@ TOPICS = {
         ),
     ),
     "Group rolls": (
-        Deed(
+        ReadyAction(
             "group-stealth",
             "Group Stealth",
             "Sneak behind a leader, alone, or split. Up to two trained PCs assist, for +10 each.",
             GroupRoll("Stealth", pcs_may_share=True),
             (Ask.GROUP, Ask.ALONE, Ask.LEADS, Ask.DIFFICULTY),
         ),
-        Deed(
+        ReadyAction(
             "group-awareness",
             "Group Awareness",
             "One roll for a mixed group, or for NPCs: their best, or their leader.",
@@ -334,7 +336,7 @@ TOPICS = {
         ),
     ),
     "Mutations and kit": (
-        Deed(
+        ReadyAction(
             "serpentine-tail",
             "Serpentine Tail",
             "Adds Crawler and Unnatural Agility (3) to the sheet.",
@@ -342,13 +344,13 @@ TOPICS = {
                 "gains a Serpentine Tail, with Crawler and Unnatural Agility (3)", sheet_changes.grow_tail
             ),
         ),
-        Deed(
+        ReadyAction(
             "razor-fangs",
             "Razor Fangs",
             "Adds a natural weapon of 1d10 + SB to the sheet.",
             Declared("gains Razor Fangs", sheet_changes.grow_fangs),
         ),
-        Deed(
+        ReadyAction(
             "bayonets",
             "Guard bayonets",
             "Adds a melee attachment to the lasguns of Imperial Guard Troops.",
@@ -358,22 +360,34 @@ TOPICS = {
         ),
     ),
 }
-DEEDS = {deed.key: deed for deeds in TOPICS.values() for deed in deeds}
+READY_ACTIONS = {
+    ready_action.key: ready_action for ready_actions in TOPICS.values() for ready_action in ready_actions
+}
 
 
-def remedies(who: Profile) -> list[Deed]:
+def remedies(who: Profile) -> list[ReadyAction]:
     """What someone could do about the conditions that they have."""
-    return [deed for deed in DEEDS.values() if deed.answers in who.conditions] if who.can_act else []
+    return (
+        [ready_action for ready_action in READY_ACTIONS.values() if ready_action.answers in who.conditions]
+        if who.can_act
+        else []
+    )
 
 
-def search(numbers: GameLine, query: str, *, by_gm: bool) -> dict[str, list[Deed]]:
+def search(numbers: Edition, query: str, *, by_gm: bool) -> dict[str, list[ReadyAction]]:
     """By topic, the actions that have every word of the query."""
     words = query.casefold().split()
 
-    def fits(topic: str, deed: Deed) -> bool:
-        text = f"{topic} {deed.name} {deed.summary}".casefold()
-        return (by_gm or not deed.gm_only) and all(word in text for word in words)
+    def fits(topic: str, ready_action: ReadyAction) -> bool:
+        text = f"{topic} {ready_action.name} {ready_action.summary}".casefold()
+        return (by_gm or not ready_action.gm_only) and all(word in text for word in words)
 
-    worded = {topic: [deed.worded(numbers) for deed in deeds] for topic, deeds in TOPICS.items()}
-    found = {topic: [deed for deed in deeds if fits(topic, deed)] for topic, deeds in worded.items()}
-    return {topic: deeds for topic, deeds in found.items() if deeds}
+    worded = {
+        topic: [ready_action.worded(numbers) for ready_action in ready_actions]
+        for topic, ready_actions in TOPICS.items()
+    }
+    found = {
+        topic: [ready_action for ready_action in ready_actions if fits(topic, ready_action)]
+        for topic, ready_actions in worded.items()
+    }
+    return {topic: ready_actions for topic, ready_actions in found.items() if ready_actions}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Profile
 from rules.d100.character.uses import HALF_ACTIONS
-from rules.d100.editions import GameLine
+from rules.d100.editions import Edition
 from rules.story import Line, Tone, counted
 
 HALF, FULL = 1, 2
@@ -15,7 +15,7 @@ def after_acting(who: Profile, this_round: int, halves: int) -> Profile:
     return who.using(HALF_ACTIONS, this_round, halves)
 
 
-def overspending(numbers: GameLine, who: Profile, this_round: int, halves: int) -> Iterator[Line]:
+def overspending(numbers: Edition, who: Profile, this_round: int, halves: int) -> Iterator[Line]:
     """A warning, if that many halves are more than the turn has left."""
     pinned = Condition.PINNED in who.conditions
     left = max(

@@ -24,7 +24,7 @@ def read_points(text: str) -> Formula:
 
 
 @dataclass(frozen=True)
-class Taint(Method):
+class GainPoints(Method):
     """A number or dice, and then any roll on the GM's table."""
 
     has_test, throws = False, True

@@ -14,7 +14,7 @@ from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Amount, Name, Profile
 from rules.d100.checks.plain import Adjusted
 from rules.d100.checks.trial import Trial
-from rules.d100.editions import GameLine
+from rules.d100.editions import Edition
 from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure
 from rules.record import Refused
@@ -90,7 +90,7 @@ class Particulars(Adjusted, frozen=True, kw_only=True):
 class Scene(Particulars, frozen=True, kw_only=True):
     rules: Ruleset
     actor: Profile
-    deed: str = ""
+    deed: str = ""  # the ready-made action's key
     target: Profile | None = None
     helpers: tuple[Profile, ...] = ()
     group: tuple[Profile, ...] = ()
@@ -132,7 +132,7 @@ class Method(ABC):
 
 
 @dataclass(frozen=True)
-class Deed:
+class ReadyAction:
     key: str
     name: str
     summary: str  # it may name one of the campaign's numbers, as {n.strong_door}
@@ -148,7 +148,7 @@ class Deed:
         """Someone on fire tests Willpower first."""
         return self.halves > 0 and self.answers is not Condition.ON_FIRE
 
-    def worded(self, numbers: GameLine) -> "Deed":
+    def worded(self, numbers: Edition) -> "ReadyAction":
         return replace(self, summary=self.summary.format(n=numbers))
 
     def warnings(self, scene: Scene) -> list[Line]:

@@ -7,7 +7,7 @@ from rules.d100.character.gear import Item, ItemKind
 from rules.d100.character.profile import Characteristic, Profile, Reacts
 from rules.d100.character.uses import REACTION
 from rules.d100.checks.trial import Result, Trial, prepare, resist, take_test
-from rules.d100.editions import GameLine
+from rules.d100.editions import Edition
 from rules.d100.effects.in_play import hooks_of, sprays
 from rules.d100.effects.qualities import qualities_of
 from rules.dice import D100, Dice
@@ -40,7 +40,7 @@ def _lying(modifier: int) -> Term:
     return Term("prone", modifier, "conditions_in_sums")
 
 
-def _best_guard(numbers: GameLine, who: Profile) -> Term | None:
+def _best_guard(numbers: Edition, who: Profile) -> Term | None:
     """What their best weapon for it adds to a Parry, if any of them can parry at all."""
     guards = []
     for weapon in who.weapons if numbers.parry_needs_weapon else who.arms:
@@ -99,7 +99,7 @@ def likeliest(trials: dict[str, Trial]) -> str:
     return max(trials, key=lambda name: trials[name].sum.total)
 
 
-def hits_avoided(numbers: GameLine, result: Result, hits: int) -> int:
+def hits_avoided(numbers: Edition, result: Result, hits: int) -> int:
     """One for passing, and one for each further degree."""
     return min(hits, max(1, 1 + result.degrees - numbers.fewest_degrees)) if result.success else 0
 

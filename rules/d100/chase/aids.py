@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from rules.d100.chase.field import Field, Runner
 from rules.d100.checks.trial import Result, Trial, roll_test
-from rules.d100.editions import GameLine
+from rules.d100.editions import Edition
 from rules.dice import D100
 from rules.questions import Option, Procedure, choose, together
 from rules.record import Record
@@ -38,7 +38,7 @@ class _Way(Record, frozen=True):
 
 
 @lru_cache(maxsize=32)
-def ways(numbers: GameLine) -> dict[Aid, _Way]:
+def ways(numbers: Edition) -> dict[Aid, _Way]:
     shout, navigate = ("command", "intimidate"), ("navigate (surface)", "navigate")
     return {
         Aid.ROUTE: _Way("Plan a route", navigate, per_degree=numbers.route_aid),

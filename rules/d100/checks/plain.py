@@ -7,7 +7,7 @@ from msgspec import Meta
 from rules.d100.character.profile import Characteristic, Name, Profile, plain
 from rules.d100.character.skills import why_cannot_try
 from rules.d100.checks.trial import Result, Trial, prepare, spend_point, take_test
-from rules.d100.editions import GameLine
+from rules.d100.editions import Edition
 from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure
 from rules.record import Record, Refused
@@ -20,11 +20,11 @@ def looks_matter(test: str) -> bool:
     return plain(test.partition("(")[0]) in {"charm", "deceive"}
 
 
-def disguise_bonus(numbers: GameLine, degrees: int) -> int:
+def disguise_bonus(numbers: Edition, degrees: int) -> int:
     return numbers.fine_disguise if degrees >= FINE_DISGUISE_FROM else numbers.fair_disguise
 
 
-def presentation(numbers: GameLine, who: Profile, test: str, *, clothes_count: bool) -> list[Term]:
+def presentation(numbers: Edition, who: Profile, test: str, *, clothes_count: bool) -> list[Term]:
     """A disguise or fine clothes, never both. Clothes count with an NPC who cares and is not hostile."""
     if not looks_matter(test):
         return []

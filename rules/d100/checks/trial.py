@@ -9,7 +9,7 @@ from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Profile, plain
 from rules.d100.character.sheet_edits import influence_name
 from rules.d100.character.spent import FATE
-from rules.d100.editions import Degrees, GameLine
+from rules.d100.editions import Degrees, Edition
 from rules.d100.effects.perks import Boosts, perk_terms
 from rules.d100.ruleset import Ruleset
 from rules.dice import D100, Thrown
@@ -106,14 +106,14 @@ def _influence_terms(rules: Ruleset, who: Profile) -> list[Term]:
     ]
 
 
-def _unnatural_term(numbers: GameLine, who: Profile, characteristic: Characteristic) -> Term:
+def _unnatural_term(numbers: Edition, who: Profile, characteristic: Characteristic) -> Term:
     """Each step of a multiplier above x1 makes that characteristic's skills easier."""
     steps = max(0, who.unnatural.get(characteristic, 0) - 1) if numbers.unnatural_multiplies else 0
     easier = min(steps * numbers.unnatural_skill, numbers.unnatural_skill_most)
     return Term("Unnatural", easier, "characteristics")
 
 
-def _training_term(numbers: GameLine, who: Profile, skill: str, score: int) -> Term:
+def _training_term(numbers: Edition, who: Profile, skill: str, score: int) -> Term:
     trained = skills.training(who, skill)
     if trained is not None:
         return Term("trained", trained, "skills")
@@ -136,7 +136,7 @@ def judge(rules: Ruleset, who: Profile, trial: Trial, face: int) -> Result:
     return Result(target, face, success, degrees, jammed)
 
 
-def _unnatural_degrees(numbers: GameLine, rating: int, trial: Trial) -> int:
+def _unnatural_degrees(numbers: Edition, rating: int, trial: Trial) -> int:
     """Half a rating that adds. A multiplier counts in full, but only in an opposed test."""
     if numbers.unnatural_multiplies:
         return rating if trial.opposed and rating > 1 else 0

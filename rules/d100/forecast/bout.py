@@ -5,7 +5,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import TypeVar
 
-from rules.d100.actions.catalogue import DEEDS
+from rules.d100.actions.catalogue import READY_ACTIONS
 from rules.d100.actions.initiative import Entrant, Initiative, precedence, roll_initiative
 from rules.d100.actions.recovery import stand
 from rules.d100.actions.scene import Scene as Occasion
@@ -152,7 +152,9 @@ class _Round:
         return []
 
     def _try(self, remedy: str, who: Profile) -> Profile:
-        self._keep(*self._play(DEEDS[remedy].play(Occasion(rules=self.rules, actor=who, round=self.number))))
+        self._keep(
+            *self._play(READY_ACTIONS[remedy].play(Occasion(rules=self.rules, actor=who, round=self.number)))
+        )
         return self.people[who.id]
 
     def _attack(self, declared: Attack, squad: list[Profile]) -> list[str]:

@@ -14,8 +14,6 @@ from rules.questions import NO, THE_GM, YES, Option, Procedure, agree, choose, r
 from rules.record import Record, Refused
 from rules.story import Line, Tone, first_allowed
 
-# Spending Fate on oneself, and getting it back. Its uses on a test are in `testing`.
-
 
 class FateUse(StrEnum):
     HEAL = "heal"

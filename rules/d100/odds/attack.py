@@ -20,7 +20,7 @@ from rules.d100.odds.damage import (
     EXPLOSIONS,
     Burst,
     Damage,
-    Mood,
+    FuryEffect,
     Righteous,
     add_wounds,
     fury_damage,
@@ -146,20 +146,20 @@ def _bursts(attack: Attack, choices: Choices, passes: list[Way]) -> Bursts:
 def _damage(choices: Choices, shelters: Shelters, shot: Shot) -> Damage:
     attack, pool = shot.attack, damage_pool(shot)
     swap = swap_worth(shot, pool) if attack.attacker.swaps_die or chosen(choices, "swap_die") == YES else 0
-    with_a_ten = _mood(shot, choices, natural_ten=True)
+    with_a_ten = _fury_effect(shot, choices, natural_ten=True)
     if pool.fury_from < D10.sides:
-        without = _mood(shot, choices, natural_ten=False)
+        without = _fury_effect(shot, choices, natural_ten=False)
     else:  # then no die is furious, and it is the same whether they would have been righteous
-        without = Mood(modifier_under(shot, None), with_a_ten.righteous)
+        without = FuryEffect(modifier_under(shot, None), with_a_ten.righteous)
     added = sum([term.value for term in added_damage(shot)])
     gains = tuple([added + stopped for stopped in shelters.stopped(shot)])
     return Damage(pool, swap if swap > min(pool.least, pool.most) else 0, with_a_ten, without, gains)
 
 
-def _mood(shot: Shot, choices: Choices, *, natural_ten: bool) -> Mood:
+def _fury_effect(shot: Shot, choices: Choices, *, natural_ten: bool) -> FuryEffect:
     furies, wanted = furies_open_to(shot.attack, natural_ten=natural_ten), chosen(choices, "fury")
     fury = Fury(wanted) if wanted in furies else furies[0] if furies else None
-    return Mood(modifier_under(shot, fury), fury is Fury.RIGHTEOUS)
+    return FuryEffect(modifier_under(shot, fury), fury is Fury.RIGHTEOUS)
 
 
 def _is_righteous(damage: Damage) -> bool:

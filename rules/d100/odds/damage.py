@@ -80,7 +80,7 @@ def fury_damage() -> Packed:
 # They are not independent: one die among them all is swapped, and a 10 on any picks the Fury for all.
 
 
-class Mood(NamedTuple):
+class FuryEffect(NamedTuple):
     """What the attack's Fury, or the lack of one, does to its hits."""
 
     modifier: int
@@ -92,8 +92,8 @@ class Damage(NamedTuple):
 
     pool: Pool
     swap: int  # a die under this is swapped for it
-    with_a_ten: Mood
-    without: Mood
+    with_a_ten: FuryEffect
+    without: FuryEffect
     gains: tuple[int, ...]  # what is added, less protection, behind each kind of shelter
 
 
@@ -150,9 +150,9 @@ class Burst:
     ) -> Packed:
         """`landing` is the chance of each number of hits, and `shelters` what each of them meets in turn."""
 
-        def under(mood: Mood, *, tens: bool) -> Packed:
-            gains = [mood.modifier + damage.gains[shelter] for shelter in shelters[: len(landing) - 1]]
-            counts = self._counts((mood.righteous, tens), gains, damage.swap, land)
+        def under(fury_effect: FuryEffect, *, tens: bool) -> Packed:
+            gains = [fury_effect.modifier + damage.gains[shelter] for shelter in shelters[: len(landing) - 1]]
+            counts = self._counts((fury_effect.righteous, tens), gains, damage.swap, land)
             return weighed(counts, landing)
 
         found = under(damage.with_a_ten, tens=True)

@@ -73,7 +73,7 @@ def test_a_campaign_with_something_of_everything_arrives_whole(gm, stranger):
     assert files_of(pack(copy)) == files_of(data)
     assert far_ids(data) == []
     assert gm.password.encode() not in b"".join(files_of(data).values())
-    assert {ware.notes for ware in copy.wares.all()} == {"Maker: Orl"}
+    assert {armoury_item.notes for armoury_item in copy.armouryitems.all()} == {"Maker: Orl"}
     assert {unit.notes for unit in copy.units.all()} == {"Wargear: a banner"}
     arrived = copy.pages.get(title="The mill")
     assert (arrived.updated, arrived.game_session.starts) == (LONG_AGO, LONG_AGO)

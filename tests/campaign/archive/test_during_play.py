@@ -12,20 +12,20 @@ from campaign.archive import packing, unpacking
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character
 from campaign.imports import arrivals, drafts
-from campaign.imports.importers.characters import Characters
+from campaign.imports.importers.characters import CharacterImporter
 from campaign.imports.models import Arrival
 from campaign.play.viewer import Viewer
 from rules.record import Refused
 from tests.campaign.archive.moving import everything, files_of, pack, unpack
 
 
-def meanwhile(monkeypatch, owner, name, deed):
+def meanwhile(monkeypatch, owner, name, interruption):
     """Before each call of a function, someone else does this on a connection of their own."""
     original = getattr(owner, name)
 
     def elsewhere():
         try:
-            deed()
+            interruption()
         finally:
             connection.close()
 
@@ -94,8 +94,10 @@ def test_many_npcs_are_stored_out_of_sight_and_come_in_together(table, gm_member
     rows = "".join(f"Cultist {number},31,32,33,Hive-born\n" for number in range(150))
     draft = drafts.begin(Viewer(gm_member), f"Name,WS,BS,S,Background\n{rows}".encode())
     cultists = Character.objects.filter(campaign=table.campaign, name__startswith="Cultist")
-    store, seen = Characters.store, []
-    monkeypatch.setattr(Characters, "store", lambda *given: (store(*given), seen.append(cultists.count())))
+    store, seen = CharacterImporter.store, []
+    monkeypatch.setattr(
+        CharacterImporter, "store", lambda *given: (store(*given), seen.append(cultists.count()))
+    )
 
     drafts.save(Viewer(gm_member), draft)
 

@@ -15,7 +15,7 @@ from tests.campaign.encounters.chase.chasing import start_chase
 from tests.campaign.table import HTMX, THUG, person
 
 
-def deed(table, key):
+def ready_action(table, key):
     return reverse("actions:plan", args=[table.campaign.pk, key])
 
 
@@ -45,7 +45,9 @@ def entry(table):
 
 def drop_on(table, target):
     """1d10 + 10 from 30 m: a 9 does 19, less 1 armour and TB 3, to a Troop with 8 Wounds."""
-    table.gm.taps(deed(table, "drop"), filled=1, actor=table.id("Bram"), target=target, metres=30, faces="9")
+    table.gm.taps(
+        ready_action(table, "drop"), filled=1, actor=table.id("Bram"), target=target, metres=30, faces="9"
+    )
     table.gm.confirms()
 
 
@@ -68,7 +70,7 @@ def test_nothing_done_by_hand_reaches_an_entry(table, entry, what, amount):
 
 
 def test_a_mutation_is_an_edit_that_an_entry_keeps(table, entry):
-    table.gm.taps(deed(table, "razor-fangs"), filled=1, actor=entry.pk, roll="on")
+    table.gm.taps(ready_action(table, "razor-fangs"), filled=1, actor=entry.pk, roll="on")
 
     assert table["Thug"].weapons[-1].name == "Razor Fangs"
 
@@ -90,13 +92,13 @@ def test_an_entry_that_was_stored_dead_gives_copies_that_are_unhurt(table):
 
 
 def test_a_ricochet_finds_nobody_in_the_bestiary(table, entry):
-    table.other_player.taps(deed(table, "break-lock"), filled=1, weapon="Carbine", faces="95")
+    table.other_player.taps(ready_action(table, "break-lock"), filled=1, weapon="Carbine", faces="95")
 
     assert offered(table.gm.opens(table.last.get_absolute_url()), "option") == [table.id("Vex")]
 
 
 def test_a_shot_at_a_lock_that_jams_does_not_ricochet(table):
-    table.other_player.taps(deed(table, "break-lock"), filled=1, weapon="Carbine", faces="97")
+    table.other_player.taps(ready_action(table, "break-lock"), filled=1, weapon="Carbine", faces="97")
     table.other_player.confirms()
 
     assert table["Bram"].weapons[0].jammed
@@ -108,7 +110,7 @@ def test_the_runner_is_picked_and_not_his_original_and_his_death_ends_the_chase(
     copy = table.id("Thug")
 
     for who in (table.gm, table.other_player):
-        targets = offered(who.opens(deed(table, "drop"), actor=table.id("Bram")), "target")
+        targets = offered(who.opens(ready_action(table, "drop"), actor=table.id("Bram")), "target")
         assert set(targets) == {copy, table.id("Vex"), table.id("Bram")}
     drop_on(table, copy)
 
@@ -356,7 +358,7 @@ def test_every_picker_searches_a_large_bestiary_and_keeps_what_is_picked(table, 
     last, campaign = table.id("Extra 329"), [table.campaign.pk]
     pickers = {
         reverse("chase:create", args=campaign): ({"q": "thug"}, {f"side_{last}": "flees"}),
-        deed(table, "drop"): ({"q": "thug"}, {"target": last}),
+        ready_action(table, "drop"): ({"q": "thug"}, {"target": last}),
         reverse("asking:ask", args=campaign): ({"q": "thug"}, {"opponent": last}),
         reverse("odds:ask", args=campaign): ({"find_target": "thug"}, {"target": last}),
     }

@@ -12,7 +12,7 @@ from PIL import Image
 from campaign.characters.models import Character, Dossier
 from campaign.encounters.models import Encounter
 from campaign.imports.models import Draft
-from campaign.library.models import Ware
+from campaign.library.models import ArmouryItem
 from campaign.miniatures.models import Unit
 from campaign.play.models import Action, Seat
 from campaign.play.undo import undo
@@ -55,14 +55,14 @@ def test_namesakes_are_flagged_and_can_be_left_out_together(as_gm, campaign):
 
 def test_one_name_taken_since_the_preview_saves_no_gear_at_all(as_gm, campaign):
     guns = Import(as_gm, campaign, GUNS)
-    Ware.objects.create(campaign=campaign, name="SPIKE", kind="gear")
+    ArmouryItem.objects.create(campaign=campaign, name="SPIKE", kind="gear")
     assert "Nothing was saved. Spike: That name is taken." in guns.save().text
-    assert names(Ware) == ["SPIKE"]
+    assert names(ArmouryItem) == ["SPIKE"]
 
-    assert guns.correct("Spike").save({"ware-name": "Long spike"}).saved
+    assert guns.correct("Spike").save({"item-name": "Long spike"}).saved
     guns.save()
-    rivet_gun = Ware.objects.get(name="Rivet gun")
-    assert (rivet_gun.thing.ammo, names(Ware)) == (8, ["Long spike", "Rivet gun", "SPIKE"])
+    rivet_gun = ArmouryItem.objects.get(name="Rivet gun")
+    assert (rivet_gun.thing.ammo, names(ArmouryItem)) == (8, ["Long spike", "Rivet gun", "SPIKE"])
     assert "Orl" in as_gm.get(rivet_gun.get_absolute_url()).text
 
 

@@ -45,8 +45,8 @@ def test_a_refusal_says_what_the_file_is(why):
 
 
 def test_a_name_cannot_carry_the_marks_that_hide_one():
-    (find,) = read(character_file({"name": "⟦Vex⟧"}).encode()).finds
-    assert find.thing.name == "[Vex]"
+    (parsed,) = read(character_file({"name": "⟦Vex⟧"}).encode()).parsed_items
+    assert parsed.thing.name == "[Vex]"
 
 
 def test_a_mangled_character_is_read_or_refused():
@@ -55,8 +55,8 @@ def test_a_mangled_character_is_read_or_refused():
     for _ in range(300):
         at = dice.randrange(len(whole))
         with suppress(Refused):
-            haul = read((whole[:at] + dice.choice(junk) + whole[at + dice.randrange(4) :]).encode())
-            assert "\\u0000" not in json.dumps(report(haul))
+            parsed_file = read((whole[:at] + dice.choice(junk) + whole[at + dice.randrange(4) :]).encode())
+            assert "\\u0000" not in json.dumps(report(parsed_file))
 
 
 def inspect(text):

@@ -20,13 +20,13 @@ from rules.d100.character.profile import Characteristic
 )
 def test_the_printed_bonus_is_the_one_in_play(campaign, line, written, total):
     campaign.line = line
-    (find,) = read(f"Brute (Elite)\nWS 30, BS 30, S 30, {written}\nWounds: 12".encode()).finds
+    (parsed,) = read(f"Brute (Elite)\nWS 30, BS 30, S 30, {written}\nWounds: 12".encode()).parsed_items
 
-    assert bonus(campaign.ruleset, arriving(campaign.ruleset, find).character, Characteristic.T) == total
+    assert bonus(campaign.ruleset, arriving(campaign.ruleset, parsed).character, Characteristic.T) == total
 
 
 def test_a_bonus_that_no_multiplier_gives_is_rounded_with_a_warning(campaign):
     campaign.line = "dh1"
-    (find,) = read(b"Brute (Elite)\nWS 30, BS 30, S 30, T 42 (7)\nWounds: 12").finds
+    (parsed,) = read(b"Brute (Elite)\nWS 30, BS 30, S 30, T 42 (7)\nWounds: 12").parsed_items
 
-    assert "Toughness Bonus of 7 here, so it is 8" in arriving(campaign.ruleset, find).warnings[-1]
+    assert "Toughness Bonus of 7 here, so it is 8" in arriving(campaign.ruleset, parsed).warnings[-1]

@@ -6,7 +6,7 @@ import re
 from django.urls import reverse
 
 from campaign.characters.roster import adversaries
-from campaign.library.models import Ware
+from campaign.library.models import ArmouryItem
 
 
 def at(table, name, *args):
@@ -14,13 +14,16 @@ def at(table, name, *args):
 
 
 def stock(table, thing, **fields):
-    ware = Ware.of(thing, campaign=table.campaign, **fields)
-    ware.save()
-    return ware.pk
+    armoury_item = ArmouryItem.of(thing, campaign=table.campaign, **fields)
+    armoury_item.save()
+    return armoury_item.pk
 
 
-def wares(campaign):
-    return {ware.name: ware for ware in Ware.objects.filter(campaign=campaign, removed=False)}
+def armoury_items(campaign):
+    return {
+        armoury_item.name: armoury_item
+        for armoury_item in ArmouryItem.objects.filter(campaign=campaign, removed=False)
+    }
 
 
 def bestiary(campaign):

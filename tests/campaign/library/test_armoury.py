@@ -1,11 +1,17 @@
 import html
 import re
+from importlib import import_module
+from types import SimpleNamespace
+
+from django.apps import apps
+from django.db import connection
 
 from campaign.campaigns.models import Campaign, Membership, Role
 from campaign.library import starter
-from campaign.library.models import Ware
+from campaign.library.models import ArmouryItem
+from campaign.play.models import Touch
 from rules.d100.character.gear import Armour, Item, ItemKind
-from tests.campaign.library.shelf import at, bestiary, listed, stock, wares
+from tests.campaign.library.shelf import armoury_items, at, bestiary, listed, stock
 from tests.campaign.table import CARBINE, NONSENSE, SWORD
 
 ROUNDS = Item("Awl rounds", ItemKind.AMMUNITION, count=12)
@@ -17,14 +23,14 @@ def opened(table, url):
 
 
 def saves(table, url, fields, seal=None):
-    typed = {f"ware-{name}": value for name, value in fields.items()}
+    typed = {f"item-{name}": value for name, value in fields.items()}
     return table.gm.tries.taps(url, opened=seal or opened(table, url), **typed)
 
 
 def test_a_player_takes_copies_in_one_tap_each(table):
     carbine, rounds = stock(table, CARBINE), stock(table, ROUNDS)
-    for ware in (carbine, rounds, rounds):
-        table.player.taps(at(table, "issue", ware), **{"for": table.id("Vex")})
+    for armoury_item in (carbine, rounds, rounds):
+        table.player.taps(at(table, "issue", armoury_item), **{"for": table.id("Vex")})
     assert [weapon.name for weapon in table["Vex"].weapons] == ["Carbine", "Sword", "Carbine 2"]
     assert table["Vex"].gear == (ROUNDS.but(count=24),)
     assert "Has 24" in table.player.reads(at(table, "armoury"))
@@ -33,9 +39,9 @@ def test_a_player_takes_copies_in_one_tap_each(table):
 
 
 def test_grenades_stack_and_are_used_up_with_no_reloading(table):
-    ware = stock(table, starter.weapons()["Quarry charge"])
+    armoury_item = stock(table, starter.weapons()["Quarry charge"])
     for _ in range(2):
-        table.player.taps(at(table, "issue", ware), **{"for": table.id("Vex")})
+        table.player.taps(at(table, "issue", armoury_item), **{"for": table.id("Vex")})
     assert [(each.stock, each.total_weight) for each in table["Vex"].weapons[2:]] == [(2, 1.6)]
     assert "Has 2" in table.player.reads(at(table, "armoury"))
     table.give("Vex", fate=0)
@@ -49,9 +55,9 @@ def test_grenades_stack_and_are_used_up_with_no_reloading(table):
 
 
 def test_an_edited_grenade_is_still_handed_out_singly(table):
-    url = at(table, "edit_ware", stock(table, starter.weapons()["Quarry charge"]))
+    url = at(table, "edit_item", stock(table, starter.weapons()["Quarry charge"]))
     saves(table, url, AXE | {"category": "thrown"})
-    assert wares(table.campaign)["Axe"].thing.stock == 1
+    assert armoury_items(table.campaign)["Axe"].thing.stock == 1
 
 
 def test_a_player_equips_nobody_else(table):
@@ -73,43 +79,43 @@ def test_what_is_gm_only_reaches_a_player_only_as_a_gift(table):
 
 
 def test_an_edit_leaves_copies_alone(table):
-    saves(table, at(table, "new_ware"), AXE)
-    axe = wares(table.campaign)["Axe"].pk
+    saves(table, at(table, "new_item"), AXE)
+    axe = armoury_items(table.campaign)["Axe"].pk
     table.player.taps(at(table, "issue", axe), **{"for": table.id("Vex")})
-    saves(table, at(table, "edit_ware", axe), AXE | {"pen": 3, "gm_only": "on"})
-    assert (wares(table.campaign)["Axe"].thing.pen, table["Vex"].weapon("Axe").pen) == (3, 0)
+    saves(table, at(table, "edit_item", axe), AXE | {"pen": 3, "gm_only": "on"})
+    assert (armoury_items(table.campaign)["Axe"].thing.pen, table["Vex"].weapon("Axe").pen) == (3, 0)
     assert listed(table.player, at(table, "armoury")) == []
-    table.gm.taps(at(table, "remove_ware", axe))
-    assert wares(table.campaign) == {}
+    table.gm.taps(at(table, "remove_item", axe))
+    assert armoury_items(table.campaign) == {}
 
 
 def test_two_gms_editing_one_entry_keep_both_changes(table):
-    saves(table, at(table, "new_ware"), AXE)
-    url = wares(table.campaign)["Axe"].get_absolute_url()
+    saves(table, at(table, "new_item"), AXE)
+    url = armoury_items(table.campaign)["Axe"].get_absolute_url()
     seal = opened(table, url)
     saves(table, url, AXE | {"pen": 3})
     saves(table, url, AXE | {"damage": "2d10"}, seal)
-    axe = wares(table.campaign)["Axe"].thing
+    axe = armoury_items(table.campaign)["Axe"].thing
     assert (axe.pen, axe.damage) == (3, "2d10")
 
 
 def test_an_item_is_written_with_the_sheets_own_form(table):
-    saves(table, at(table, "new_ware") + "?kind=gear", {"name": "Helm", "kind": "armour", "head": 4})
-    assert wares(table.campaign)["Helm"].thing.armour == Armour(head=4)
+    saves(table, at(table, "new_item") + "?kind=gear", {"name": "Helm", "kind": "armour", "head": 4})
+    assert armoury_items(table.campaign)["Helm"].thing.armour == Armour(head=4)
 
 
 def test_a_mistake_is_shown_at_its_field_and_the_typing_stays(table):
     stock(table, SWORD)
     for wrong, why in (({"damage": "lots"}, "not a damage formula"), ({"name": "sword"}, "already has")):
-        page = saves(table, at(table, "new_ware"), AXE | {"pen": 7} | wrong)
+        page = saves(table, at(table, "new_item"), AXE | {"pen": 7} | wrong)
         assert (page.status, why in page.text, 'value="7"' in page.markup) == (422, True, True)
-    assert list(wares(table.campaign)) == ["Sword"]
+    assert list(armoury_items(table.campaign)) == ["Sword"]
 
 
 def test_two_thousand_entries_are_searched_and_paged(table, django_assert_max_num_queries):
     guns = (CARBINE.but(name=f"Gun {number:04}") for number in range(1998))
     things = [*guns, SWORD.but(qualities=("Tearing",)), ROUNDS]
-    Ware.objects.bulk_create(Ware.of(thing, campaign=table.campaign) for thing in things)
+    ArmouryItem.objects.bulk_create(ArmouryItem.of(thing, campaign=table.campaign) for thing in things)
     url = at(table, "armoury")
     with django_assert_max_num_queries(8):
         assert listed(table.player, url, q="gun", page=2) == [f"Gun {number:04}" for number in range(30, 60)]
@@ -123,14 +129,34 @@ def test_entries_are_copied_only_to_where_the_user_is_a_gm(table, gm):
     Membership.objects.create(campaign=mine, user=gm, role=Role.GM)
     Membership.objects.create(campaign=played_in, user=gm, role=Role.PLAYER)
     sword, _ = stock(table, SWORD, gm_only=True), stock(table, ROUNDS)
-    copy = at(table, "copy_wares")
+    copy = at(table, "copy_items")
     table.gm.taps(copy, to=mine.pk, entry=[sword])
-    assert [(ware.thing, ware.gm_only) for ware in wares(mine).values()] == [(SWORD, True)]
+    assert [(armoury_item.thing, armoury_item.gm_only) for armoury_item in armoury_items(mine).values()] == [
+        (SWORD, True)
+    ]
     table.gm.taps(copy, to=mine.pk, all="on")
     table.gm.taps(at(table, "copy_adversaries"), to=mine.pk, all="on")
-    assert (Ware.objects.filter(campaign=mine).count(), list(bestiary(mine))) == (2, ["Thug"])
+    assert (ArmouryItem.objects.filter(campaign=mine).count(), list(bestiary(mine))) == (2, ["Thug"])
     assert [table.gm.tries.taps(copy, to=each.pk, all="on").status for each in (played_in, strange)] == [
         404
     ] * 2
     assert "Guest" not in table.gm.reads(at(table, "armoury"))
     assert "Tick the entries" in table.gm.tries.taps(copy, to=mine.pk).refusal
+
+
+def test_an_edit_logged_under_the_models_first_name_can_be_undone(table):
+    saves(table, at(table, "new_item"), AXE)
+    axe = armoury_items(table.campaign)["Axe"]
+    saves(table, axe.get_absolute_url(), AXE | {"pen": 3})
+    edit, touches = table.last, Touch.of(ArmouryItem, axe.pk)
+    indexed = set(touches.values_list("pk"))
+    edit.changes = [change | {"model": "library.ware"} for change in edit.changes]
+    edit.save()
+    edit.touches.update(model="library.ware")
+
+    upgrade = import_module("campaign.library.migrations.0003_armoury_item")
+    upgrade.relabel_the_log(apps, SimpleNamespace(connection=connection))
+
+    assert set(touches.values_list("pk")) == indexed
+    table.gm.taps(edit.get_absolute_url() + "undo/")
+    assert armoury_items(table.campaign)["Axe"].thing.pen == 0

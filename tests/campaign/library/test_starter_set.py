@@ -1,12 +1,12 @@
 from collections import Counter
 
 from campaign.library import starter
-from campaign.library.models import Ware
+from campaign.library.models import ArmouryItem
 from campaign.play.models import Action
 from rules.d100.character.skills import skills_of
 from rules.d100.effects.perks import read_perks
 from rules.d100.ruleset import Ruleset
-from tests.campaign.library.shelf import at, bestiary, wares
+from tests.campaign.library.shelf import armoury_items, at, bestiary
 
 QUALITIES = """Accurate, Inaccurate, Tearing, Proven, Primitive, Vengeful, Razor Sharp, Melta, Lance, Felling,
 Storm, Twin-Linked, Scatter, Blast, Spray, Flame, Toxic, Shocking, Concussive, Snare, Crippling, Overheats,
@@ -33,12 +33,12 @@ def test_every_item_and_adversary_can_be_read():
 def test_one_tap_adds_it_a_second_adds_nothing_and_undo_takes_it_away(table):
     table.gm.taps(at(table, "starter_set"))
     table.gm.taps(at(table, "starter_set"))
-    assert (Ware.objects.count(), len(bestiary(table.campaign)), Action.objects.count()) == (46, 21, 1)
-    assert wares(table.campaign)["Slug carbine"].thing.ammo == 24
+    assert (ArmouryItem.objects.count(), len(bestiary(table.campaign)), Action.objects.count()) == (46, 21, 1)
+    assert armoury_items(table.campaign)["Slug carbine"].thing.ammo == 24
     assert bestiary(table.campaign)["The Unpaid Debt"].fear == 4
     assert "Gunhand" not in table.player.reads(table.log)
     table.gm.undoes(table.last)
-    assert (wares(table.campaign), list(bestiary(table.campaign))) == ({}, ["Thug"])
+    assert (armoury_items(table.campaign), list(bestiary(table.campaign))) == ({}, ["Thug"])
 
 
 def test_it_leaves_the_gms_own_entry_of_the_same_name(table):

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from campaign.characters.models import Character
 from campaign.encounters.models import Encounter
-from campaign.library.models import Ware
+from campaign.library.models import ArmouryItem
 from campaign.miniatures.game import GAMES
 from campaign.miniatures.models import Unit
 from campaign.odds.questions import question
@@ -60,7 +60,7 @@ def test_the_reaction_asked_about_outranks_a_standing_order(table):
 
 def test_a_weapon_from_the_armoury_is_set_beside_the_one_asked_about(table):
     """At 60%, 1d10+13 past armour 3 averages 15.5."""
-    cannon = saved(Ware.of(Weapon("Cannon", damage="1d10+13"), campaign=table.campaign))
+    cannon = saved(ArmouryItem.of(Weapon("Cannon", damage="1d10+13"), campaign=table.campaign))
     assert (
         "Cannon, single attack 9.30 60.0%"
         in asks(table.player, skill=50, compare="rival", rival=cannon.pk).text
@@ -117,7 +117,11 @@ def test_to_a_player_a_secret_is_the_same_as_nothing(table):
             "target",
             saved(Character.of(BOSS.but(exposure=Exposure.REVEALED), campaign=table.campaign)).pk,
         ),
-        ("attack", "weapon", saved(Ware.of(Weapon("Relic"), campaign=table.campaign, gm_only=True)).pk),
+        (
+            "attack",
+            "weapon",
+            saved(ArmouryItem.of(Weapon("Relic"), campaign=table.campaign, gm_only=True)).pk,
+        ),
         ("ogres", "target", keep(table, "ogres", GAMES["ogres"].demo[1].units[0], gm_only=True).pk),
     ]
     for about, name, secret in secrets:

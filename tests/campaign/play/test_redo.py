@@ -10,7 +10,7 @@ from django.db import connection
 from django.urls import reverse
 
 from campaign.characters.models import Character, Dossier
-from campaign.library.models import Ware
+from campaign.library.models import ArmouryItem
 from campaign.play import undo
 from campaign.play.gate import writing
 from campaign.play.models import Action, Touch
@@ -67,7 +67,7 @@ def test_notes_and_gear_outlast_a_fights_undo(table, rewinding):
     table.gm.adjusts("Boss", "wound", 3)
     wound = table.last
     writes_notes(table, "The Boss is my brother.")
-    knife = Ware.of(Weapon("Knife"), campaign=table.campaign)
+    knife = ArmouryItem.of(Weapon("Knife"), campaign=table.campaign)
     knife.save()
     table.gm.taps(reverse("library:issue", args=[table.campaign.pk, knife.pk]), **{"for": table.id("Vex")})
 

@@ -4,7 +4,7 @@ from campaign.advancement.models import LedgerEntry
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Dossier, Portrait
 from campaign.encounters.models import Encounter
-from campaign.library.models import Ware
+from campaign.library.models import ArmouryItem
 from campaign.miniatures.game import GAMES
 from campaign.miniatures.models import Unit
 from campaign.tables.models import Table
@@ -113,14 +113,14 @@ ROUTES = [
     ("advancement:guided", "GET", MEMBERS),
     ("library:armoury", "GET", MEMBERS),
     ("library:issue", "POST", MEMBERS),  # to a character whom they play
-    ("library:new_ware", "GET", GM),
-    ("library:edit_ware", "GET", GM),
-    ("library:remove_ware", "POST", GM),
+    ("library:new_item", "GET", GM),
+    ("library:edit_item", "GET", GM),
+    ("library:remove_item", "POST", GM),
     ("library:bestiary", "GET", GM),
     ("library:duplicate", "POST", GM, {"character_id": "adversary_id"}),
     ("library:by_size", "POST", GM, {"character_id": "adversary_id"}),
     ("library:starter_set", "POST", GM),
-    ("library:copy_wares", "POST", GM),
+    ("library:copy_items", "POST", GM),
     ("library:copy_adversaries", "POST", GM),
     ("firefight:reuse", "POST", GM),
     ("asking:ask", "GET", GM),
@@ -152,7 +152,7 @@ def arguments(table):
     table.gm.taps(reverse("library:starter_set", args=[table.campaign.pk]))
     waiting = {"character_id": table.id("Vex"), "status": "waiting", "xp": 0, "text": "A talent"}
     arguments |= {
-        "ware_id": Ware.objects.first().pk,
+        "item_id": ArmouryItem.objects.first().pk,
         "adversary_id": table.id("Thug"),
         "entry_id": LedgerEntry.objects.create(campaign=table.campaign, **waiting).pk,
     }

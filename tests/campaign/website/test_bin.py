@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from campaign.encounters.models import Encounter
 from campaign.journal.models import GameSession, Page
-from campaign.library.models import Ware
+from campaign.library.models import ArmouryItem
 from campaign.miniatures.models import Unit
 from campaign.tables.models import Table
 from tests.campaign.encounters.chase.chasing import start_chase
@@ -29,10 +29,10 @@ def roll_table(table, name):
 
 def test_every_delete_goes_to_the_bin_and_comes_back(table):
     campaign = table.campaign
-    ware = Ware.of(CARBINE, campaign=campaign)
-    ware.save()
+    armoury_item = ArmouryItem.of(CARBINE, campaign=campaign)
+    armoury_item.save()
     rows = {
-        "library:remove_ware": ware,
+        "library:remove_item": armoury_item,
         "tables:remove_table": roll_table(table, "Weather"),
         "miniatures:remove_unit": Unit.objects.create(campaign=campaign, game="allocation", name="Guards"),
         "journal:remove": Page.objects.create(campaign=campaign, title="A letter"),

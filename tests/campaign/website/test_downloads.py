@@ -46,7 +46,7 @@ def test_a_character_reads_back_and_only_a_gm_gets_the_gms_notes(table):
     face = Portrait.objects.create(character_id=vex, webp=webp("red"))
     Dossier.objects.create(campaign=table.campaign, character_id=vex, private_notes="A debt", portrait=face)
 
-    (found,) = own_character.read(json.loads(fetch(table.gm, "character", vex))).finds
+    (found,) = own_character.read(json.loads(fetch(table.gm, "character", vex))).parsed_items
 
     assert found.character == table["Vex"].but(id="")
     assert (found.gm_notes, found.private_notes, found.portrait) == ("A traitor", "A debt", webp("red"))
@@ -218,7 +218,7 @@ def test_the_bestiary_comes_back_as_the_same_npcs(table):
     data = fetch(table.gm, "npcs")
     adversaries(table.campaign).update(removed=True)
 
-    assert not any(each.warnings or each.notes for each in recognise.read(data).finds)
+    assert not any(each.warnings or each.notes for each in recognise.read(data).parsed_items)
     Import(table.gm.client, table.campaign, data).save()
 
     after = adversaries(table.campaign).order_by("name", "pk")
@@ -231,7 +231,7 @@ def test_what_is_edited_in_the_spreadsheet_wins_and_the_rest_is_kept(table):
     row |= {"Name": "Hag", "WS": "55", "Weapons": row["Weapons"].replace("60m", "90m"), "GM notes": "New"}
     del row["Gear"]
 
-    (found,) = recognise.read(as_csv([row])).finds
+    (found,) = recognise.read(as_csv([row])).parsed_items
 
     carbine, *others = WITCH.weapons
     assert found.character == WITCH.but(name="Hag", ws=55, weapons=(carbine.but(range=90), *others))
@@ -245,9 +245,11 @@ def test_the_columns_alone_give_the_stat_blocks(table):
     for npc in npcs:
         table.write_up(npc)
 
-    haul = recognise.read(as_csv([row | {"Fateburn data": ""} for row in rows_of(fetch(table.gm, "npcs"))]))
+    parsed_file = recognise.read(
+        as_csv([row | {"Fateburn data": ""} for row in rows_of(fetch(table.gm, "npcs"))])
+    )
 
-    found = {each.character.name: each.character for each in haul.finds}
+    found = {each.character.name: each.character for each in parsed_file.parsed_items}
     for npc in npcs:
         assert stat_block(found[npc.name]) == stat_block(npc)
 

@@ -12,8 +12,8 @@ from campaign.campaigns.models import Campaign, Membership
 from campaign.play.templatetags.story import worked
 from campaign.website.forms import NUMBERS
 from campaign.website.reference import book
-from campaign.website.reference.campaign_text import NUMBER, tailored
-from rules.d100.editions import LINES
+from campaign.website.reference.campaign_text import NUMBER, for_campaign
+from rules.d100.editions import EDITIONS
 from rules.d100.house_rules import Switch
 from rules.d100.ruleset import Ruleset
 from rules.story import Sum, Term
@@ -54,12 +54,14 @@ def test_the_files_print_dark_heresy_2s_numbers_and_their_links_lead_somewhere()
     for file in book.files():
         text = file.read_text("utf-8")
         for mark in NUMBER.finditer(text):
-            assert tailored(mark[0], LINES["dh2"], LINES["dh2"]) == mark[0].partition("<")[0], mark[0]
+            assert for_campaign(mark[0], EDITIONS["dh2"], EDITIONS["dh2"]) == mark[0].partition("<")[0], mark[
+                0
+            ]
         for name, slug in re.findall(r"\]\(([\w-]+\.md)#(\w+)\)", text):
             assert f'<a id="{slug}">' in (book.FOLDER / name).read_text("utf-8")
 
 
-@pytest.mark.parametrize("line", LINES)
+@pytest.mark.parametrize("line", EDITIONS)
 def test_every_rule_is_credited_and_no_mark_is_left_unread(line):
     for rule in book.book_for(Ruleset(line), "/").rules:
         assert "Source:" in rule.credit
@@ -90,10 +92,10 @@ def test_every_setting_shows_when_it_is_changed():
 
     def shows(name):
         return any(
-            "<mark>" in tailored(rule, usual.but(**{name: another(getattr(usual, name))}), usual)
+            "<mark>" in for_campaign(rule, usual.but(**{name: another(getattr(usual, name))}), usual)
             for rule in rules
             if name in rule
-            for usual in LINES.values()
+            for usual in EDITIONS.values()
         )
 
     assert [name for name, _, _ in NUMBERS.values() if name != "own_skills" and not shows(name)] == []

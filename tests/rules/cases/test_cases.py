@@ -9,7 +9,7 @@ from rules.cases.reading import results_of
 from rules.d100.attack.declaration import Attack
 from rules.d100.character.profile import Profile
 from rules.d100.character.weapon import Weapon
-from rules.d100.editions import GameLine
+from rules.d100.editions import Edition
 
 
 def shot(answers=None, **setup):
@@ -168,7 +168,7 @@ PLACES = [
         for key in Profile.__struct_encode_fields__
     ),
     *(("setup", "weapon", key) for key in Weapon.__struct_encode_fields__),
-    *(("setup", "changes", key) for key in GameLine.__struct_encode_fields__),
+    *(("setup", "changes", key) for key in Edition.__struct_encode_fields__),
     *(
         ("answers", key)
         for key in ("attack", "damage", "react", "aftermath", "ruling", "ruling.hits", "ruling.location")

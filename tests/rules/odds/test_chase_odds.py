@@ -7,7 +7,7 @@ from rules.cases.d100 import read_field
 from rules.d100.chase.aids import Aid
 from rules.d100.chase.field import Ending, Pursuit
 from rules.d100.chase.round import chase_round
-from rules.d100.editions import LINES
+from rules.d100.editions import EDITIONS
 from rules.d100.odds.chase import chase_odds
 from rules.d100.odds.chase_round import round_swings
 from rules.odds.sampling import Sampler
@@ -94,7 +94,7 @@ def assert_is_the_real_round(field, aids, throws):
     assert dict(round_swings(field, field.pursuits[0], aids)) == pytest.approx(dict(true), abs=1e-12)
 
 
-@pytest.mark.parametrize(("line", "aid"), list(zip(LINES, Aid, strict=True)))
+@pytest.mark.parametrize(("line", "aid"), list(zip(EDITIONS, Aid, strict=True)))
 def test_a_round_with_an_aid_is_the_real_round_with_every_roll(line, aid):
     pick = random.Random(line)
     sides = {"pursuer": anyone(pick, range(30, 40)), "quarry": anyone(pick, range(50, 60))}

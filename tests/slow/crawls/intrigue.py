@@ -16,7 +16,7 @@ from campaign.imports.models import Draft, Entry
 from campaign.journal.models import GameSession, Page, Picture
 from campaign.journal.pages.links import save_as_written
 from campaign.journal.pages.reading import Reader
-from campaign.library.models import Ware
+from campaign.library.models import ArmouryItem
 from campaign.miniatures.game import GAMES
 from campaign.miniatures.models import Unit
 from campaign.odds.questions.views import QUESTIONS
@@ -106,10 +106,10 @@ def _people(table):
 
 def _shelves(table):
     ours = {"campaign": table.campaign}
-    Ware.of(CARBINE, **ours).save()
-    Ware.of(CARBINE.but(name="Zqware", range=5297), gm_only=True, **ours).save()
-    (binned := Ware.of(Item("Zqbinware"), **ours)).save()
-    table.gm.taps(at(table, "library:remove_ware", binned.pk))
+    ArmouryItem.of(CARBINE, **ours).save()
+    ArmouryItem.of(CARBINE.but(name="Zqware", range=5297), gm_only=True, **ours).save()
+    (binned := ArmouryItem.of(Item("Zqbinware"), **ours)).save()
+    table.gm.taps(at(table, "library:remove_item", binned.pk))
     omens = Table.objects.create(name="Zqtable", dice="d5", rows="1+ Zqrow", **ours)
     table.gm.taps(at(table, "tables:roll_table", omens.pk), secret="on")
     binned = Table.objects.create(name="Zqbintable", dice="d5", rows="1+ Rain", **ours)
@@ -209,7 +209,7 @@ def _ids(table):
         "action_id": every(Action),
         "page_id": every(Page),
         "name": sorted(set(Picture.objects.values_list("name", flat=True))),
-        "ware_id": every(Ware),
+        "item_id": every(ArmouryItem),
         "unit_id": every(Unit),
         "table_id": every(Table),
         "game_id": every(GameSession),

@@ -14,7 +14,7 @@ from campaign.characters.models import Character, Dossier
 from campaign.encounters.models import Encounter
 from campaign.imports.models import Draft
 from campaign.journal.models import Page
-from campaign.library.models import Ware
+from campaign.library.models import ArmouryItem
 from campaign.miniatures.models import Unit
 from campaign.play.models import Action
 from campaign.tables.models import Table
@@ -90,7 +90,7 @@ def change_every_secret(table):
     Dossier.objects.exclude(character__name="Vex").update(private_notes="")
     Page.objects.update(gm_text="")
     Page.objects.filter(audience__in=["gm", "chosen"]).update(text="", removed=True)
-    for model in (Ware, Unit):
+    for model in (ArmouryItem, Unit):
         model.objects.filter(gm_only=True).update(removed=True)
     Table.objects.update(removed=True)
     depot = Encounter.objects.get(kind="ogres")
@@ -133,7 +133,7 @@ def test_a_secret_id_is_answered_as_one_that_never_existed(table, ids):
         "encounter_id": pks(Encounter.objects.filter(name__startswith="Zq")),
         "action_id": pks(Action.objects.filter(secret=True)),
         "page_id": pks(Page.objects.exclude(title__in=["Zqpublic", "Zqgrouppage"])),
-        "ware_id": pks(Ware.objects.filter(name__startswith="Zq")),
+        "item_id": pks(ArmouryItem.objects.filter(name__startswith="Zq")),
         "unit_id": pks(Unit.objects.filter(name__startswith="Zq")),
         "table_id": pks(Table.objects),
         "draft_id": pks(Draft.objects.exclude(member=member(table, "Piet"))),

@@ -30,6 +30,7 @@ from tests.conftest import client_for
 from tests.slow.databases.make_release import RELEASES, VERSION
 
 NOT_OURS = ("sqlite_", "django_", "auth_", "axes_")
+RENAMED = {"library_ware": "library_armouryitem"}
 
 
 @pytest.fixture(params=sorted(folder.name for folder in RELEASES.iterdir()))
@@ -45,7 +46,10 @@ def assert_every_page_opens(client, campaign):
     pages = [campaign.get_absolute_url(), reverse("play:actions", args=[campaign.pk])]
     for rows in (campaign.characters, campaign.encounters, campaign.pages):
         pages += [row.get_absolute_url() for row in rows.filter(removed=False)]
-    for route, rows in (("miniatures:edit_unit", campaign.units), ("library:edit_ware", campaign.wares)):
+    for route, rows in (
+        ("miniatures:edit_unit", campaign.units),
+        ("library:edit_item", campaign.armouryitems),
+    ):
         pages += [reverse(route, args=[campaign.pk, row.pk]) for row in rows.filter(removed=False)]
     assert {page: client.get(page).status_code for page in pages} == dict.fromkeys(pages, 200)
     for action in campaign.actions.all():
@@ -90,7 +94,8 @@ def sizes(cursor, tables):
 
 def assert_all_there(stored):
     with connection.cursor() as cursor:
-        assert sizes(cursor, stored) == stored
+        renamed = {RENAMED.get(table, table): size for table, size in stored.items()}
+        assert sizes(cursor, renamed) == renamed
     campaigns = (Campaign.objects.get(name=f"The {each} Tithe") for each in ("Ashen", "Cinder"))
     assert_whole(User.objects.get(username="Greta"), *campaigns)
 

@@ -5,7 +5,7 @@ from collections import Counter, deque
 
 from campaign.imports.readers.battlescribe.selections import Entry, Selection
 from campaign.imports.readers.battlescribe.stat_lines import is_gun, read_gun, read_models
-from campaign.imports.readers.parsed import Find, RosterModels, RosterUnit, RosterWeapon
+from campaign.imports.readers.parsed import ParsedItem, RosterModels, RosterUnit, RosterWeapon
 from rules.d100.character.profile import plain
 from rules.record import Record
 
@@ -67,13 +67,13 @@ def _share(rows: list[Row], offered: dict[Gun, int], pistols: bool, warnings: li
     return [row for split in shared for row in split]
 
 
-def units_in(selection: Selection) -> list[Find]:
+def units_in(selection: Selection) -> list[ParsedItem]:
     if not selection.has_models:
         return []
-    muster = _Muster(selection)
-    rows = muster.rows(selection)
-    carried = [find for transport in muster.transports for find in units_in(transport)]
-    return [muster.find(rows), *carried] if rows else carried
+    builder = _UnitBuilder(selection)
+    rows = builder.rows(selection)
+    carried = [parsed for transport in builder.transports for parsed in units_in(transport)]
+    return [builder.parsed(rows), *carried] if rows else carried
 
 
 def _lines(selection: Selection) -> list[Entry]:
@@ -95,7 +95,7 @@ def _key(name: str) -> str:
     return " ".join(sorted(re.sub("men$", "man", word).removesuffix("s") for word in words))
 
 
-class _Muster:
+class _UnitBuilder:
     """Gathers one unit, and all that there is to say about it."""
 
     def __init__(self, top: Selection) -> None:
@@ -191,7 +191,7 @@ class _Muster:
             return Counter(dict.fromkeys(guns, selection.count or 1))
         return Counter(dict.fromkeys(guns[:1], selection.count or 1))
 
-    def find(self, rows: list[Row]) -> Find:
+    def parsed(self, rows: list[Row]) -> ParsedItem:
         named: dict[RosterWeapon, RosterWeapon] = {}
         namesakes: Counter[str] = Counter()
         alike: Counter[RosterModels] = Counter()
@@ -209,7 +209,7 @@ class _Muster:
         if self.wargear:
             notes.append(f"Wargear and options: {'; '.join(dict.fromkeys(self.wargear))}")
         models = tuple(each.but(count=count) for each, count in alike.items())
-        return Find(
+        return ParsedItem(
             unit=RosterUnit(self.name, models, tuple(named.values())),
             notes=tuple(dict.fromkeys([*self.notes, *notes])),
             warnings=tuple(dict.fromkeys(self.warnings)),

@@ -3,13 +3,13 @@
 from campaign.imports.readers.foundry.actors import read_actor
 from campaign.imports.readers.foundry.documents import Document, check_game, read_documents, systems_of
 from campaign.imports.readers.foundry.items import read_loose_item
-from campaign.imports.readers.parsed import Cargo, Haul
+from campaign.imports.readers.parsed import FileKind, ParsedFile
 from rules.record import Refused
 
 SOURCE = "Foundry VTT"
 
 
-def read(text: str, reading: str = "") -> Haul:
+def read(text: str, reading: str = "") -> ParsedFile:
     """`reading` names the system, for actors that could be from either."""
     documents, warnings = read_documents(text)
     for document in documents:
@@ -27,9 +27,9 @@ def read(text: str, reading: str = "") -> Haul:
         kind = "characters" if actors else "items"
         warnings.append(f"Left out, as they are not {kind}: {'; '.join(left_out)}.")
     if actors:
-        finds = tuple(map(read_actor, actors, systems_of(actors, reading)))
-        return Haul(Cargo.CHARACTERS, SOURCE, finds, tuple(warnings))
-    return Haul(Cargo.GEAR, SOURCE, tuple(map(read_loose_item, wanted)), tuple(warnings))
+        parsed_items = tuple(map(read_actor, actors, systems_of(actors, reading)))
+        return ParsedFile(FileKind.CHARACTERS, SOURCE, parsed_items, tuple(warnings))
+    return ParsedFile(FileKind.GEAR, SOURCE, tuple(map(read_loose_item, wanted)), tuple(warnings))
 
 
 def _described(document: Document) -> str:

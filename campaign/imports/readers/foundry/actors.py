@@ -7,7 +7,7 @@ from typing import Any
 from campaign.imports.readers.foundry.belongings import read_belongings
 from campaign.imports.readers.foundry.documents import Document, System, dig, table
 from campaign.imports.readers.foundry.fields import Fields, spaced
-from campaign.imports.readers.parsed import Find
+from campaign.imports.readers.parsed import ParsedItem
 from campaign.imports.readers.skill_lists import take_traits
 from campaign.imports.readers.spellings import FOR_THE_GM, tidy
 from rules.d100.character.profile import LONGEST_NAME, Characteristic, Kind, Profile
@@ -33,7 +33,7 @@ TRAINING: dict[System, dict[int, int | None]] = {
 }
 
 
-def read_actor(document: Document, system: System) -> Find:
+def read_actor(document: Document, system: System) -> ParsedItem:
     fields = Fields(document)
     fields.skip("initiative", "fatigue.max", "backpack")
     values: dict[str, Any] = {
@@ -64,7 +64,9 @@ def read_actor(document: Document, system: System) -> Find:
     draft.values["unnatural"] = draft.values.get("unnatural", {}) | unnatural
     profile, (background, gm_notes) = draft.made(), _texts(fields)
     notes, warnings = tuple(fields.all_notes()), tuple(fields.warnings)
-    return Find(character=profile, background=background, gm_notes=gm_notes, notes=notes, warnings=warnings)
+    return ParsedItem(
+        character=profile, background=background, gm_notes=gm_notes, notes=notes, warnings=warnings
+    )
 
 
 def _kind(fields: Fields) -> Kind:

@@ -4,7 +4,7 @@ import re
 
 from campaign.imports.readers.foundry.documents import Document, dig, table, words
 from campaign.imports.readers.foundry.fields import Fields, shown, spaced
-from campaign.imports.readers.parsed import Find
+from campaign.imports.readers.parsed import ParsedItem
 from campaign.imports.readers.spellings import characteristic_of, entries, tidy
 from rules.d100.character.gear import Item, ItemKind, Power
 from rules.d100.character.weapon import Weapon, WeaponClass
@@ -96,8 +96,6 @@ def _rate(fields: Fields) -> str | None:
     return f"{'S' if single else '-'}/{semi or '-'}/{full or '-'}"
 
 
-# Armour, gear and psychic powers. The two systems name their fields apart, so neither need be known.
-
 KINDS = {
     "armour": ItemKind.ARMOUR,
     "cybernetic": ItemKind.CYBERNETIC,
@@ -114,19 +112,19 @@ PARTS = {
 }
 
 
-def read_loose_item(document: Document) -> Find:
+def read_loose_item(document: Document) -> ParsedItem:
     """An item that nobody carries."""
     fields = Fields(document)
     if document.kind == "weapon":
-        find = Find(weapon=read_weapon(fields, [Document(table(each)) for each in document.contents]))
+        parsed = ParsedItem(weapon=read_weapon(fields, [Document(table(each)) for each in document.contents]))
     else:
         if document.kind not in KINDS:
             kind = spaced(words(document.raw.get("type")))
             fields.doubt(f"This {kind} is not equipment. It comes in as plain gear.", f"Kind: {kind}")
         fields.skip("equipped", "installed", "activated")
         item = read_item(fields, in_use=True)
-        find = Find(item=item.but(count=item.count or 1))
-    return find.but(notes=tuple(fields.all_notes()), warnings=tuple(fields.warnings))
+        parsed = ParsedItem(item=item.but(count=item.count or 1))
+    return parsed.but(notes=tuple(fields.all_notes()), warnings=tuple(fields.warnings))
 
 
 def read_item(fields: Fields, *, in_use: bool) -> Item:

@@ -1,7 +1,7 @@
 """CSV files and workbooks, with a row for each NPC, weapon or model."""
 
 from campaign.imports.readers.files import check_rows
-from campaign.imports.readers.parsed import Ambiguous, Cargo, Find, Haul
+from campaign.imports.readers.parsed import Ambiguous, FileKind, ParsedFile, ParsedItem
 from campaign.imports.readers.spellings import NPC, key_of
 from campaign.imports.readers.spreadsheets.exported import read_row
 from campaign.imports.readers.spreadsheets.rows import read_gear, read_units
@@ -9,7 +9,7 @@ from campaign.imports.readers.spreadsheets.sheets import lines_of, sample_of, sh
 from campaign.imports.readers.spreadsheets.tables import Line, Row, header_of, rows_of
 from rules.record import Refused
 
-_THINGS = {Cargo.CHARACTERS: "NPCs", Cargo.GEAR: "weapons and gear", Cargo.ROSTER: "miniatures"}
+_THINGS = {FileKind.CHARACTERS: "NPCs", FileKind.GEAR: "weapons and gear", FileKind.ROSTER: "miniatures"}
 _IN_A_BLOCK = {"wounds", "movement", "skills", "talents", "traits", "armour", "weapons", "gear"}
 
 
@@ -23,7 +23,7 @@ def looks_like_rows(text: str) -> bool:
     below = [line.cells for line in lines[at + 1 :]]
     if any(":" in cells[0] and key_of(cells[0].partition(":")[0], NPC) in _IN_A_BLOCK for cells in below):
         return False
-    if header.kind is not Cargo.CHARACTERS:
+    if header.kind is not FileKind.CHARACTERS:
         return True
     if "name" not in header.keys:
         return separator in ",;" and len(below) > 1
@@ -31,16 +31,16 @@ def looks_like_rows(text: str) -> bool:
     return bool(header.labels[column]) or any("".join(cells[column : column + 1]) for cells in below)
 
 
-def read_text(text: str, reading: str = "") -> Haul:
-    return _haul("A table", {"": lines_of(text)}, reading)
+def read_text(text: str, reading: str = "") -> ParsedFile:
+    return _parsed_file("A table", {"": lines_of(text)}, reading)
 
 
-def read_xlsx(data: bytes, reading: str = "") -> Haul:
-    return _haul("An Excel workbook", sheets_of(data), reading)
+def read_xlsx(data: bytes, reading: str = "") -> ParsedFile:
+    return _parsed_file("An Excel workbook", sheets_of(data), reading)
 
 
-def _haul(source: str, sheets: dict[str, list[Line]], reading: str) -> Haul:
-    rows: dict[Cargo, list[Row]] = {}
+def _parsed_file(source: str, sheets: dict[str, list[Line]], reading: str) -> ParsedFile:
+    rows: dict[FileKind, list[Row]] = {}
     warnings = []
     for title, lines in sheets.items():
         found = list(rows_of(lines))
@@ -57,8 +57,8 @@ def _haul(source: str, sheets: dict[str, list[Line]], reading: str) -> Haul:
     kind = _chosen(rows, reading)
     others = (_THINGS[each] for each in rows if each != kind)
     warnings += [f"Its {things} are left out: import it again for those." for things in others]
-    finds = read_units(rows[kind]) if kind is Cargo.ROSTER else map(_find, rows[kind])
-    return Haul(kind, source, tuple(finds), tuple(warnings))
+    parsed_items = read_units(rows[kind]) if kind is FileKind.ROSTER else map(_parsed, rows[kind])
+    return ParsedFile(kind, source, tuple(parsed_items), tuple(warnings))
 
 
 def _why_empty(sheets: dict[str, list[Line]]) -> str:
@@ -70,11 +70,11 @@ def _why_empty(sheets: dict[str, list[Line]]) -> str:
     )
 
 
-def _chosen(rows: dict[Cargo, list[Row]], reading: str) -> Cargo:
+def _chosen(rows: dict[FileKind, list[Row]], reading: str) -> FileKind:
     if len(rows) == 1:
         return next(iter(rows))
     if reading in rows:
-        return Cargo(reading)
+        return FileKind(reading)
     things = " as well as ".join(_THINGS[kind] for kind in rows)
     raise Ambiguous(
         f"That file holds {things}. Which do you want this time?",
@@ -82,6 +82,6 @@ def _chosen(rows: dict[Cargo, list[Row]], reading: str) -> Cargo:
     )
 
 
-def _find(row: Row) -> Find:
-    find = read_gear(row) if row.header.kind is Cargo.GEAR else read_row(row)
-    return find.but(warnings=row.warnings + find.warnings)
+def _parsed(row: Row) -> ParsedItem:
+    parsed = read_gear(row) if row.header.kind is FileKind.GEAR else read_row(row)
+    return parsed.but(warnings=row.warnings + parsed.warnings)

@@ -14,7 +14,7 @@ from campaign.imports.readers import own_character
 from campaign.imports.readers.drafting import Fact
 from campaign.imports.readers.files import parse_json
 from campaign.imports.readers.npc_facts import read_npc
-from campaign.imports.readers.parsed import Find
+from campaign.imports.readers.parsed import ParsedItem
 from campaign.imports.readers.spellings import CHARACTERISTICS, NPC, WHOLE_FILE, key_of, printable
 from campaign.imports.readers.spreadsheets.tables import LONGEST_CELL, Row
 from rules.d100.character.profile import AVERAGE_SIZE, Characteristic, Profile
@@ -31,13 +31,13 @@ ROOM = LONGEST_CELL - 10
 EDGE = "|"  # at both ends of each piece of a file, so that trimming a cell takes nothing from it
 
 
-def row_of(find: Find) -> list[str | int]:
+def row_of(parsed: ParsedItem) -> list[str | int]:
     """A cell for each of `COLUMNS`, and as many more as the file needs."""
-    text = own_character.one_line(find)
-    return [*_cells(find), *(EDGE + text[at : at + ROOM] + EDGE for at in range(0, len(text), ROOM))]
+    text = own_character.one_line(parsed)
+    return [*_cells(parsed), *(EDGE + text[at : at + ROOM] + EDGE for at in range(0, len(text), ROOM))]
 
 
-def read_row(row: Row) -> Find:
+def read_row(row: Row) -> ParsedItem:
     pieces = [fact.text[1:-1] for fact in row.facts if fact.key == WHOLE_FILE]
     now = read_npc(row.name, [fact for fact in row.facts if fact.key != WHOLE_FILE])
     if not pieces:
@@ -55,10 +55,10 @@ def read_row(row: Row) -> Find:
     then = read_npc(name.text, [fact for fact in facts if fact.text and fact.key in keys])
     merged = _merged(*(to_data(each.but(notes=(), warnings=())) for each in (whole, then, now)))
     try:
-        find = msgspec.convert(merged, Find)
+        parsed = msgspec.convert(merged, ParsedItem)
     except msgspec.ValidationError as fault:
         raise Refused(f"The changes to {now.thing.name} do not fit the rest of them ({fault}).") from None
-    return find.but(notes=_new(then.notes, now.notes), warnings=_new(then.warnings, now.warnings))
+    return parsed.but(notes=_new(then.notes, now.notes), warnings=_new(then.warnings, now.warnings))
 
 
 def _new(then: Sequence[str], now: Sequence[str]) -> tuple[str, ...]:
@@ -84,8 +84,8 @@ def _by_name(things: Any) -> dict[tuple[str, int], Any] | None:
     return {(name, names[:at].count(name)): things[at] for at, name in enumerate(names)}
 
 
-def _cells(find: Find) -> list[str | int]:
-    who = find.character
+def _cells(parsed: ParsedItem) -> list[str | int]:
+    who = parsed.character
     assert who is not None
     sheet = to_data(who)
     texts = [
@@ -95,9 +95,9 @@ def _cells(find: Find) -> list[str | int]:
         ", ".join(_traits(who)),
         ", ".join(map(_weapon, who.weapons)),
         ", ".join(item.name + (f" ({item.count})" if item.count != 1 else "") for item in who.gear),
-        find.background,
-        find.private_notes,
-        find.gm_notes,
+        parsed.background,
+        parsed.private_notes,
+        parsed.gm_notes,
     ]
     return [
         who.name,

@@ -4,7 +4,7 @@ import re
 
 from campaign.imports.readers.drafting import Draft, Fact
 from campaign.imports.readers.gear_lines import put_weight, read_armour, read_weapon
-from campaign.imports.readers.parsed import Find, RosterModels, RosterUnit, RosterWeapon
+from campaign.imports.readers.parsed import ParsedItem, RosterModels, RosterUnit, RosterWeapon
 from campaign.imports.readers.spellings import LOCATIONS, says_nothing, tidy, whole_number
 from campaign.imports.readers.spreadsheets.tables import Row
 from rules.allocation.forces import MOST_MODELS
@@ -12,7 +12,7 @@ from rules.d100.character.gear import Item, ItemKind
 from rules.d100.character.profile import LONGEST_NAME, plain
 
 
-def read_gear(row: Row) -> Find:
+def read_gear(row: Row) -> ParsedItem:
     facts = [fact for fact in row.facts if not says_nothing(tidy(fact.text))]
     if any(fact.key in {"damage", "rof", "pen", "range"} for fact in facts):
         return read_weapon(row.name, row.facts)
@@ -40,7 +40,7 @@ def read_gear(row: Row) -> Find:
         draft.values |= {"kind": ItemKind.ARMOUR, "armour": points}
     elif "damage" in row.header.keys:
         draft.warnings.append("It has no damage, so it is kit rather than a weapon.")
-    return Find(item=draft.made(), notes=tuple(draft.notes), warnings=tuple(draft.warnings))
+    return ParsedItem(item=draft.made(), notes=tuple(draft.notes), warnings=tuple(draft.warnings))
 
 
 _STAT, _SAVE = range(1, 11), range(2, 7)
@@ -61,7 +61,7 @@ _TICKS = {"yes": True, "y": True, "true": True, "1": True, "x": True}
 _TICKS |= {"no": False, "n": False, "false": False, "0": False}
 
 
-def read_units(rows: list[Row]) -> list[Find]:
+def read_units(rows: list[Row]) -> list[ParsedItem]:
     """A row with an empty Unit cell is in the unit above. With no such column, each row is a unit."""
     units: list[tuple[str, list[Row]]] = []
     by_name: dict[str, list[Row]] = {}
@@ -78,7 +78,7 @@ def read_units(rows: list[Row]) -> list[Find]:
     return [_unit(name, members) for name, members in units]
 
 
-def _unit(name: str, rows: list[Row]) -> Find:
+def _unit(name: str, rows: list[Row]) -> ParsedItem:
     models, notes, warnings = list[RosterModels](), list[str](), list[str]()
     weapons: dict[str, RosterWeapon] = {}
     for row in rows:
@@ -91,7 +91,7 @@ def _unit(name: str, rows: list[Row]) -> Find:
         warnings += [f"{draft.name}: {warning}" for warning in (*row.warnings, *draft.warnings)]
     warnings += [f"No Strength was read for the {each.name}." for each in weapons.values() if not each.s]
     unit = RosterUnit(name[:LONGEST_NAME] or "Unnamed", tuple(models), tuple(weapons.values()))
-    return Find(unit=unit, notes=tuple(notes), warnings=tuple(warnings))
+    return ParsedItem(unit=unit, notes=tuple(notes), warnings=tuple(warnings))
 
 
 def _read(draft: Draft[RosterModels], row: Row) -> RosterWeapon | None:

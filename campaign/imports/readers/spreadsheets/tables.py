@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from campaign.imports.readers.drafting import Fact
 from campaign.imports.readers.files import MOST_COLUMNS
-from campaign.imports.readers.parsed import Cargo
+from campaign.imports.readers.parsed import FileKind
 from campaign.imports.readers.spellings import (
     CHARACTERISTICS,
     GEAR,
@@ -34,7 +34,7 @@ class Line(NamedTuple):
 
 
 class Header(NamedTuple):
-    kind: Cargo
+    kind: FileKind
     labels: list[str]
     keys: list[str | None]
 
@@ -62,7 +62,7 @@ def line_of(place: str, written: list[str]) -> Line | None:
 def header_of(cells: list[str]) -> Header | None:
     if any(cell[:1].isdecimal() for cell in cells):
         return None
-    for kind, spellings in ((Cargo.ROSTER, MODEL), (Cargo.CHARACTERS, NPC), (Cargo.GEAR, GEAR)):
+    for kind, spellings in ((FileKind.ROSTER, MODEL), (FileKind.CHARACTERS, NPC), (FileKind.GEAR, GEAR)):
         keys = [key_of(cell, spellings) for cell in cells]
         if _heads(kind, set(keys)):
             first = next((at for at, key in enumerate(keys) if key), 0)
@@ -72,13 +72,13 @@ def header_of(cells: list[str]) -> Header | None:
     return None
 
 
-def _heads(kind: Cargo, keys: set[str | None]) -> bool:
+def _heads(kind: FileKind, keys: set[str | None]) -> bool:
     match kind:
-        case Cargo.ROSTER:
+        case FileKind.ROSTER:
             return {"bs", "t"} <= keys and bool(keys & {"save", "leadership"})
-        case Cargo.CHARACTERS:
+        case FileKind.CHARACTERS:
             return len(keys & {*CHARACTERISTICS, "wounds", "name"}) >= 4
-        case Cargo.GEAR:
+        case FileKind.GEAR:
             telling = keys & {"damage", "weight", "armour", *LOCATIONS}
             return ("name" in keys and bool(telling)) or {"damage", "pen"} <= keys
 
@@ -115,7 +115,7 @@ def _row(header: Header, place: str, cells: list[str]) -> Row | str:
     name = named.text if named else ""
     said = [fact.text for fact in facts if fact.key and not says_nothing(fact.text)]
     numbered = any(map(str.isdecimal, "".join(said)))
-    alone = not said and (header.kind is not Cargo.GEAR or "damage" in header.keys)
+    alone = not said and (header.kind is not FileKind.GEAR or "damage" in header.keys)
     sums_up = {name.lower(), cells[0].lower().rstrip(":")} & _TOTALS
     if alone or not (name or numbered) or (sums_up and all(fact.key != WHOLE_FILE for fact in facts)):
         return f"{place} is not a row of the table, and was left out: “{short(' '.join(cells).strip())}”."

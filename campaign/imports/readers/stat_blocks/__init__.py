@@ -7,7 +7,7 @@ from campaign.imports.readers.drafting import Fact
 from campaign.imports.readers.files import MOST_ROWS, check_rows
 from campaign.imports.readers.gear_lines import DICE, read_weapon_line, weapon_entries
 from campaign.imports.readers.npc_facts import KIND_IN_NAME, read_npc
-from campaign.imports.readers.parsed import Cargo, Find, Haul
+from campaign.imports.readers.parsed import FileKind, ParsedFile, ParsedItem
 from campaign.imports.readers.spellings import TEXTS, short
 from campaign.imports.readers.stat_blocks.labels import facts_in, gather
 from campaign.imports.readers.stat_blocks.markup import BULLET, plain_lines
@@ -21,7 +21,7 @@ MOST_CHARACTERS = 3_000_000
 _NOT_A_NAME = {"characteristics", "stats", "statistics", "profile", "main profile"}
 
 
-def read(text: str, reading: str = "") -> Haul:
+def read(text: str, reading: str = "") -> ParsedFile:
     if len(text) > MOST_CHARACTERS:
         raise Refused(f"That is over the limit of {MOST_CHARACTERS:,} characters. Paste it in smaller parts.")
     if text.count("\n") > MOST_LINES or len(lines := plain_lines(text)) > MOST_LINES:
@@ -37,7 +37,7 @@ def read(text: str, reading: str = "") -> Haul:
     starts = [each.start if title is None else title for title, each in zip(titles, found, strict=True)]
     starts[0] = 0
     blocks = zip(starts, titles, found, [*starts[1:], len(lines)], strict=True)
-    return Haul(Cargo.CHARACTERS, "Stat blocks", tuple(_block(lines, *block) for block in blocks))
+    return ParsedFile(FileKind.CHARACTERS, "Stat blocks", tuple(_block(lines, *block) for block in blocks))
 
 
 def _title(lines: list[str], floor: int, stats: StatLine) -> int | None:
@@ -67,7 +67,7 @@ def _could_be_a_name(line: str) -> bool:
     return any(map(str.isalpha, line)) and not prose and not line.startswith(BULLET)
 
 
-def _block(lines: list[str], start: int, title: int | None, stats: StatLine, stop: int) -> Find:
+def _block(lines: list[str], start: int, title: int | None, stats: StatLine, stop: int) -> ParsedItem:
     name = stats.name
     above = lines[start : stats.start]
     if title is not None and not facts_in(lines[title]):
@@ -76,28 +76,30 @@ def _block(lines: list[str], start: int, title: int | None, stats: StatLine, sto
     if not name and (named := next((fact for fact in facts if fact.key == "name"), None)):
         name = named.text
         facts.remove(named)
-    find = read_npc(re.sub(r"^Name: | Profile$", "", name), [fact for fact in facts if not _is_heading(fact)])
-    return find.but(warnings=stats.warnings + find.warnings)
+    parsed = read_npc(
+        re.sub(r"^Name: | Profile$", "", name), [fact for fact in facts if not _is_heading(fact)]
+    )
+    return parsed.but(warnings=stats.warnings + parsed.warnings)
 
 
 def _is_heading(fact: Fact) -> bool:
     return fact.key is None and fact.text.lower().rstrip(":") in _NOT_A_NAME
 
 
-def _weapons(lines: list[str]) -> Haul:
+def _weapons(lines: list[str]) -> ParsedFile:
     """A paste with nobody in it may be a list of weapons."""
-    finds, unread = list[Find](), list[str]()
+    parsed_items, unread = list[ParsedItem](), list[str]()
     for fact in gather(lines):
         for entry in weapon_entries(fact.text) if fact.key == "weapons" else [str(fact)]:
-            if fact.key == "weapons" and (find := read_weapon_line(entry)):
-                finds.append(find)
-                check_rows(len(finds))
+            if fact.key == "weapons" and (parsed := read_weapon_line(entry)):
+                parsed_items.append(parsed)
+                check_rows(len(parsed_items))
             else:
                 unread.append(entry)
-    if not finds:
+    if not parsed_items:
         raise Refused(
             "No stat block was found. One needs its characteristics, "
             "such as “WS BS S T Ag Int Per WP Fel” with their numbers below, or “WS 35, BS 38, …”."
         )
     warnings = tuple(f"“{short(line)}” is not a weapon, and was left out." for line in unread)
-    return Haul(Cargo.GEAR, "A list of weapons", tuple(finds), warnings)
+    return ParsedFile(FileKind.GEAR, "A list of weapons", tuple(parsed_items), warnings)

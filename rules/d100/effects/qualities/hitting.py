@@ -7,7 +7,7 @@ from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.character.weapon import WeaponClass
 from rules.d100.checks.trial import resist
-from rules.d100.editions import GameLine
+from rules.d100.editions import Edition
 from rules.d100.effects.hooks import Pool
 from rules.d100.effects.qualities.quality import Quality
 from rules.questions import Procedure
@@ -143,7 +143,7 @@ class Flame(Quality):
 
 
 class Defensive(Quality):
-    def to_parry(self, numbers: GameLine) -> int:
+    def to_parry(self, numbers: Edition) -> int:
         return numbers.defensive_parry
 
     def to_hit(self, attack: Attack) -> Iterator[Term]:
@@ -151,12 +151,12 @@ class Defensive(Quality):
 
 
 class Balanced(Quality):
-    def to_parry(self, numbers: GameLine) -> int:
+    def to_parry(self, numbers: Edition) -> int:
         return numbers.balanced_parry
 
 
 class Unbalanced(Quality):
-    def to_parry(self, numbers: GameLine) -> int:
+    def to_parry(self, numbers: Edition) -> int:
         return numbers.unbalanced_parry
 
 

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from rules.d100.editions import GameLine
+from rules.d100.editions import Edition
 from rules.d100.effects.hooks import Hook
 
 
@@ -14,6 +14,6 @@ class Quality(Hook):
     comes_last: ClassVar[bool] = False  # it multiplies or overrides the others, however a sheet lists them
     can_parry: ClassVar[bool] = True
 
-    def to_parry(self, numbers: GameLine) -> int:
+    def to_parry(self, numbers: Edition) -> int:
         """For whoever holds the weapon."""
         return 0

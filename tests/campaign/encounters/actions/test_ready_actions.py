@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from campaign.characters.models import Character
-from rules.d100.actions.catalogue import DEEDS
+from rules.d100.actions.catalogue import READY_ACTIONS
 from rules.d100.character.profile import Exposure, Kind
 from tests.campaign.table import CARBINE, person
 
@@ -29,8 +29,8 @@ def test_search_finds_by_any_word_and_every_action_has_a_page(table):
     found = table.player.reads(address(table), q="HINGED door")
     assert "Kick a door in" in found and "grapnel" not in found
     assert "bayonets" not in table.player.reads(address(table))
-    for key, deed in DEEDS.items():
-        assert deed.name in table.gm.reads(address(table, key))
+    for key, ready_action in READY_ACTIONS.items():
+        assert ready_action.name in table.gm.reads(address(table, key))
 
 
 def test_a_summary_gives_the_campaigns_own_numbers(table):

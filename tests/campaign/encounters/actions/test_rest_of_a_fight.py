@@ -69,7 +69,7 @@ def test_a_condition_offers_its_remedy_and_a_pass_ends_it(table, condition, key,
     table.set(rule_changes={"pinning_recovery": -10})
     assert "does not have that condition" in does(table.other_player.tries, "Bram", key).refusal
     table.give("Bram", conditions={Condition(condition): 0}, intelligence=40)
-    assert [deed.key for deed in remedies_of(table["Bram"])["remedies"]] == [key]
+    assert [ready_action.key for ready_action in remedies_of(table["Bram"])["remedies"]] == [key]
     does(table.other_player, "Bram", key, str(needs + 1))
     assert condition in table["Bram"].conditions
     does(table.other_player, "Bram", key, str(needs))

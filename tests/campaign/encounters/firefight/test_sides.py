@@ -135,8 +135,8 @@ def test_a_grapple_outside_any_encounter_can_be_broken(table):
     table.gm.taps(table.screen + "end/")
     table.give("Vex", fate=0)
 
-    def wins(name, deed, other):
-        does(table.gm, name, deed, "05", target=other)
+    def wins(name, ready_action, other):
+        does(table.gm, name, ready_action, "05", target=other)
         table.gm.types("95")
         if table.last.status == "open":
             table.gm.confirms()

@@ -40,12 +40,12 @@ def roster(*selections, game="Warhammer 40,000 7th Edition"):
 
 
 def only(*selections):
-    [find] = battlescribe.read(roster(*selections)).finds
-    return find
+    [parsed] = battlescribe.read(roster(*selections)).parsed_items
+    return parsed
 
 
-def carried(find):
-    return [(each.count, each.name, each.weapon) for each in find.unit.models]
+def carried(parsed):
+    return [(each.count, each.name, each.weapon) for each in parsed.unit.models]
 
 
 CRAWLER = pick("Crawler", profile("Crawler", "Vehicle", BS=3, Front=11, HP=3, Type="Tank, Transport"))
@@ -62,8 +62,8 @@ SQUAD = pick(
 
 
 def test_a_squad_in_a_nested_force_with_its_guns_and_its_transport():
-    haul = battlescribe.read(roster(pick("Allegiance"), SQUAD))
-    squad, crawler = haul.finds
+    parsed_file = battlescribe.read(roster(pick("Allegiance"), SQUAD))
+    squad, crawler = parsed_file.parsed_items
     assert squad.unit.name == "Sump Watch"
     assert carried(squad) == [(1, "Boss", "Rifles"), (1, "Watchman", "Sun gun"), (4, "Watchman", "Rifles")]
     assert squad.unit.models[0] == RosterModels("Boss", 1, 3, 3, 1, 8, 5, weapon="Rifles", character=True)
@@ -74,25 +74,25 @@ def test_a_squad_in_a_nested_force_with_its_guns_and_its_transport():
     assert "one Rifles for several models" in squad.warnings[0]
     assert all(name in " ".join(squad.notes) for name in ("Burner", "Hand cannon", "Lamp"))
     assert crawler.unit.models == (RosterModels("Crawler", bs=3, vehicle=True),)
-    assert "Allegiance" in haul.warnings[0]
+    assert "Allegiance" in parsed_file.warnings[0]
 
 
 def test_numbers_are_totals_already():
-    find = only(
+    parsed = only(
         pick(
             "Mob",
             pick("Thug", line("Thug"), gun("Rifle", number=4), gun("Big", 6, number=2), number=6),
             number=2,
         )
     )
-    assert carried(find) == [(2, "Thug", "Big"), (4, "Thug", "Rifle")]
-    assert not find.warnings
+    assert carried(parsed) == [(2, "Thug", "Big"), (4, "Thug", "Rifle")]
+    assert not parsed.warnings
 
 
 def test_stat_lines_on_the_squad_go_to_the_models_of_that_name():
     models = pick("Watchmen", number=9, kind="model"), pick("Boss", gun("Rifle"), kind="model")
-    find = only(pick("Watch", line("Boss"), line("Watchman"), *models, kind="unit"))
-    assert carried(find) == [(9, "Watchman", ""), (1, "Boss", "Rifle")]
+    parsed = only(pick("Watch", line("Boss"), line("Watchman"), *models, kind="unit"))
+    assert carried(parsed) == [(9, "Watchman", ""), (1, "Boss", "Rifle")]
 
 
 def test_a_squadron_of_transports_stays_together():
@@ -120,16 +120,16 @@ def test_the_old_schema_reads_the_same():
     ],
 )
 def test_saves(written, saves):
-    find = only(pick("Boss", line("Boss", Save=written)))
-    assert (find.unit.models[0].save, find.unit.models[0].invulnerable, find.warnings) == (*saves, ())
+    parsed = only(pick("Boss", line("Boss", Save=written)))
+    assert (parsed.unit.models[0].save, parsed.unit.models[0].invulnerable, parsed.warnings) == (*saves, ())
 
 
 def test_a_number_that_is_missing_or_impossible_is_left_to_fill_in():
-    find = only(pick("Boss", line("Boss", T="", W=44)))
-    assert (find.unit.models[0].t, find.unit.models[0].w) == (None, None)
-    assert "no T" in find.warnings[0]
-    assert "“44”" in find.warnings[1]
-    assert "44" in find.notes[0]
+    parsed = only(pick("Boss", line("Boss", T="", W=44)))
+    assert (parsed.unit.models[0].t, parsed.unit.models[0].w) == (None, None)
+    assert "no T" in parsed.warnings[0]
+    assert "“44”" in parsed.warnings[1]
+    assert "44" in parsed.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_a_number_that_is_missing_or_impossible_is_left_to_fill_in():
     ["Warhammer 40k 6th Edition", "Warhammer 30,000 - The Horus Heresy", "(HH V2) Horus Heresy (2022)"],
 )
 def test_our_editions_are_read(game):
-    assert len(battlescribe.read(roster(SQUAD, game=game)).finds) == 2
+    assert len(battlescribe.read(roster(SQUAD, game=game)).parsed_items) == 2
 
 
 @pytest.mark.parametrize(
@@ -180,13 +180,13 @@ def test_a_mangled_roster_is_read_or_refused():
         for _ in range(chance.randint(1, 5)):
             mangled[chance.randrange(1, len(parts), 2)] = chance.choice(junk)
         try:
-            haul = battlescribe.read("".join(mangled).encode())
+            parsed_file = battlescribe.read("".join(mangled).encode())
         except Refused:
             continue
         read += 1
-        for find in haul.finds:
-            assert {each.weapon for each in find.unit.models} - {""} == {
-                each.name for each in find.unit.weapons
+        for parsed in parsed_file.parsed_items:
+            assert {each.weapon for each in parsed.unit.models} - {""} == {
+                each.name for each in parsed.unit.weapons
             }
-            assert all(each.count > 0 for each in find.unit.models)
+            assert all(each.count > 0 for each in parsed.unit.models)
     assert read > 200

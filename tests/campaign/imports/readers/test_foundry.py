@@ -5,7 +5,7 @@ import msgspec
 import pytest
 
 from campaign.imports.readers import foundry
-from campaign.imports.readers.parsed import Ambiguous, Haul
+from campaign.imports.readers.parsed import Ambiguous, ParsedFile
 from rules.d100.character.body import Location, armour_at
 from rules.d100.character.gear import Armour
 from rules.record import Refused, to_data
@@ -38,8 +38,8 @@ def rifle(**changes):
 
 
 def read(document, reading=""):
-    [find] = foundry.read(json.dumps(document), reading).finds
-    return find
+    [parsed] = foundry.read(json.dumps(document), reading).parsed_items
+    return parsed
 
 
 def skills(dodge, untrained, lore):
@@ -87,8 +87,8 @@ IN_STEPS = actor(
 @pytest.mark.parametrize("named", [True, False])
 @pytest.mark.parametrize("document", [IN_POINTS, IN_STEPS])
 def test_both_systems_give_the_same_acolyte(document, named):
-    find = read(document if named else document | {"_stats": {}})
-    vex = find.character
+    parsed = read(document if named else document | {"_stats": {}})
+    vex = parsed.character
     assert (vex.kind, vex.t, vex.unnatural, vex.wounds, vex.damage) == ("pc", 41, {"t": 2}, 11, 3)
     assert vex.skills == {"dodge": 20, "tech-use": 0, "common lore (the sump)": 0}
     assert armour_at(vex, Location.BODY) == 4
@@ -104,17 +104,17 @@ def test_both_systems_give_the_same_acolyte(document, named):
     )
     assert gun.qualities == ("Reliable", "Proven (3)")
     assert (power.test, power.difficulty, power.weapon.damage) == ("wp", -10, "1d5")
-    assert (find.notes, find.warnings) == (("Quick: Benefit: Acts first",), ())
+    assert (parsed.notes, parsed.warnings) == (("Quick: Benefit: Acts first",), ())
 
 
 def test_a_biography_loses_its_markup():
-    find = read(IN_POINTS)
-    assert (find.background, find.gm_notes) == ("Home world: Hive", "Owes & hides\nAsh")
+    parsed = read(IN_POINTS)
+    assert (parsed.background, parsed.gm_notes) == ("Home world: Hive", "Owes & hides\nAsh")
 
 
 def test_a_secret_block_is_for_the_gm():
-    find = read(actor(POINTS, bio={"past": '<section class="secret">A spy</section>', "gmNotes": "Dies"}))
-    assert (find.background, find.gm_notes) == ("", "Past: A spy\nGm notes: Dies")
+    parsed = read(actor(POINTS, bio={"past": '<section class="secret">A spy</section>', "gmNotes": "Dies"}))
+    assert (parsed.background, parsed.gm_notes) == ("", "Past: A spy\nGm notes: Dies")
 
 
 def test_an_old_npc_that_could_be_from_either_system_is_asked_about():
@@ -126,40 +126,40 @@ def test_an_old_npc_that_could_be_from_either_system_is_asked_about():
 
 
 def test_what_cannot_be_used_is_a_warning_and_a_note():
-    find = read(actor(POINTS, rifle(damage="1d10+PR"), rifle(), toughness={"base": 900}, wounds={}))
-    assert [(each.name, each.damage) for each in find.character.weapons] == [
+    parsed = read(actor(POINTS, rifle(damage="1d10+PR"), rifle(), toughness={"base": 900}, wounds={}))
+    assert [(each.name, each.damage) for each in parsed.character.weapons] == [
         ("Rifle", "0"),
         ("Rifle (2)", "1d10+2"),
     ]
-    for said in (" ".join(find.warnings), " ".join(find.notes)):
+    for said in (" ".join(parsed.warnings), " ".join(parsed.notes)):
         assert "900" in said
         assert "1d10+PR" in said
-    assert "no wounds max" in find.warnings[0]
+    assert "no wounds max" in parsed.warnings[0]
 
 
 def test_a_kind_is_read_in_any_case_and_an_unknown_one_is_kept():
-    find = read(actor(POINTS, item("Coat", "ARMOUR", part={"body": 3}), item("Ash", "oldFriend")))
-    assert armour_at(find.character, Location.BODY) == 3
-    assert find.notes == ("Ash: Kind: old friend",)
-    assert "old friend" in find.warnings[0]
+    parsed = read(actor(POINTS, item("Coat", "ARMOUR", part={"body": 3}), item("Ash", "oldFriend")))
+    assert armour_at(parsed.character, Location.BODY) == 3
+    assert parsed.notes == ("Ash: Kind: old friend",)
+    assert "old friend" in parsed.warnings[0]
 
 
 def test_a_weapon_warns_of_what_it_lacks():
-    find = read(rifle(penetration="", damageType="", rateOfFire={"single": "S", "burst": "-", "full": "6"}))
-    assert find.weapon.rof == "S/-/6"
-    assert len(find.warnings) == 2
+    parsed = read(rifle(penetration="", damageType="", rateOfFire={"single": "S", "burst": "-", "full": "6"}))
+    assert parsed.weapon.rof == "S/-/6"
+    assert len(parsed.warnings) == 2
 
 
 def test_notes_do_not_depend_on_how_the_file_was_saved():
-    find = read(rifle(reload="Half", attack="0", availability="rare") | {"name": None})
-    assert find.notes == ("Availability: rare", "Reload: Half")
-    assert find.warnings == ("No name was found. Give it one.",)
+    parsed = read(rifle(reload="Half", attack="0", availability="rare") | {"name": None})
+    assert parsed.notes == ("Availability: rare", "Reload: Half")
+    assert parsed.warnings == ("No name was found. Give it one.",)
 
 
 def test_one_quality_that_is_too_long_does_not_cost_the_others():
-    find = read(rifle(special=f"Tearing, {'very ' * 20}loud"))
-    assert find.weapon.qualities == ("Tearing",)
-    assert "loud" in find.notes[0]
+    parsed = read(rifle(special=f"Tearing, {'very ' * 20}loud"))
+    assert parsed.weapon.qualities == ("Tearing",)
+    assert "loud" in parsed.notes[0]
 
 
 def test_a_pack_holds_the_last_version_of_what_is_not_deleted():
@@ -171,11 +171,11 @@ def test_a_pack_holds_the_last_version_of_what_is_not_deleted():
         {"$$deleted": True, "_id": "b"},
         {"name": "Guns", "type": "Item", "_id": "d"},
     ]
-    haul = foundry.read("\r\n\r\n".join(map(json.dumps, lines)))
-    gun, coat = haul.finds
-    assert (haul.kind, gun.weapon.pen, coat.item.armour) == ("gear", 4, Armour(arms=2))
+    parsed_file = foundry.read("\r\n\r\n".join(map(json.dumps, lines)))
+    gun, coat = parsed_file.parsed_items
+    assert (parsed_file.kind, gun.weapon.pen, coat.item.armour) == ("gear", 4, Armour(arms=2))
     assert coat.notes == ("Armour on the arms: left 2, right 3",)
-    assert "Guns" in haul.warnings[0]
+    assert "Guns" in parsed_file.warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -223,9 +223,9 @@ def test_wrong_types_anywhere_are_read_into_valid_records_or_refused():
         for holder, key in chance.choices(list(places(document)), k=chance.randint(1, 6)):
             holder[key] = chance.choice(junk)
         try:
-            haul = foundry.read(json.dumps(document))
+            parsed_file = foundry.read(json.dumps(document))
         except Refused:
             continue
         good += 1
-        assert msgspec.convert(to_data(haul), Haul) == haul
+        assert msgspec.convert(to_data(parsed_file), ParsedFile) == parsed_file
     assert good > 500

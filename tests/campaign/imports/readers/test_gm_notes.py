@@ -12,18 +12,18 @@ STORY = "Born in the lowest sump of the hive, and raised by its gangs"
 
 
 def found(text):
-    (find,) = read(text.encode()).finds
-    assert "traitor" in find.with_notes(find.gm_notes)
-    assert "traitor" not in json.dumps(to_data(find.but(gm_notes="", notes=(), warnings=())))
-    return find
+    (parsed,) = read(text.encode()).parsed_items
+    assert "traitor" in parsed.with_notes(parsed.gm_notes)
+    assert "traitor" not in json.dumps(to_data(parsed.but(gm_notes="", notes=(), warnings=())))
+    return parsed
 
 
 @pytest.mark.parametrize(
     "label", ["GM Notes", "gm_notes", "GM's notes", "Notes", "Comments", "Secrets", "Background (GM only)"]
 )
 def test_a_column(label):
-    find = found(f"Name,Kind,WS,BS,S,Background,{label}\nVex,PC,31,32,33,Hive-born,A traitor")
-    assert (find.background, find.gm_notes, find.notes) == ("Hive-born", "A traitor", ())
+    parsed = found(f"Name,Kind,WS,BS,S,Background,{label}\nVex,PC,31,32,33,Hive-born,A traitor")
+    assert (parsed.background, parsed.gm_notes, parsed.notes) == ("Hive-born", "A traitor", ())
 
 
 @pytest.mark.parametrize(
@@ -46,5 +46,5 @@ def test_a_line(lines):
 
 
 def test_private_notes_are_the_players():
-    find = found(BLOCK + "Private notes: owes money\nGM notes: a traitor")
-    assert (find.private_notes, find.gm_notes) == ("owes money", "a traitor")
+    parsed = found(BLOCK + "Private notes: owes money\nGM notes: a traitor")
+    assert (parsed.private_notes, parsed.gm_notes) == ("owes money", "a traitor")

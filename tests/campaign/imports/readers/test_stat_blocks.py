@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from campaign.imports.readers import stat_blocks
-from campaign.imports.readers.parsed import Ambiguous, Haul
+from campaign.imports.readers.parsed import Ambiguous, ParsedFile
 from rules.d100.character.gear import Armour
 from rules.d100.character.profile import Characteristic
 from rules.record import Refused, to_data
@@ -21,8 +21,8 @@ def cells(words, before, after):
 
 
 def only(text, reading=""):
-    (find,) = stat_blocks.read(text, reading).finds
-    return find
+    (parsed,) = stat_blocks.read(text, reading).parsed_items
+    return parsed
 
 
 def warden(*lines):
@@ -51,15 +51,15 @@ def warden(*lines):
     ],
 )
 def test_every_layout_gives_the_same_warden(text):
-    find = only(text)
-    who = find.character
+    parsed = only(text)
+    who = parsed.character
     assert (who.name, who.kind, who.wounds) == ("Gate Warden", "elite", 14)
     assert [who.score(each) for each in Characteristic] == SCORES
-    assert find.notes == find.warnings == ()
+    assert parsed.notes == parsed.warnings == ()
 
 
 def test_a_page_of_a_pdf_is_joined_up_again():
-    find = warden(
+    parsed = warden(
         "Skills: Awareness (Per) +10, Common Lore (Hives,",
         "War +20) (Int), Intimi-",
         "date, Tech Use+10.",
@@ -71,7 +71,7 @@ def test_a_page_of_a_pdf_is_joined_up_again():
         "Gear: Keys, 2 x lamp, flare (3).",
         "Oathbound: He never leaves the gate.",
     )
-    who = find.character
+    who = parsed.character
     assert who.skills == {
         "awareness": 10,
         "common lore (hives)": 0,
@@ -87,7 +87,7 @@ def test_a_page_of_a_pdf_is_joined_up_again():
     assert rifle.qualities == ("Reliable", "Proven (3)")
     assert (hook.category, hook.damage, hook.type) == ("melee", "1d5-1", "rending")
     assert {each.name: each.count for each in who.gear} == {"Gate plate": 1, "Keys": 1, "lamp": 2, "flare": 3}
-    assert find.notes == ("Long range rifle: Reload: Full", "Oathbound: He never leaves the gate.")
+    assert parsed.notes == ("Long range rifle: Reload: Full", "Oathbound: He never leaves the gate.")
 
 
 @pytest.mark.parametrize(
@@ -120,18 +120,18 @@ def test_melee_damage_that_may_include_strength_is_pointed_out():
     ],
 )
 def test_armour_is_placed(written, armour):
-    find = warden(f"Armour: {written}")
-    assert (find.character.armour, find.warnings) == (armour, ())
+    parsed = warden(f"Armour: {written}")
+    assert (parsed.character.armour, parsed.warnings) == (armour, ())
 
 
 def test_traits_with_ratings_become_numbers():
-    find = warden(
+    parsed = warden(
         "Traits: Size (Enormous), Fear 2 (Frightening), Daemonic (3), Unnatural Strength (x2), Flyer (6)"
     )
-    who = find.character
+    who = parsed.character
     assert (who.size, who.fear, who.daemonic, who.unnatural) == (6, 2, 3, {"s": 2})
     assert who.traits == ("Flyer (6)",)
-    assert find.unnatural_adds == {"s": 4}
+    assert parsed.unnatural_adds == {"s": 4}
 
 
 @pytest.mark.parametrize(
@@ -147,14 +147,14 @@ def test_bracketed_totals_give_unnatural_bonuses(table):
 
 
 def test_totals_that_lost_their_columns_are_not_guessed():
-    find = only(f"Brute\n(7) (9)\n{HEAD}\n{ROW}")
-    assert (find.character.unnatural, find.notes) == ({}, ("Unnatural bonuses: (7) (9)",))
+    parsed = only(f"Brute\n(7) (9)\n{HEAD}\n{ROW}")
+    assert (parsed.character.unnatural, parsed.notes) == ({}, ("Unnatural bonuses: (7) (9)",))
 
 
 def test_several_blocks_keep_their_own_lines():
     text = f"Ada (Master)\n{HEAD}\n{ROW}\nTalents: Jaded\n"
     text += f"Bex\nShe watches the lower docks.\n{HEAD}\n{ROW}\nWounds: 7"
-    ada, bex = stat_blocks.read(text).finds
+    ada, bex = stat_blocks.read(text).parsed_items
     assert (ada.character.name, ada.character.talents, ada.notes) == ("Ada", ("Jaded",), ())
     assert "Wounds" in ada.warnings[0]
     assert (bex.character.name, bex.character.wounds) == ("Bex", 7)
@@ -162,20 +162,20 @@ def test_several_blocks_keep_their_own_lines():
 
 
 def test_a_number_out_of_range_is_a_warning_and_a_note():
-    find = warden("Traits: Fear (9)")
-    assert (find.character.fear, find.notes) == (0, ("Fear (9)",))
-    assert "outside" in find.warnings[0]
+    parsed = warden("Traits: Fear (9)")
+    assert (parsed.character.fear, parsed.notes) == (0, ("Fear (9)",))
+    assert "outside" in parsed.warnings[0]
 
 
 def test_bare_numbers_are_read_in_the_usual_order():
-    find = only(f"Ada - {'/'.join(NUMBERS)}")
-    assert (find.character.name, find.character.ws, find.character.fel) == ("Ada", 31, 19)
-    assert "no headings" in find.warnings[0]
+    parsed = only(f"Ada - {'/'.join(NUMBERS)}")
+    assert (parsed.character.name, parsed.character.ws, parsed.character.fel) == ("Ada", 31, 19)
+    assert "no headings" in parsed.warnings[0]
 
 
 def test_wrapped_prose_is_no_name_and_a_wrapped_trait_no_label():
-    find = only(f"Ada\nShe has watched the docks since the\nflood.\nHer eyes are failing.\n{HEAD}\n{ROW}")
-    assert find.character.name == "Ada"
+    parsed = only(f"Ada\nShe has watched the docks since the\nflood.\nHer eyes are failing.\n{HEAD}\n{ROW}")
+    assert parsed.character.name == "Ada"
     who = warden("Traits: Crawler,", "Fear 2, Dark Sight").character
     assert (who.fear, who.traits) == (2, ("Crawler", "Dark Sight"))
 
@@ -214,10 +214,10 @@ PIECES += ["<tr>", "<td>", "&#0;", "x" * 90, "Fear ", "S/3/", "Daemonic", "Wound
 @given(st.sampled_from(["", f"{HEAD}\n{ROW}\n"]), st.lists(st.sampled_from(PIECES), max_size=30))
 def test_any_paste_is_read_or_refused(start, pieces):
     try:
-        haul = stat_blocks.read(start + "".join(pieces))
+        parsed_file = stat_blocks.read(start + "".join(pieces))
     except Refused:
         return
-    assert msgspec.convert(to_data(haul), Haul) == haul
+    assert msgspec.convert(to_data(parsed_file), ParsedFile) == parsed_file
 
 
 def test_a_sheet_in_play_gives_what_is_left_and_then_the_most():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.d100.actions.catalogue import DEEDS
+from rules.d100.actions.catalogue import READY_ACTIONS
 from rules.d100.actions.hurts import dropped_object
 from rules.d100.actions.scene import Scene
 from tests.rules.scenes import DH2, brute, game, gun, mooks, pc, play
@@ -13,7 +13,7 @@ CLIMBER = pc(
 
 
 def needs(key, who=CLIMBER, under=DH2, **particulars):
-    trial = DEEDS[key].method.trial(Scene(rules=under, actor=who, **particulars))
+    trial = READY_ACTIONS[key].method.trial(Scene(rules=under, actor=who, **particulars))
     return trial and trial.sum.total
 
 
@@ -41,7 +41,7 @@ def test_each_difficulty(key, target):
 def test_a_campaign_can_change_a_difficulty():
     rules = game(carry_run=-5, grapnel_swing=10)
     assert (needs("carry-run", under=rules), needs("grapnel-swing", under=rules)) == (41 - 5, 36 + 10)
-    assert DEEDS["carry-run"].worded(rules.numbers).summary == "Athletics -5."
+    assert READY_ACTIONS["carry-run"].worded(rules.numbers).summary == "Athletics -5."
 
 
 def test_the_nimble_climb_by_acrobatics():
@@ -58,7 +58,7 @@ def test_the_first_helper_adds_ten_and_the_rest_five():
 
 @pytest.mark.parametrize(("roll", "bonus"), [(28, 0), (27, 10), (10, 10), (9, 20)])
 def test_a_disguise_is_worth_ten_or_from_three_degrees_twenty(roll, bonus):
-    (who,) = play(DEEDS["disguise"].play(Scene(rules=DH2, actor=CLIMBER)), test=roll).outcome
+    (who,) = play(READY_ACTIONS["disguise"].play(Scene(rules=DH2, actor=CLIMBER)), test=roll).outcome
     assert who.disguise == bonus
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.d100.actions.catalogue import DEEDS
+from rules.d100.actions.catalogue import READY_ACTIONS
 from rules.d100.actions.scene import Scene
 from rules.d100.actions.upkeep import end_turn
 from tests.rules.scenes import DH2, game, pc, play
@@ -10,8 +10,8 @@ from tests.rules.scenes import DH2, game, pc, play
 MEDIC = pc("Bram", int=42, skills={"medicae": 10})
 
 
-def needs(deed, **scene):
-    return DEEDS[deed].method.trial(Scene(**{"rules": DH2, "actor": MEDIC} | scene)).sum.total
+def needs(ready_action, **scene):
+    return READY_ACTIONS[ready_action].method.trial(Scene(**{"rules": DH2, "actor": MEDIC} | scene)).sum.total
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ def needs(deed, **scene):
 )
 def test_first_aid_on_a_roll_of_15(line, damage, critical, target, left):
     scene = Scene(rules=game(line), actor=MEDIC, target=pc(damage=damage, critical=critical))
-    aid = play(DEEDS["first-aid"].play(scene), test=15)
+    aid = play(READY_ACTIONS["first-aid"].play(scene), test=15)
     patient = aid.outcome[-1]
     assert (aid.question("test").sum.total, (patient.damage, patient.critical)) == (target, left)
     assert ("treated" in patient.conditions) == (line == "dh2")
@@ -47,7 +47,7 @@ def test_first_aid_on_a_roll_of_15(line, damage, critical, target, left):
 )
 def test_rest(damage, critical, days, in_bed, left):
     scene = Scene(rules=DH2, actor=pc(damage=damage, critical=critical), days=days, in_bed=in_bed)
-    (rested,) = play(DEEDS["rest"].play(scene)).outcome
+    (rested,) = play(READY_ACTIONS["rest"].play(scene)).outcome
     assert (rested.damage, rested.critical) == left
 
 
@@ -64,7 +64,9 @@ def test_rest(damage, critical, days, in_bed, left):
 def test_days_of_rest_add_up_to_a_week(rests, damage):
     who = pc(damage=9)
     for days, in_bed in rests:
-        (who,) = play(DEEDS["rest"].play(Scene(rules=DH2, actor=who, days=days, in_bed=in_bed))).outcome
+        (who,) = play(
+            READY_ACTIONS["rest"].play(Scene(rules=DH2, actor=who, days=days, in_bed=in_bed))
+        ).outcome
     assert who.damage == damage
 
 

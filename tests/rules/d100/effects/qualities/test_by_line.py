@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from rules.d100.actions.catalogue import DEEDS
+from rules.d100.actions.catalogue import READY_ACTIONS
 from rules.d100.actions.scene import Scene
 from rules.d100.actions.upkeep import end_fight, end_turn
 from rules.d100.effects.in_play import sprays
@@ -81,7 +81,7 @@ def test_toxic_waits_for_the_end_of_the_victims_turn():
 
 def test_poison_is_still_owed_when_the_fight_ends():
     poisoned = play(end_fight(fires(VEX, gun("5", "Toxic (1)")).rolling(attack=44).target)).outcome
-    (after,) = play(DEEDS["resist-poison"].play(Scene(rules=DH2, actor=poisoned)), toxic=20).outcome
+    (after,) = play(READY_ACTIONS["resist-poison"].play(Scene(rules=DH2, actor=poisoned)), toxic=20).outcome
     assert (after.damage, after.conditions) == (2, {})
 
 
@@ -116,7 +116,7 @@ def test_primitive_armour_is_not_doubled():
 
 def test_a_snares_rating_hinders_the_escape():
     snared = fires(VEX, gun("0", "Snare (2)")).rolling(attack=44, snare=11).target
-    assert DEEDS["unsnare"].method.trial(Scene(rules=DH2, actor=snared)).sum.total == 10
+    assert READY_ACTIONS["unsnare"].method.trial(Scene(rules=DH2, actor=snared)).sum.total == 10
 
 
 def test_maximal_reaches_further_and_blasts_wider():

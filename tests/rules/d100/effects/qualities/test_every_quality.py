@@ -42,7 +42,7 @@ def seen(line, quality, *, melee=False, rolls=None, old_rolls=NO_MORE, target=No
 
 MISS = {"damage": None}
 GUARD = {"melee": True, "target": {"skills": {"parry": 0}}}
-HOLDS = GUARD | {"holds": True}
+IMPORTERS = GUARD | {"holds": True}
 # The quality, the scene, what follows, and where a line differs. Without it: needs 40, does 4 wounds.
 TABLE = [
     ("Accurate", {"aim": "half"}, {"needs": 60, "wounds": [16]}, {}),
@@ -105,11 +105,11 @@ TABLE = [
     ("Overheats", {"rolls": MISS | {"attack": 91, "overheat": 5}}, {"burned": 5, "ammo": 29}, {}),
     ("Recharge", {}, {"recharges_in": 2}, {}),
     ("Maximal", {"maximal": True}, {"wounds": [12], "ammo": 27, "recharges_in": 2}, {}),
-    ("Defensive", HOLDS, {"parry": 45}, {}),
+    ("Defensive", IMPORTERS, {"parry": 45}, {}),
     ("Defensive", {"melee": True}, {"needs": 30}, {}),
-    ("Balanced", HOLDS, {"parry": 40}, {}),
-    ("Unbalanced", HOLDS, {"parry": 20}, {}),
-    ("Unwieldy", HOLDS, {"parry": None}, {}),
+    ("Balanced", IMPORTERS, {"parry": 40}, {}),
+    ("Unbalanced", IMPORTERS, {"parry": 20}, {}),
+    ("Unwieldy", IMPORTERS, {"parry": None}, {}),
     ("Flexible", GUARD, {"parry": None}, {}),
 ]
 
