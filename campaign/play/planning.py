@@ -158,3 +158,9 @@ def _refusal(attempt: Callable[[], None]) -> str:
     except Refused as refusal:
         return str(refusal)
     return ""
+
+
+def offer(form: forms.Form, name: str, choices: list[Any]) -> None:
+    field = form.fields[name]
+    assert isinstance(field, forms.ChoiceField)
+    field.choices = choices

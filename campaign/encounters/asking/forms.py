@@ -13,6 +13,7 @@ from campaign.characters.roster import party, read, shortlist
 from campaign.encounters.actions.cast import Cast
 from campaign.encounters.asking.wizards import AskPlan
 from campaign.encounters.models import Encounter
+from campaign.play.planning import offer
 from rules.d100.character.profile import Characteristic, Kind, plain
 from rules.d100.character.sheet_edits import influence_name
 from rules.d100.character.skills import skill_name, skills_of
@@ -68,12 +69,12 @@ class AskForm(AdjustedForm):
         del self.fields["fate_bonus"]
         pcs = read(party(campaign))
         self._offer_opponents(campaign, search or data or {})
-        self._offer("characters", [(key, who.name) for key, who in pcs.items()])
+        offer(self, "characters", [(key, who.name) for key, who in pcs.items()])
         self.initial["characters"] = [key for key, who in pcs.items() if who.targetable]
         self.anyone = bool(pcs)
         rules = campaign.ruleset
         listed = skills_of(rules).values()
-        self._offer("test", _usual_tests(rules))
+        offer(self, "test", _usual_tests(rules))
         if rules.numbers.advanced_untrained or not any(each.advanced for each in listed):
             del self.fields["untrained_may_try"]
         skills = {
@@ -95,18 +96,13 @@ class AskForm(AdjustedForm):
         for each in found.shown:
             group = "PCs" if each.is_pc else "Bestiary" if each.in_bestiary else "In play"
             groups[group].append((each.pk, each.name))
-        self._offer("opponent", [("", "Nobody"), *(group for group in groups.items() if group[1])])
+        offer(self, "opponent", [("", "Nobody"), *(group for group in groups.items() if group[1])])
         self.more_opponents = found.more
 
     @property
     def shows_opposition(self) -> bool:
         fields = ("opponent", "opposing_test", "opposing_modifier")
         return bool(self["opponent"].value()) or any(self[name].errors for name in fields)
-
-    def _offer(self, name: str, choices: list[Any]) -> None:
-        field = self.fields[name]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = choices
 
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data

@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.utils.crypto import salted_hmac
 
 from campaign.campaigns.models import Role
+from campaign.characters.editor.fields import Prose
 from campaign.characters.pictures import LIMITS, PictureField
 from campaign.journal.models import Link, Page
 from campaign.journal.pages import links, showing
@@ -29,16 +30,13 @@ MOST_NAMES = 1_000
 FRAME = (2000, 2000)
 
 
-class MarkdownField(forms.CharField):
+class MarkdownField(Prose):
     def __init__(self, rows: int, **options: Any) -> None:
         widget = forms.Textarea({"rows": rows})
         too_long = {"max_length": f"That is over the limit of {MOST_LETTERS:,} letters. Make it two pages."}
         super().__init__(
             required=False, max_length=MOST_LETTERS, widget=widget, error_messages=too_long, **options
         )
-
-    def to_python(self, value: Any) -> str:
-        return (super().to_python(value) or "").replace("\r\n", "\n")
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         return {}  # given a `maxlength`, a browser cuts a long paste short and says nothing

@@ -10,6 +10,7 @@ from campaign.characters.roster import party
 from campaign.encounters.firefight.combatants import free_pcs
 from campaign.encounters.firefight.fight import Fight
 from campaign.odds.forecast.batches import Order
+from campaign.play.planning import offer
 from rules.d100.attack.declaration import Band
 from rules.d100.character.profile import Profile, Side
 from rules.d100.forecast.scene import Gap, Place, Policy, Scene
@@ -56,13 +57,8 @@ class ForecastForm(forms.Form):
             pcs = [str(row.pk) for row in coming] or list(self.party)
         super().__init__(usual | query.dict() | {"pcs": pcs, "ticked": "1"}, label_suffix="")
         bands = [(band.value, band.label.removesuffix(" range").capitalize()) for band in Band]
-        self._offer("range", [(AS_IT_STANDS, "As it stands"), *bands] if running else bands)
-        self._offer("pcs", [(key, who.name) for key, who in self.party.items()])
-
-    def _offer(self, name: str, choices: list[tuple[str, str]]) -> None:
-        field = self.fields[name]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = choices
+        offer(self, "range", [(AS_IT_STANDS, "As it stands"), *bands] if running else bands)
+        offer(self, "pcs", [(key, who.name) for key, who in self.party.items()])
 
     def order(self) -> Order:
         """Of a valid form. A fight that cannot be forecast is refused."""
