@@ -11,6 +11,7 @@ class Place(Record, frozen=True):
     key: str
     able: bool = True
     hidden: bool = False
+    sits_out: bool = False  # has no turn in this round, but will in the next
 
 
 class Turn(Record, frozen=True):
@@ -23,9 +24,10 @@ class Turn(Record, frozen=True):
     def now(self, order: Sequence[Place]) -> "Turn":
         """The turn as it stands: if whoever was acting has gone, the next in order has it."""
         able = [place.key for place in order if place.able]
-        if self.round == 0 or self.acting in able:
+        playing = [place.key for place in order if place.able and not place.sits_out]
+        if self.round == 0 or self.acting in playing:
             return self
-        to_come = [key for key in able if key not in self.done]
+        to_come = [key for key in playing if key not in self.done]
         if to_come or not able:
             # Whoever fell in their own turn has had it, even if they get up again.
             done = (*self.done, self.acting) if self.acting else self.done
@@ -47,7 +49,7 @@ class Turn(Record, frozen=True):
     def as_players_see_it(self, order: Sequence[Place]) -> "Turn":
         """While someone hidden acts, the marker rests where it last was."""
         turn = self.now(order)
-        seen = [place.key for place in order if place.able and not place.hidden]
+        seen = [place.key for place in order if place.able and not (place.hidden or place.sits_out)]
         if turn.round == 0 or turn.acting in seen:
             return Turn(turn.round, turn.acting)
         unseen = {place.key for place in order if place.hidden}

@@ -11,6 +11,8 @@ from campaign.encounters.asking.wizards import ask_for_fear
 from campaign.encounters.chase.endings import drop_the_fallen, place_runners
 from campaign.encounters.chase.state import KIND as CHASE
 from campaign.encounters.chase.state import runners
+from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.state import KIND as FIREFIGHT
 from campaign.encounters.models import Combatant, Encounter
 from campaign.play import driver
 from campaign.play.changes import Change
@@ -37,6 +39,7 @@ def cut_loose_ties(gate: Gate, **_: Any) -> None:
     if _to(Encounter, gate.changes, RUNNING) or _to(Character, gate.changes, PLACE):
         place_runners(gate)
     _end_broken_grapples(gate)
+    _end_spent_rounds(gate)
 
 
 @receiver(moved_on)
@@ -64,6 +67,17 @@ def _chases_of(campaign_id: int, changes: Iterable[Change]) -> set[Encounter]:
     """The chases in which someone's standing has changed."""
     changed = {str(each.pk) for each in _to(Character, changes, STANDING)}
     return {chase for key, chase in runners(campaign_id).items() if key in changed} if changed else set()
+
+
+def _end_spent_rounds(gate: Gate) -> None:
+    """A round also ends when the last to act in it falls, leaves or is surprised."""
+    if changed := {each.pk for each in _to(Character, gate.changes, STANDING)}:
+        theirs = Combatant.objects.filter(character__in=changed).values("encounter")
+        for encounter in Encounter.objects.filter(pk__in=theirs, kind=FIREFIGHT):
+            if encounter.running:
+                fight = Fight(encounter).just(())
+                if fight.turn.round > fight.state.turn.round > 0:
+                    fight.remember(gate, turn=fight.turn)
 
 
 def _end_broken_grapples(gate: Gate) -> None:

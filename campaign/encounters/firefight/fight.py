@@ -8,17 +8,24 @@ from typing import Any
 import msgspec
 from django.utils.functional import cached_property
 
-from campaign.characters.roster import everyone_in, present, read
+from campaign.characters.roster import everyone_in, present, read, store
 from campaign.encounters.firefight.state import Firefight, Range, pair
 from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
 from rules.d100.actions.initiative import precedence
+from rules.d100.actions.upkeep import end_round
 from rules.d100.character.comrades import leader_id, unpooled
+from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Profile
 from rules.record import Refused, to_data
+from rules.story import GM_ONLY, Line
 from rules.turn_order import Place, Turn
 
 _ID = re.compile(r"[0-9]{1,19}")
+
+
+def _has_a_turn(who: Profile) -> bool:
+    return who.targetable and Condition.SURPRISED not in who.conditions
 
 
 @dataclass(frozen=True)
@@ -77,7 +84,7 @@ class Fight:
             ids = filter(_ID.fullmatch, wanted - few.combatants.keys())
             found = present(self.encounter.campaign_id, ids)
             few.combatants |= read(each for each in found if each.encounter_id == self.encounter.pk)
-            if any(key in few.combatants and few.combatants[key].targetable for key in turn_takers):
+            if any(key in few.combatants and _has_a_turn(few.combatants[key]) for key in turn_takers):
                 return few
         return self  # the turn has passed on, and only the whole order says to whom
 
@@ -88,7 +95,7 @@ class Fight:
         highest = max((initiative[key] for key in waiting), default=None)
         tied = {key for key in waiting if initiative[key] == highest}
         few = self.just(who for key in (turn.acting, *tied) for who in self.members_of(key))
-        return few if any(place.able and place.key in tied for place in few.order) else self
+        return few if any(not place.sits_out and place.key in tied for place in few.order) else self
 
     @cached_property
     def slots(self) -> dict[str, Slot]:
@@ -112,6 +119,7 @@ class Fight:
                 hidden=all(
                     who.hidden for who in [who for who in slot.members if who.targetable] or slot.members
                 ),
+                sits_out=not any(map(_has_a_turn, slot.members)),
             )
             for slot in self.slots.values()
             if slot.initiative is not None
@@ -146,6 +154,11 @@ class Fight:
         return self.bodies[key]
 
     def remember(self, gate: Gate, **changes: Any) -> "Fight":
+        """Whatever moves the turn into a new round also ends the old one, for everyone."""
         state = self.state.but(**changes)
         gate.change(self.encounter, state=to_data(state))
+        if state.turn.round > max(1, self.state.turn.round):
+            ended = ((who, end_round(who)) for who in everyone_in(self.encounter).values())
+            store(gate, (after for who, after in ended if after != who))
+            gate.tell(Line(f"Round {state.turn.round} begins.", audience=GM_ONLY))
         return Fight(self.encounter, state)

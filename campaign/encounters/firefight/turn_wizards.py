@@ -8,12 +8,12 @@ from campaign.play.gate import Gate
 from campaign.play.open_action import Stale
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.actions.initiative import Entrant, Initiative, roll_initiative
-from rules.d100.actions.upkeep import Ending, begin_turn, end_round, end_turns
+from rules.d100.actions.upkeep import Ending, begin_turn, end_turns
 from rules.d100.character.profile import Profile
 from rules.ids import Key, RoundAndKey
 from rules.questions import Procedure
 from rules.record import Record, Refused
-from rules.story import GM, GM_ONLY, Line
+from rules.story import GM
 from rules.turn_order import Turn
 
 Rolled = dict[str, tuple[int, Profile]]
@@ -103,14 +103,9 @@ class EndTurn(Wizard[WhichTurn, Ending, list[Profile]]):
     def apply(self, gate: Gate, plan: WhichTurn, outcome: list[Profile]) -> None:
         fight = Fight.under_way(gate.action.encounter).just_the_next_turn()
         turn = fight.turn.next(fight.order)
-        fight.remember(gate, turn=turn)
         changed = {who.id: who for who in outcome}
         for who in (fight.combatants | changed).values():
-            after = end_round(who) if turn.round > fight.turn.round else who
-            if fight.slot_key(who.id) == turn.acting:
-                after = begin_turn(after)
-            if after != who:
+            if fight.slot_key(who.id) == turn.acting and (after := begin_turn(who)) != who:
                 changed[who.id] = after
         store(gate, changed.values())
-        if turn.round > fight.turn.round:
-            gate.tell(Line(f"Round {turn.round} begins.", audience=GM_ONLY))
+        fight.remember(gate, turn=turn)

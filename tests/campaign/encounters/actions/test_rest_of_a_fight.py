@@ -147,12 +147,31 @@ def test_a_days_rest_heals_and_allows_first_aid_again(table):
     assert (table["Vex"].damage, table["Vex"].conditions) == (5 - 3, {})
 
 
-def test_surprise_lasts_past_their_turn_and_ends_with_the_round(table):
-    table.gm.adjusts("Vex", "afflict", condition="surprised")
-    while table.turn[0] == 1:
-        assert "surprised" in table["Vex"].conditions
+@pytest.mark.parametrize("surprised", ["Vex", "Bram"])
+def test_the_surprised_have_no_turn_until_the_next_round(table, surprised):
+    table.gm.adjusts(surprised, "afflict", condition="surprised")
+    turns = []
+    while table.turn[0] < 3:
+        assert ("surprised" in table[surprised].conditions) == (table.turn[0] == 1)
+        turns.append(table.turn)
         table.gm.ends_turn()
-    assert table["Vex"].conditions == {}
+    assert [number for number, name in turns if name == surprised] == [2]
+
+
+@pytest.mark.parametrize("ending", ["surprise", "death", "removal"])
+def test_surprise_ends_with_a_round_that_nobody_ended(table, ending):
+    for name in ("Thug 1", "Thug 2", "Thug 3", "Thug 4", "Vex", "Bram"):
+        table.gm.adjusts(name, "afflict", condition="surprised")
+    assert table.turn == (1, "Boss")
+    before = table.snapshot()
+    if ending == "removal":
+        table.gm.taps(table.combatant("Boss") + "remove/")
+    else:
+        table.gm.adjusts("Boss", "kill" if ending == "death" else "afflict", condition="surprised")
+    assert table.turn == (2, "Thug squad")
+    assert not any(table[name].conditions for name in ("Thug 1", "Vex", "Bram"))
+    table.gm.undoes()
+    assert table.snapshot() == before
 
 
 def test_an_all_out_attacker_is_off_guard_until_their_turn_comes_round(table):
