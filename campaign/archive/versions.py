@@ -95,7 +95,8 @@ def _with_combatants(old: Records) -> Records:
         edited = binned or title.endswith((": sheet edited", ": from the armoury", " is back"))
         if edited and not record.get("wizard"):  # it logged changes to a sheet against the fight
             record |= {"encounter": None}
-        return record | {"changes": split.changes(record), "setup": with_uses(record.get("setup", {}))}
+        setup = with_uses(record.get("setup", {}))
+        return record | {"changes": split.changes(record), "plan": split.plan(record), "setup": setup}
 
     def new(section: str) -> Iterator[dict[str, Any]]:
         if section == "combatants":

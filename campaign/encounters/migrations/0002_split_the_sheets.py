@@ -54,10 +54,11 @@ def _split_campaign(rows: Rows, campaign: int) -> None:
     for row in people:
         values = {"sheet": filled(lasting(row["sheet"])), "combatant_id": split.combatant_of[row["id"]]}
         characters.filter(pk=row["id"]).update(**values)
-    for batch in _batches(actions, "wizard", "number", "setup", "changes"):
+    for batch in _batches(actions, "wizard", "number", "status", "encounter", "plan", "setup", "changes"):
         for row in batch:
             row["changes"] = split.changes(row)
-            actions.filter(pk=row["id"]).update(changes=row["changes"], setup=with_uses(row["setup"]))
+            values = {"changes": row["changes"], "plan": split.plan(row), "setup": with_uses(row["setup"])}
+            actions.filter(pk=row["id"]).update(**values)
         _index_again(rows("play.Touch"), batch)
 
 

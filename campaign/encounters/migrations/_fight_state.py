@@ -132,6 +132,7 @@ class Split:
         self.combatant_of: dict[int, int | None] = {}  # by character, as things now stand
         self._world: dict[tuple[str, int], Any] = {}
         self._sheets: dict[int, Data] = {}
+        self._fights: dict[int, Data] = {}
         self._pcs: set[int] = set()
         self._runners: dict[int, set[str]] = defaultdict(set)  # by chase
         self._log: list[_Entry] = []
@@ -142,6 +143,8 @@ class Split:
 
     def note_encounter(self, row: Data) -> None:
         self._world |= {(name, row["id"]): row[name] for name in ("stage", "removed")}
+        if row["kind"] == "firefight":
+            self._fights[row["id"]] = {key: row["state"].get(key, {}) for key in ("groups", "ranges")}
         if row["kind"] == "chase":
             self._runners[row["id"]].update(row["state"].get("entrants", ()))
 
@@ -239,6 +242,24 @@ class Split:
             side = "party" if character in self._pcs else "enemy"
             ids = {"id": pk, "character": character, "encounter": encounter}
             yield ids | {"side": side, "state": fight_state(sheet)}
+
+    def plan(self, action: Data) -> Any:
+        """An open attack notes where its target stands, so that it follows what the GM changes next."""
+        plan, fight = action.get("plan", {}), self._fights.get(action["encounter"])
+        if not fight or action["status"] != "open" or action.get("wizard") != "attack":
+            return plan
+        return plan | {"strikes": [each | {"found": self._position(fight, each)} for each in plan["strikes"]]}
+
+    def _position(self, fight: Data, strike: Data) -> Data:
+        leader, _, comrade = strike["target"].partition("-")
+        sheet = self._sheets.get(int(leader), {})
+        for number, each in enumerate(sheet.get("comrades", ()), 1):
+            if str(number) == comrade:
+                sheet = each["who"]
+        groups = {member: key for key, group in fight["groups"].items() for member in group["members"]}
+        pair = sorted(groups.get(each, each) for each in (strike["attacker"].partition("-")[0], leader))
+        apart: Data = fight["ranges"].get(" and ".join(pair), {})
+        return apart | {key: sheet.get(key, _PLAIN[key]) for key in ("cover", "uncovered")}
 
     def changes(self, action: Data) -> list[Data]:
         kept, names = [], self.names

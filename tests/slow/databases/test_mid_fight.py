@@ -38,6 +38,18 @@ def test_its_archive_goes_on(gm):
     plays_on_and_back(gm, unpack(pack(upgraded), gm))
 
 
+def test_its_open_attack_follows_cover_that_is_changed_afterwards(gm):
+    campaign, client = unpack((RELEASE / "mid-fight.zip").read_bytes(), gm), client_for(gm)
+    table = Table(campaign, campaign.encounters.latest("pk"), client, client, client)
+    shot = campaign.actions.get(title="Thug 2 attacks Vex", status="open")
+    table.gm.adjusts("Vex", "cover", 12)
+    table.gm.answers("dodge", "90", action=shot)
+    table.gm.answers("no", action=shot)
+    table.gm.types("7", action=shot)
+    table.gm.confirms(shot)
+    assert (table["Vex"].damage, table["Vex"].cover) == (2, 12)  # 7 + 3 − 2 armour − 12 cover adds none
+
+
 def plays_on_and_back(user, campaign):
     client, ambush, chase, docks = client_for(user), *campaign.encounters.order_by("pk")
     table = Table(campaign, docks, client, client, client)
@@ -57,6 +69,7 @@ def plays_on_and_back(user, campaign):
     assert "Vex: cover" not in gm.reads(reverse("characters:history", args=[campaign.pk, table.id("Vex")]))
 
     shot = logged("Thug 2 attacks Vex", status="open")
+    assert shot.plan["strikes"][0]["found"]["cover"] == 4
     gm.answers("dodge", "90", action=shot)
     gm.answers("no", action=shot)  # no Fate on it
     gm.types("7", action=shot)
