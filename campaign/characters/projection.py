@@ -80,7 +80,7 @@ def _tags(viewer: Viewer, who: Profile, *, exact: bool) -> list[Tag]:
     if exact and who.fatigue:
         tags.append(Tag(f"Fatigue {who.fatigue}", "warn"))
     if who.cover:
-        showing = ", ".join(part for part in Part if part in who.uncovered)
+        showing = " or ".join(part for part in Part if part in who.uncovered)
         tags.append(Tag(f"cover {who.cover}" + (f", not {showing}" if showing else "")))
     if viewer.is_in(who.confidants):
         tags += [

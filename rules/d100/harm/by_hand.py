@@ -136,7 +136,8 @@ def _adjust(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profi
                 raise Refused(f"Cover gives at most {MOST_COVER} points of armour.")
             where = f"is behind {amount} points of cover" if amount else "is in the open"
             yield Line(f"{who} {where}.", audience=who.witnesses)
-            return who.but(cover=amount, uncovered=usually_uncovered(rules) if amount else frozenset())
+            showing = who.uncovered if who.cover else usually_uncovered(rules)
+            return who.but(cover=amount, uncovered=showing if amount else frozenset())
         case What.KILL:
             yield Line(f"The GM rules that {who} is killed.", Tone.GRAVE, audience=who.witnesses)
             return who.suffering(Condition.DEAD)

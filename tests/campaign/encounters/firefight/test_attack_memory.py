@@ -53,6 +53,12 @@ def test_cover_given_after_the_roll_outranks_the_form_and_is_shown_first(table, 
     assert (table["Boss"].damage, table["Boss"].cover) == (0, 12)
 
 
+def test_changing_how_thick_cover_is_leaves_what_sticks_out_of_it(table):
+    table.give("Boss", cover=5, uncovered=frozenset({Part.LEG}))
+    table.gm.adjusts("Boss", "cover", 8)
+    assert (table["Boss"].cover, table["Boss"].uncovered) == (8, {Part.LEG})
+
+
 def test_cover_that_the_attacker_clears_is_cleared(table):
     table.give("Boss", cover=5)
     shoots(table, opens_form(table, target=table.id("Boss")), **{f"cover_{table.id('Boss')}": "0"})
