@@ -101,7 +101,8 @@ def begin(
         )  # a new copy who runs with the PCs is an ally
         entrants += _entrants(gate, encounter, course, pick, side, as_one=as_one)
     here = (who for pick in picks if not pick.candidate.to_copy for who in pick.candidate.members)
-    store(gate, (who.free_of(Condition.GRAPPLED, Condition.SURRENDERED) for who in here))
+    up = (who.free_of(Condition.GRAPPLED, Condition.SURRENDERED, Condition.PRONE) for who in here)
+    store(gate, (who.but(cover=0, uncovered=frozenset()) for who in up))
     quarries = [each for each in entrants if each.fleeing]
     only = quarries[0].id if len(quarries) == 1 else ""
     pursuers = [each for each in entrants if not each.fleeing]

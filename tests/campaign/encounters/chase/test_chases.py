@@ -106,6 +106,17 @@ def test_npcs_alone_run_a_round_for_each_tap_of_the_gm(table):
     assert "not the one being run" in table.gm.tries.taps(chase.get_absolute_url() + "run/", round=1).refusal
 
 
+def test_whoever_runs_gets_up_and_leaves_their_cover_behind(table):
+    for name in ("Vex", "Boss", "Bram"):
+        table.gm.adjusts(name, "cover", 6)
+    table.gm.adjusts("Boss", "afflict", condition="prone")
+
+    start_chase(table, pursues=["Vex"], flees=["Boss"])
+
+    assert [table[name].cover for name in ("Vex", "Boss", "Bram")] == [0, 0, 6]
+    assert table["Boss"].conditions == {}
+
+
 def test_a_quarry_who_escapes_leaves_the_fight(table):
     chase = start_chase(table, pursues=["Bram"], flees=["Boss"], points=1)
     table.next_faces = [20, 5]
