@@ -185,8 +185,14 @@
   }
 
   // An answer makes its card longer, which can push the next question off the screen.
+  // The last answer makes it shorter, which can leave the outcome above the screen.
   function follow(swapped) {
-    return () => swapped.matches(".action") && showQuestion(swapped);
+    return () => {
+      if (!swapped.matches(".action")) return;
+      const outcome = swapped.querySelector(":scope > .story > :last-child");
+      if (outcome?.getBoundingClientRect().top < 0) outcome.scrollIntoView({ block: "center" });
+      showQuestion(swapped);
+    };
   }
 
   function showQuestion(action) {
