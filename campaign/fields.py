@@ -3,6 +3,7 @@
 import json
 from typing import TYPE_CHECKING, Any
 
+import msgspec
 from django.db import models
 
 from rules.record import to_data
@@ -16,8 +17,14 @@ else:
 class SortedKeys(json.JSONDecoder):
     """SQLite keeps a dictionary's order and PostgreSQL imposes its own, so each is read in order of key."""
 
+    def __init__(self) -> None:
+        """One is made for every value that is read, and msgspec needs none of the standard scanner."""
+
     def decode(self, text: str, *_: Any) -> Any:
-        return to_data(super().decode(text))
+        try:
+            return to_data(msgspec.json.decode(text))
+        except msgspec.DecodeError as fault:  # SQLite gives the text under a key bare, as Django expects
+            raise json.JSONDecodeError(str(fault), text, 0) from fault
 
 
 class ShortText(CharField):

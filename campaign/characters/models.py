@@ -1,4 +1,3 @@
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import msgspec
@@ -64,9 +63,8 @@ class Character(PlayState):
 
     @property
     def profile(self) -> Profile:
-        place = self.combatant
-        flat = _joined(self.sheet, place.state | {"side": place.side}) if place else self.sheet
-        who = msgspec.convert(flat | {"id": str(self.pk), "name": self.name, "kind": self.kind}, Profile)
+        in_play = (self.combatant.side, self.combatant.state) if self.combatant else ()
+        who = _profile(self.pk, self.name, self.kind, self.sheet, *in_play)
         return unhurt(who) if self.in_bestiary else who
 
     @property
@@ -90,7 +88,11 @@ class Character(PlayState):
         return SheetWording(self)
 
     def store(self, gate: Gate, profile: Profile) -> None:
-        store_all(gate, {self: profile})
+        """Someone who is in no encounter keeps no fight state."""
+        values = columns(profile)
+        gate.change(self, **values.character)
+        if self.combatant:
+            gate.change(self.combatant, **values.combatant)
 
     def enter(self, gate: Gate, encounter: Encounter | None) -> None:
         """Fight state comes along to another encounter. With none to go to, it stays behind."""
@@ -176,11 +178,18 @@ def columns(profile: Profile) -> Columns:
     )
 
 
-def store_all(gate: Gate, profiles: Mapping[Character, Profile]) -> None:
-    """Someone who is in no encounter keeps no fight state."""
-    values = {row: columns(profile) for row, profile in profiles.items()}
-    gate.change_all({row: each.character for row, each in values.items()})
-    gate.change_all({row.combatant: each.combatant for row, each in values.items() if row.combatant})
+def profiles_in(encounter: Encounter, **matching: Any) -> dict[str, Profile]:
+    """By id. Every page of a fight reads all of them, so no model is built on the way."""
+    rows = Character.objects.filter(combatant__encounter=encounter, removed=False, **matching)
+    values = rows.values_list("pk", "name", "kind", "sheet", "combatant__side", "combatant__state")
+    return {str(row[0]): _profile(*row) for row in values}
+
+
+def _profile(
+    pk: int, name: str, kind: str, sheet: dict[str, Any], side: str = "", state: dict[str, Any] | None = None
+) -> Profile:
+    flat = sheet if state is None else _joined(sheet, state | {"side": side})
+    return msgspec.convert(flat | {"id": str(pk), "name": name, "kind": kind}, Profile)
 
 
 def _split(flat: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -10,7 +10,7 @@ from django.http import Http404
 
 from campaign.campaigns.access import LARGEST_ID
 from campaign.campaigns.models import Campaign
-from campaign.characters.models import Character, store_all
+from campaign.characters.models import Character
 from campaign.encounters.models import Encounter
 from campaign.imports.readers.parsed import ParsedItem
 from campaign.play.gate import Gate
@@ -89,16 +89,15 @@ def in_encounter(encounter: Encounter) -> QuerySet[Character]:
     return Character.objects.filter(combatant__encounter=encounter)
 
 
-def everyone_in(encounter: Encounter) -> dict[str, Profile]:
-    """As `read`, for a whole fight."""
-    return read(in_encounter(encounter).filter(removed=False).defer("gm_notes"))
+def possible_ids(ids: Iterable[int | str]) -> list[int]:
+    return [pk for pk in map(int, ids) if 0 < pk <= LARGEST_ID]
 
 
 def present(campaign_id: int, ids: Iterable[int | str]) -> list[Character]:
-    wanted = [pk for pk in map(int, ids) if 0 < pk <= LARGEST_ID]
-    return list(
-        Character.objects.filter(campaign_id=campaign_id, pk__in=wanted, removed=False).order_by("pk")
-    )
+    wanted = possible_ids(ids)
+    if not wanted:
+        return []
+    return list(Character.objects.filter(campaign_id=campaign_id, pk__in=wanted, removed=False))
 
 
 def profiles(campaign: Campaign, ids: Iterable[str]) -> dict[str, Profile]:
@@ -112,10 +111,10 @@ def profiles(campaign: Campaign, ids: Iterable[str]) -> dict[str, Profile]:
 def store(gate: Gate, changed: Iterable[Profile]) -> None:
     """What play made of them. A bestiary entry only stands in for one of its kind, so it keeps nothing."""
     after = {int(profile.id): profile for profile in changed}
-    rows = present(gate.campaign.pk, after)
-    store_all(gate, {each: after[each.pk] for each in rows if not each.in_bestiary})
-    for each in rows:
-        if each.in_bestiary and each.profile != after[each.pk]:
+    for each in present(gate.campaign.pk, after):
+        if not each.in_bestiary:
+            each.store(gate, after[each.pk])
+        elif each.profile != after[each.pk]:
             text = (
                 f"The bestiary’s {each} is unchanged. Only a copy, in a fight or a chase, keeps what happens."
             )

@@ -15,7 +15,7 @@ from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND as FIREFIGHT
 from campaign.encounters.models import Combatant, Encounter
 from campaign.play import driver
-from campaign.play.changes import Change
+from campaign.play.changes import Change, in_detail
 from campaign.play.gate import Gate, closing, moved_on
 from campaign.play.models import PlayState
 from campaign.play.viewer import Viewer
@@ -25,9 +25,10 @@ from rules.story import Line, Tone
 
 # The fields, of a row or of its JSON, on which each consequence depends.
 STANDING = {"removed", "conditions"}
-IMPORTERS = {"holds", "held_by"}
+HOLDS = {"holds", "held_by"}
 PLACE = {"combatant_id"}
 RUNNING = {"stage", "pursuits", "entrants"}
+TALLY = {"pursuer_points", "quarry_points"}
 FEAR = {*STANDING, *PLACE, "kind", "fear", "creature"}
 FEAR_IN_A_FIGHT = {"side", "exposure", "fears_faced"}
 
@@ -36,7 +37,7 @@ FEAR_IN_A_FIGHT = {"side", "exposure", "fears_faced"}
 def cut_loose_ties(gate: Gate, **_: Any) -> None:
     for chase in _chases_of(gate.campaign.pk, gate.changes):
         drop_the_fallen(gate, chase)
-    if _to(Encounter, gate.changes, RUNNING) or _to(Character, gate.changes, PLACE):
+    if _moves_anyone(gate.changes) or _to(Character, gate.changes, PLACE):
         place_runners(gate)
     _end_broken_grapples(gate)
     _end_spent_rounds(gate)
@@ -50,17 +51,19 @@ def ask_what_is_due(viewer: Viewer, changes: list[Change], **_: Any) -> None:
         chases |= set(Encounter.objects.filter(pk__in=staged, kind=CHASE))
     for chase in chases:
         driver.refresh_open(viewer, chase)
-    if (
-        _to(Character, changes, FEAR)
-        or _to(Combatant, changes, FEAR_IN_A_FIGHT)
-        or _to(Encounter, changes, RUNNING)
-    ):
+    if _to(Character, changes, FEAR) or _to(Combatant, changes, FEAR_IN_A_FIGHT) or _moves_anyone(changes):
         ask_for_fear(viewer)
 
 
 def _to(model: type[PlayState], changes: Iterable[Change], fields: Collection[str]) -> list[Change]:
     label = model._meta.label_lower
     return [each for each in changes if each.model == label and any(key in fields for key in each.path[:2])]
+
+
+def _moves_anyone(changes: Iterable[Change]) -> bool:
+    """Whether it changes who is with whom. Most rounds of a chase change only its tally."""
+    parts = (part for each in _to(Encounter, changes, RUNNING) for part in in_detail(each))
+    return any(part.path[-1] not in TALLY for part in parts)
 
 
 def _chases_of(campaign_id: int, changes: Iterable[Change]) -> set[Encounter]:
@@ -83,7 +86,7 @@ def _end_spent_rounds(gate: Gate) -> None:
 def _end_broken_grapples(gate: Gate) -> None:
     """Both ends of every hold that was touched are looked at, so neither outlives the other."""
     changed = {str(each.pk) for each in _to(Character, gate.changes, STANDING | PLACE)}
-    if holds := _to(Combatant, gate.changes, IMPORTERS):
+    if holds := _to(Combatant, gate.changes, HOLDS):
         holders = Combatant.objects.filter(pk__in=[each.pk for each in holds])
         changed.update(map(str, holders.values_list("character", flat=True)))
         changed.update(*(each.before for each in holds if isinstance(each.before, list)))

@@ -13,7 +13,9 @@ def known_encounters(viewer: Viewer) -> QuerySet[Encounter]:
 
 
 def under_way(viewer: Viewer) -> list[Encounter]:
-    return list(known_encounters(viewer).filter(stage=Encounter.Stage.RUNNING).order_by("pk"))
+    """Everyone knows of these."""
+    running = Encounter.Stage.RUNNING
+    return list(Encounter.objects.filter(campaign_id=viewer.campaign.pk, removed=False, stage=running))
 
 
 def find_encounter(viewer: Viewer, kind: str, encounter_id: int) -> Encounter:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 from django.db import transaction
-from django.shortcuts import get_object_or_404
+from django.http import Http404
 
 from campaign.play.gate import Gate, end, is_unannounced, locked, moved_on, new_action, save
 from campaign.play.models import Action, Seat
@@ -73,7 +73,7 @@ def start(
         action = open_action.action
         if not viewer.acts_for(action.seat):
             raise Refused("That is not yours to do. Ask the GM, who can act for anyone.")
-        if _is_under_way(action):
+        if _is_under_way(open_action):
             raise Refused("That is already under way. Finish it, or cancel it, first.")
 
         open_action.let_site_roll(action.seat, allowed=first.roll == "on" and not first.faces)
@@ -96,7 +96,7 @@ def prompt(
     with suppress(Refused), transaction.atomic():
         open_action = _draft(viewer, wizard, plan, encounter, "")
         open_action.action.prompted = True
-        if not _is_under_way(open_action.action):
+        if not _is_under_way(open_action):
             _play_on(viewer, open_action, Progress())
 
 
@@ -196,7 +196,6 @@ def _overturns(now: Progress[Any], shown: Progress[Any]) -> bool:
 
 def _renewed(viewer: Viewer, open_action: OpenAction, shown: Progress[Any]) -> OpenAction:
     action = open_action.action
-    action.encounter = _afresh(viewer, action.encounter_id)
     live = open_action.wizard.set_up(viewer.campaign, action.encounter, plan_of(action))
     return open_action.renewed(live, open_action.setup, shown.spent)
 
@@ -204,10 +203,10 @@ def _renewed(viewer: Viewer, open_action: OpenAction, shown: Progress[Any]) -> O
 def _telling_the_others(viewer: Viewer, step: Step, spent_before: list[Spent]) -> Step:
     """Whatever this step spent is no longer offered by any other action."""
     if Counter(step.progress.spent) - Counter(spent_before):
-        for other in open_actions(viewer.campaign.pk):
+        for other in step.open_action.others:
             with suppress(Refused), transaction.atomic():
                 other.refresh_from_db()  # the one before may have ended it
-                if other != step.action and other.status == Action.Status.OPEN and not is_outdated(other):
+                if other.status == Action.Status.OPEN and not is_outdated(other):
                     _ask_afresh(viewer, OpenAction(other))
     return step
 
@@ -285,9 +284,12 @@ def plan_of(action: Action) -> Any:
         raise Refused("That was planned in an older version of the site. Declare it afresh.") from fault
 
 
-def find(viewer: Viewer, action_id: int) -> Action:
-    actions = Action.objects.filter(campaign_id=viewer.campaign.pk)
-    return get_object_or_404(actions if viewer.is_gm else actions.filter(secret=False), pk=action_id)
+def find(viewer: Viewer, action_id: int, already_read: Iterable[Action] = ()) -> Action:
+    action = next((each for each in already_read if each.pk == action_id), None)
+    action = action or Action.objects.filter(campaign_id=viewer.campaign.pk, pk=action_id).first()
+    if action is None or (action.secret and not viewer.is_gm):
+        raise Http404
+    return action
 
 
 def _afresh(viewer: Viewer, encounter_id: int | None) -> Encounter | None:
@@ -297,18 +299,21 @@ def _afresh(viewer: Viewer, encounter_id: int | None) -> Encounter | None:
 @contextmanager
 def _open(viewer: Viewer, action_id: int, revision: int | None = None) -> Iterator[OpenAction]:
     with locked(viewer.campaign):
-        action = find(viewer, action_id)
+        unfinished = open_actions(viewer.campaign.pk)
+        action = find(viewer, action_id, unfinished)
         _must_be_open(action)
         if is_outdated(action):
             raise Stale("The rules for this action have been updated since it began. Start it again.")
         if revision not in (None, action.revision):
             raise Stale("This changed just as you tapped. Look it over, and try again.")
-        yield OpenAction(action)
+        open_action = OpenAction(action)
+        open_action.others = [each for each in unfinished if each != action]
+        yield open_action
 
 
-def _is_under_way(action: Action) -> bool:
-    unfinished = Action.objects.filter(campaign_id=action.campaign_id, status=Action.Status.OPEN)
-    plans = list(unfinished.values_list("wizard", "encounter_id", "plan"))
+def _is_under_way(open_action: OpenAction) -> bool:
+    action = open_action.action
+    plans = [(each.wizard, each.encounter_id, each.plan) for each in open_action.others]
     if len(plans) >= MOST_OPEN:
         raise Refused(f"{MOST_OPEN} actions are unfinished. Confirm or cancel some of them first.")
     return (action.wizard, action.encounter_id, action.plan) in plans

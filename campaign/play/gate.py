@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -53,24 +53,12 @@ class Gate:
 
     def change(self, row: PlayState | Campaign | Action, **values: Any) -> None:
         """Set fields of a row that was read inside the lock. Name a foreign key by its `_id`."""
-        row.save(update_fields=self._note(row, values))
-
-    def change_all(self, rows: Mapping[Row, dict[str, Any]]) -> None:
-        """As `change`, for several rows of one model, in one query."""
-        changed = {row: fields for row, values in rows.items() if (fields := self._note(row, values))}
-        names = sorted({field for each in changed.values() for field in each})
-        if len(changed) > 1:
-            type(next(iter(changed)))._default_manager.bulk_update(list(changed), names)
-        elif changed:
-            next(iter(changed)).save(update_fields=names)
-
-    def _note(self, row: PlayState | Campaign | Action, values: dict[str, Any]) -> list[str]:
         changed = {field: value for field, value in values.items() if getattr(row, field) != value}
         for field, value in changed.items():
             found = differences(getattr(row, field), value, (field,))
             self.changes += [Change(row._meta.label_lower, row.pk, *each) for each in found]
             setattr(row, field, value)
-        return list(changed)
+        row.save(update_fields=changed)
 
     def add(self, row: Row) -> Row:
         row.campaign = self.campaign

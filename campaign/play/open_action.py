@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 import msgspec
+from django.utils.functional import cached_property
 
 from campaign.play.models import Action
 from campaign.play.viewer import Viewer
@@ -89,6 +90,11 @@ class OpenAction:
         self.given = {each.key: each for each in msgspec.convert(action.answers, list[Given])}
         self.live: Any = None  # once `renewed`: the setup as the database has it, with nothing held back
 
+    @cached_property
+    def others(self) -> list[Action]:
+        """The campaign's other open actions, as they were when this step first asked."""
+        return [each for each in open_actions(self.action.campaign_id) if each != self.action]
+
     def renewed(self, live: Any, earlier: Any, spent: Sequence[Spent] = ()) -> "OpenAction":
         """On the `live` setup, but in the `earlier` one's round, and less what other actions have spent."""
         wizard, action = self.wizard, self.action
@@ -101,10 +107,10 @@ class OpenAction:
 
         for kind, spender in SPENDERS.items():
             if each_in(live, kind):
-                elsewhere = spent_in(each for each in open_actions(action.campaign_id) if each != action)
+                elsewhere = spent_in(self.others)
                 setup = with_each(setup, kind, partial(available, spender, _by_id(earlier, kind), elsewhere))
         open_action = OpenAction(action, setup)
-        open_action.live = live
+        open_action.live, open_action.others = live, self.others
         return open_action
 
     def settled_up(self, outcome: Any) -> Any:

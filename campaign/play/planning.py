@@ -52,6 +52,10 @@ class PlanForm(forms.Form):
         """Keyed "field=value" for a chip, "field" for a lone tick, and "plan" for the whole."""
         return {}
 
+    def in_full(self) -> PlanForm:
+        """The form to draw, where this one was given only enough to check what was sent."""
+        return self
+
     def do_without(self, spent: list[Spent]) -> None:
         """Stop offering what other actions have spent."""
 
@@ -94,6 +98,11 @@ def _first_roll(request: Request) -> Reply:
     return Reply(faces=request.POST.get("faces", "").strip(), roll=request.POST.get("roll", ""))
 
 
+def is_rolling(request: Request) -> bool:
+    first = _first_roll(request)
+    return bool(first.faces or first.roll)
+
+
 def run_again(request: Request, viewer: Viewer, wizard: type[Wizard[Any, Any, Any]]) -> Action | None:
     """The action whose plan and dice this page starts from, if any."""
     if not sent(request).get("again"):
@@ -119,21 +128,22 @@ def plan_page(
     """Show the plan and its sum. A POST with dice, or a tap on Roll, starts the wizard and goes to `then`."""
     if "hints" in request.GET and request.method == "GET":
         return answered(viewer, lambda: form.hints(viewer, form.plan()) if form.is_valid() else {})
-    form.do_without(spent_in(each for each in open_actions(viewer.campaign.pk) if each != again))
     first = _first_roll(request)
     previews: list[Preview] = []
-
-    rolling = bool(first.faces or first.roll)
 
     def begin() -> None:
         token = token_of(request)
         driver.start(viewer, wizard, form.plan(), encounter=encounter, token=token, first=first, again=again)
 
-    error = "" if form.is_valid() else "Something above needs mending."
-    if not error:
-        if rolling and not (error := _refusal(begin)):
-            return done(request, viewer, then)
+    error = ""
+    if is_rolling(request) and form.is_valid() and not (error := _refusal(begin)):
+        return done(request, viewer, then)
+    form = form.in_full()
+    form.do_without(spent_in(each for each in open_actions(viewer.campaign.pk) if each != again))
+    if form.is_valid():
         error = _refusal(lambda: previews.extend(form.previews(form.plan()))) or error
+    else:
+        error = "Something above needs mending."
     if viewer.campaign.hints:
         form.make_room_for_hints()
         context["plan_hint"] = room("plan", form.plan_hint_lines)

@@ -121,8 +121,11 @@ def card_of(viewer: Viewer, action: Action, step: Step | None = None) -> Card:
 
 
 def open_cards(viewer: Viewer) -> list[Card]:
-    """Every unfinished action that the viewer knows of, with those that wait for them first."""
-    actions = open_actions(viewer.campaign.pk)
+    return cards_of(viewer, open_actions(viewer.campaign.pk))
+
+
+def cards_of(viewer: Viewer, actions: list[Action]) -> list[Card]:
+    """The unfinished actions that the viewer knows of, with those that wait for them first."""
     cards = [card_of(viewer, action) for action in actions if _concerns(viewer, action)]
     return sorted(cards, key=lambda card: not card.yours)
 

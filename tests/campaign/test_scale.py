@@ -7,11 +7,11 @@ from itertools import product
 import pytest
 from django.db import connection
 from django.db.backends.utils import CursorWrapper
-from django.db.models.signals import post_init
 from django.test.signals import template_rendered
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from campaign.characters import models
 from campaign.characters.models import Character
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.turn_wizards import set_initiative
@@ -59,18 +59,18 @@ def evening(table):
 @pytest.fixture
 def costs(table, monkeypatch):
     """Play the evening. For each request: its queries, and for a wizard's step the sheets that it read."""
-    found, sheets = [], []
+    found, sheets, read = [], [], models._profile
 
-    def note(**_):
+    def noted(*row):
         sheets.append(1)
+        return read(*row)
 
     def counting(send):
         def counted(person, url, *rest, **fields):
             sheets.clear()
             with CaptureQueriesContext(connection) as queries:
                 response = send(person, url, *rest, **fields)
-            lists_the_fight = url.endswith("/undo/") or "/attack/" in url  # the form offers every target
-            is_step = send.__name__ == "taps" and not lists_the_fight
+            is_step = send.__name__ == "taps" and not url.endswith("/undo/")
             found.append(
                 (url.rstrip("/0123456789").rpartition("/")[2], len(queries), is_step and len(sheets))
             )
@@ -85,9 +85,8 @@ def costs(table, monkeypatch):
 
     for name in ("opens", "taps"):
         monkeypatch.setattr(Person, name, counting(getattr(Person, name)))
-    post_init.connect(note, Character)
-    yield costs
-    post_init.disconnect(note, Character)
+    monkeypatch.setattr(models, "_profile", noted)
+    return costs
 
 
 def test_nothing_grows_with_the_combatants_the_log_or_the_bestiary(table, costs):

@@ -14,7 +14,7 @@ from campaign.encounters.firefight.state import KIND as FIREFIGHT
 from campaign.encounters.firefight.tracker import repeat_of, tracker_of
 from campaign.play.open_action import open_actions, spent_in
 from campaign.play.pages import page, render_live
-from campaign.play.projection import entries, open_cards
+from campaign.play.projection import cards_of, entries
 from campaign.play.viewer import Viewer
 from rules.d100.character.spent import available
 
@@ -32,9 +32,10 @@ def character(request: Request, viewer: Viewer, character_id: int) -> HttpRespon
             request, viewer, "characters/card.html", context | {"free": who.id not in viewer.taken}
         )
 
-    cards, recent, running = open_cards(viewer), entries(viewer, most=RECENT), under_way(viewer)
+    unfinished = open_actions(viewer.campaign.pk)
+    cards, recent, running = cards_of(viewer, unfinished), entries(viewer, most=RECENT), under_way(viewer)
     if cards:
-        who = available(who, None, 0, here=(), elsewhere=spent_in(open_actions(viewer.campaign.pk)))
+        who = available(who, None, 0, here=(), elsewhere=spent_in(unfinished))
     context |= {
         "sheet": Sheet(viewer.campaign.ruleset, who),
         "tools": tools_of(viewer, found),

@@ -5,7 +5,6 @@ from contextlib import suppress
 from itertools import cycle
 from typing import Any
 
-import msgspec
 from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 
@@ -37,9 +36,11 @@ _AS_TICKED = ("mode", "aim", "called_at", "ganging_up", "maximal", "off_hand")
 _GOES_WITH_THE_WEAPON = ("mode", "aim", "called_at", "maximal", "off_hand", "caught")
 
 
-def _named_in(ticks: MultiValueDict[str, Any]) -> list[str]:
-    """Everyone in an attack but those who make it."""
-    return [str(key) for field in ("target", "helpers", "caught") for key in ticks.getlist(field)]
+def named_in(fight: Fight, by: str, ticks: MultiValueDict[str, Any]) -> list[str]:
+    """Everyone whom a filled form could put in the attack. Who is caught may follow the last one."""
+    last = fight.state.last_attack.get(by)
+    ticked = (str(key) for field in ("target", "helpers", "caught") for key in ticks.getlist(field))
+    return [*fight.members_of(by), *ticked, *(last.strikes[0].caught if last else ())]
 
 
 def _remark(target: Profile) -> str:
@@ -57,7 +58,7 @@ class AttackForm(AdjustedForm):
     ) -> None:
         """`earlier` is the plan of an action being run again."""
         self.fight, self.by, self.rules = fight, by, viewer.campaign.ruleset
-        self.viewer = viewer
+        self.viewer, self.sent, self.earlier = viewer, sent, earlier
         self.warnings: list[str] = []
         self.is_squad = by in fight.state.groups
         self.attackers = fight.slots[by].members if self.is_squad else [fight.combatants[by]]
@@ -65,8 +66,6 @@ class AttackForm(AdjustedForm):
         arms = (weapon for who in reversed(self.attackers) for weapon in who.arms)
         self.weapons = {each.name: each for each in sorted(arms, key=lambda each: each is BARE_HANDS)}
         self.targets = self._targets(viewer)
-        if not self.targets:
-            raise Refused("There is nobody left to attack.")
 
         self.chosen: MultiValueDict[str, Any] = MultiValueDict(
             {} if "filled" in sent else self._as_before(earlier)
@@ -87,6 +86,13 @@ class AttackForm(AdjustedForm):
         self._add_manner(chips)
         self.drawn = chips.drawn
         self.offer_fate(self.rules, self.leader.but(fate=0) if self.is_squad or self.sprays else self.leader)
+
+    def in_full(self) -> "AttackForm":
+        if self.fight.whole:
+            return AttackForm(self.viewer, self.fight.whole, self.by, self.sent, self.earlier).in_full()
+        if not self.targets:
+            raise Refused("There is nobody left to attack.")
+        return self
 
     def clean(self) -> None:
         given = self.cleaned_data
@@ -158,19 +164,19 @@ class AttackForm(AdjustedForm):
         hints = {"plan": plan_hint(viewer, attacks)}
         alternatives = self._alternatives()
         teams = (key for name, values in alternatives.values() if name == "helpers" for key in values)
-        few = self.fight.just([*self.fight.members_of(self.by), *_named_in(self.chosen), *teams])
-        worked_out: dict[bytes, str] = {}  # each row's picked chip makes the same attack
+        few = self.fight.just([*named_in(self.fight, self.by, self.chosen), *teams])
+        as_it_stands = chip_hint(viewer, attacks[0])
         for key, (name, values) in alternatives.items():
+            if values == self.chosen.getlist(name):
+                hints[key] = as_it_stands
+                continue
             sent = QueryDict(mutable=True)
             for field, ticks in (*self.chosen.lists(), (name, values), ("filled", [1])):
                 sent.setlist(field, ["" if tick is None else str(tick) for tick in ticks])
             other = AttackForm(viewer, few, self.by, sent, None)
             with suppress(Refused):  # such as a weapon that is empty
                 if other.is_valid():
-                    strike = other.plan().strikes[0]
-                    if (same := msgspec.json.encode(strike)) not in worked_out:
-                        worked_out[same] = chip_hint(viewer, declared(self.rules, few, strike))
-                    hints[key] = worked_out[same]
+                    hints[key] = chip_hint(viewer, declared(self.rules, few, other.plan().strikes[0]))
         return hints
 
     def make_room_for_hints(self) -> None:
@@ -270,7 +276,7 @@ class AttackForm(AdjustedForm):
                 chips.flag("helping", "Form teams, with as many helpers as each can lead")
         else:
             chips.one("target", "Target", targets)
-            if helpers := self._could_help():
+            if (helpers := self._could_help()) or self.chosen.get("helpers"):  # refused, never dropped
                 chips.some(
                     "helpers", f"Helpers, up to {most_helpers(self.rules, self.leader)}", ready(helpers)
                 )

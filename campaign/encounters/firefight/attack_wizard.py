@@ -1,7 +1,10 @@
 """The shooting wizard, which is also melee's and a squad's, and its odds in words."""
 
 from collections.abc import Sequence
+from hashlib import sha256
 
+import msgspec
+from django.core.cache import cache
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
@@ -41,8 +44,15 @@ def _rolled(declared: Attack, given: Result | None = None) -> str:
 
 
 def chip_hint(viewer: Viewer, declared: Attack) -> str:
+    """The next tap asks for many of the same. The key is a digest of all that the words come from."""
+    known = _knows(viewer, declared.target)
+    digest = sha256(msgspec.json.encode(declared, order="deterministic")).hexdigest()
+    return str(cache.get_or_set(f"chip:{known}:{digest}", lambda: _chip_odds(declared, known=known)))
+
+
+def _chip_odds(declared: Attack, *, known: bool) -> str:
     hit = f"{percent(chance_to_hit(declared))} hit"
-    if not _knows(viewer, declared.target):
+    if not known:
         return f"{hit} · {average(hits_expected(declared))} hits\n{_rolled(declared)}"
     odds = attack_odds(declared.but(caught=()), likely_choices(declared), sampler(RUNS_A_CHIP))
     return f"{hit} · {chance_of(odds, 'drop')} drop\n{mean_of(odds)} wounds"
@@ -178,9 +188,9 @@ class MakeAttack(Wizard[AttackPlan, Salvo, list[Profile]]):
 
     def apply(self, gate: Gate, plan: AttackPlan, outcome: list[Profile]) -> None:
         fight = Fight.under_way(gate.action.encounter)
-        few, ranges = fight.just(key for each in plan.strikes for key in each.cast), dict(fight.state.ranges)
+        ranges = dict(fight.state.ranges)
         for each in plan.strikes:
-            strike = each.at(position_of(few, each.attacker, each.target))
+            strike = each.at(Position(**fight.range_between(each.attacker, each.target).besides()))
             if strike.restated().keys() & {"band", "distance"}:
                 between = pair(fight.slot_key(strike.attacker), fight.slot_key(strike.target))
                 ranges[between] = Range(strike.band, strike.distance)

@@ -110,7 +110,8 @@ def paste(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
         copies = combatants.add_rows(
             gate, encounter, rows, grouped=given["grouped"], hidden=given["hidden"], side=given["side"]
         )
-        gate.change_all({copy: {"gm_notes": parsed.with_notes(parsed.gm_notes)} for copy in copies})
+        for copy in copies:
+            gate.change(copy, gm_notes=parsed.with_notes(parsed.gm_notes))
     return _welcome(request, viewer, encounter, before)
 
 

@@ -8,7 +8,8 @@ from typing import Any
 import msgspec
 from django.utils.functional import cached_property
 
-from campaign.characters.roster import everyone_in, present, read, store
+from campaign.characters.models import profiles_in
+from campaign.characters.roster import possible_ids, store
 from campaign.encounters.firefight.state import Firefight, Range, pair
 from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
@@ -58,6 +59,7 @@ class Fight:
     def __init__(self, encounter: Encounter, state: Firefight | None = None) -> None:
         self.encounter = encounter
         self.state = state or msgspec.convert(encounter.state, Firefight)
+        self.whole: Fight | None = None  # if this is `just` a few of it
 
     @classmethod
     def under_way(cls, encounter: Encounter | None) -> "Fight":
@@ -67,7 +69,7 @@ class Fight:
 
     @cached_property
     def combatants(self) -> dict[str, Profile]:
-        return everyone_in(self.encounter)
+        return profiles_in(self.encounter)
 
     def members_of(self, slot: str | None) -> tuple[str, ...]:
         """The ids behind a place in the order, including any who have since left."""
@@ -78,12 +80,11 @@ class Fight:
         """Read only these combatants and the round, so that a step costs the same in any crowd."""
         turn_takers = self.members_of(self.state.turn.acting)
         few = Fight(self.encounter, self.state)
-        few.combatants = {}
+        few.combatants, few.whole = {}, self
         # Usually it is the turn of someone in the action, and nobody else need be read.
         for wanted in (set(map(leader_id, keys)), set(turn_takers)):
-            ids = filter(_ID.fullmatch, wanted - few.combatants.keys())
-            found = present(self.encounter.campaign_id, ids)
-            few.combatants |= read(each for each in found if each.encounter_id == self.encounter.pk)
+            if ids := possible_ids(filter(_ID.fullmatch, wanted - few.combatants.keys())):
+                few.combatants |= profiles_in(self.encounter, pk__in=ids)
             if any(key in few.combatants and _has_a_turn(few.combatants[key]) for key in turn_takers):
                 return few
         return self  # the turn has passed on, and only the whole order says to whom
@@ -158,7 +159,7 @@ class Fight:
         state = self.state.but(**changes)
         gate.change(self.encounter, state=to_data(state))
         if state.turn.round > max(1, self.state.turn.round):
-            ended = ((who, end_round(who)) for who in everyone_in(self.encounter).values())
+            ended = ((who, end_round(who)) for who in profiles_in(self.encounter).values())
             store(gate, (after for who, after in ended if after != who))
             gate.tell(Line(f"Round {state.turn.round} begins.", audience=GM_ONLY))
         return Fight(self.encounter, state)

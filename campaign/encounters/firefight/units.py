@@ -48,7 +48,8 @@ def _before_combat(fight: Fight) -> None:
 def _take_the_field(gate: Gate, fight: Fight, units: list[Profile]) -> None:
     store(gate, units)
     joined = {each.who.id for unit in units for each in unit.comrades} & set(fight.combatants)
-    gate.change_all({row: {"removed": True} for row in Character.objects.filter(pk__in=joined)})
+    for row in Character.objects.filter(pk__in=joined):
+        gate.change(row, removed=True)
     for unit in units:
         names = " and ".join(each.who.name for each in unit.comrades)
         gate.tell(Line(f"{unit.name} forms a unit with {names}.", audience=GM_ONLY))

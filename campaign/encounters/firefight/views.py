@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from campaign.accounts.access import Request
 from campaign.encounters.finding import find_encounter
-from campaign.encounters.firefight.attack_form import AttackForm
+from campaign.encounters.firefight.attack_form import AttackForm, named_in
 from campaign.encounters.firefight.attack_wizard import MakeAttack
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND
@@ -15,7 +15,7 @@ from campaign.encounters.firefight.turn_wizards import EndTurn, RollInitiative, 
 from campaign.play import driver
 from campaign.play.models import Action
 from campaign.play.pages import done, gm_tap, page, render_live, reply_of, tap, token_of
-from campaign.play.planning import plan_page, run_again, sent
+from campaign.play.planning import is_rolling, plan_page, run_again, sent
 from campaign.play.projection import entries_of, open_cards
 from campaign.play.undo import next_to_undo
 from campaign.play.unfinished import minding_unfinished
@@ -79,6 +79,8 @@ def next_turn(request: Request, viewer: Viewer, encounter_id: int) -> HttpRespon
 @page
 def attack(request: Request, viewer: Viewer, encounter_id: int, by: str) -> HttpResponse:
     fight = _fight_of(viewer, encounter_id, by)
+    if is_rolling(request) and "filled" in request.POST:
+        fight = fight.just(named_in(fight, by, request.POST))
     _must_be_in(fight, by)
     again = run_again(request, viewer, MakeAttack)
     form = AttackForm(viewer, fight, by, sent(request), driver.plan_of(again) if again else None)

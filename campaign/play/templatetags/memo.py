@@ -16,7 +16,7 @@ from django.template.base import FilterExpression, Parser, Token
 from django.utils.safestring import SafeString
 
 register = template.Library()
-ROOM = 2_500_000  # characters, keys included: enough for about twenty tables
+ROOM = 12_500_000  # characters, keys included: enough for about a hundred tables
 Key = tuple[template.Node, bytes]
 
 
