@@ -66,7 +66,8 @@ def test_the_gm_sees_wounds_and_the_drop_beside_each_chip(table):
     assert seen["weapon=Sword"] == "40% hit · 0% drop\n2.6 wounds"  # 1d10+2, SB 3
 
 
-def test_a_player_sees_hits_and_damage_rolled(table):
+def test_a_player_sees_hits_and_damage_rolled_even_after_the_gm_has_asked(table):
+    assert "2.7 wounds" in planned(table.gm, "Vex", "Boss", "&weapon=Carbine").json()["aim=half"]
     seen = planned(table.player, "Vex", "Boss", "&weapon=Carbine").json()
     assert seen["aim=half"] == "60% hit · 0.6 hits\n5.1 damage"
     table.give("Boss", exposure=Exposure.REVEALED)
