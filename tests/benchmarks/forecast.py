@@ -87,9 +87,9 @@ def next_batch(laptop):
 
 
 class Unhurried(Device):
-    def send(self, *request):
+    def send(self, *request, **how):
         time.sleep(BETWEEN_TAPS)
-        return super().send(*request)
+        return super().send(*request, **how)
 
 
 def play(server, scene, stopwatch):

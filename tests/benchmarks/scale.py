@@ -17,7 +17,7 @@ PAGES = {
     "the log": ("play:actions", ""),
     "the bestiary": ("library:bestiary", ""),
     "the chase form": ("chase:create", ""),
-    "an action's form": ("actions:search", "first_aid/"),
+    "an action's form": ("actions:search", "first-aid/"),
     "Ask": ("asking:ask", ""),
     "the bin": ("panel:bin", ""),
     "the journal": ("journal:index", ""),
