@@ -49,7 +49,8 @@ class Character(PlayState):
     objects = CharacterManager()
 
     class Meta(PlayState.Meta):
-        indexes = [models.Index(fields=["campaign", "kind"])]
+        # All that a search of names looks at, so that it passes over no sheets.
+        indexes = [models.Index(fields=["campaign", "kind", "removed", "combatant", "name"])]
 
     def __str__(self) -> str:
         return self.name

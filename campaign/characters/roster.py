@@ -59,7 +59,8 @@ def shortlist(
     matches = matching(characters.exclude(kind=Kind.PC), search)
     first = list(matches.values_list("pk", flat=True)[:most])
     ids = {int(key) for key in picked if key.isdecimal() and len(key) < 19}
-    shown = characters.filter(Q(kind=Kind.PC) | Q(pk__in=[*ids, *first]))
+    pcs = characters.filter(kind=Kind.PC).order_by().values_list("pk", flat=True)
+    shown = characters.filter(pk__in=[*pcs, *ids, *first])
     more = matches.exclude(pk__in=[*ids, *first]).count() if len(first) == most else 0
     return Shortlist(list(shown.prefetch_related("combatant__encounter")), more)
 

@@ -91,7 +91,9 @@ class Action(models.Model):
         indexes = [
             models.Index(fields=["campaign", "status"]),
             models.Index(fields=["campaign", "-number"]),
+            models.Index(fields=["campaign", "wizard", "status"]),
             models.Index(fields=["encounter", "-number"]),
+            models.Index(fields=["encounter", "status", "number"]),
             models.Index(
                 fields=["encounter", "undone"], condition=models.Q(undone__isnull=False), name="to_redo"
             ),

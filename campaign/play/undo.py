@@ -61,13 +61,15 @@ class Steps:
 
 def next_to_undo(encounter: Encounter) -> Steps:
     """Undo takes the newest unfinished action, or else the last done. Redo is offered until play goes on."""
-    brief = Action.objects.only("campaign_id", "title", "ended", "undone")
+    brief = Action.objects.only("campaign_id", "title", "number", "ended", "undone")
     actions = brief.filter(encounter=encounter)
     unfinished = actions.filter(campaign_id=encounter.campaign_id, status=OPEN)
     newest = unfinished.exclude(prompted=True, answers=[]).order_by("pk").last()
     last = actions.filter(status=DONE).order_by("number", "pk").last()
     latest = actions.filter(undone__isnull=False).order_by("-undone").values("undone")[:1]
-    undone = list(actions.filter(undone=Subquery(latest)).exclude(number=0).order_by("number", "pk"))
+    # Sorted here, or SQLite would walk the encounter's whole log for the sake of its order.
+    together = actions.filter(undone=Subquery(latest)).exclude(number=0).order_by()
+    undone = sorted(together, key=lambda each: (each.number, each.pk))
     when = undone[0].undone if undone else None
     if when is None or (last and last.ended and last.ended > when):
         return Steps(newest or last, None, 0)

@@ -37,7 +37,8 @@ def ask(request: Request, viewer: Viewer) -> HttpResponse:
             form.add_error(None, str(refusal))
         else:
             return done(request, viewer, request.path)
-    asked = Action.objects.filter(campaign=viewer.campaign, wizard__in=(AskForTest.name, FaceFear.name))
+    tests = viewer.campaign.actions.filter(wizard__in=(AskForTest.name, FaceFear.name))
+    asked = Action.objects.filter(pk__in=tests.values("pk"))  # found first, or the whole log is walked
     context = {"form": form, "cards": open_cards(viewer), "entries": entries_of(viewer, asked, RECENT)}
     response = render_live(request, viewer, "asking/ask.html", context)
     response.status_code = 422 if posted else 200

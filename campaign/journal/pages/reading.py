@@ -135,7 +135,7 @@ class Reader:
             for page in self._pages(Q(filed_as__in={filed_as(key) for key in new})):
                 found.get(key_of(page.name), []).append(page)
             if not all(any(page.known for page in pages) for pages in found.values()):
-                for pk, name, kind in self._people.values_list("pk", "name", "kind"):
+                for pk, name, kind in sorted(self._people.values_list("pk", "name", "kind")):
                     if (key := key_of(name)) in found:
                         found[key].append(self._person(pk, name, kind))
             self._named.update(found)
@@ -155,7 +155,7 @@ class Reader:
 
     @cached_property
     def _people(self) -> QuerySet[Character]:
-        return everyone(self.campaign).filter(Q(kind=Kind.PC) | Q(combatant=None)).order_by("pk")
+        return everyone(self.campaign).filter(Q(kind=Kind.PC) | Q(combatant=None)).order_by()
 
     def _person(self, pk: int, name: str, kind: str) -> Target:
         return Target(linkable(name), self.is_gm or kind == Kind.PC, SOMEONE, character_id=pk)
