@@ -83,7 +83,7 @@ class Fight:
         few.combatants, few.whole = {}, self
         # Usually it is the turn of someone in the action, and nobody else need be read.
         for wanted in (set(map(leader_id, keys)), set(turn_takers)):
-            if ids := possible_ids(filter(_ID.fullmatch, wanted - few.combatants.keys())):
+            if ids := possible_ids(key for key in wanted - few.combatants.keys() if _ID.fullmatch(key)):
                 few.combatants |= profiles_in(self.encounter, pk__in=ids)
             if any(key in few.combatants and _has_a_turn(few.combatants[key]) for key in turn_takers):
                 return few

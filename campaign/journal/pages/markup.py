@@ -24,6 +24,7 @@ MOST_STEPS = 60_000
 MOST_ADDRESS_LETTERS = 500_000
 
 # [[Title]] or [[Title|words]]. Inside a table, the bar is written \|.
+_NOT_IN_A_LINK = re.compile(r"[\[\]|\\]")
 LINK = re.compile(r"\[\[(?P<name>[^\[\]|]+?)(?:\\?\|(?P<words>[^\[\]]*))?\]\]")
 SAFE_SCHEMES = {"", "http", "https", "mailto"}
 _ADDRESS = r'\([^()\s]*(?: "[^"\n]*")?\)'
@@ -104,7 +105,7 @@ def _parsed(text: str) -> list[Token]:
 
 def linkable(name: str) -> str:
     """A name as it can be written between double brackets."""
-    return " ".join(re.sub(r"[\[\]|\\]", " ", name).split())
+    return " ".join(_NOT_IN_A_LINK.sub(" ", name).split())
 
 
 def key_of(name: str) -> str:
