@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any
 
 from campaign.characters.migrations._imported_secrets import Secrets
-from campaign.encounters.migrations._fight_state import Names, Split, filled, lasting, with_uses
+from campaign.encounters.migrations._fight_state import Names, Split, lasting, with_uses
 from rules.cases.played import SENSELESS
 
 FORMAT = "fateburn-campaign"
@@ -81,12 +81,9 @@ def _with_combatants(old: Records) -> Records:
             note(record)
     split.wind_back()
 
-    def encounter(record: dict[str, Any]) -> dict[str, Any]:
-        return record | {"state": filled(record["state"])}
-
     def character(record: dict[str, Any]) -> dict[str, Any]:
         del record["encounter"]
-        record |= {"sheet": filled(lasting(record["sheet"])), "combatant": split.combatant_of[record["id"]]}
+        record |= {"sheet": lasting(record["sheet"]), "combatant": split.combatant_of[record["id"]]}
         return {"had_player": record["kind"] == "pc"} | record  # it did not say which PCs had been played
 
     def action(record: dict[str, Any]) -> dict[str, Any]:
@@ -101,7 +98,7 @@ def _with_combatants(old: Records) -> Records:
     def new(section: str) -> Iterator[dict[str, Any]]:
         if section == "combatants":
             return split.combatants()
-        reshape = {"encounters": encounter, "characters": character, "actions": action}.get(section)
+        reshape = {"characters": character, "actions": action}.get(section)
         return map(reshape, old(section)) if reshape else old(section)
 
     return new

@@ -88,6 +88,9 @@ class Character(PlayState):
     def wording(self) -> SheetWording:
         return SheetWording(self)
 
+    def record_in(self, field: str) -> type[Profile] | None:
+        return Profile if field == "sheet" else None
+
     def store(self, gate: Gate, profile: Profile) -> None:
         """Someone who is in no encounter keeps no fight state."""
         values = columns(profile)
@@ -152,6 +155,9 @@ class Dossier(PlayState):
 
     def wording(self) -> DossierWording:
         return DossierWording(self)
+
+    def record_in(self, field: str) -> type[Profile] | None:
+        return Profile if field == "sheet" else None
 
     def store(self, gate: Gate, **values: Any) -> None:
         Dossier.objects.get_or_create(pk=self.pk, campaign_id=self.campaign_id)

@@ -155,7 +155,7 @@ class Sheet:
 
     @property
     def body(self) -> dict[str, Any]:
-        return body_picture(self.profile).parts
+        return body_picture(self.rules, self.profile).parts
 
     @property
     def movement(self) -> Movement:

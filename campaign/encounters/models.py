@@ -9,7 +9,9 @@ from campaign.fields import ShortText, SortedKeys
 from campaign.play.changes import Path, Wording
 from campaign.play.models import PlayState
 from rules.d100.character.profile import FightState, Side
+from rules.record import Record
 
+STATES: dict[str, type[Record]] = {}  # by kind of encounter
 WORDINGS: dict[str, type[Wording]] = {}
 """For each kind of encounter."""
 
@@ -38,6 +40,9 @@ class Encounter(PlayState):
 
     def wording(self) -> Wording:
         return WORDINGS.get(self.kind, Wording)(self)
+
+    def record_in(self, field: str) -> type[Record] | None:
+        return STATES.get(self.kind) if field == "state" else None
 
     @property
     def running(self) -> bool:
@@ -73,6 +78,9 @@ class Combatant(PlayState):
 
     def wording(self) -> Wording:
         return CombatantWording(self)
+
+    def record_in(self, field: str) -> type[Record] | None:
+        return CombatantState if field == "state" else None
 
 
 class CombatantWording(Wording):

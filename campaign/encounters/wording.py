@@ -7,7 +7,7 @@ from django.utils.functional import cached_property
 from campaign.characters.models import Character
 from campaign.encounters.chase import state as chase
 from campaign.encounters.firefight import state as firefight
-from campaign.encounters.models import WORDINGS
+from campaign.encounters.models import STATES, WORDINGS
 from campaign.play.changes import Path, Wording
 
 _BY_PERSON = {"groups", "initiative", "ranges", "last_attack", "entrants"}
@@ -65,3 +65,4 @@ class FightWording(Wording):
 
 
 WORDINGS.update(dict.fromkeys((firefight.KIND, chase.KIND), FightWording))
+STATES.update({firefight.KIND: firefight.Firefight, chase.KIND: chase.Chase})

@@ -29,6 +29,9 @@ class ArmouryItem(PlayState):
     def get_absolute_url(self) -> str:
         return reverse("library:edit_item", args=[self.campaign_id, self.pk])
 
+    def record_in(self, field: str) -> type[Weapon | Item] | None:
+        return (Weapon if self.kind == WEAPON else Item) if field == "stats" else None
+
     @classmethod
     def of(cls, thing: Weapon | Item, **fields: Any) -> "ArmouryItem":
         return cls(**columns(thing), **fields)

@@ -11,6 +11,7 @@ from rules.d100.character.body import Location, armour_at
 from rules.d100.character.gear import Armour, Item
 from rules.d100.character.profile import AVERAGE_SIZE, SIZES, Characteristic, Profile
 from rules.d100.character.weapon import Weapon
+from rules.d100.ruleset import Ruleset
 from rules.record import Refused
 
 
@@ -101,7 +102,7 @@ def _of_item(item: Item) -> list[str]:
     ]
 
 
-def adversary_row(npc: Character, fielded: list[str]) -> AdversaryRow:
+def adversary_row(rules: Ruleset, npc: Character, fielded: list[str]) -> AdversaryRow:
     """`fielded` has the creature of each NPC in the chosen fight."""
     who = npc.profile
     nature = [
@@ -116,7 +117,7 @@ def adversary_row(npc: Character, fielded: list[str]) -> AdversaryRow:
         id=npc.pk,
         name=who.name,
         kind=who.kind.label,
-        scores=scores | {"Armour": armour_at(who, Location.BODY), "Wounds": who.wounds},
+        scores=scores | {"Armour": armour_at(rules, who, Location.BODY), "Wounds": who.wounds},
         nature=[each for each in nature if each],
         arms=[*(weapon.name for weapon in who.weapons), *who.traits],
         raised=bool(who.printed_wounds),

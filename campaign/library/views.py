@@ -189,7 +189,7 @@ def bestiary(request: Request, viewer: Viewer) -> HttpResponse:
     )
     context = Bestiary(viewer).browsing(request.GET)
     context |= {
-        "rows": [adversary_row(npc, fielded) for npc in context["page"]],
+        "rows": [adversary_row(viewer.campaign.ruleset, npc, fielded) for npc in context["page"]],
         "fights": fights.values(),
         "fight": fight,
         "most": combatants.MOST_AT_ONCE,

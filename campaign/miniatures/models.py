@@ -3,6 +3,9 @@ from django.db import models
 from campaign.campaigns.models import Membership
 from campaign.fields import ShortText, SortedKeys
 from campaign.play.models import PlayState
+from rules.record import Record
+
+UNITS: dict[str, type[Record]] = {}  # by game
 
 
 class Unit(PlayState):
@@ -25,3 +28,6 @@ class Unit(PlayState):
 
     def __str__(self) -> str:
         return self.name
+
+    def record_in(self, field: str) -> type[Record] | None:
+        return UNITS.get(self.game) if field == "stats" else None

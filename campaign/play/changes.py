@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
-from msgspec import UNSET
+from msgspec import UNSET, ValidationError, convert
 
-from rules.record import Record
+from rules.record import Record, Refused, to_data
 
 Path = tuple[str, ...]
 
@@ -74,6 +74,16 @@ def with_value(whole: Any, path: Path, value: Any) -> Any:
     if parts[key] is UNSET:
         del parts[key]
     return list(parts.values()) if isinstance(whole, list) else parts
+
+
+def read_alike(kind: type[Record], whole: Any, path: Path, one: Any, other: Any) -> bool:
+    """Whether either value at that place gives the same record. A field left out is at its default."""
+    named = {"name": ""} if "name" in kind.__struct_fields__ else {}  # a row keeps its name in a column
+    try:
+        first, second = (convert(named | with_value(whole, path, each), kind) for each in (one, other))
+    except (ValidationError, Refused):
+        return False
+    return first == second and value_at(to_data(first), path) is not UNSET
 
 
 def _parts(value: Any) -> dict[str, Any] | None:

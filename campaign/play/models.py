@@ -6,6 +6,7 @@ from django.urls import reverse
 from campaign.campaigns.models import Campaign, Membership
 from campaign.fields import SortedKeys
 from campaign.play.changes import Wording
+from rules.record import Record
 
 ENCOUNTER = "encounters.encounter"
 """The model of whatever actions are grouped under. It belongs to a higher app."""
@@ -26,6 +27,10 @@ class PlayState(models.Model):
 
     def wording(self) -> Wording:
         return Wording(self)
+
+    def record_in(self, field: str) -> type[Record] | None:
+        """The type that reads a JSON field. Undo takes a key that is left out to be at its default."""
+        return None
 
 
 class Seat(models.Model):

@@ -15,7 +15,7 @@ from django.apps import apps
 from django.db.models import Q, QuerySet, Subquery
 from django.utils import timezone
 
-from campaign.play.changes import Change, Path, Wording, in_detail, overlap, value_at, with_value
+from campaign.play.changes import Change, Wording, in_detail, overlap, read_alike, value_at, with_value
 from campaign.play.driver import is_outdated, plan_of, refresh_open, withdraw_all, withdraw_locked
 from campaign.play.gate import Gate, locked, moved_on, writing
 from campaign.play.models import ENCOUNTER, Action, PlayState, Touch
@@ -176,20 +176,37 @@ class _Rewriting:
         for part in in_detail(change, now):
             inside = part.path[len(change.path) :]
             value = with_value(value, inside, self._settled(part, value_at(now, inside)))
-        if now == change.after:
+        if self._alike(change, now, change.after):
             value = change.before  # in its old order, too
         self.fields[key][field] = with_value(whole, tuple(within), value)
         return change.but(before=value, after=now)
 
+    def _alike(self, change: Change, one: Any, other: Any) -> bool:
+        """A record that was stored before it gained a field is the same as one with that field's default."""
+        if one == other:
+            return True
+        key, (field, *within) = (change.model, change.pk), change.path
+        row = self.stored[key]
+        kind = row.record_in(field) if isinstance(row, PlayState) else None
+        whole = self.fields[key].get(field, getattr(row, field))
+        return kind is not None and read_alike(kind, whole, tuple(within), one, other)
+
     def _settled(self, change: Change, now: Any) -> Any:
         """What one value becomes. If that takes a correction, it is listed as a clash."""
-        later = [each for path, each in self.later[change.model, change.pk] if overlap(path, change.path)]
+        later = [
+            each
+            for part, each in self.later[change.model, change.pk]
+            if overlap(part.path, change.path) and not self._alike(part, part.before, part.after)
+        ]
         in_the_way = [
             each for each in later if each.wizard or each.encounter_id or not self.action.encounter_id
         ]
         # Even a value that has come back stops an undo: the actions that moved it could not be undone.
-        if now == change.after and (self.again or not in_the_way):
+        if self._alike(change, now, change.after) and (self.again or not in_the_way):
             return change.before
+        added_to_what_has_gone = change.before is now is msgspec.UNSET and not in_the_way
+        if added_to_what_has_gone or self._alike(change, change.before, change.after):
+            return now  # there is nothing to take back
         row, path = self.stored[change.model, change.pk], change.path
         words = row.wording() if isinstance(row, PlayState) else Wording(row)
         edited = bool(later) and not in_the_way
@@ -204,9 +221,9 @@ class _Rewriting:
             self.clashes.append(Clash(words.name(path), before, after, current, corrected, by))
         return value
 
-    def _later_changes(self, recorded: list[Change]) -> dict[tuple[str, int], list[tuple[Path, Action]]]:
+    def _later_changes(self, recorded: list[Change]) -> dict[tuple[str, int], list[tuple[Change, Action]]]:
         """For each row, what has changed the same parts of it since, the newest first."""
-        found: dict[tuple[str, int], list[tuple[Path, Action]]] = defaultdict(list)
+        found: dict[tuple[str, int], list[tuple[Change, Action]]] = defaultdict(list)
         parts: dict[str, set[str]] = defaultdict(set)
         for change in recorded:
             parts[change.model] |= {Touch.part_of(change.path), change.path[0]}
@@ -222,7 +239,7 @@ class _Rewriting:
             for each in later.only("title", "wizard", "encounter_id", "changes").order_by("-number", "-pk"):
                 for change in msgspec.convert(each.changes, list[Change]):
                     if change.model == model and change.pk in rows:
-                        found[model, change.pk] += [(part.path, each) for part in in_detail(change)]
+                        found[model, change.pk] += [(part, each) for part in in_detail(change)]
         return found
 
     def store(self, status: Action.Status, undone: datetime | None) -> list[Change]:

@@ -10,7 +10,7 @@ from rules.allocation import volley as allocation
 from rules.d100.actions.catalogue import READY_ACTIONS
 from rules.d100.actions.initiative import Initiative, roll_initiative
 from rules.d100.actions.scene import Scene
-from rules.d100.actions.upkeep import Ending, end_turns
+from rules.d100.actions.upkeep import Ending, end_turns, start_turns
 from rules.d100.attack.squad import Salvo, salvo
 from rules.d100.chase.catch import Catch, catch
 from rules.d100.chase.field import Field
@@ -51,6 +51,7 @@ WIZARDS: dict[str, tuple[type[Record], Callable[[Any], Procedure[Any]]]] = {
     "deed": (Scene, lambda setup: READY_ACTIONS[setup.deed].play(setup)),
     "harmless_deed": (Scene, lambda setup: READY_ACTIONS[setup.deed].play(setup)),
     "initiative": (Initiative, roll_initiative),
+    "start_turn": (Ending, start_turns),
     "end_turn": (Ending, end_turns),
     "attack": (Salvo, salvo),
     "power": (Focus, use_power),

@@ -346,6 +346,7 @@ _OLD: dict[str, Any] = _BEFORE_DH2 | {
 _MIDDLE: dict[str, Any] = _BEFORE_DH2 | {"degrees": Degrees.WHOLE_TENS_PLUS_ONE}
 
 DEFAULT_LINE = "dh2"
+OLD_LINES, NEW_LINES = ("dh1", "rt", "dw"), ("bc", "ow", "dh2")
 EDITIONS = {
     "dh2": Edition(),
     "ow": Edition("Only War", **_MIDDLE),

@@ -1,15 +1,66 @@
-"""The rules of one campaign: a line, its house rules, and the numbers that the GM has changed."""
+"""The rules of one campaign: a line, its house rules, the numbers that the GM has changed, and a library."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property, lru_cache
+from typing import Annotated
 
 import msgspec
 
-from rules.d100.editions import DEFAULT_LINE, EDITIONS, Degrees, Edition
+from rules.d100.character.weapon import PerkText
+from rules.d100.editions import DEFAULT_LINE, EDITIONS, OLD_LINES, Degrees, Edition
 from rules.d100.house_rules import Switch
 from rules.record import Record, Refused
 
 Setting = bool | int | str
+
+
+class EffectKind(StrEnum):
+    TALENT = "talent"
+    TRAIT = "trait"
+    QUALITY = "quality"
+    UPGRADE = "upgrade"
+    AMMUNITION = "ammunition"
+    GEAR = "gear"
+    CONDITION = "condition"
+    HOUSE_RULE = "house rule"
+
+
+class Moment(StrEnum):
+    """When a reminder is shown."""
+
+    TEST = "test"
+    ATTACK = "attack"
+    ATTACKED = "attacked"
+    WOUNDED = "wounded"
+    INITIATIVE = "initiative"
+    START_OF_TURN = "start of turn"
+    END_OF_TURN = "end of turn"
+
+
+class Entry(Record, frozen=True):
+    """An effect of the group's own, or their change to the built-in one of that name."""
+
+    name: Annotated[str, msgspec.Meta(max_length=80)]
+    kind: EffectKind = EffectKind.TALENT
+    perk: PerkText = ""  # it replaces the built-in effect
+    reminder: Annotated[str, msgspec.Meta(max_length=200)] = ""
+    step: Moment = Moment.ATTACK  # of the reminder
+    rounds: Annotated[int, msgspec.Meta(ge=0, le=99)] = 0  # that a condition lasts; 0 is until it is removed
+    off: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class InForce:
+    """What decides the effect that a name has. Like rulesets share one, so that it is a cheap key."""
+
+    line: str
+    house_rules: frozenset[Switch]
+    library: tuple[Entry, ...]
+
+
+_shared = lru_cache(maxsize=256)(InForce)
 
 
 class Ruleset(Record, frozen=True, dict=True):
@@ -17,6 +68,7 @@ class Ruleset(Record, frozen=True, dict=True):
     house_rules: frozenset[Switch] = frozenset()
     changes: dict[str, Setting] = {}
     criticals: dict[str, str] = {}  # the GM's own rows, as `harm.criticals` reads them
+    library: tuple[Entry, ...] = ()
 
     def __post_init__(self) -> None:
         if self.line not in EDITIONS:
@@ -43,6 +95,14 @@ class Ruleset(Record, frozen=True, dict=True):
         if self.numbers.degrees is Degrees.TENS_DIGITS:
             return self
         return self.but(changes=self.changes | {"degrees": Degrees.TENS_DIGITS})
+
+    @cached_property
+    def in_force(self) -> InForce:
+        return _shared(self.line, self.house_rules, self.library)
+
+    @property
+    def is_old(self) -> bool:
+        return self.line in OLD_LINES
 
     def uses(self, switch: Switch) -> bool:
         return switch in self.house_rules

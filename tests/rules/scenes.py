@@ -18,11 +18,11 @@ from rules.d100.attack.to_hit import attack_trial
 from rules.d100.character.profile import Profile
 from rules.d100.character.weapon import Weapon
 from rules.d100.checks.plain import PlainTest, plain_test
+from rules.d100.editions import NEW_LINES, OLD_LINES
 from rules.d100.ruleset import Ruleset
 from rules.questions import Answer, Choice, How, Roll, Ruling
 from rules.replay import Progress, run, stored
 
-OLD_LINES, NEW_LINES = ("dh1", "rt", "dw"), ("bc", "ow", "dh2")
 ALL_LINES = OLD_LINES + NEW_LINES
 
 

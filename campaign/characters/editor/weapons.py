@@ -15,7 +15,7 @@ from campaign.characters.editor.section import RowForm, Rows
 from campaign.play.merging import Values
 from rules.d100.character.profile import Profile
 from rules.d100.character.weapon import DamageType, Weapon, WeaponClass, read_rate
-from rules.d100.effects.qualities import left_to_the_gm
+from rules.d100.effects.in_play import left_to_the_gm
 from rules.dice import Formula
 from rules.record import to_data
 

@@ -10,13 +10,23 @@ from django.utils.datastructures import MultiValueDict
 from campaign.characters.roll_form import chip
 from campaign.encounters.firefight.state import AttackPlan, Position, Strike
 from campaign.play.planning import follow
-from rules.d100.attack.declaration import Aim, Attack, Band, Circumstance, Mode, modes_of, rare_modes_of
+from rules.d100.attack.declaration import (
+    Aim,
+    Attack,
+    Band,
+    Circumstance,
+    Mode,
+    is_trained,
+    modes_of,
+    offers,
+    rare_modes_of,
+)
 from rules.d100.attack.to_hit import circumstance_modifier, circumstances_of
 from rules.d100.character.body import Location
 from rules.d100.character.gear import ItemKind
 from rules.d100.character.profile import Part, Profile
 from rules.d100.character.weapon import Weapon
-from rules.d100.effects.in_play import hooks_of, needs_test
+from rules.d100.effects.in_play import needs_test
 from rules.d100.effects.qualities.heat import Maximal
 from rules.d100.harm.by_hand import usually_uncovered
 
@@ -95,12 +105,12 @@ def add_ammunition(chips: Chips, who: Profile, weapon: Weapon) -> Weapon:
 
 
 def add_mode(chips: Chips, attack: Attack) -> Mode:
-    """A rare mode is folded away, unless it is picked or a talent has its name. A spray has no choice."""
+    """A rare mode is folded away, unless it is picked or they are trained in it. A spray has no choice."""
     rules, who = attack.rules, attack.attacker
     modes = modes_of(attack.weapon) + [
         mode
         for mode in rare_modes_of(attack.weapon)
-        if chips.chosen.get("more") or chips.chosen.get("mode") == mode or who.has_talent(mode.label)
+        if chips.chosen.get("more") or chips.chosen.get("mode") == mode or is_trained(rules, who, mode)
     ]
     if not needs_test(attack):
         modes = modes[:1]
@@ -133,8 +143,11 @@ def add_circumstances(chips: Chips, attack: Attack, last: Strike | None, *, cove
         odds = [(1, "No"), (2, "Two to one"), (3, "Three or more")]
         chips.follow("ganging_up", last.ganging_up if last else 1)
         chips.one("ganging_up", "Ganging Up", odds, int)
-    if any(isinstance(hook, Maximal) for hook in hooks_of(attack)):
+    if attack.effects.find(Maximal):
         chips.flag("maximal", "Fire on Maximal")
+    if offered := offers(attack):
+        chips.keep_only("using", offered)
+        chips.some("using", "Use", offered.items(), str)
 
 
 def add_off_hand(chips: Chips, attack: Attack) -> None:

@@ -26,14 +26,13 @@ from rules.d100.character.comrades import leader_id
 from rules.d100.character.profile import Profile, Side
 from rules.d100.character.uses import ATTACK
 from rules.d100.character.weapon import BARE_HANDS, Weapon
-from rules.d100.effects.in_play import as_loaded, catches_several, needs_test, sprays
-from rules.d100.effects.qualities import left_to_the_gm
+from rules.d100.effects.in_play import catches_several, left_to_the_gm, needs_test, sprays
 from rules.d100.harm.wounds import Health, health
 from rules.record import Refused
 from rules.story import counted
 
 _AS_TICKED = ("mode", "aim", "called_at", "ganging_up", "maximal", "off_hand")
-_GOES_WITH_THE_WEAPON = ("mode", "aim", "called_at", "maximal", "off_hand", "caught")
+_GOES_WITH_THE_WEAPON = ("mode", "aim", "called_at", "maximal", "using", "off_hand", "caught")
 
 
 def named_in(fight: Fight, by: str, ticks: MultiValueDict[str, Any]) -> list[str]:
@@ -115,6 +114,7 @@ class AttackForm(AdjustedForm):
                 ammunition=None if given.get("ammunition", loaded) == loaded else given["ammunition"],
                 **self._placed(attacker, target),
                 overrides=overrides,
+                using=frozenset(given.get("using", ())),
                 **{key: given[key] for key in _AS_TICKED if key in given},
                 **self.adjusted(),
             )
@@ -290,7 +290,7 @@ class AttackForm(AdjustedForm):
         # Enough of the attack to ask the rules which chips it needs.
         sketch = Attack(rules=rules, attacker=leader, weapon=weapon, target=leader)
         sketch = sketch.but(mode=manner.add_mode(chips, sketch))
-        self.sprays, self.left_to_the_gm = sprays(sketch), left_to_the_gm(as_loaded(sketch))
+        self.sprays, self.left_to_the_gm = sprays(sketch), left_to_the_gm(sketch.wielded, sketch.rules)
         self.untested = self.sprays
         self.places = []
         for key in filter(self.targets.__contains__, aimed_at):

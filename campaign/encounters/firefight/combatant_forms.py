@@ -31,11 +31,11 @@ def read_npc(rules: Ruleset, text: str) -> tuple[Profile, ParsedItem]:
     return npc, parsed.but(warnings=(*parsed_file.warnings, *parsed.warnings))
 
 
-def facts_of(who: Profile) -> list[str]:
+def facts_of(rules: Ruleset, who: Profile) -> list[str]:
     return [
         *(f"{each.short}\N{NO-BREAK SPACE}{who.score(each)}" for each in Characteristic),
         f"{who.wounds} Wounds",
-        f"armour {armour_at(who, Location.BODY)}",
+        f"armour {armour_at(rules, who, Location.BODY)}",
         *([f"{each.name} {each.damage}" for each in who.weapons] or ["unarmed"]),
     ]
 

@@ -122,7 +122,7 @@ def _reading(viewer: Viewer, pasted: str) -> dict[str, Any]:
         who, parsed = read_npc(viewer.campaign.ruleset, valid(PasteForm({"pasted": pasted}))["pasted"])
     except Refused as refusal:
         return {"refusal": str(refusal)}
-    return {"who": who, "parsed": parsed, "facts": facts_of(who)}
+    return {"who": who, "parsed": parsed, "facts": facts_of(viewer.campaign.ruleset, who)}
 
 
 def _welcome(request: Request, viewer: Viewer, encounter: Encounter, before: Container[str]) -> HttpResponse:

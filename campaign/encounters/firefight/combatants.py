@@ -226,7 +226,7 @@ def end(gate: Gate, encounter: Encounter) -> None:
 
 
 def _release(gate: Gate, pc: Character) -> None:
-    pc.store(gate, gate.play(end_fight(pc.profile)))
+    pc.store(gate, gate.play(end_fight(gate.campaign.ruleset, pc.profile)))
     pc.enter(gate, None)
 
 

@@ -1,14 +1,23 @@
-"""Initiative, and the end of a turn."""
+"""Initiative, and the start and end of a turn."""
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.roster import store
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.models import Encounter
+from campaign.play import driver
 from campaign.play.gate import Gate
 from campaign.play.open_action import Stale
+from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.actions.initiative import Entrant, Initiative, roll_initiative
-from rules.d100.actions.upkeep import Ending, begin_turn, end_turns
+from rules.d100.actions.upkeep import (
+    Ending,
+    begin_turn,
+    due_at_end,
+    due_at_start,
+    end_turns,
+    start_turns,
+)
 from rules.d100.character.profile import Profile
 from rules.ids import Key, RoundAndKey
 from rules.questions import Procedure
@@ -54,6 +63,9 @@ class RollInitiative(Wizard[Latecomers, Initiative, Rolled]):
             gate, Fight.under_way(gate.action.encounter), {key: n for key, (n, _) in outcome.items()}
         )
 
+    def afterwards(self, viewer: Viewer, encounter: Encounter | None, outcome: Rolled) -> str:
+        return _prompt_start(viewer, encounter)
+
 
 def set_initiative(gate: Gate, fight: Fight, totals: dict[str, int]) -> None:
     """Whoever is acting keeps the turn."""
@@ -89,7 +101,7 @@ class EndTurn(Wizard[WhichTurn, Ending, list[Profile]]):
         if fight.turn.acting is None or plan.turn != turn_name(fight.turn):
             raise Stale("That turn is not the one being played now. Nothing has changed.")
         slot = fight.slots[fight.turn.acting]
-        afflicted = tuple(who for who in slot.members if who.conditions and who.targetable)
+        afflicted = tuple(who for who in slot.members if due_at_end(campaign.ruleset, who))
         return Ending(
             campaign.ruleset, slot.name, slot.members[0].seat, slot.hidden, afflicted, fight.turn.round
         )
@@ -109,3 +121,37 @@ class EndTurn(Wizard[WhichTurn, Ending, list[Profile]]):
                 changed[who.id] = after
         store(gate, changed.values())
         fight.remember(gate, turn=turn)
+
+    def afterwards(self, viewer: Viewer, encounter: Encounter | None, outcome: list[Profile]) -> str:
+        return _prompt_start(viewer, encounter)
+
+
+@register
+class StartTurn(Wizard[WhichTurn, Ending, list[Profile]]):
+    """It opens by itself, when an effect has something to do as a turn starts."""
+
+    name, plan_type, setup_type, instant = "start_turn", WhichTurn, Ending, True
+
+    def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: WhichTurn) -> Ending:
+        fight, rules = Fight.under_way(encounter), campaign.ruleset
+        fight = fight.just(fight.members_of(fight.state.turn.acting))
+        if fight.turn.acting is None or plan.turn != turn_name(fight.turn):
+            raise Stale("That turn is not the one being played now. Nothing has changed.")
+        slot = fight.slots[fight.turn.acting]
+        if not (due := tuple(who for who in slot.members if due_at_start(rules, who, fight.turn.round))):
+            raise Refused("Nothing is due at the start of this turn.")
+        return Ending(rules, slot.name, slot.members[0].seat, slot.hidden, due, fight.turn.round)
+
+    def heading(self, setup: Ending) -> Heading:
+        return Heading(f"Start of turn: {setup.name}", setup.seat, secret=setup.hidden)
+
+    def procedure(self, setup: Ending) -> Procedure[list[Profile]]:
+        return start_turns(setup)
+
+    def apply(self, gate: Gate, plan: WhichTurn, outcome: list[Profile]) -> None:
+        store(gate, outcome)
+
+
+def _prompt_start(viewer: Viewer, encounter: Encounter | None) -> str:
+    driver.prompt(viewer, StartTurn, WhichTurn(turn_name(Fight.under_way(encounter).state.turn)), encounter)
+    return ""

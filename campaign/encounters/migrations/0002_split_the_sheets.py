@@ -3,7 +3,7 @@ from typing import Any
 
 from django.db import migrations
 
-from campaign.encounters.migrations._fight_state import Names, Split, filled, lasting, with_uses
+from campaign.encounters.migrations._fight_state import Names, Split, lasting, with_uses
 
 Rows = Callable[[str], Any]
 NAMES = Names(
@@ -42,7 +42,6 @@ def _split_campaign(rows: Rows, campaign: int) -> None:
     split = Split(NAMES, new_combatant)
     for row in list(encounters.values("id", "kind", "stage", "removed", "state")):
         split.note_encounter(row)
-        encounters.filter(pk=row["id"]).update(state=filled(row["state"]))
     for row in (people := list(characters.values("id", "kind", "encounter", "sheet"))):
         split.note_character(row)
     for row in actions.values("id", "number", "status", "encounter", "changes").iterator(AT_A_TIME):
@@ -52,7 +51,7 @@ def _split_campaign(rows: Rows, campaign: int) -> None:
     for row in split.combatants():
         combatants.filter(pk=row["id"]).update(side=row["side"], state=row["state"])
     for row in people:
-        values = {"sheet": filled(lasting(row["sheet"])), "combatant_id": split.combatant_of[row["id"]]}
+        values = {"sheet": lasting(row["sheet"]), "combatant_id": split.combatant_of[row["id"]]}
         characters.filter(pk=row["id"]).update(**values)
     for batch in _batches(actions, "wizard", "number", "status", "encounter", "plan", "setup", "changes"):
         for row in batch:

@@ -27,14 +27,6 @@ _COUNTERS = {
     "halves_used": ("half_actions", "times"),
 }
 _OF_A_FIGHT = {*_PLAIN, *_COUNTERS}
-_NEW_FIELDS: list[tuple[set[str], Data]] = [  # by the keys that tell a sheet, an item and an attack
-    (
-        {"unnatural", "fate_threshold"},
-        {"tested_with": {}, "wounds_held_back": 0, "poison": {"modifier": 0, "type": "impact"}},
-    ),
-    ({"in_use", "adds"}, {"primitive": False}),
-    ({"off_hand", "ganging_up"}, {"found": None}),
-]
 _SIDES = ("before", "after")
 
 
@@ -48,20 +40,6 @@ class Names:
     combatant: str
     action: str
     key: str = ""
-
-
-def filled(data: Any) -> Any:
-    """With the fields that are new since 0.1.0.
-
-    Otherwise the next action to store a record would add them, and so stand in the way of any undo that
-    takes that record back whole.
-    """
-    if isinstance(data, list):
-        return [filled(each) for each in data]
-    if not isinstance(data, dict):
-        return data
-    new = next((fields for known_by, fields in _NEW_FIELDS if data.keys() >= known_by), {})
-    return new | {key: filled(value) for key, value in data.items()}
 
 
 def lasting(sheet: Data) -> Data:
@@ -272,5 +250,4 @@ class Split:
                 kept.append(change | {"model": names.encounter})
             elif key not in _OF_A_FIGHT and where != (names.character, ["encounter" + names.key]):
                 kept.append(change)
-        kept = [each | {side: filled(each[side]) for side in _SIDES if side in each} for each in kept]
         return kept + self._added.get(action["id"], [])

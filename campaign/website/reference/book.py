@@ -1,6 +1,7 @@
 """The files of docs/rules, read into pages of rules."""
 
 import html
+import inspect
 import re
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,6 +16,7 @@ from markdown_it import MarkdownIt
 from campaign.website.reference.campaign_text import Tables, for_campaign, tables_of
 from rules.d100.editions import EDITIONS, Edition
 from rules.d100.effects.house import wording
+from rules.d100.effects.registry import every_effect
 from rules.d100.house_rules import OUR_OWN, Switch, all_of
 from rules.d100.ruleset import Ruleset
 
@@ -26,6 +28,7 @@ _LINK_TO_A_FILE = re.compile(r'href="[0-9]+-([\w-]+)\.md')
 _MARK = re.compile(r"<!--[\w ]+-->")
 _CREDIT = "Source:"
 _OUR_OWN_RULES = "<!--our own rules-->"
+_EFFECTS = re.compile(r"<!--every (\w+)-->")
 
 
 @dataclass(frozen=True)
@@ -78,25 +81,39 @@ def files(from_number: int = 0) -> list[Path]:
 
 def book_for(rules: Ruleset, address: str, *, d100: bool = True) -> Book:
     """`address` is that of the campaign's contents page, from which links between pages start."""
-    return _book(
-        rules.numbers, EDITIONS[rules.line], tables_of(rules), address, 0 if d100 else FIRST_OF_MINIATURES
-    )
+    return _book(rules.numbers, rules.line, tables_of(rules), address, 0 if d100 else FIRST_OF_MINIATURES)
 
 
 @lru_cache(maxsize=32)
-def _book(numbers: Edition, usual: Edition, tables: Tables, address: str, from_number: int) -> Book:
+def _book(numbers: Edition, line: str, tables: Tables, address: str, from_number: int) -> Book:
     return Book(
         tuple(
-            _page(file.stem.partition("-")[2], for_campaign(_text(file), numbers, usual), tables, address)
+            _page(
+                file.stem.partition("-")[2],
+                for_campaign(_text(file, line), numbers, EDITIONS[line]),
+                tables,
+                address,
+            )
             for file in files(from_number)
         )
     )
 
 
-def _text(file: Path) -> str:
-    """Our own house rules are worded in their own files, and one page has a mark where they go."""
+def _text(file: Path, line: str) -> str:
+    """Our own house rules and most effects are worded in their own files. A page has a mark where they go."""
     ours = (f'## {each.rule.name} <a id="{each}"></a>\n{wording(each)}\n' for each in sorted(all_of(OUR_OWN)))
-    return file.read_text("utf-8").replace(_OUR_OWN_RULES, "\n".join(ours))
+    text = file.read_text("utf-8").replace(_OUR_OWN_RULES, "\n".join(ours))
+    return _EFFECTS.sub(lambda mark: _effects(mark[1], line), text)
+
+
+def _effects(kind: str, line: str) -> str:
+    found = (
+        each() for each in every_effect() if each.kind == kind and line in each.lines and not each.section
+    )
+    return "\n".join(
+        f'## {each.name} <a id="{each.rule}"></a>\n{inspect.getdoc(each)}\n'
+        for each in sorted(found, key=lambda each: each.name)
+    )
 
 
 def _page(slug: str, text: str, tables: Tables, address: str) -> Page:

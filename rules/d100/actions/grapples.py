@@ -24,14 +24,17 @@ class _Grapple(Method):
             raise Refused("A grapple takes two. Pick someone else.")
         if not scene.other.can_act:
             return None
-        return prepare(scene.rules, scene.actor, "Strength", scene.adjustments(scene.rules))
+        return prepare(
+            scene.rules, scene.actor, "Strength", scene.adjustments(scene.rules), purposes=("grapple",)
+        )
 
     def play(self, scene: Scene) -> Changed:
         rules, who, other = scene.rules, scene.actor, scene.other
         audience = other.witnesses if who.hidden else None
         if trial := self.trial(scene):
             who = yield from scene.paid_for(rules, who)
-            mine, theirs = yield from contest(rules, (who, trial), (other, prepare(rules, other, "Strength")))
+            resisting = prepare(rules, other, "Strength", purposes=("grapple",))
+            mine, theirs = yield from contest(rules, (who, trial), (other, resisting))
             best, who, other = winner(rules, mine, theirs), mine.who, theirs.who
             won, lost = best is mine, best is theirs
         else:

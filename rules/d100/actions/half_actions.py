@@ -6,9 +6,19 @@ from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Profile
 from rules.d100.character.uses import HALF_ACTIONS
 from rules.d100.editions import Edition
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import Effects, effects_of
+from rules.d100.ruleset import Ruleset
 from rules.story import Line, Tone, counted
 
 HALF, FULL = 1, 2
+
+
+def halves_for(rules: Ruleset, who: Profile, action: str, halves: int, effects: Effects | None = None) -> int:
+    """What an action takes them, that usually takes `halves`. Give `effects` if a weapon's count too."""
+    for each in (effects or effects_of(rules, who)).at(Effect.halves):
+        halves = each.halves(rules, who, action, halves)
+    return halves
 
 
 def after_acting(who: Profile, this_round: int, halves: int) -> Profile:

@@ -69,7 +69,7 @@ def dropped_object(scene: Scene) -> Procedure[tuple[Hit, Profile]]:
         own = yield from roll("weapon_damage", actor, f"Damage from the {scene.running_weapon}", formula.dice)
         dealt.append(Term(scene.running_weapon, max(0, own.total + formula.modifier), DROPPED))
     stopped = [
-        Term("armour", -armour_at(who, at), "damage"),
+        Term("armour", -armour_at(scene.rules, who, at), "damage"),
         *toughness_terms(scene.rules, who, weapon=False),
     ]
     return (yield from suffer(scene, who, at, DamageType.IMPACT, dealt, stopped, thrown))
@@ -109,7 +109,7 @@ class SelfHarm(Method):
 
     def play(self, scene: Scene) -> Changed:
         attack, who = self._attack(scene), scene.actor
-        shot, weapon = Shot(attack, BARE_HIT), attack.weapon
+        shot, weapon = Shot(attack, BARE_HIT), attack.wielded
         yield Line(f"{who} is hit with their own {weapon.name}.", audience=who.witnesses)
         defended = scene.in_combat or not (
             yield from agree(

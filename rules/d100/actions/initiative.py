@@ -3,9 +3,10 @@
 from rules.d100.character.bonuses import bonus
 from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.checks.trial import spend_point
-from rules.d100.effects.perks import Boosts, perk_terms
-from rules.d100.ruleset import Ruleset
-from rules.dice import D10
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import effects_of, reminders
+from rules.d100.ruleset import Moment, Ruleset
+from rules.dice import D10, Dice
 from rules.ids import Key
 from rules.questions import NO, YES, Option, Procedure, agree, roll, together
 from rules.record import Record
@@ -37,18 +38,24 @@ def precedence(initiative: int, who: Profile) -> tuple[int, int]:
 def _roll_for(rules: Ruleset, entrant: Entrant) -> Procedure[tuple[int, Profile]]:
     who = entrant.who
     agility = Term("AgB", bonus(rules, who, Characteristic.AG), "turns")
-    fate = rules.numbers.fate_name
+    effects, count = effects_of(rules, who), 1
+    more = [term for each in effects.at(Effect.initiative) for term in each.initiative(rules, who)]
+    for each in effects.at(Effect.initiative_dice):
+        count = each.initiative_dice(rules, who, count)
+    yield from reminders(effects, who, Moment.INITIATIVE)
+    dice, fate = Dice(count, D10.sides), rules.numbers.fate_name
+    added = agility.value + sum(term.value for term in more)
     take_ten = Option(YES, f"{fate}: take 10", f"{who.fate} {fate} left", fate=True)
-    throw = Option(NO, "Roll", f"1d10 + {agility.value}", dice=D10)
+    throw = Option(NO, "Roll", f"{'Best of ' * (count > 1)}{dice} + {added}", dice=dice)
     if who.is_pc and who.fate and (yield from agree("take_ten", who, "Initiative", take_ten, throw)):
         who = yield from spend_point(rules, who, "take a 10 for initiative")
         thrown, total = (
             None,
-            Sum.of(Term(fate, D10.sides, "fate"), agility, *perk_terms(who, Boosts.INITIATIVE)),
+            Sum.of(Term(fate, D10.sides, "fate"), agility, *more),
         )
     else:
-        thrown = yield from roll("initiative", who, "Initiative", D10)
-        total = Sum.of(Term("rolled", thrown.total), agility, *perk_terms(who, Boosts.INITIATIVE))
+        thrown = yield from roll("initiative", who, "Initiative", dice)
+        total = Sum.of(Term("rolled", max(thrown.faces)), agility, *more)
     told = f"{who} has initiative {total.total}{f', for {entrant.group}' if entrant.group else ''}."
     yield Line(told, Tone.PLAIN, thrown, total, audience=who.confidants)
     return total.total, who

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rules.d100.actions.scene import Changed, Method, Scene
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import effects_of, immunity
 from rules.dice import Formula
 from rules.questions import overrule, roll
 from rules.record import Refused
 from rules.roll_table import roll_on
-from rules.story import Line, Tone
+from rules.story import Line, Sum, Term, Tone
 
 MOST_POINTS = 100
 
@@ -37,7 +39,16 @@ class GainPoints(Method):
     def play(self, scene: Scene) -> Changed:
         who, name, formula = scene.actor, self.track.capitalize(), read_points(scene.points)
         thrown = yield from roll("points", who, f"{name} gained", formula.dice)
-        gained = yield from overrule("points", f"{name} for {who}", max(0, thrown.total + formula.modifier))
+        rules, points = scene.rules, max(0, thrown.total + formula.modifier)
+        changes = effects_of(rules, who).changes(
+            Effect.points_gained, points, lambda each, now: each.points_gained(rules, who, self.track, now)
+        )
+        if effect := immunity(rules, who, self.track):
+            changes = [effect.term(-points)]
+        whole = Sum.of(Term(name, points), *changes)
+        if changes:
+            yield Line(f"{name} for {who}.", sum=whole, audience=who.confidants)
+        gained = yield from overrule("points", f"{name} for {who}", whole.total)
         total = min(MOST_POINTS, getattr(who, self.track) + gained)
         dice = thrown if thrown.faces else None
         yield Line(f"{who} gains {gained} {name}, and has {total}.", Tone.BAD, dice, audience=who.onlookers)

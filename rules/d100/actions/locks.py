@@ -27,7 +27,7 @@ class BreakLock(Method):
 
     def play(self, scene: Scene) -> Changed:
         attack, seen = _declared(scene), scene.actor.witnesses
-        weapon = attack.weapon
+        weapon = attack.wielded
         yield from scene.note_degrees()
         who = yield from scene.paid_for(scene.rules, scene.actor)
         result, who = yield from take_test(

@@ -10,6 +10,8 @@ from rules.d100.character.bonuses import bonus
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Convalescence, Profile
 from rules.d100.checks.trial import Trial, best_trial, take_test
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import effects_of
 from rules.d100.harm.by_hand import Adjustment, What, adjust
 from rules.d100.harm.fate import face_death
 from rules.d100.harm.wounds import Damaged, Health, heal, health, how_damaged
@@ -22,10 +24,10 @@ from rules.story import Line, Sum, Term, Tone, both, counted
 FIRST_AID, REMEDIES = "first_aid", "remedies"
 
 
-def _trial(scene: Scene, tests: tuple[str, ...], modifiers: Iterable[Term]) -> Trial:
+def _trial(scene: Scene, tests: tuple[str, ...], modifiers: Iterable[Term], purpose: str) -> Trial:
     check_able(scene.actor)
     terms = [*modifiers, Term("difficulty", scene.difficulty, "tests"), *scene.adjustments(scene.rules)]
-    return best_trial(scene.rules, scene.actor, tests, terms)
+    return best_trial(scene.rules, scene.actor, tests, terms, purposes=(purpose,))
 
 
 def _patient(scene: Scene, actor: Profile) -> Profile:
@@ -51,7 +53,8 @@ class Remedy(Method):
         patient = _patient(scene, scene.actor)
         if self.condition not in patient.conditions:
             raise Refused(f"{patient} does not have that condition: {self.condition.label}.")
-        return _trial(scene, self.tests, self.modifiers(scene, patient))
+        purpose = "pinning" if self.condition is Condition.PINNED else f"ending {self.condition}"
+        return _trial(scene, self.tests, self.modifiers(scene, patient), purpose)
 
     def play(self, scene: Scene) -> Changed:
         who = yield from scene.paid_for(scene.rules, scene.actor)
@@ -121,7 +124,7 @@ class FirstAid(Method):
         numbers, damaged = scene.rules.numbers, how_damaged(scene.rules, patient)
         heavy = numbers.first_aid_heavy if damaged is Damaged.HEAVILY else 0
         harder = Term(damaged.value, heavy + patient.critical * numbers.first_aid_critical, FIRST_AID)
-        return _trial(scene, ("Medicae",), [harder])
+        return _trial(scene, ("Medicae",), [harder], "first aid")
 
     def play(self, scene: Scene) -> Changed:
         rules = scene.rules
@@ -143,6 +146,10 @@ class FirstAid(Method):
         if rules.numbers.first_aid_only_light and damaged is not Damaged.LIGHTLY:
             skill = Term(damaged.value, 1, FIRST_AID)
         care = Sum.of(skill, Term("degrees", result.degrees * by_degrees, FIRST_AID))
+        more = effects_of(rules, who).changes(
+            Effect.first_aid, care.total, lambda each, wounds: each.first_aid(rules, who, patient, wounds)
+        )
+        care = Sum.of(*care.terms, *more)
         yield Line(f"First aid for {patient}.", sum=care, audience=both(who.confidants, patient.witnesses))
         wounds = yield from overrule("healed", f"Wounds that {patient} heals", care.total)
         return _once_each(who, (yield from heal(patient, wounds)))
@@ -163,6 +170,8 @@ def healed_by_rest(rules: Ruleset, who: Profile, days: int, *, in_bed: bool) -> 
             step = numbers.rest_heals if in_bed else 0
         else:
             step = max(numbers.rest_heals, bonus(rules, who, Characteristic.T) if in_bed else 0)
+        for each in effects_of(rules, who).at(Effect.rest):
+            step = each.rest(rules, who, step)
         if not step:
             break
         if days < needed:

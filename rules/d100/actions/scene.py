@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import ClassVar
 
-from rules.d100.actions.half_actions import after_acting, overspending
+from rules.d100.actions.half_actions import after_acting, halves_for, overspending
 from rules.d100.actions.upkeep import brave_the_flames
 from rules.d100.attack.declaration import Aim, Band, Mode
 from rules.d100.character.body import Location
@@ -151,8 +151,11 @@ class ReadyAction:
     def worded(self, numbers: Edition) -> "ReadyAction":
         return replace(self, summary=self.summary.format(n=numbers))
 
+    def _halves(self, scene: Scene) -> int:
+        return halves_for(scene.rules, scene.actor, self.key, self.halves)
+
     def warnings(self, scene: Scene) -> list[Line]:
-        return list(overspending(scene.rules.numbers, scene.actor, scene.round, self.halves))
+        return list(overspending(scene.rules.numbers, scene.actor, scene.round, self._halves(scene)))
 
     def play(self, scene: Scene) -> Changed:
         self.method.trial(scene)
@@ -162,7 +165,7 @@ class ReadyAction:
             actor = yield from brave_the_flames(scene.rules, actor, scene.round)
             if not actor.can_act:
                 return [actor]
-        actor = after_acting(actor, scene.round, self.halves)
+        actor = after_acting(actor, scene.round, self._halves(scene))
         return (yield from self.method.play(scene.but(actor=actor)))
 
 

@@ -1,23 +1,33 @@
 """What time does to a combatant: as their turn begins and ends, and as a round or the fight does."""
 
+from typing import TypeVar
+
 from rules.d100.character.body import Location
 from rules.d100.character.conditions import ENDS_WITH_THE_FIGHT, UNTIL_REMOVED, Condition
 from rules.d100.character.profile import Amount, Characteristic, Poison, Profile
 from rules.d100.character.uses import ATTACK, HALF_ACTIONS
 from rules.d100.character.weapon import DamageType
 from rules.d100.checks.trial import Trial, prepare, resist, take_test
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import effects_of, reminders
+from rules.d100.harm.conditions import avert
 from rules.d100.harm.fate import come_round, face_death
 from rules.d100.harm.fatigue import tire
 from rules.d100.harm.wounds import hazard_wounds, toll, wound
-from rules.d100.ruleset import Ruleset
+from rules.d100.ruleset import Moment, Ruleset
 from rules.dice import D10, D100
 from rules.ids import Key
 from rules.questions import Procedure, overrule, roll, together
 from rules.record import Record
 from rules.story import Line, Sum, Term, Tone, first_allowed
 
+T = TypeVar("T")
+TURN_STARTED = "turn_started"
+
 
 class Ending(Record, frozen=True):
+    """One end of a turn, and those of its takers who have something due then."""
+
     rules: Ruleset
     name: str
     seat: Key
@@ -28,6 +38,36 @@ class Ending(Record, frozen=True):
 
 def end_turns(ending: Ending) -> Procedure[list[Profile]]:
     return together((f"of{who.id}", end_turn(ending.rules, who, ending.round)) for who in ending.afflicted)
+
+
+def start_turns(start: Ending) -> Procedure[list[Profile]]:
+    return together((f"of{who.id}", start_turn(start.rules, who, start.round)) for who in start.afflicted)
+
+
+def start_turn(rules: Ruleset, who: Profile, this_round: int = 0) -> Procedure[Profile]:
+    """What their effects do as their turn starts, once in a round."""
+    if not who.targetable or who.used(TURN_STARTED, this_round):
+        return who
+    effects = effects_of(rules, who)
+    yield from reminders(effects, who, Moment.START_OF_TURN)
+    for each in effects.at(Effect.start_turn):
+        who = yield from each.start_turn(rules, who, this_round)
+    return (yield from face_death(rules, who.using(TURN_STARTED, this_round)))
+
+
+def due_at_start(rules: Ruleset, who: Profile, this_round: int) -> bool:
+    """Whether `start_turn` would say, ask or change anything."""
+    try:
+        next(start_turn(rules, who, this_round))
+    except StopIteration as end:
+        return end.value not in (who, who.using(TURN_STARTED, this_round))
+    return True
+
+
+def due_at_end(rules: Ruleset, who: Profile) -> bool:
+    effects = effects_of(rules, who)
+    due = who.conditions or who.own_conditions or effects.at(Effect.end_turn)
+    return who.targetable and bool(due or any(reminders(effects, who, Moment.END_OF_TURN)))
 
 
 def begin_turn(who: Profile) -> Profile:
@@ -63,7 +103,8 @@ def end_turn(rules: Ruleset, who: Profile, this_round: int = 0) -> Procedure[Pro
     """Fire, blood loss and poison take their due, and timed conditions lose a round."""
     if not who.targetable:
         return who
-    had = who.conditions
+    had, effects = who.conditions, effects_of(rules, who)
+    yield from reminders(effects, who, Moment.END_OF_TURN)
     who = yield from _count_down(who.but(under_fire=False))
     # The turn may have come to them by someone's death, and not by ending a turn.
     if this_round and not who.used(ATTACK, this_round):
@@ -74,6 +115,9 @@ def end_turn(rules: Ruleset, who: Profile, this_round: int = 0) -> Procedure[Pro
         who = yield from face_poison(rules, who.free_of(Condition.POISONED), who.poison)
     if Condition.BLOOD_LOSS in had and not who.dead:
         who = yield from _bleed(rules, who)
+    for each in effects.at(Effect.end_turn):
+        if not who.dead:
+            who = yield from each.end_turn(rules, who, this_round)
     return (yield from face_death(rules, who))
 
 
@@ -85,7 +129,11 @@ def face_poison(rules: Ruleset, who: Profile, dose: Poison) -> Procedure[Profile
         return who
     thrown = yield from roll("toxic_damage", who, f"Toxic damage to {who}", D10)
     rolled = threat.but(value=thrown.total)
-    damage = Sum.of(rolled) if rules.numbers.toxic_ignores_tb else hazard_wounds(rules, who, rolled)
+    damage = (
+        Sum.of(rolled)
+        if rules.numbers.toxic_ignores_tb
+        else hazard_wounds(rules, who, rolled, hazard="toxic")
+    )
     more = yield from overrule("toxic_damage", f"Wounds to {who} from Toxic", damage.total)
     yield first_allowed(
         Line(f"The poison takes hold of {who}.", Tone.BAD, thrown, damage, audience=who.confidants),
@@ -101,20 +149,27 @@ def _bleed(rules: Ruleset, who: Profile) -> Procedure[Profile]:
     if risk := rules.numbers.blood_loss_kills:
         thrown = yield from roll("blood_loss", who, f"Blood loss: {risk} or less is death", D100)
         labels = ("holds on", "bleeds to death")
-        dies = yield from overrule(
-            "blood_loss", f"{who}, blood loss", int(thrown.total <= risk), labels=labels
-        )
+        averted = thrown.total > risk
+        if not averted:
+            averted, who = yield from avert(rules, who, "bleeding")
+        dies = yield from overrule("blood_loss", f"{who}, blood loss", int(not averted), labels=labels)
         text, tone = f"{who} {labels[dies]}.", Tone.GRAVE if dies else Tone.PLAIN
         yield first_allowed(
             Line(text, tone, thrown, audience=who.onlookers), Line(text, tone, audience=who.witnesses)
         )
         if dies:
             return who.suffering(Condition.DEAD)
-    return (yield from tire(rules, who, rules.numbers.blood_loss))
+    if not rules.numbers.blood_loss:
+        return who
+    averted, who = yield from avert(rules, who, "bleeding")
+    return who if averted else (yield from tire(rules, who, rules.numbers.blood_loss))
 
 
-def end_fight(who: Profile) -> Procedure[Profile]:
+def end_fight(rules: Ruleset, who: Profile) -> Procedure[Profile]:
     """What it does to the sheet. Their fight state simply stays behind."""
+    for each in effects_of(rules, who).at(Effect.end_fight):
+        who = yield from each.end_fight(rules, who)
+    who = who.but(own_conditions={name: 0 for name, rounds in who.own_conditions.items() if not rounds})
     timed = (condition for condition, rounds in who.conditions.items() if rounds != UNTIL_REMOVED)
     who = who.free_of(*ENDS_WITH_THE_FIGHT, *timed)
     weapons = tuple(each.but(recharges_in=0) for each in who.weapons)
@@ -122,18 +177,20 @@ def end_fight(who: Profile) -> Procedure[Profile]:
 
 
 def _count_down(who: Profile) -> Procedure[Profile]:
-    lasting = {}
-    for condition, rounds in who.conditions.items():
-        if rounds == 1:
-            yield Line(f"{who}: {condition.label} ends.", Tone.GOOD, audience=who.witnesses)
-        else:
-            lasting[condition] = max(UNTIL_REMOVED, rounds - 1)
-    return who.but(conditions=lasting)
+    ended = [condition.label for condition, rounds in who.conditions.items() if rounds == 1]
+    ended += [name for name, rounds in who.own_conditions.items() if rounds == 1]
+    for name in ended:
+        yield Line(f"{who}: {name} ends.", Tone.GOOD, audience=who.witnesses)
+    return who.but(conditions=_a_round_on(who.conditions), own_conditions=_a_round_on(who.own_conditions))
+
+
+def _a_round_on(rounds_left: dict[T, int]) -> dict[T, int]:
+    return {each: max(UNTIL_REMOVED, rounds - 1) for each, rounds in rounds_left.items() if rounds != 1}
 
 
 def _burn(rules: Ruleset, who: Profile) -> Procedure[Profile]:
     thrown = yield from roll("fire", who, f"Fire damage to {who}", D10)
-    damage = hazard_wounds(rules, who, Term("fire", thrown.total, "hazards"))
+    damage = hazard_wounds(rules, who, Term("fire", thrown.total, "hazards"), hazard="fire")
     wounds = yield from overrule("fire", f"Wounds to {who} from fire", damage.total)
     yield first_allowed(
         Line(f"{who} burns.", Tone.BAD, thrown, damage, audience=who.confidants),

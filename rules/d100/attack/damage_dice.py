@@ -1,8 +1,7 @@
 """The damage dice of an attack, thrown together and shared out among its hits."""
 
 from rules.d100.attack.declaration import Shot
-from rules.d100.effects.hooks import Pool
-from rules.d100.effects.in_play import hooks_of
+from rules.d100.effects.effect import Effect, Pool
 from rules.dice import Dice, Thrown
 from rules.questions import NO, YES, Option, Procedure, agree, roll
 from rules.record import Record
@@ -25,10 +24,10 @@ class HitDice(Record, frozen=True):
 
 def damage_pool(shot: Shot) -> Pool:
     attack = shot.attack
-    dice = attack.weapon.formula.dice
+    dice = attack.wielded.formula.dice
     pool = Pool(dice.count)
-    for hook in hooks_of(attack):
-        pool = hook.pool(shot, pool)
+    for each in attack.effects.at(Effect.pool):
+        pool = each.pool(shot, pool)
     if attack.at_the_helpless:
         throws = attack.rules.numbers.helpless_throws
         pool = pool.but(kept=pool.kept * throws, dropped=pool.dropped * throws, throws=throws)
@@ -52,7 +51,7 @@ def read_dice(pool: Pool, thrown: Thrown, d10s: tuple[int, ...] = ()) -> HitDice
 
 
 def roll_damage(shot: Shot, hits: int) -> Procedure[list[HitDice]]:
-    attacker, pool, sides = shot.attack.attacker, damage_pool(shot), shot.attack.weapon.formula.dice.sides
+    attacker, pool, sides = shot.attack.attacker, damage_pool(shot), shot.attack.wielded.formula.dice.sides
     each, more = dice_a_hit(pool, sides), 0 if sides == 10 else pool.d10s + pool.calm_d10s
     prompt = f"Damage for {counted(hits, 'hit')}" + (f", {each} dice a hit" if hits > 1 and each > 1 else "")
     if pool.calm_d10s:
@@ -69,6 +68,8 @@ def roll_damage(shot: Shot, hits: int) -> Procedure[list[HitDice]]:
         )
         for hit in range(hits)
     ]
+    for effect in shot.attack.effects.at(Effect.damage_dice):
+        dice = yield from effect.damage_dice(shot, dice)
     return (yield from _swap_for_degrees(shot, pool, dice))
 
 

@@ -7,13 +7,15 @@ from typing import Annotated
 from msgspec import Meta
 
 from rules.d100.character.body import Location
-from rules.d100.character.profile import Amount, Characteristic, Name, Part, Profile, Small
+from rules.d100.character.profile import Amount, Characteristic, Kind, Name, Part, Profile, Small
 from rules.d100.character.weapon import Weapon
 from rules.d100.checks.plain import Adjusted
 from rules.d100.checks.trial import Result
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import Effects, effects_of, effects_with, wielded
 from rules.d100.ruleset import Ruleset
 from rules.record import Record, Refused
-from rules.story import GM_ONLY, Audience
+from rules.story import GM_ONLY, Audience, Term
 
 
 class Mode(StrEnum):
@@ -110,13 +112,14 @@ class Manner(Adjusted, frozen=True, kw_only=True):
     circumstances: frozenset[Circumstance] = frozenset()
     ganging_up: Small = 1  # how many to one
     maximal: bool = False
+    using: frozenset[Name] = frozenset()  # effects that were offered, and taken
     overrides: dict[Name, Annotated[int, Meta(ge=-200, le=200)]] = {}  # modifiers to hit, by their labels
 
 
-class Attack(Manner, frozen=True, kw_only=True):
+class Attack(Manner, frozen=True, kw_only=True, dict=True):
     rules: Ruleset
     attacker: Profile
-    weapon: Weapon
+    weapon: Weapon  # as the sheet lists it
     target: Profile
     helpers: tuple[Profile, ...] = ()
     caught: tuple[Profile, ...] = ()  # beside the target, in a blast, a spray or suppressing fire
@@ -124,6 +127,24 @@ class Attack(Manner, frozen=True, kw_only=True):
     psychic: bool = False  # the weapon is a power's
     rolls_blind: bool = False  # the attacker must not learn from the questions whom a blast has caught
     round: Amount = 1  # 0 is before initiative, when nothing is used up
+
+    @cached_property
+    def wielded(self) -> Weapon:
+        """The weapon as its load, its upgrades and the attacker's effects reshape it. It is never stored."""
+        return wielded(self)
+
+    @cached_property
+    def effects(self) -> Effects:
+        """The attacker's, and the weapon's."""
+        return effects_with(self, self.wielded)
+
+    @cached_property
+    def target_effects(self) -> Effects:
+        return effects_of(self.rules, self.target)
+
+    @property
+    def mooks_help(self) -> bool:
+        return bool(self.helpers) and self.attacker.kind is Kind.TROOP
 
     @property
     def witnesses(self) -> Audience:
@@ -136,7 +157,7 @@ class Attack(Manner, frozen=True, kw_only=True):
 
     @property
     def rate_of_fire(self) -> int:
-        rate: int = getattr(self.weapon.rate, self.mode.burst) if self.mode.burst else 1
+        rate: int = getattr(self.wielded.rate, self.mode.burst) if self.mode.burst else 1
         return rate
 
     def at(self, other: Profile) -> "Attack":
@@ -159,7 +180,7 @@ class Attack(Manner, frozen=True, kw_only=True):
     @property
     def range(self) -> int:
         """The weapon's, as it is fired. 0 is not given."""
-        usual = self.weapon.range
+        usual = self.wielded.range
         return usual + self.rules.numbers.maximal_range if usual and self.maximal else usual
 
     @property
@@ -187,6 +208,44 @@ class Shot(Record, frozen=True):
     @property
     def further_degrees(self) -> int:
         return max(0, self.result.degrees - self.attack.rules.numbers.fewest_degrees)
+
+    def hindrances(self, purpose: str) -> list[Term]:
+        """To a test that it makes its target take."""
+        return [
+            term for each in self.attack.effects.at(Effect.hinders) for term in each.hinders(self, purpose)
+        ]
+
+
+class Reaction(Record, frozen=True):
+    test: str
+    result: Result
+    guard: Weapon | None = None  # what they parried with
+
+
+class Exchange(Record, frozen=True):
+    """One blow, once all has come of it."""
+
+    shot: Shot
+    reaction: Reaction | None
+    hits: tuple[Hit, ...]  # on the target
+    weapon: Weapon
+    attacker: Profile
+    target: Profile
+
+
+def holding(rules: Ruleset, who: Profile, weapon: Weapon) -> Attack:
+    """An attack on nobody, for what a weapon is like in someone's hands."""
+    return Attack(rules=rules, attacker=who, weapon=weapon, target=Profile())
+
+
+def is_trained(rules: Ruleset, who: Profile, mode: Mode) -> bool:
+    """In one of the rare modes."""
+    return any(each.trains(mode) for each in effects_of(rules, who).at(Effect.trains))
+
+
+def offers(attack: Attack) -> dict[str, str]:
+    """What the attacker may put in `using`, and the words for each."""
+    return {each.name: words for each in attack.effects.at(Effect.offer) if (words := each.offer(attack))}
 
 
 def _band_at(attack: Attack, metres: float) -> Band:
@@ -222,6 +281,13 @@ def rare_modes_of(weapon: Weapon) -> list[Mode]:
 
 
 def blows_of(attack: Attack) -> list[Attack]:
+    blows = _usual_blows(attack)
+    for each in attack.effects.at(Effect.blows):
+        blows = each.blows(attack, blows)
+    return blows
+
+
+def _usual_blows(attack: Attack) -> list[Attack]:
     """In order. Only the first is aimed, gains from Fate spent beforehand, or catches others."""
     numbers, count = attack.rules.numbers, 1
     if numbers.separate_blows:

@@ -5,6 +5,7 @@ from enum import StrEnum
 from rules.d100.attack.declaration import Attack, Shot
 from rules.d100.character.profile import Kind
 from rules.d100.checks.trial import Trial, roll_test
+from rules.d100.effects.effect import Effect
 from rules.d100.house_rules import Switch
 from rules.dice import D10
 from rules.questions import Option, Procedure, choose, overrule, roll
@@ -31,7 +32,7 @@ def pick_fury(shot: Shot, *, natural_ten: bool = True) -> Procedure[Fury | None]
     furies = furies_open_to(attack, natural_ten=natural_ten)
     if len(furies) < len(Fury):
         return furies[0] if furies else None
-    modifier, degrees = attack.weapon.formula.modifier, shot.result.degrees
+    modifier, degrees = attack.wielded.formula.modifier, shot.result.degrees
     gain = f"{degrees - modifier:+} damage on every hit" if degrees > modifier else "No gain this time"
     mook = Option(Fury.MOOK, "Fury of the Mook", gain, usual=True)
     righteous = Option(Fury.RIGHTEOUS, attack.rules.numbers.fury_name, "On the hits that rolled a 10")
@@ -43,12 +44,12 @@ def pick_fury(shot: Shot, *, natural_ten: bool = True) -> Procedure[Fury | None]
 
 def modifier_under(shot: Shot, fury: Fury | None) -> int:
     """Fury of the Mook: the degrees replace the weapon's modifier on every hit, where that is better."""
-    modifier = shot.attack.weapon.formula.modifier
+    modifier = shot.attack.wielded.formula.modifier
     return max(modifier, shot.result.degrees) if fury is Fury.MOOK else modifier
 
 
 def weapon_modifier(shot: Shot, fury: Fury | None) -> Procedure[Term]:
-    modifier, degrees = shot.attack.weapon.formula.modifier, shot.result.degrees
+    modifier, degrees = shot.attack.wielded.formula.modifier, shot.result.degrees
     if modifier_under(shot, fury) == modifier:
         return Term("weapon", modifier, "damage")
     text = f"{shot.attack.attacker}: Fury of the Mook: {degrees} degrees replace the weapon's {modifier:+}."
@@ -64,6 +65,10 @@ def confirming(attack: Attack, trial: Trial) -> Trial:
     return Trial(f"confirming {attack.rules.numbers.fury_name}", trial.characteristic, trial.sum)
 
 
+def needs_confirming(attack: Attack) -> bool:
+    return not any(each.skips_confirming(attack) for each in attack.effects.at(Effect.skips_confirming))
+
+
 def explodes(face: int) -> bool:
     return face == D10.sides
 
@@ -71,8 +76,10 @@ def explodes(face: int) -> bool:
 def confirm_fury(attack: Attack, trial: Trial) -> Procedure[int]:
     """The old lines' Righteous Fury: pass the attack test again to add 1d10, and again for each 10."""
     attacker, name = attack.attacker, attack.rules.numbers.fury_name
-    if not (yield from roll_test(attack.rules, attacker, confirming(attack, trial), "confirm")).success:
-        return 0
+    if needs_confirming(attack):
+        confirmed = yield from roll_test(attack.rules, attacker, confirming(attack, trial), "confirm")
+        if not confirmed.success:
+            return 0
     extra = 0
     for _ in range(MOST_EXPLOSIONS):
         thrown = yield from roll("fury_damage", attacker, f"{name} damage", D10)

@@ -2,13 +2,13 @@
 
 from rules.d100.attack.damage_dice import HitDice
 from rules.d100.attack.declaration import Attack, Circumstance, Hit, Shot
-from rules.d100.character.body import Location, armour_at
+from rules.d100.character.body import Location, added_armour, armour_at
 from rules.d100.character.bonuses import bonus
 from rules.d100.character.comrades import shield
 from rules.d100.character.conditions import Condition
-from rules.d100.character.profile import Characteristic, Profile, plain
-from rules.d100.effects.in_play import as_loaded, hooks_of, sprays
-from rules.d100.effects.perk_hook import ammunition_of
+from rules.d100.character.profile import Characteristic, Profile
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import effects_of, sprays
 from rules.d100.harm.criticals import critical_effect
 from rules.d100.harm.wounds import is_brittle, lose_comrade, toughness_terms, wound
 from rules.d100.ruleset import Ruleset
@@ -20,26 +20,25 @@ from rules.story import Line, Sum, Term, Tone, both, counted, first_allowed
 def added_damage(shot: Shot) -> list[Term]:
     """What every hit gains, beside its dice and the weapon's modifier."""
     attack = shot.attack
-    weapon = attack.weapon
+    weapon = attack.weapon  # a load that adds Blast makes no grenade of it
     muscled = attack.rules.numbers.grenades_add_sb if weapon.is_grenade else not weapon.is_gun
     strength = bonus(attack.rules, attack.attacker, Characteristic.S) if muscled else 0
     return [
         Term("SB", strength, "damage"),
-        *(term for hook in hooks_of(attack) for term in hook.damage(shot)),
+        *(term for each in attack.effects.at(Effect.damage) for term in each.damage(shot)),
     ]
 
 
 def penetration(shot: Shot) -> int:
-    pen = shot.attack.weapon.pen
-    for hook in hooks_of(shot.attack):
-        pen = hook.pen(shot, pen)
-    return pen
+    pen = shot.attack.wielded.pen
+    for each in shot.attack.effects.at(Effect.pen):
+        pen = each.pen(shot, pen)
+    return max(0, pen)
 
 
 def cover_at(attack: Attack, location: Location) -> int:
     """It is no help against a blow or a spray, unless it hides the whole target."""
-    loaded = ammunition_of(attack)
-    if not attack.cover or attack.weapon.ignores_cover or (loaded and loaded.ignores_cover):
+    if not attack.cover or attack.wielded.ignores_cover:
         return 0
     if Circumstance.WHOLLY_COVERED in attack.circumstances:
         return attack.cover
@@ -48,40 +47,62 @@ def cover_at(attack: Attack, location: Location) -> int:
 
 def shelter_at(attack: Attack, target: Profile, location: Location) -> tuple[int, int]:
     """The armour and the cover there. A location does nothing else to a hit's wounds."""
-    primitive = any(hook.is_primitive(attack) for hook in hooks_of(attack))
-    return armour_at(target, location, against_primitive=primitive), cover_at(attack, location)
+    primitive = any(each.is_primitive(attack) for each in attack.effects.at(Effect.is_primitive))
+    return armour_at(attack.rules, target, location, against_primitive=primitive), cover_at(attack, location)
 
 
-def wear_cover(attack: Attack, target: Profile, hits: list[Hit]) -> Procedure[Profile]:
+def wear_cover(shot: Shot, target: Profile, hits: list[Hit]) -> Procedure[Profile]:
     """Each hit that did more damage than the cover it met takes some away, once the attack is over."""
+    attack, wear = shot.attack, shot.attack.rules.numbers.cover_wear
+    for each in attack.effects.at(Effect.cover_wear):
+        wear = each.cover_wear(shot, wear)
     through = sum(0 < cover_at(attack, hit.location) < hit.damage for hit in hits)
-    left = max(0, target.cover - through * attack.rules.numbers.cover_wear)
+    left = max(0, target.cover - through * wear)
     if left < target.cover and target.targetable:
         now = f"is worn down to {left}" if left else "is shot away"
         yield Line(f"The cover of {target} {now}.", Tone.NOTE, audience=target.witnesses)
     return target.but(cover=left)
 
 
-def _banishes(attack: Attack) -> bool:
+def banishes(attack: Attack) -> bool:
     """Daemonic is no defence against powers, other daemons, or force and holy weapons."""
-    blessed = any(plain(each) in {"force", "sanctified"} for each in as_loaded(attack).qualities)
+    blessed = any(each.banishes(attack) for each in attack.effects.at(Effect.banishes))
     return blessed or attack.psychic or attack.attacker.daemonic > 0
 
 
 def protection(shot: Shot, target: Profile, location: Location) -> list[Term]:
     """Armour and cover less Pen, then Toughness. Pen never reaches Toughness."""
     attack, pen = shot.attack, penetration(shot)
-    armour, cover = shelter_at(attack, target, location)
-    if target.daemonic and _banishes(attack):
+    if target.daemonic and banishes(attack):
         target = target.but(daemonic=0)
-    for hook in hooks_of(attack):
-        armour, target = hook.armour(shot, armour), hook.soaker(shot, target)
+    for each in attack.effects.at(Effect.soaker):
+        target = each.soaker(shot, target)
+    armour, cover = shelter_at(attack, target, location)
+    named = added_armour(attack.rules, target, location)
+    worn = armour - sum([term.value for term in named])
+    named += attack.effects.changes(Effect.armour, armour, lambda each, points: each.armour(shot, points))
+    armour = worn + sum([term.value for term in named])
+    soaking = effects_of(attack.rules, target).at(Effect.soak)
     return [
-        Term("armour", -armour, "damage"),
+        Term("armour", -worn, "damage"),
+        *(term.but(value=-term.value) for term in named),
         Term("cover", -cover, "cover_and_fields"),
         Term("Pen", min(pen, armour + cover), "damage"),
         *toughness_terms(attack.rules, target),
+        *(term.but(value=-term.value) for each in soaking for term in each.soak(shot, target)),
     ]
+
+
+def _last_changes(shot: Shot, target: Profile, total: int) -> list[Term]:
+    """What either side's effects make of the wounds that get through."""
+    attack, wounds = shot.attack, max(0, total)
+    terms = attack.effects.changes(
+        Effect.wounds_dealt, wounds, lambda each, n: each.wounds_dealt(shot, target, n)
+    )
+    wounds += sum([term.value for term in terms])
+    theirs = effects_of(attack.rules, target)
+    terms += theirs.changes(Effect.wounds_taken, wounds, lambda each, n: each.wounds_taken(shot, target, n))
+    return [Term("nothing gets through", -total, "damage"), *terms] if terms and total < 0 else terms
 
 
 def fewest_wounds(rules: Ruleset, *, fury: bool) -> int:
@@ -96,6 +117,7 @@ def land(
     attack, rules = shot.attack, shot.attack.rules
     damage = Sum.of(Term("rolled", sum(dice.counts)), *added)
     stopped = protection(shot, target, location)
+    stopped += _last_changes(shot, target, sum([term.value for term in (*damage.terms, *stopped)]))
     through = Sum.of(*damage.terms, *stopped)
     new_fury = fury and not rules.numbers.fury_is_confirmed
     by_the_rules = max(through.total, fewest_wounds(rules, fury=fury))
@@ -113,7 +135,7 @@ def land(
     was_dead, struck = target.dead, shield(target)
     got_through = through.total if wounds == by_the_rules else wounds
     roller = target if target.hidden else attack.attacker  # being asked would give the hidden away
-    target = yield from wound(rules, target, wounds, attack.weapon.type, location, roller)
+    target = yield from wound(rules, target, wounds, attack.wielded.type, location, roller, shot)
     if not fury or was_dead:
         return hit, target
     name = rules.numbers.fury_name
@@ -132,7 +154,7 @@ def land(
             Line(f"{attack.attacker}: {name}!", Tone.GRAVE, audience=attack.witnesses),
         )
         target = yield from critical_effect(
-            rules, target, attack.weapon.type, location, level.total, attack.attacker
+            rules, target, attack.wielded.type, location, level.total, attack.attacker, shot
         )
     return hit, target
 

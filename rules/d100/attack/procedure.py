@@ -6,19 +6,28 @@ from functools import partial
 from rules.d100.actions.half_actions import after_acting
 from rules.d100.actions.upkeep import brave_the_flames
 from rules.d100.attack.damage_dice import damage_pool
-from rules.d100.attack.declaration import Attack, Hit, Mode, Shot, blows_of
-from rules.d100.attack.hit import penetration
+from rules.d100.attack.declaration import Attack, Exchange, Hit, Mode, Shot, blows_of, holding
+from rules.d100.attack.hit import added_damage, penetration
 from rules.d100.attack.spending import attack_warnings, halves_taken, jam_stands, spend
 from rules.d100.attack.striking import side_by_side, strike
 from rules.d100.attack.to_hit import attack_trial, hits_scored, sure_hit
-from rules.d100.character.comrades import reminders
+from rules.d100.character.comrades import reminders as comrades_bring
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.character.uses import ATTACK
 from rules.d100.character.weapon import Weapon
 from rules.d100.checks.trial import Result, Trial, resist, take_test
-from rules.d100.effects.in_play import blast_radius, hits_several, hooks_of, needs_test, sprays
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import (
+    effects_of,
+    hits_several,
+    needs_test,
+    reminders,
+    sprays,
+)
+from rules.d100.harm.conditions import inflict
 from rules.d100.harm.fate import face_death
+from rules.d100.ruleset import Moment
 from rules.questions import Procedure, overrule
 from rules.record import Record
 from rules.story import GM_ONLY, Line, Term, Tone, counted, first_allowed
@@ -31,8 +40,8 @@ def face_pinning(attack: Attack, who: Profile) -> Procedure[Profile]:
     result, who = yield from resist(attack.rules, who, Characteristic.WP, threat, "pinning")
     if result.success:
         return who
-    yield Line(f"{who} is Pinned.", Tone.BAD, audience=who.witnesses)
-    return who.suffering(Condition.PINNED)
+    told = Line(f"{who} is Pinned.", Tone.BAD, audience=who.witnesses)
+    return (yield from inflict(attack.rules, who, Condition.PINNED, told))
 
 
 def after_attack(attack: Attack, who: Profile, *, attacking: bool) -> Procedure[Profile]:
@@ -68,7 +77,14 @@ def attack(declared: Attack, *, alone: bool = True, given: Result | None = None)
         if not attacker.can_act:
             nothing, others = Result(0, 0, success=False, degrees=0), (declared.helpers, declared.caught)
             return AttackOutcome(nothing, (), declared.weapon, attacker, declared.target, *others)
-        first = first.but(attacker=attacker)
+        if attacker is not first.attacker:
+            first = first.but(attacker=attacker)
+        if declared.effects.at(Effect.before_attack):
+            declared = declared.but(attacker=attacker)
+            for each in declared.effects.at(Effect.before_attack):
+                declared = yield from each.before_attack(declared)
+            first, *later = blows_of(declared)
+            trial = attack_trial(first)
     so_far = yield from _blow(first, trial, last_step=alone and not later, given=given)
     for blow in later:
         attacker, target = so_far.attacker, so_far.target
@@ -136,12 +152,26 @@ def _blow(
     attacker = yield from after_attack(declared, attacker, attacking=True)
 
     weapon, attacker = yield from spend(shot, attacker)
-    for hook in hooks_of(declared):
-        attacker = yield from hook.backfire(shot, attacker)
+    for each in declared.effects.at(Effect.backfire):
+        attacker = yield from each.backfire(shot, attacker)
     attacker = yield from face_death(declared.rules, attacker)
+    exchange = Exchange(shot, struck.reaction, tuple(struck.hits), weapon, attacker, people[0])
+    end = yield from _follow_up(exchange)
     return AttackOutcome(
-        result, tuple(struck.hits), weapon, attacker, people[0], declared.helpers, tuple(people[1:])
+        result, end.hits, end.weapon, end.attacker, end.target, declared.helpers, tuple(people[1:])
     )
+
+
+def _follow_up(exchange: Exchange) -> Procedure[Exchange]:
+    """The target answers first, with the effects of any weapon that they parried with."""
+    declared, guard = exchange.shot.attack, exchange.reaction and exchange.reaction.guard
+    rules, target = declared.rules, exchange.target
+    theirs = holding(rules, target, guard).effects if guard else effects_of(rules, target)
+    for each in theirs.at(Effect.after_attacked):
+        exchange = yield from each.after_attacked(exchange)
+    for each in declared.effects.at(Effect.after_attack):
+        exchange = yield from each.after_attack(exchange)
+    return exchange
 
 
 def _test(declared: Attack, trial: Trial, *, last_step: bool) -> Procedure[tuple[Result, Profile]]:
@@ -169,8 +199,14 @@ def degree_matters(declared: Attack, passed: Result) -> bool:
 
 
 def _earned(shot: Shot) -> tuple[object, ...]:
-    """What degrees buy: hits, damage dice and Pen."""
-    return hits_scored(shot), damage_pool(shot), penetration(shot)
+    """What degrees buy: hits, damage dice, Pen, and whatever else effects make of them."""
+    return (
+        hits_scored(shot),
+        damage_pool(shot),
+        penetration(shot),
+        added_damage(shot),
+        shot.hindrances("reaction"),
+    )
 
 
 def _announce(attack: Attack, *, alone: bool) -> Iterator[Line]:
@@ -187,11 +223,10 @@ def _announce(attack: Attack, *, alone: bool) -> Iterator[Line]:
     in_full = [Line(told(attack.helpers), audience=GM_ONLY)] if len(seen) < len(attack.helpers) else []
     bare = [] if alone else [Line(f"{parties}.", audience=attack.target.witnesses)]
     yield first_allowed(*in_full, Line(told(seen), audience=attack.attacker.witnesses), *bare)
-    if attack.maximal and (metres := blast_radius(attack)):
-        yield Line(f"On Maximal the blast reaches {metres} m.", Tone.NOTE, audience=attack.attacker.witnesses)
     for who in attack.caught:
         yield Line(f"{who} is caught in it too.", audience=who.witnesses)
     for who in (attack.attacker, attack.target):
-        if notes := reminders(who):
+        if notes := comrades_bring(who):
             yield Line(f"Comrades of {who} bring: {'; '.join(notes)}.", Tone.NOTE, audience=who.confidants)
     yield from attack_warnings(attack)
+    yield from reminders(attack.target_effects, attack.target, Moment.ATTACKED)

@@ -1,15 +1,17 @@
 """Stopping hits before they land: a Dodge or Parry once a round, a leap from a spray, and force fields."""
 
-from rules.d100.attack.declaration import Attack, Circumstance
-from rules.d100.attack.to_hit import hindrances
+from collections.abc import Iterable
+
+from rules.d100.attack.declaration import Attack, Circumstance, Reaction, Shot, holding
 from rules.d100.character.conditions import Condition
 from rules.d100.character.gear import Item, ItemKind
 from rules.d100.character.profile import Characteristic, Profile, Reacts
 from rules.d100.character.uses import REACTION
+from rules.d100.character.weapon import Weapon
 from rules.d100.checks.trial import Result, Trial, prepare, resist, take_test
 from rules.d100.editions import Edition
-from rules.d100.effects.in_play import hooks_of, sprays
-from rules.d100.effects.qualities import qualities_of
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import sprays
 from rules.dice import D100, Dice
 from rules.questions import Option, Procedure, Spent, choose, roll
 from rules.story import Line, Term, Tone, counted, first_allowed
@@ -17,18 +19,37 @@ from rules.story import Line, Term, Tone, counted, first_allowed
 NO_REACTION = "none"
 
 
-def reactions(attack: Attack) -> dict[str, Trial]:
+def reactions(attack: Attack, hindrances: Iterable[Term] = ()) -> dict[str, Trial]:
     """The tests that the target could still make against this attack."""
-    rules, target = attack.rules, attack.target
-    spent = target.used(REACTION, attack.round) or Condition.OFF_GUARD in target.conditions
-    if spent or not _can_move(attack):
+    if Condition.OFF_GUARD in attack.target.conditions or not _can_move(attack):
         return {}
-    numbers, held, prone = rules.numbers, hindrances(rules, target), Condition.PRONE in target.conditions
-    trials = {"dodge": prepare(rules, target, "dodge", [*held, _lying(numbers.prone_dodge * prone)])}
-    parryable = attack.weapon.melee and all(hook.can_be_parried for hook in hooks_of(attack))
-    if parryable and (guard := _best_guard(numbers, target)):
-        trials["parry"] = prepare(rules, target, "parry", [guard, *held, _lying(numbers.prone_parry * prone)])
+    guard = _best_guard(attack) if attack.weapon.melee else None
+    tests: tuple[str, ...] = ("dodge", "parry") if guard else ("dodge",)
+    for each in attack.target_effects.at(Effect.ways_to_react):
+        tests = each.ways_to_react(attack, tests)
+    for each in attack.effects.at(Effect.reactions_allowed):
+        tests = each.reactions_allowed(attack, tests)
+    trials = {}
+    for test in tests:
+        if _paid_from(attack, test):
+            held = _best_guard(attack) if test == "parry" else None
+            terms = [*([held[1]] if held else []), *hindrances]
+            trials[test] = prepare(
+                attack.rules, attack.target, test, terms, purposes=("reaction",), attack=attack
+            )
     return trials
+
+
+def _paid_from(attack: Attack, test: str) -> str:
+    """The use that this reaction would spend, if any is left. The narrowest is spent first."""
+    extras = sorted(
+        (len(tests), f"{REACTION} {number} of {each.label[:60]}")
+        for each in attack.target_effects.at(Effect.extra_reactions)
+        for number, tests in enumerate(each.extra_reactions(attack), 1)
+        if test in tests
+    )
+    uses = (*(use for _, use in extras), REACTION)
+    return next((use for use in uses if not attack.target.used(use, attack.round)), "")
 
 
 def _can_move(attack: Attack) -> bool:
@@ -36,38 +57,38 @@ def _can_move(attack: Attack) -> bool:
     return target.can_act and not target.helpless and Circumstance.UNAWARE not in attack.circumstances
 
 
-def _lying(modifier: int) -> Term:
-    return Term("prone", modifier, "conditions_in_sums")
+def _best_guard(attack: Attack) -> tuple[Weapon, Term] | None:
+    """The target's best weapon for a Parry, and what it adds, if any of theirs can parry at all."""
+    rules, who, guards = attack.rules, attack.target, []
+    for weapon in who.weapons if rules.numbers.parry_needs_weapon else who.arms:
+        if weapon.melee and (effects := holding(rules, who, weapon).effects).can_parry:
+            worth = sum(each.to_parry(attack) for each in effects.at(Effect.to_parry))
+            guards.append((weapon, Term(weapon.name, worth, "qualities")))
+    return max(guards, key=lambda guard: guard[1].value, default=None)
 
 
-def _best_guard(numbers: Edition, who: Profile) -> Term | None:
-    """What their best weapon for it adds to a Parry, if any of them can parry at all."""
-    guards = []
-    for weapon in who.weapons if numbers.parry_needs_weapon else who.arms:
-        qualities = qualities_of(weapon)
-        if weapon.melee and all(each.can_parry for each in qualities):
-            guards.append(Term(weapon.name, sum(each.to_parry(numbers) for each in qualities), "qualities"))
-    return max(guards, key=lambda guard: guard.value, default=None)
+Defended = tuple[int, Profile, Reaction | None]
+"""The hits that remain, the target afterwards, and how they reacted."""
 
 
-def defend(attack: Attack, hits: int) -> Procedure[tuple[int, Profile]]:
-    """The hits that get past the target's own efforts, and then past any force field."""
-    hits, target = yield from (_leap_clear if sprays(attack) else react)(attack, hits)
+def defend(shot: Shot, hits: int) -> Procedure[Defended]:
+    """Past the target's own efforts, and then past any force field."""
+    hits, target, reaction = yield from (_leap_clear if sprays(shot.attack) else react)(shot, hits)
     if hits and target.gear:
         hits -= yield from _force_field(target, hits)
-    return hits, target
+    return hits, target, reaction
 
 
-def _leap_clear(attack: Attack, hits: int) -> Procedure[tuple[int, Profile]]:
+def _leap_clear(shot: Shot, hits: int) -> Procedure[Defended]:
     """Against a spray. It does not use up the round's reaction."""
-    target = attack.target
+    attack, target = shot.attack, shot.attack.target
     if not _can_move(attack):
-        return hits, target
+        return hits, target, None
     threat = Term("Spray", 0, "qualities")
-    result, target = yield from resist(attack.rules, target, Characteristic.AG, threat, "spray")
+    result, target = yield from resist(attack.rules, target, Characteristic.AG, threat, "spray", shot)
     if result.success:
         yield Line(f"{target} gets clear.", Tone.GOOD, audience=target.witnesses)
-    return 0 if result.success else hits, target
+    return 0 if result.success else hits, target, None
 
 
 def best_field(target: Profile) -> Item | None:
@@ -104,11 +125,12 @@ def hits_avoided(numbers: Edition, result: Result, hits: int) -> int:
     return min(hits, max(1, 1 + result.degrees - numbers.fewest_degrees)) if result.success else 0
 
 
-def react(attack: Attack, hits: int) -> Procedure[tuple[int, Profile]]:
-    """The hits that remain, and the target after reacting. Hits come off the end."""
-    rules, target, trials = attack.rules, attack.target, reactions(attack)
+def react(shot: Shot, hits: int) -> Procedure[Defended]:
+    """Hits come off the end."""
+    attack = shot.attack
+    rules, target, trials = attack.rules, attack.target, reactions(attack, shot.hindrances("reaction"))
     if not trials or target.reacts is Reacts.NEVER:
-        return hits, target
+        return hits, target, None
     if target.reacts is Reacts.ALWAYS:
         skill = likeliest(trials)
     else:
@@ -121,12 +143,13 @@ def react(attack: Attack, hits: int) -> Procedure[tuple[int, Profile]]:
             passive=NO_REACTION,
         )
     if skill == NO_REACTION:
-        return hits, target
+        return hits, target, None
 
-    yield Spent(target.id, REACTION, attack.round)
+    use = _paid_from(attack, skill)
+    yield Spent(target.id, use, attack.round)
     result, target = yield from take_test(
         rules,
-        target.using(REACTION, attack.round),
+        target.using(use, attack.round),
         trials[skill],
         "reaction",
         fate_kind="reaction_",
@@ -136,4 +159,5 @@ def react(attack: Attack, hits: int) -> Procedure[tuple[int, Profile]]:
     if avoided := hits_avoided(rules.numbers, result, hits):
         how_many = counted(avoided, "hit") if avoided < hits else "the attack"
         yield Line(f"{target} avoids {how_many}.", Tone.GOOD, audience=target.witnesses)
-    return hits - avoided, target
+    guard = _best_guard(attack) if skill == "parry" else None
+    return hits - avoided, target, Reaction(skill, result, guard[0] if guard else None)

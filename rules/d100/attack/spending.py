@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from rules.d100.actions.half_actions import FULL, HALF, overspending
+from rules.d100.actions.half_actions import FULL, HALF, halves_for, overspending
 from rules.d100.attack.declaration import Aim, Attack, Mode, Shot
 from rules.d100.attack.to_hit import rounds_fired
 from rules.d100.character.comrades import has_loader
 from rules.d100.character.profile import Profile
 from rules.d100.character.uses import ATTACK
 from rules.d100.character.weapon import Weapon
-from rules.d100.effects.in_play import hooks_of
-from rules.d100.effects.perk_hook import ammunition_of
-from rules.d100.effects.qualities.hitting import Reliable
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import ammunition_of, reminders
+from rules.d100.ruleset import Moment
 from rules.dice import D10
 from rules.questions import Procedure, roll
 from rules.story import Line, Tone
@@ -30,8 +30,7 @@ def jam_stands(attack: Attack) -> Procedure[bool]:
 
 
 def jams_are_confirmed(attack: Attack) -> bool:
-    reliable = any(isinstance(hook, Reliable) for hook in hooks_of(attack))
-    return reliable and attack.rules.numbers.reliable_confirms
+    return any(each.confirms_jams(attack) for each in attack.effects.at(Effect.confirms_jams))
 
 
 def spend(shot: Shot, attacker: Profile) -> Procedure[tuple[Weapon, Profile]]:
@@ -43,8 +42,10 @@ def spend(shot: Shot, attacker: Profile) -> Procedure[tuple[Weapon, Profile]]:
     rounds = rounds_fired(attack)
     if weapon.ammo is not None and not has_loader(attack.attacker):
         weapon = weapon.but(ammo=weapon.ammo - rounds)
-    for hook in hooks_of(attack):
-        weapon = hook.strained(shot, hook.spent(attack, weapon))
+    for each in attack.effects.at(Effect.spent):
+        weapon = each.spent(attack, weapon)
+    for each in attack.effects.at(Effect.strained):
+        weapon = each.strained(shot, weapon)
     if loaded := ammunition_of(attack):
         left = loaded.but(count=max(0, loaded.count - rounds))
         attacker = attacker.but(gear=tuple(left if item is loaded else item for item in attacker.gear))
@@ -58,14 +59,21 @@ _FULL_ACTIONS = {Mode.CHARGE, Mode.ALL_OUT, Mode.CALLED, Mode.SUPPRESS_SEMI, Mod
 def halves_taken(attack: Attack) -> int:
     """Of the attacker, and of each helper. An aim that cannot share the attack's turn was taken before it."""
     numbers = attack.rules.numbers
-    if attack.mode in _FULL_ACTIONS or attack.aim is Aim.HALF:
+    if attack.aim is Aim.HALF:
         return FULL
-    halves = HALF if attack.mode is Mode.SINGLE else numbers.burst_halves
+    usual = (
+        FULL if attack.mode in _FULL_ACTIONS else HALF if attack.mode is Mode.SINGLE else numbers.burst_halves
+    )
+    halves = halves_for(attack.rules, attack.attacker, attack.mode, usual, attack.effects)
     return max(halves, numbers.two_weapon_halves) if attack.off_hand else halves
 
 
 def attack_warnings(attack: Attack) -> Iterator[Line]:
-    """At most one for each who takes part."""
+    """What the attacker's effects have to say, and at most one about the turn of each who takes part."""
+    for each in attack.effects.at(Effect.warnings):
+        for words in each.warnings(attack):
+            yield Line(words, Tone.NOTE, audience=attack.attacker.confidants)
+    yield from reminders(attack.effects, attack.attacker, Moment.ATTACK)
     halves = halves_taken(attack)
     for who in (attack.attacker, *attack.helpers):
         if too_much := list(overspending(attack.rules.numbers, who, attack.round, halves)):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from rules.d100.attack.damage_dice import HitDice, roll_damage
-from rules.d100.attack.declaration import Attack, Hit, Mode, Shot
+from rules.d100.attack.declaration import Attack, Hit, Mode, Reaction, Shot
 from rules.d100.attack.fury import Fury, confirm_fury, pick_fury, weapon_modifier
 from rules.d100.attack.hit import added_damage, land, wear_cover
 from rules.d100.attack.reaction import defend
@@ -12,10 +12,11 @@ from rules.d100.attack.spending import jam_stands
 from rules.d100.character.body import Location, body_picture, first_location, locations
 from rules.d100.character.profile import Profile
 from rules.d100.checks.trial import ALWAYS_FAILS, Trial
-from rules.d100.effects.in_play import as_loaded, hits_several, hooks_of, sprays
-from rules.d100.effects.qualities import left_to_the_gm
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import hits_several, left_to_the_gm, sprays
 from rules.d100.harm.fate import face_death
 from rules.d100.harm.wounds import toll
+from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure, behind_the_screen, overrule, settled, together
 from rules.record import Record
 from rules.story import Line, Term, Tone, first_allowed
@@ -29,6 +30,7 @@ class Struck(Record, frozen=True):
     hits: list[Hit]
     who: Profile
     jammed: bool = False
+    reaction: Reaction | None = None
 
 
 class _Damage(Record, frozen=True):
@@ -62,12 +64,13 @@ def strike(shot: Shot, trial: Trial, hits: int, others: Iterable[Profile] = ()) 
         unknown = blind and who.hidden and who.id != shot.attack.target.id
         return behind_the_screen(procedure, automatic=True) if unknown else procedure
 
-    defended = yield from side_by_side(
-        people, (discreetly(each.target, defend(each, hits)) for each in attacks)
+    reacted = yield from side_by_side(
+        people, (discreetly(each.target, defend(Shot(each, shot.result), hits)) for each in attacks)
     )
+    defended = [(left, who) for left, who, _ in reacted]
     most = hits if blind else max(left for left, _ in defended)
     if not most:
-        return [Struck([], who) for _, who in defended]
+        return [Struck([], who, reaction=reaction) for _, who, reaction in reacted]
 
     all_dice = yield from roll_damage(shot, most)
     if _clogs(shot.attack, trial, all_dice) and (yield from jam_stands(shot.attack)):
@@ -82,7 +85,8 @@ def strike(shot: Shot, trial: Trial, hits: int, others: Iterable[Profile] = ()) 
         share = damage.but(dice=damage.dice[:left], fury=damage.fury if who is first else None)
         landing = _land_all(Shot(each, shot.result), trial, who, share, named=len(people) > 1)
         landings.append(discreetly(who, landing) if left else settled(Struck([], who)))
-    return (yield from side_by_side(people, landings))
+    struck = yield from side_by_side(people, landings)
+    return [each.but(reaction=reaction) for each, (_, _, reaction) in zip(struck, reacted, strict=True)]
 
 
 def _clogs(attack: Attack, trial: Trial, all_dice: list[HitDice]) -> bool:
@@ -97,7 +101,7 @@ def _weigh(shot: Shot, all_dice: list[HitDice]) -> Procedure[_Damage]:
     if any(dice.furious for dice in all_dice):
         fury = yield from pick_fury(shot, natural_ten=any(dice.natural_ten for dice in all_dice))
     added = [(yield from weapon_modifier(shot, fury)), *added_damage(shot)]
-    if unhandled := ", ".join(left_to_the_gm(as_loaded(shot.attack))):
+    if unhandled := ", ".join(left_to_the_gm(shot.attack.wielded, shot.attack.rules)):
         yield Line(f"Left to the GM: {unhandled}.", Tone.NOTE, audience=shot.attack.attacker.confidants)
     return _Damage(all_dice, added, fury)
 
@@ -108,7 +112,10 @@ def _land_all(
     attack, numbers = shot.attack, shot.attack.rules.numbers
     if named:
         yield Line(f"{before} is hit.", audience=before.witnesses)
-    by_the_rules = _LOCATIONS.index(first_place(attack, shot.result.roll))
+    place = first_place(attack, shot.result.roll)
+    for each in attack.effects.at(Effect.hit_location):
+        place = yield from each.hit_location(shot, place)
+    by_the_rules = _LOCATIONS.index(place)
     first = yield from overrule("location", f"First hit on {before}", by_the_rules, labels=_LOCATION_LABELS)
     places = locations(_LOCATIONS[first], len(damage.dice))
 
@@ -121,13 +128,13 @@ def _land_all(
         terms = [Term(numbers.fury_name, extra, "righteous_fury"), *damage.added]
         hit, target = yield from land(shot, target, place, dice, terms, fury=righteous)
         hits.append(hit)
-    yield _drawn(toll(before, target), target, places)
-    target = yield from wear_cover(attack, target, hits)
+    yield _drawn(attack.rules, toll(before, target), target, places)
+    target = yield from wear_cover(shot, target, hits)
 
     wounds, shot = sum(hit.wounds for hit in hits), shot.but(landed=tuple(hits))
-    for hook in hooks_of(attack):
+    for each in attack.effects.at(Effect.afflict):
         if not target.dead:
-            target = yield from hook.afflict(shot, target, wounds)
+            target = yield from each.afflict(shot, target, wounds)
     return Struck(hits, (yield from face_death(attack.rules, target)))
 
 
@@ -139,10 +146,10 @@ def first_place(attack: Attack, roll: int) -> Location:
     return Location.BODY if attack.at_the_helpless else first_location(roll)
 
 
-def _drawn(line: Line, target: Profile, places: list[Location]) -> Line:
+def _drawn(rules: Ruleset, line: Line, target: Profile, places: list[Location]) -> Line:
     """Put a picture of the hits beside a line. Only the target's confidants see armour on it."""
-    bare = body_picture(target, places, armour=False)
+    bare = body_picture(rules, target, places, armour=False)
     return first_allowed(
-        line.but(picture=body_picture(target, places), audience=target.confidants),
+        line.but(picture=body_picture(rules, target, places), audience=target.confidants),
         line.but(picture=bare, otherwise=line.otherwise and line.otherwise.but(picture=bare)),
     )

@@ -9,9 +9,9 @@ from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import AVERAGE_SIZE, SIZES, Characteristic, Kind, Profile
 from rules.d100.character.weapon import WeaponClass
 from rules.d100.checks.trial import NEVER_JAMS, Result, Trial, prepare
-from rules.d100.effects.in_play import catches_several, hooks_of, sprays
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import catches_several, sprays
 from rules.d100.house_rules import HOUSE_RULES, Switch
-from rules.d100.ruleset import Ruleset
 from rules.record import Refused
 from rules.story import Term
 
@@ -32,10 +32,18 @@ def attack_trial(attack: Attack) -> Trial:
     jams_from = NEVER_JAMS
     if attack.weapon.is_gun:
         jams_from = numbers.burst_jams if attack.mode.burst else numbers.shot_jams
-        for hook in hooks_of(attack):
-            jams_from = hook.jams_from(attack, jams_from)
+        for each in attack.effects.at(Effect.jams_from):
+            jams_from = each.jams_from(attack, jams_from)
     terms += attack.adjustments(attack.rules)
-    return prepare(attack.rules, attack.attacker, attack.characteristic, terms, jams_from=jams_from)
+    return prepare(
+        attack.rules,
+        attack.attacker,
+        attack.characteristic,
+        terms,
+        jams_from=jams_from,
+        purposes=("attack",),
+        attack=attack,
+    )
 
 
 def sure_hit(attack: Attack) -> Result:
@@ -48,17 +56,31 @@ def sure_hit(attack: Attack) -> Result:
 
 def modifiers_to_hit(attack: Attack) -> list[Term]:
     """As the campaign has them. One attack may override any."""
-    hooked = (term for hook in hooks_of(attack) for term in hook.to_hit(attack))
-    return [*_manner(attack), *_circumstances(attack), *hindrances(attack.rules, attack.attacker), *hooked]
+    ours, theirs = attack.effects, attack.target_effects
+    terms = [*_manner(attack), *_circumstances(attack)]
+    terms += [term for each in theirs.at(Effect.to_be_hit) for term in each.to_be_hit(attack)]
+    terms += [term for each in ours.at(Effect.to_hit) for term in each.to_hit(attack)]
+    if ours.at(Effect.amend_to_hit) or theirs.at(Effect.amend_to_be_hit):
+        terms = [each for term in terms for each in (term, *_amendments(attack, term))]
+    if ours.at(Effect.total_to_hit):
+        total = attack.modifier + sum([attack.overrides.get(term.label, term.value) for term in terms])
+        terms += ours.changes(
+            Effect.total_to_hit, total, lambda each, value: each.total_to_hit(attack, value)
+        )
+    return terms
 
 
-def hindrances(rules: Ruleset, who: Profile) -> list[Term]:
-    """What being held does to an attack or a reaction."""
-    return [
-        Term(each.label, getattr(rules.numbers, f"fighting_{each}"), "conditions_in_sums")
-        for each in who.conditions
-        if each in {Condition.GRAPPLED, Condition.SNARED}
-    ]
+def _amendments(attack: Attack, term: Term) -> list[Term]:
+    """What the attacker's effects do to a modifier, and then the target's."""
+    if not (value := attack.overrides.get(term.label, term.value)):
+        return []
+    ours = attack.effects.changes(
+        Effect.amend_to_hit, value, lambda each, now: each.amend_to_hit(attack, term.but(value=now))
+    )
+    value += sum([each.value for each in ours])
+    return ours + attack.target_effects.changes(
+        Effect.amend_to_be_hit, value, lambda each, now: each.amend_to_be_hit(attack, term.but(value=now))
+    )
 
 
 def rounds_fired(attack: Attack) -> int:
@@ -69,8 +91,8 @@ def rounds_fired(attack: Attack) -> int:
 
 def _rounds_a_shot(attack: Attack) -> int:
     rounds = 1
-    for hook in hooks_of(attack):
-        rounds = hook.rounds_a_shot(attack, rounds)
+    for each in attack.effects.at(Effect.rounds_a_shot):
+        rounds = each.rounds_a_shot(attack, rounds)
     return rounds
 
 
@@ -80,13 +102,13 @@ def hits_scored(shot: Shot) -> int:
 
 def scoring(attack: Attack) -> Callable[[Shot], int]:
     """How this attack turns a pass into hits."""
-    apart, hooks = _degrees_a_hit(attack), hooks_of(attack)
+    apart, effects = _degrees_a_hit(attack), attack.effects.at(Effect.hits)
     most, bare_pass = _most_hits(attack) if apart else 1, attack.rules.numbers.fewest_degrees
 
     def scored(shot: Shot) -> int:
         hits = min(1 + max(0, shot.result.degrees - bare_pass) // apart, most) if apart else 1
-        for hook in hooks:
-            hits = hook.hits(shot, hits)
+        for each in effects:
+            hits = each.hits(shot, hits)
         return hits
 
     return scored
@@ -123,7 +145,7 @@ def _stops(who: Profile, condition: Condition) -> bool:
 
 
 def _check(attack: Attack) -> None:
-    attacker, weapon, target = attack.attacker, attack.weapon, attack.target
+    attacker, weapon, target = attack.attacker, attack.wielded, attack.target
     for who in (attacker, *attack.helpers):
         if reason := why_cannot_act(who):
             raise Refused(reason)
@@ -199,31 +221,6 @@ def _circumstances(attack: Attack) -> Iterator[Term]:
     numbers, target, melee = attack.rules.numbers, attack.target, attack.weapon.melee
     found = [(f"{SIZES[target.size - 1]} target", (target.size - AVERAGE_SIZE) * numbers.per_size)]
     found += [(each.label, circumstance_modifier(attack, each)) for each in sorted(attack.circumstances)]
-    if Condition.SURPRISED in target.conditions:
-        found.append(("target surprised", numbers.surprised))
-    if Condition.STUNNED in target.conditions:
-        found.append(("target stunned", numbers.stunned))
-    if Condition.PRONE in target.conditions:
-        close = attack.range_band is Band.POINT_BLANK
-        at_range = numbers.prone_at_point_blank if close else numbers.prone_at_range
-        found.append(("target prone", numbers.prone_in_melee if melee else at_range))
-    if melee and Condition.PRONE in attack.attacker.conditions:
-        found.append(("prone", numbers.striking_prone))
-    for held in target.conditions:
-        if held is Condition.SNARED or (melee and held in {Condition.GRAPPLED, Condition.BLINDED}):
-            found.append((f"target {held}", getattr(numbers, f"target_{held}")))
-    if Condition.PINNED in attack.attacker.conditions and not (melee or attack.engaged):
-        found.append(("Pinned", numbers.pinned))
-    if melee:
-        found += _outnumbering(attack)
+    if melee and attack.ganging_up > 1 and not attack.mooks_help:  # helping mooks take its place
+        found.append(("Ganging Up", numbers.two_to_one if attack.ganging_up == 2 else numbers.three_to_one))
     return (Term(label, value, "circumstances") for label, value in found)
-
-
-def _outnumbering(attack: Attack) -> Iterator[tuple[str, int]]:
-    """Helping mooks take the place of Ganging Up. Double Team adds to either."""
-    numbers = attack.rules.numbers
-    mooks_help = bool(attack.helpers) and attack.attacker.kind is Kind.TROOP
-    if attack.ganging_up > 1 and not mooks_help:
-        yield "Ganging Up", numbers.two_to_one if attack.ganging_up == 2 else numbers.three_to_one
-    if (attack.ganging_up > 1 or mooks_help) and attack.attacker.has_talent("Double Team"):
-        yield "Double Team", numbers.double_team

@@ -5,6 +5,8 @@ from enum import StrEnum
 from rules.d100.character.profile import Characteristic, Profile, plain
 from rules.d100.character.skills import skill_name, training
 from rules.d100.character.starting_wounds import check_talents, grow_wounds, growth_told
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import effects_of
 from rules.d100.ruleset import Ruleset
 from rules.record import Record, Refused
 from rules.story import Line, Sum, Term
@@ -168,7 +170,10 @@ def advanced(rules: Ruleset, who: Profile, advance: Advance) -> tuple[Profile, l
         return who, []
     if who.has_talent(advance.name):
         raise Refused(f"{who} already has {advance}. To take it again, add a bracket, such as (2).")
-    return who.but(talents=(*who.talents, advance.name)), [Line(f"{who} gains the talent {advance}.")]
+    after = who.but(talents=(*who.talents, advance.name))
+    for each in effects_of(rules, Profile(talents=(advance.name,))).at(Effect.bought):
+        after = each.bought(rules, after)
+    return after, [Line(f"{who} gains the talent {advance}.")]
 
 
 def _raised(rules: Ruleset, who: Profile, characteristic: Characteristic) -> tuple[Profile, list[Line]]:

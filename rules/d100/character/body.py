@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from enum import StrEnum
 from functools import cached_property
 
-from rules.d100.character.profile import Profile, plain
-from rules.d100.effects.perks import Boosts, perk_terms
-from rules.story import Picture
+from rules.d100.character.profile import Profile
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import effects_of
+from rules.d100.ruleset import Ruleset
+from rules.story import Picture, Term
 
 
 class Location(StrEnum):
@@ -43,7 +45,6 @@ _FURTHER_HITS = {
     "leg": ("leg", "body", "arm", "head", "body"),
 }
 _ARMOUR = {"head": "head", "body": "body", "arm": "arms", "leg": "legs"}
-PRIMITIVE_ARMOUR = plain("Primitive Armour")  # a trait, for armour that is typed without listing pieces
 
 
 def first_location(roll: int) -> Location:
@@ -60,15 +61,19 @@ def locations(first: Location, hits: int) -> list[Location]:
     return [Location(side + part if part in {"arm", "leg"} else part) for part in parts]
 
 
-def armour_at(who: Profile, location: Location, *, against_primitive: bool = False) -> int:
+def added_armour(rules: Ruleset, who: Profile, location: Location) -> list[Term]:
+    adding = effects_of(rules, who).at(Effect.armour_points)
+    return [term for each in adding for term in each.armour_points(rules, who, location)]
+
+
+def armour_at(rules: Ruleset, who: Profile, location: Location, *, against_primitive: bool = False) -> int:
     """The best piece worn, plus any piece that adds. Against a Primitive weapon, modern armour doubles."""
     part, modern = _ARMOUR[location.part], 2 if against_primitive else 1
     best: int = getattr(who.armour, part)
-    if against_primitive and PRIMITIVE_ARMOUR not in map(plain, who.traits):
-        best *= modern
-    if not (who.perks or who.gear):
-        return best
-    added = modern * sum(term.value for term in perk_terms(who, Boosts.ARMOUR))
+    if against_primitive:
+        wearing = effects_of(rules, who).at(Effect.wears_primitive)
+        best *= 1 if any(each.wears_primitive(who) for each in wearing) else modern
+    added = modern * sum([term.value for term in added_armour(rules, who, location)])
     for item in who.gear:
         points = getattr(item.armour, part) if item.armour and item.active else 0
         points *= 1 if item.primitive else modern
@@ -76,9 +81,14 @@ def armour_at(who: Profile, location: Location, *, against_primitive: bool = Fal
     return max(0, best + added)
 
 
-def body_picture(who: Profile, hits: Iterable[Location] = (), *, armour: bool = True) -> Picture:
+def body_picture(
+    rules: Ruleset, who: Profile, hits: Iterable[Location] = (), *, armour: bool = True
+) -> Picture:
     count = Counter(hits)
     return Picture(
         "body",
-        {at.value: {"armour": armour_at(who, at) if armour else None, "hits": count[at]} for at in Location},
+        {
+            at.value: {"armour": armour_at(rules, who, at) if armour else None, "hits": count[at]}
+            for at in Location
+        },
     )

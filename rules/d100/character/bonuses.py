@@ -2,17 +2,28 @@
 
 from rules.d100.character.comrades import characteristic_term
 from rules.d100.character.profile import AVERAGE_SIZE, Characteristic, Profile
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import effects_of
 from rules.d100.ruleset import Ruleset
 from rules.record import Record
+from rules.story import Term
 
 
 def base_bonus(who: Profile, characteristic: Characteristic) -> int:
     return who.score(characteristic) // 10
 
 
+def score_changes(rules: Ruleset, who: Profile, characteristic: Characteristic) -> list[Term]:
+    """What comrades and effects do to the score on the sheet."""
+    terms = [characteristic_term(rules, who)] if who.comrades else []
+    for each in effects_of(rules, who).at(Effect.score):
+        terms += each.score(rules, who, characteristic)
+    return terms
+
+
 def score_in_play(rules: Ruleset, who: Profile, characteristic: Characteristic) -> int:
-    """The score on the sheet, raised by any comrades."""
-    return who.score(characteristic) + (characteristic_term(rules, who).value if who.comrades else 0)
+    changes = score_changes(rules, who, characteristic)
+    return max(0, who.score(characteristic) + sum([term.value for term in changes]))
 
 
 def bonus(rules: Ruleset, who: Profile, characteristic: Characteristic) -> int:
@@ -35,4 +46,7 @@ def movement(rules: Ruleset, who: Profile) -> Movement:
     numbers = rules.numbers
     mover = who.but(unnatural={}) if numbers.unnatural_multiplies else who
     half = max(1, bonus(rules, mover, Characteristic.AG) + who.size - AVERAGE_SIZE)
-    return Movement(half, numbers.full_move * half, numbers.charge_move * half, numbers.run_move * half)
+    move = Movement(half, numbers.full_move * half, numbers.charge_move * half, numbers.run_move * half)
+    for each in effects_of(rules, who).at(Effect.movement):
+        move = each.movement(rules, who, move)
+    return move

@@ -97,6 +97,7 @@ def unhurt(who: Profile) -> Profile:
         fatigue=0,
         convalescence=Convalescence(),
         conditions={},
+        own_conditions={},
         injuries=() if who.critical or who.dead else who.injuries,
         weapons=tuple(each.but(jammed=False, recharges_in=0) for each in who.weapons),
         comrades=tuple(each.but(who=unhurt(each.who)) for each in who.comrades),

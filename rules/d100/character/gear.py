@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rules.d100.character.weapon import Kilograms, PerkText, Qualities, Weapon
+from rules.d100.character.weapon import Craftsmanship, Kilograms, PerkText, Qualities, Weapon
 from rules.record import Record
 
 Points = Annotated[int, Meta(ge=0, le=99)]
@@ -46,6 +46,7 @@ class Item(Record, frozen=True):
     rating: Annotated[int, Meta(ge=0, le=100)] = 0  # of a force field
     qualities: Qualities = ()  # that ammunition gives its weapon
     ignores_cover: bool = False
+    craftsmanship: Craftsmanship = Craftsmanship.COMMON
 
     @property
     def active(self) -> bool:

@@ -214,6 +214,7 @@ class Profile(FightState, frozen=True):
     fate: Small = 0
     fate_threshold: Small = 0
     conditions: dict[Condition, Small] = {}  # to the rounds left
+    own_conditions: dict[Name, Small] = {}  # likewise, those from the campaign's library
     poison: Poison = Poison()  # while poisoned
     convalescence: Convalescence = Convalescence()
     injuries: tuple[Name, ...] = ()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules.d100.character.profile import Profile
-from rules.d100.character.uses import REACTION, Use
+from rules.d100.character.uses import Use
 from rules.questions import Spent
 
 FATE = "fate"
@@ -16,17 +16,20 @@ def available(
 
     `earlier` is how it found them before. That still holds of its own round, once a later one has begun.
     """
-    point, reaction = Spent(who.id, FATE), Spent(who.id, REACTION, this_round)
+    point = Spent(who.id, FATE)
     who = who.but(fate=max(who.fate - elsewhere.count(point), here.count(point)))
     if not this_round:
         return who
     uses = {what: use for what, use in who.uses.items() if not earlier or use.round <= this_round}
     if earlier:
         uses |= {what: use for what, use in earlier.uses.items() if what in who.uses and what not in uses}
-    if reaction in here:
-        uses.pop(REACTION, None)
-    elif reaction in elsewhere:
-        uses[REACTION] = Use(this_round)
+    for each in (*elsewhere, *here):
+        if (each.who, each.round) != (who.id, this_round):
+            continue
+        if each in here:
+            uses.pop(each.what, None)
+        else:
+            uses[each.what] = Use(this_round)
     return who.but(uses=uses)
 
 

@@ -2,6 +2,8 @@
 
 from rules.d100.character.bonuses import base_bonus, bonus
 from rules.d100.character.profile import AVERAGE_SIZE, SIZES, Characteristic, Profile, plain
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import effects_of
 from rules.d100.house_rules import Switch
 from rules.d100.ruleset import Ruleset
 from rules.dice import D5
@@ -125,10 +127,8 @@ def growth_told(before: Profile, after: Profile) -> Line | None:
 
 
 def check_talents(rules: Ruleset, who: Profile) -> None:
-    if rules.uses(Switch.STARTING_WOUNDS) and who.is_pc and who.has_talent("Sound Constitution"):
-        raise Refused(
-            "Sound Constitution cannot be bought under Starting Wounds: Wounds grow with Toughness."
-        )
+    for each in effects_of(rules, who.but(traits=(), perks={})).at(Effect.check_allowed):
+        each.check_allowed(rules, who)
 
 
 def adversary_wounds(rules: Ruleset, who: Profile) -> Profile:

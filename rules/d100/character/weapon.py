@@ -32,6 +32,13 @@ class DamageType(StrEnum):
     EXPLOSIVE = "explosive"
 
 
+class Craftsmanship(StrEnum):
+    POOR = "poor"
+    COMMON = "common"
+    GOOD = "good"
+    BEST = "best"
+
+
 class RateOfFire(Record, frozen=True):
     """Rounds fired in each mode; 0 where the weapon lacks it."""
 
@@ -66,6 +73,10 @@ class Weapon(Record, frozen=True):
     perk: PerkText = ""
     ammunition: Annotated[str, Meta(max_length=80)] = ""  # the name of the special ammunition that is loaded
     recharges_in: Rounds = 0  # the round of the fight that it must sit out
+    craftsmanship: Craftsmanship = Craftsmanship.COMMON
+    upgrades: Qualities = ()
+    group: Annotated[str, Meta(max_length=60)] = ""  # as Weapon Training names it
+    load: Annotated[str, Meta(max_length=60)] = ""  # ammunition or a las setting that draws on no stock
 
     def __post_init__(self) -> None:
         Formula.read(self.damage)

@@ -1,25 +1,55 @@
 """The d100 test: its target number, its degrees, and the Fate that can change it."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from rules.d100.character import skills
-from rules.d100.character.bonuses import bonus
-from rules.d100.character.comrades import characteristic_term
-from rules.d100.character.conditions import Condition
-from rules.d100.character.profile import Characteristic, Profile, plain
+from rules.d100.character.bonuses import bonus, score_changes
+from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.character.sheet_edits import influence_name
 from rules.d100.character.spent import FATE
 from rules.d100.editions import Degrees, Edition
-from rules.d100.effects.perks import Boosts, perk_terms
-from rules.d100.ruleset import Ruleset
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import Effects, effects_of, immunity, reminders, unaffected
+from rules.d100.ruleset import Moment, Ruleset
 from rules.dice import D100, Thrown
 from rules.questions import NO, YES, Option, Procedure, Spent, agree, overrule, roll
 from rules.record import Record, Refused
 from rules.story import Line, Sum, Term, Tone, counted, first_allowed
 
+if TYPE_CHECKING:
+    from rules.d100.attack.declaration import Attack, Shot
+
 ALWAYS_PASSES, ALWAYS_FAILS = 1, 100
 NEVER_JAMS = 101
 INFLUENCE = ("influence", "infamy")
+
+
+@dataclass(frozen=True)
+class Check:
+    """A test, as effects see it.
+
+    Its purposes are among "attack", "reaction", "fear", "pinning", "first aid", "power" and "grapple";
+    a quality that is resisted, such as "toxic"; and a remedy, such as "ending on_fire".
+    """
+
+    rules: Ruleset
+    who: Profile
+    test: str  # a skill or a characteristic, in lower case
+    characteristic: Characteristic | None
+    purposes: tuple[str, ...] = ()
+    attack: "Attack | None" = None  # that they are making, or meeting
+
+    @property
+    def effects(self) -> Effects:
+        if self.attack and "attack" in self.purposes:
+            return self.attack.effects
+        return effects_of(self.rules, self.who)
+
+    @property
+    def round(self) -> int:
+        return self.attack.round if self.attack else 0
 
 
 class Trial(Record, frozen=True):
@@ -30,6 +60,7 @@ class Trial(Record, frozen=True):
     sum: Sum
     jams_from: int = NEVER_JAMS
     opposed: bool = False
+    check: Check | None = None  # with none, no effect reaches it
 
 
 class Result(Record, frozen=True):
@@ -53,6 +84,8 @@ def prepare(
     *,
     using: Characteristic | None = None,
     jams_from: int = NEVER_JAMS,
+    purposes: tuple[str, ...] = (),
+    attack: "Attack | None" = None,
 ) -> Trial:
     """Add up a test of a characteristic or a skill. `using` pairs a skill with another characteristic."""
     numbers, modifiers = rules.numbers, list(modifiers)
@@ -69,29 +102,46 @@ def prepare(
     else:
         raise Refused(f"“{test[:40]}” is neither a characteristic nor a skill of {who}.")
 
-    modifiers += perk_terms(who, Boosts.ALL_TESTS, characteristic or "", plain(test), skills.family(test))
-    if Condition.BLINDED in who.conditions and characteristic in {Characteristic.WS, Characteristic.BS}:
-        modifiers.append(Term("blinded", getattr(numbers, f"blinded_{characteristic}"), "conditions_in_sums"))
+    check = Check(rules, who, test.lower(), characteristic, purposes, attack)
+    effects = check.effects
+    modifiers += [term for each in effects.at(Effect.test) for term in each.test(check)]
     if who.fatigue and not numbers.fatigue_halves:
         modifiers.append(Term("Fatigue", numbers.fatigued, "fatigue"))
+    if effects.at(Effect.amend_test):
+        modifiers += [change for term in modifiers if term.value for change in _amended(check, term)]
     together, cap = sum(term.value for term in modifiers), numbers.modifier_cap
     held = Term(f"past the ±{cap} limit", max(-cap, min(cap, together)) - together, "tests")
     first, *rest = *terms, *modifiers, held
     rest = [term for term in rest if term.value]
     target = first.value + sum([term.value for term in rest])
     chance = max(ALWAYS_PASSES, min(target, ALWAYS_FAILS - 1, jams_from - 1))
-    return Trial(label, characteristic, Sum((first, *rest), target, chance), jams_from)
+    return Trial(label, characteristic, Sum((first, *rest), target, chance), jams_from, check=check)
 
 
-def best_trial(rules: Ruleset, who: Profile, tests: Iterable[str], modifiers: Iterable[Term] = ()) -> Trial:
+def _amended(check: Check, term: Term) -> list[Term]:
+    return check.effects.changes(
+        Effect.amend_test, term.value, lambda each, value: each.amend_test(check, term.but(value=value))
+    )
+
+
+def best_trial(
+    rules: Ruleset,
+    who: Profile,
+    tests: Iterable[str],
+    modifiers: Iterable[Term] = (),
+    *,
+    purposes: tuple[str, ...] = (),
+) -> Trial:
     """Where a rule allows either of two tests, or an old skill stands in for one, the better is used."""
     modifiers = list(modifiers)
     names = (name for test in tests for name in skills.with_counterparts(who, test))
-    return max((prepare(rules, who, name, modifiers) for name in names), key=lambda trial: trial.sum.total)
+    trials = (prepare(rules, who, name, modifiers, purposes=purposes) for name in names)
+    return max(trials, key=lambda trial: trial.sum.total)
 
 
 def _characteristic_terms(rules: Ruleset, who: Profile, characteristic: Characteristic) -> list[Term]:
-    terms = [Term(characteristic.short, who.score(characteristic), "tests"), characteristic_term(rules, who)]
+    terms = [Term(characteristic.short, who.score(characteristic), "tests")]
+    terms += score_changes(rules, who, characteristic)
     score = sum(term.value for term in terms)
     if rules.numbers.fatigue_halves and bonus(rules, who, characteristic) < who.fatigue:
         terms.append(Term("halved by Fatigue", -(score // 2), "fatigue"))
@@ -133,7 +183,27 @@ def judge(rules: Ruleset, who: Profile, trial: Trial, face: int) -> Result:
         degrees = numbers.fewest_degrees + abs(target - face) // 10
     if success and who.unnatural and trial.characteristic:
         degrees += _unnatural_degrees(numbers, who.unnatural.get(trial.characteristic, 0), trial)
-    return Result(target, face, success, degrees, jammed)
+    result = Result(target, face, success, degrees, jammed)
+    if check := trial.check:
+        for each in check.effects.at(Effect.result):
+            result = each.result(check, result)
+    return result
+
+
+def excused_by(trial: Trial) -> Effect | None:
+    """Whoever is immune to what a test is against passes it with no roll."""
+    check = trial.check
+    return immunity(check.rules, check.who, *check.purposes) if check and check.purposes else None
+
+
+def bare_pass(rules: Ruleset, trial: Trial) -> Result:
+    return Result(trial.sum.total, 0, success=True, degrees=rules.numbers.fewest_degrees)
+
+
+def rerolled_by(trial: Trial, result: Result) -> Effect | None:
+    if result.success or (check := trial.check) is None:
+        return None
+    return next((each for each in check.effects.at(Effect.rerolls) if each.rerolls(check, result)), None)
 
 
 def _unnatural_degrees(numbers: Edition, rating: int, trial: Trial) -> int:
@@ -187,11 +257,20 @@ def take_test(
     degree_matters: Callable[[Result], bool] = lambda _: True,
     last_step: bool = False,
 ) -> Procedure[tuple[Result, Profile]]:
-    """A test that Fate can re-roll, or improve by a degree. The second roll stands.
+    """A test that an effect or Fate can re-roll, or Fate improve by a degree. The second roll stands.
 
     `last_step` says that letting a failure stand ends the action, so that one tap can do both.
     """
+    if check := trial.check:
+        if effect := excused_by(trial):
+            yield unaffected(who, check.purposes[0], effect)
+            return bare_pass(rules, trial), who
+        yield from reminders(check.effects, who, Moment.TEST)
     result = yield from roll_test(rules, who, trial, kind, automatic=automatic)
+    if check and (effect := rerolled_by(trial, result)):
+        yield Line(f"{who} re-rolls: {effect.label}.", Tone.NOTE, audience=who.confidants)
+        who = who.using(effect.name, check.round)
+        return (yield from roll_test(rules, who, trial, kind, automatic=automatic, again=True)), who
     if not who.fate or (result.success and not degree_matters(result)):
         return result, who
     if not result.success:
@@ -210,10 +289,22 @@ def take_test(
 
 
 def resist(
-    rules: Ruleset, who: Profile, characteristic: Characteristic, threat: Term, kind: str
+    rules: Ruleset,
+    who: Profile,
+    characteristic: Characteristic,
+    threat: Term,
+    kind: str,
+    shot: "Shot | None" = None,
 ) -> Procedure[tuple[Result, Profile]]:
     """A test against something that is done to them. `threat` names it, and gives its modifier."""
-    trial = prepare(rules, who, characteristic, [threat])
+    terms, attack = [threat, *(shot.hindrances(kind) if shot else ())], shot.attack if shot else None
+    check = Check(rules, who, characteristic, characteristic, (kind,), attack)
+    others = (test for each in check.effects.at(Effect.stand_ins) for test in each.stand_ins(check))
+    trials = (
+        prepare(rules, who, test, terms, purposes=(kind,), attack=attack)
+        for test in (characteristic, *others)
+    )
+    trial = max(trials, key=lambda each: each.sum.total)
     trial = trial.but(label=f"{trial.label} against {threat.label}")
     return take_test(rules, who, trial, kind, fate_kind=f"{kind}_", degree_matters=lambda _: False)
 

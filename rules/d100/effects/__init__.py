@@ -1,1 +1,1 @@
-"""What changes a procedure without being named in it: qualities, perks and house rules."""
+"""What changes a procedure without being named in it. `effect.Effect` lists the steps."""

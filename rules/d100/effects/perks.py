@@ -1,16 +1,26 @@
 """Modifiers that a talent, trait or item carries, written as a GM would say them: "+2 damage in melee"."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from rules.d100.character.conditions import Condition
-from rules.d100.character.gear import ItemKind
 from rules.d100.character.profile import Characteristic, Profile, plain
-from rules.d100.character.skills import in_any_line
+from rules.d100.character.skills import family, in_any_line
+from rules.d100.effects.effect import Effect, Step
+from rules.d100.ruleset import EffectKind, Ruleset
 from rules.record import Record, Refused
 from rules.story import Term
+
+if TYPE_CHECKING:
+    from rules.d100.attack.declaration import Attack, Shot
+    from rules.d100.character.body import Location
+    from rules.d100.checks.trial import Check
 
 RULE = "perks"
 _PERK = re.compile(r"([+-]) ?(\d{1,2}) (?:to |on )?(.+)")
@@ -98,23 +108,75 @@ def _clause(clause: str, subject: str) -> str:
     return re.sub(r"^(with|against) (?:an?|the) ", r"\1 ", manner).removesuffix("s")
 
 
-def carried(who: Profile) -> Iterator[tuple[str, Perk]]:
-    """Each perk in force, with the name of what gives it."""
-    if who.perks:
-        held = {plain(name) for name in (*who.talents, *who.traits)}
-        for name, text in who.perks.items():
-            yield from ((name, perk) for perk in read_perks(text) if plain(name) in held)
-    for item in who.gear:
-        if item.perk and item.active and item.kind is not ItemKind.AMMUNITION:
-            yield from ((item.name, perk) for perk in read_perks(item.perk))
+_STEPS: dict[str, Step] = {
+    Boosts.HIT: Effect.to_hit,
+    Boosts.DAMAGE: Effect.damage,
+    Boosts.PEN: Effect.pen,
+    Boosts.ARMOUR: Effect.armour_points,
+    Boosts.INITIATIVE: Effect.initiative,
+}
 
 
-def perk_terms(who: Profile, *subjects: str) -> list[Term]:
-    """For everything but an attack's own steps."""
-    if not (who.perks or who.gear):
-        return []
-    return [
-        Term(name, perk.value, RULE)
-        for name, perk in carried(who)
-        if perk.subject in subjects and perk.holds(who)
+@dataclass(frozen=True, kw_only=True)
+class Perks(Effect):
+    """The effect of some text in the perk language, under the name of what carries it."""
+
+    kind = EffectKind.TALENT
+
+    called: str
+    text: str
+    link: str
+
+    @property
+    def label(self) -> str:
+        return self.called
+
+    @property
+    def rule(self) -> str:
+        return self.link
+
+    @property
+    def steps(self) -> frozenset[Step]:
+        return frozenset(_STEPS.get(perk.subject, Effect.test) for perk in read_perks(self.text))
+
+    def test(self, check: Check) -> Iterator[Term]:
+        tested = (Boosts.ALL_TESTS, check.characteristic or "", plain(check.test), family(check.test))
+        return self._terms(check.who, *tested)
+
+    def to_hit(self, attack: Attack) -> Iterator[Term]:
+        return self._terms(attack.attacker, Boosts.HIT, attack=attack)
+
+    def damage(self, shot: Shot) -> Iterator[Term]:
+        return self._terms(shot.attack.attacker, Boosts.DAMAGE, attack=shot.attack)
+
+    def pen(self, shot: Shot, pen: int) -> int:
+        terms = self._terms(shot.attack.attacker, Boosts.PEN, attack=shot.attack)
+        return pen + sum(term.value for term in terms)
+
+    def armour_points(self, rules: Ruleset, who: Profile, location: Location) -> Iterator[Term]:
+        return self._terms(who, Boosts.ARMOUR)
+
+    def initiative(self, rules: Ruleset, who: Profile) -> Iterator[Term]:
+        return self._terms(who, Boosts.INITIATIVE)
+
+    def _terms(self, who: Profile, *subjects: str, attack: Attack | None = None) -> Iterator[Term]:
+        for perk in read_perks(self.text):
+            if perk.subject in subjects:
+                circumstances = _circumstances(attack) if attack and perk.when else frozenset()
+                if perk.holds(who, circumstances):
+                    yield self.term(perk.value)
+
+
+def _circumstances(attack: Attack) -> frozenset[str]:
+    weapon, target = attack.wielded, attack.target
+    true = [
+        "in melee" if weapon.melee else "at range",
+        "when charging" if attack.mode == "charge" else "",
+        "when aiming" if attack.aim != "none" else "",
+        *(
+            f"with {name}"
+            for name in (weapon.name, weapon.category, f"{weapon.category} weapon", f"{weapon.type} weapon")
+        ),
+        *(f"against {name}" for name in (target.kind, target.creature, *target.traits)),
     ]
+    return frozenset(plain(each.removesuffix("s")) for each in true)

@@ -9,7 +9,7 @@ from rules.d100.actions.catalogue import READY_ACTIONS
 from rules.d100.actions.initiative import Entrant, Initiative, precedence, roll_initiative
 from rules.d100.actions.recovery import stand
 from rules.d100.actions.scene import Scene as Occasion
-from rules.d100.actions.upkeep import begin_turn, end_round, end_turn
+from rules.d100.actions.upkeep import begin_turn, due_at_end, due_at_start, end_round, end_turn, start_turn
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.procedure import attack
 from rules.d100.attack.squad import form_teams
@@ -115,6 +115,9 @@ class _Round:
 
     def _turn(self, place: Place) -> None:
         self._keep(*(begin_turn(who) for key in place.members if (who := self.people[key]).conditions))
+        for key in place.members:
+            if due_at_start(self.rules, self.people[key], self.number):
+                self._keep(self._play(start_turn(self.rules, self.people[key], self.number)))
         waiting = [
             key
             for key in place.members
@@ -125,7 +128,7 @@ class _Round:
             helpers = self._act(who, squad)
             waiting = [each.id for each in squad if each.id not in helpers]
         for key in place.members:
-            if (who := self.people[key]).conditions and who.targetable and all(self.up.values()):
+            if due_at_end(self.rules, who := self.people[key]) and all(self.up.values()):
                 self._keep(self._play(end_turn(self.rules, who, self.number)))
 
     def _act(self, who: Profile, squad: list[Profile]) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from rules.d100.attack.damage_dice import damage_pool
-from rules.d100.attack.declaration import Attack, Mode, Shot, blows_of, modes_of
+from rules.d100.attack.declaration import Attack, Mode, Shot, blows_of, is_trained, modes_of
 from rules.d100.attack.hit import added_damage, protection
 from rules.d100.attack.to_hit import attack_trial, hits_scored
 from rules.d100.character.body import Location
@@ -65,7 +65,9 @@ class Tactics:
         for weapon in attacker.arms:
             modes = [mode for mode in modes_of(weapon) if mode in _PLAIN_MODES]
             if weapon.melee:
-                modes += [mode for mode in _TALENTED_MODES if attacker.has_talent(mode.label)]
+                modes += [
+                    mode for mode in _TALENTED_MODES if is_trained(self.scene.played_by, attacker, mode)
+                ]
             for mode in modes:
                 attack = declare(self.scene, attacker, weapon, mode, target)
                 try:
@@ -83,7 +85,7 @@ def _promise(attack: Attack) -> float:
         for part in _GOOD_TO_POOR
     ]
     hits = len(blows_of(attack)) * sum(map(hits_scored, shots)) / len(shots) * needed / 100
-    shot, formula = shots[1], attack.weapon.formula
+    shot, formula = shots[1], attack.wielded.formula
     terms = (*added_damage(shot), *protection(shot, attack.target, Location.BODY))
     pool, added = damage_pool(shot), formula.modifier + sum(term.value for term in terms)
     a_hit = _FURY + _through(pool.kept + pool.d10s + pool.calm_d10s, formula.dice.sides, added)

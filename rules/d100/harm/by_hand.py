@@ -2,8 +2,9 @@
 
 from enum import StrEnum
 
-from rules.d100.actions.half_actions import after_acting, overspending
+from rules.d100.actions.half_actions import after_acting, halves_for, overspending
 from rules.d100.actions.upkeep import brave_the_flames
+from rules.d100.attack.declaration import holding
 from rules.d100.character.body import Location
 from rules.d100.character.comrades import has_loader, kept_loaded, unpooled, with_comrade
 from rules.d100.character.conditions import Condition
@@ -71,7 +72,7 @@ def adjust(rules: Ruleset, who: Profile, change: Adjustment, this_round: int = 0
             raise Refused(f"{who} has no such comrade with Wounds of their own.")
         comrade = yield from adjust(rules, comrade, change.but(comrade=None))
         return with_comrade(who, change.comrade, comrade)
-    halves = _halves_taken(rules, who, change.what) if this_round else 0
+    halves = _halves_taken(rules, who, change) if this_round else 0
     if halves and who.can_act:
         who = yield from brave_the_flames(rules, who, this_round)
         if not who.can_act:
@@ -83,17 +84,20 @@ def adjust(rules: Ruleset, who: Profile, change: Adjustment, this_round: int = 0
     return after if who.dead else (yield from face_death(rules, after))
 
 
-def _halves_taken(rules: Ruleset, who: Profile, what: What) -> int:
+def _halves_taken(rules: Ruleset, who: Profile, change: Adjustment) -> int:
     """Only seeing to a weapon takes time, and a loader does the reloading."""
-    if what is What.RELOAD and not has_loader(who):
-        return rules.numbers.reload_halves
-    return rules.numbers.unjam_halves if what is What.CLEAR_JAM else 0
+    if change.what is not What.CLEAR_JAM and (change.what is not What.RELOAD or has_loader(who)):
+        return 0
+    usual = rules.numbers.reload_halves if change.what is What.RELOAD else rules.numbers.unjam_halves
+    return halves_for(rules, who, change.what, usual, holding(rules, who, who.weapon(change.weapon)).effects)
 
 
 def fall(rules: Ruleset, who: Profile, metres: int, location: Location = Location.BODY) -> Procedure[Profile]:
     """1d10 + metres, ignoring armour."""
     thrown = yield from roll("damage", who, f"Damage from falling {metres} m", D10)
-    damage = hazard_wounds(rules, who, Term("rolled", thrown.total), Term("metres", metres, "hazards"))
+    damage = hazard_wounds(
+        rules, who, Term("rolled", thrown.total), Term("metres", metres, "hazards"), hazard="fall"
+    )
     text = f"{who} falls {metres} m."
     yield first_allowed(
         Line(text, Tone.BAD, thrown, damage, audience=who.confidants),
@@ -128,7 +132,8 @@ def _adjust(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profi
             return (yield from _set_condition(who, change))
         case What.RELOAD:
             yield Line(f"{who} reloads the {change.weapon}.", audience=who.witnesses)
-            return who.holding(who.weapon(change.weapon).reloaded())
+            weapon = who.weapon(change.weapon)
+            return who.holding(weapon.but(ammo=holding(rules, who, weapon).wielded.reloaded().ammo))
         case What.CLEAR_JAM:
             return (yield from _clear_jam(rules, who, change.weapon))
         case What.COVER:

@@ -9,7 +9,7 @@ HIGHEST_LEVEL = 10
 PRONE, BLEEDS, BLINDED, OUT = Condition.PRONE, Condition.BLOOD_LOSS, Condition.BLINDED, Condition.UNCONSCIOUS
 
 
-class Effect(Record, frozen=True):
+class CriticalEffect(Record, frozen=True):
     text: str
     fatigue: int = 0
     stun: str = "0"  # rounds, as a formula
@@ -27,50 +27,52 @@ _KILLS_AT = {
 
 _LADDERS = {
     "head": (
-        Effect("The world rings like a bell.", 1),
-        Effect("For a moment there is no up or down.", 0, "1"),
-        Effect("Teeth crack, and thought scatters.", 1, "1"),
-        Effect("The legs forget their work.", 1, "1", (PRONE,)),
-        Effect("Everything goes grey and far away.", 1, "1d5", (PRONE,)),
-        Effect("One ear will never hear again.", 2, "1d5", (PRONE,), "Deaf in one ear"),
-        Effect("An eye is gone.", 2, "1d5", (PRONE, BLEEDS), "Lost an eye"),
-        Effect(
+        CriticalEffect("The world rings like a bell.", 1),
+        CriticalEffect("For a moment there is no up or down.", 0, "1"),
+        CriticalEffect("Teeth crack, and thought scatters.", 1, "1"),
+        CriticalEffect("The legs forget their work.", 1, "1", (PRONE,)),
+        CriticalEffect("Everything goes grey and far away.", 1, "1d5", (PRONE,)),
+        CriticalEffect("One ear will never hear again.", 2, "1d5", (PRONE,), "Deaf in one ear"),
+        CriticalEffect("An eye is gone.", 2, "1d5", (PRONE, BLEEDS), "Lost an eye"),
+        CriticalEffect(
             "An eye is gone, and the other sees only red.", 2, "1d5", (PRONE, BLEEDS, BLINDED), "Lost an eye"
         ),
-        Effect("The skull gives, and the lights go out.", 3, "0", (PRONE, BLEEDS, OUT), "Fractured skull"),
+        CriticalEffect(
+            "The skull gives, and the lights go out.", 3, "0", (PRONE, BLEEDS, OUT), "Fractured skull"
+        ),
     ),
     "body": (
-        Effect("The breath is driven out.", 1),
-        Effect("The blow folds them to the floor.", 1, "0", (PRONE,)),
-        Effect("Pain locks every muscle.", 1, "1"),
-        Effect("A rib goes, loudly.", 2, "1"),
-        Effect("They go down, fighting for air.", 2, "1", (PRONE,)),
-        Effect("Several ribs give way.", 2, "1d5", (PRONE,), "Broken ribs"),
-        Effect("Something inside tears.", 2, "1d5", (PRONE, BLEEDS), "Internal injuries"),
-        Effect("A lung collapses.", 3, "1d5", (PRONE, BLEEDS), "Ruined lung"),
-        Effect("The body shuts down to save itself.", 3, "0", (PRONE, BLEEDS, OUT), "Ruined organs"),
+        CriticalEffect("The breath is driven out.", 1),
+        CriticalEffect("The blow folds them to the floor.", 1, "0", (PRONE,)),
+        CriticalEffect("Pain locks every muscle.", 1, "1"),
+        CriticalEffect("A rib goes, loudly.", 2, "1"),
+        CriticalEffect("They go down, fighting for air.", 2, "1", (PRONE,)),
+        CriticalEffect("Several ribs give way.", 2, "1d5", (PRONE,), "Broken ribs"),
+        CriticalEffect("Something inside tears.", 2, "1d5", (PRONE, BLEEDS), "Internal injuries"),
+        CriticalEffect("A lung collapses.", 3, "1d5", (PRONE, BLEEDS), "Ruined lung"),
+        CriticalEffect("The body shuts down to save itself.", 3, "0", (PRONE, BLEEDS, OUT), "Ruined organs"),
     ),
     "arm": (
-        Effect("The hand opens, and drops what it held."),
-        Effect("The arm goes numb, and drops what it held.", 1),
-        Effect("Pain runs from wrist to jaw.", 1, "1"),
-        Effect("The shoulder leaves its socket.", 2, "1"),
-        Effect("Two fingers are gone.", 2, "1", (), "Lost fingers ({at})"),
-        Effect("The bone snaps, and the arm hangs useless.", 2, "1d5", (), "Broken {at}"),
-        Effect("The hand is gone.", 2, "1d5", (BLEEDS,), "Lost hand ({at})"),
-        Effect("The arm ends at the elbow.", 3, "1d5", (BLEEDS,), "Lost {at}, below the elbow"),
-        Effect("The arm is gone.", 3, "1d5", (PRONE, BLEEDS), "Lost {at}"),
+        CriticalEffect("The hand opens, and drops what it held."),
+        CriticalEffect("The arm goes numb, and drops what it held.", 1),
+        CriticalEffect("Pain runs from wrist to jaw.", 1, "1"),
+        CriticalEffect("The shoulder leaves its socket.", 2, "1"),
+        CriticalEffect("Two fingers are gone.", 2, "1", (), "Lost fingers ({at})"),
+        CriticalEffect("The bone snaps, and the arm hangs useless.", 2, "1d5", (), "Broken {at}"),
+        CriticalEffect("The hand is gone.", 2, "1d5", (BLEEDS,), "Lost hand ({at})"),
+        CriticalEffect("The arm ends at the elbow.", 3, "1d5", (BLEEDS,), "Lost {at}, below the elbow"),
+        CriticalEffect("The arm is gone.", 3, "1d5", (PRONE, BLEEDS), "Lost {at}"),
     ),
     "leg": (
-        Effect("The next steps are a hobble.", 1),
-        Effect("The knee buckles.", 1, "0", (PRONE,)),
-        Effect("The leg is swept away.", 2, "0", (PRONE,)),
-        Effect("The ankle turns the wrong way.", 2, "1", (PRONE,)),
-        Effect("The knee will always ache.", 2, "1", (PRONE,), "Limp ({at})"),
-        Effect("The shin snaps, and will bear no weight.", 2, "1d5", (PRONE,), "Broken {at}"),
-        Effect("The foot is gone.", 2, "1d5", (PRONE, BLEEDS), "Lost foot ({at})"),
-        Effect("The leg ends at the knee.", 3, "1d5", (PRONE, BLEEDS), "Lost {at}, below the knee"),
-        Effect("The leg is gone.", 3, "1d5", (PRONE, BLEEDS), "Lost {at}"),
+        CriticalEffect("The next steps are a hobble.", 1),
+        CriticalEffect("The knee buckles.", 1, "0", (PRONE,)),
+        CriticalEffect("The leg is swept away.", 2, "0", (PRONE,)),
+        CriticalEffect("The ankle turns the wrong way.", 2, "1", (PRONE,)),
+        CriticalEffect("The knee will always ache.", 2, "1", (PRONE,), "Limp ({at})"),
+        CriticalEffect("The shin snaps, and will bear no weight.", 2, "1d5", (PRONE,), "Broken {at}"),
+        CriticalEffect("The foot is gone.", 2, "1d5", (PRONE, BLEEDS), "Lost foot ({at})"),
+        CriticalEffect("The leg ends at the knee.", 3, "1d5", (PRONE, BLEEDS), "Lost {at}, below the knee"),
+        CriticalEffect("The leg is gone.", 3, "1d5", (PRONE, BLEEDS), "Lost {at}"),
     ),
 }
 
@@ -98,11 +100,11 @@ _COLOURS = {
 }
 
 
-def stock_effect(damage_type: DamageType, location: Location, level: int) -> Effect:
+def stock_effect(damage_type: DamageType, location: Location, level: int) -> CriticalEffect:
     colour, ladder = _COLOURS[damage_type], _LADDERS[location.part]
     fatal = _KILLS_AT[damage_type][location.part]
     if level >= fatal:
-        return Effect(colour.death.format(at=location.label), kills=True)
+        return CriticalEffect(colour.death.format(at=location.label), kills=True)
     # The levels short of death are spread over the whole ladder, so the last is always its top.
     rung = (level - 1) * (len(ladder) - 1) // (fatal - 2)
     effect = ladder[rung].but(injury=ladder[rung].injury.format(at=location.label))

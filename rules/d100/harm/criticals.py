@@ -1,12 +1,16 @@
 """Critical effects: reading those that a GM writes, looking one up, and applying its mechanics."""
 
 import re
+from typing import TYPE_CHECKING
 
 from rules.d100.character.body import Location
 from rules.d100.character.conditions import BY_HAND, Condition
 from rules.d100.character.profile import Profile, plain
 from rules.d100.character.weapon import DamageType
-from rules.d100.harm.critical_table import HIGHEST_LEVEL, Effect, stock_effect
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import effects_of
+from rules.d100.harm.conditions import avert
+from rules.d100.harm.critical_table import HIGHEST_LEVEL, CriticalEffect, stock_effect
 from rules.d100.harm.fatigue import tire
 from rules.d100.ruleset import Ruleset
 from rules.dice import Formula
@@ -14,6 +18,9 @@ from rules.questions import THE_GM, Option, Procedure, Someone, roll, tick
 from rules.record import Refused
 from rules.roll_table import read_rows
 from rules.story import VEIL_MARKS, Line, Tone, counted, first_allowed
+
+if TYPE_CHECKING:
+    from rules.d100.attack.declaration import Shot
 
 LONGEST_EFFECT = 500
 _CONDITIONS = {plain(each): each for each in BY_HAND if each is not Condition.STUNNED}
@@ -23,18 +30,18 @@ def row_key(damage_type: DamageType, part: str, level: int) -> str:
     return f"{damage_type} {part} {level}"
 
 
-def effect_of(rules: Ruleset, damage_type: DamageType, location: Location, level: int) -> Effect:
+def effect_of(rules: Ruleset, damage_type: DamageType, location: Location, level: int) -> CriticalEffect:
     """The GM's own row, or else ours."""
     written = rules.criticals.get(row_key(damage_type, location.part, level))
     return stock_effect(damage_type, location, level) if written is None else read_effect(written)
 
 
-def read_effect(written: str) -> Effect:
+def read_effect(written: str) -> CriticalEffect:
     if len(written) > LONGEST_EFFECT or set(written) & set(VEIL_MARKS):
         raise Refused(f"An effect is at most {LONGEST_EFFECT} characters of ordinary text.")
     text, _, mechanics = written.partition("|")
     mechanics, *injury = re.split(r"\binjury\b:?", mechanics, maxsplit=1, flags=re.IGNORECASE)
-    effect = Effect(text.strip(), injury="".join(injury).strip()[:80])
+    effect = CriticalEffect(text.strip(), injury="".join(injury).strip()[:80])
     for word in filter(None, (each.strip().lower() for each in mechanics.split(","))):
         if fatigue := re.fullmatch(r"fatigue ([0-9]{1,2})", word):
             effect = effect.but(fatigue=int(fatigue[1]))
@@ -53,7 +60,7 @@ def read_effect(written: str) -> Effect:
     return effect
 
 
-def write_effect(effect: Effect) -> str:
+def write_effect(effect: CriticalEffect) -> str:
     mechanics = [
         f"fatigue {effect.fatigue}" if effect.fatigue else "",
         f"stun {effect.stun}" if effect.stun != "0" else "",
@@ -87,7 +94,13 @@ _TICKED_STUN = {"stun_1d10": "1d10", "stun_1d5": "1d5", "stun_2": "2", "stun_1":
 
 
 def critical_effect(
-    rules: Ruleset, who: Profile, damage_type: DamageType, location: Location, level: int, roller: Someone
+    rules: Ruleset,
+    who: Profile,
+    damage_type: DamageType,
+    location: Location,
+    level: int,
+    roller: Someone,
+    shot: "Shot | None" = None,
 ) -> Procedure[Profile]:
     """Suffer the effect of that level. `roller` throws any dice that it needs."""
     level = min(level, HIGHEST_LEVEL)
@@ -95,6 +108,8 @@ def critical_effect(
     effect = effect_of(rules, damage_type, location, level)
     if rules.numbers.own_book:
         effect = yield from _from_the_book(who, heading, location)
+    for each in effects_of(rules, who).at(Effect.critical_effect):
+        effect = each.critical_effect(rules, who, effect, shot)
     yield first_allowed(
         Line(f"{who} suffers {heading} {effect.text}".strip(), Tone.GRAVE, audience=who.onlookers),
         Line(f"{who} suffers a critical effect. {effect.text}".strip(), Tone.GRAVE, audience=who.witnesses),
@@ -102,6 +117,12 @@ def critical_effect(
     if effect.kills:
         return who.suffering(Condition.DEAD)
 
+    for condition in (*effect.conditions, *([Condition.STUNNED] if effect.stun != "0" else [])):
+        averted, who = yield from avert(rules, who, condition)
+        if averted and condition is Condition.STUNNED:
+            effect = effect.but(stun="0")
+        elif averted:
+            effect = effect.but(conditions=tuple(each for each in effect.conditions if each is not condition))
     stun = Formula.read(effect.stun)
     thrown = yield from roll("critical", roller, f"Rounds that {who} is stunned", stun.dice)
     suffered = [condition.label for condition in effect.conditions]
@@ -123,7 +144,7 @@ def critical_effect(
     return (yield from tire(rules, who, effect.fatigue))
 
 
-def _from_the_book(who: Profile, heading: str, location: Location) -> Procedure[Effect]:
+def _from_the_book(who: Profile, heading: str, location: Location) -> Procedure[CriticalEffect]:
     ticked = yield from tick(
         "book",
         THE_GM,
@@ -134,7 +155,7 @@ def _from_the_book(who: Profile, heading: str, location: Location) -> Procedure[
         Option("maimed", "Lasting injury"),
         Option("dies", "Dies"),
     )
-    return Effect(
+    return CriticalEffect(
         "",
         fatigue=sum(levels for key, levels in _TICKED_FATIGUE.items() if key in ticked),
         stun=next((rounds for key, rounds in _TICKED_STUN.items() if key in ticked), "0"),

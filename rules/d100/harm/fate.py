@@ -180,4 +180,4 @@ def return_from_absence(who: Profile) -> Procedure[Profile]:
     if Condition.WITHDRAWN not in who.conditions:
         raise Refused(f"{who} has not been carried off.")
     yield Line(f"{who} returns, fully healed.", Tone.FATE)
-    return who.but(damage=0, critical=0, fatigue=0, conditions={})
+    return who.but(damage=0, critical=0, fatigue=0, conditions={}, own_conditions={})

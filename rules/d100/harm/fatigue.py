@@ -3,6 +3,7 @@
 from rules.d100.character.bonuses import bonus
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Profile
+from rules.d100.harm.conditions import avert
 from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure
 from rules.story import Line, Tone, first_allowed
@@ -28,6 +29,9 @@ def at_fatigue(rules: Ruleset, who: Profile, level: int) -> Profile:
 
 def tire(rules: Ruleset, who: Profile, levels: int) -> Procedure[Profile]:
     if not levels or who.dead:
+        return who
+    averted, who = yield from avert(rules, who, "fatigue")
+    if averted:
         return who
     tired = at_fatigue(rules, who, who.fatigue + levels)
     yield first_allowed(

@@ -1,19 +1,25 @@
 """What Toughness takes off damage, losing Wounds, going past them, and getting them back."""
 
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from rules.d100.character.body import Location
-from rules.d100.character.bonuses import base_bonus, bonus, score_in_play
+from rules.d100.character.bonuses import base_bonus, bonus, score_changes, score_in_play
 from rules.d100.character.comrades import shield, with_comrade
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Convalescence, Kind, Profile
 from rules.d100.character.weapon import DamageType
 from rules.d100.editions import Daemonic
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import effects_of, immunity, reminders
 from rules.d100.harm.criticals import critical_effect
 from rules.d100.house_rules import Switch
-from rules.d100.ruleset import Ruleset
+from rules.d100.ruleset import Moment, Ruleset
 from rules.questions import Procedure, Someone
-from rules.story import Line, Sum, Term, Tone, counted, first_allowed
+from rules.story import Line, Sum, Term, Tone, both, counted, first_allowed
+
+if TYPE_CHECKING:
+    from rules.d100.attack.declaration import Shot
 
 
 def toughness_terms(rules: Ruleset, who: Profile, *, weapon: bool = True) -> list[Term]:
@@ -24,10 +30,17 @@ def toughness_terms(rules: Ruleset, who: Profile, *, weapon: bool = True) -> lis
     soaks = not (weapon and rules.uses(Switch.NO_TOUGHNESS_SOAK))
     return [
         Term("TB", -base if soaks else 0, "damage"),
-        Term("comrades' TB", base - raised if soaks else 0, Switch.COMRADES.value),
+        _changed_toughness(rules, who, base - raised if soaks else 0),
         Term("Unnatural Toughness", raised - whole, "damage"),
         Term("Daemonic", -daemonic, "damage"),
     ]
+
+
+def _changed_toughness(rules: Ruleset, who: Profile, value: int) -> Term:
+    changes = [term for term in score_changes(rules, who, Characteristic.T) if term.value] if value else []
+    if not changes or changes[-1].rule == Switch.COMRADES:
+        return Term("comrades' TB", value, Switch.COMRADES.value)
+    return Term(f"TB from {', '.join(term.label for term in changes)}", value, changes[-1].rule)
 
 
 def _daemonic_soak(rules: Ruleset, who: Profile, natural: int, whole: int) -> int:
@@ -43,9 +56,13 @@ def _daemonic_soak(rules: Ruleset, who: Profile, natural: int, whole: int) -> in
             return whole
 
 
-def hazard_wounds(rules: Ruleset, who: Profile, *damage: Term) -> Sum:
+def hazard_wounds(rules: Ruleset, who: Profile, *damage: Term, hazard: str = "") -> Sum:
     """Falling, fire and Toxic ignore armour and always meet TB. Under the house rule they do at least 1."""
     terms = [*damage, *toughness_terms(rules, who, weapon=False)]
+    if effect := immunity(rules, who, hazard):
+        return Sum.of(*damage, effect.term(-sum(term.value for term in damage)))
+    for each in effects_of(rules, who).at(Effect.soak_hazard):
+        terms += [term.but(value=-term.value) for term in each.soak_hazard(rules, who, hazard)]
     if rules.uses(Switch.NO_TOUGHNESS_SOAK):
         short = max(0, 1 - sum(term.value for term in terms))
         terms.append(Term("to do at least 1", short, Switch.NO_TOUGHNESS_SOAK.value))
@@ -81,6 +98,13 @@ class Damaged(StrEnum):
 
 
 def how_damaged(rules: Ruleset, who: Profile) -> Damaged:
+    damaged = _damage_state(rules, who)
+    for each in effects_of(rules, who).at(Effect.heals_as):
+        damaged = each.heals_as(rules, who, damaged)
+    return damaged
+
+
+def _damage_state(rules: Ruleset, who: Profile) -> Damaged:
     """A unit is as its worst hurt living member."""
     if who.critical:
         return Damaged.CRITICALLY
@@ -104,9 +128,17 @@ def lose_comrade(who: Profile, number: int) -> Procedure[Profile]:
 
 
 def wound(
-    rules: Ruleset, who: Profile, wounds: int, damage_type: DamageType, location: Location, roller: Someone
+    rules: Ruleset,
+    who: Profile,
+    wounds: int,
+    damage_type: DamageType,
+    location: Location,
+    roller: Someone,
+    shot: "Shot | None" = None,
 ) -> Procedure[Profile]:
     """Take wounds that have got past all protection. A PC who comes out dead has yet to be offered Fate."""
+    if wounds:
+        yield from reminders(effects_of(rules, who), who, Moment.WOUNDED)
     while wounds and (number := shield(who)) is not None:
         comrade = who.comrades[number].who
         taken = min(wounds, comrade.wounds_left)
@@ -119,10 +151,34 @@ def wound(
         return who if who.wounds_left else who.suffering(Condition.DEAD)
     if absorbed == wounds:
         return who
-    who = who.but(critical=who.critical + wounds - absorbed)
-    if who.dead:
+    points = yield from _critical_damage(rules, who, wounds - absorbed, shot)
+    who = who.but(critical=who.critical + points)
+    if who.dead or not points:
         return who
-    return (yield from critical_effect(rules, who, damage_type, location, who.critical, roller))
+    return (yield from critical_effect(rules, who, damage_type, location, who.critical, roller, shot))
+
+
+def _critical_damage(rules: Ruleset, who: Profile, points: int, shot: "Shot | None") -> Procedure[int]:
+    """What is past their Wounds, as the attacker's effects and then their own change it."""
+    past, dealt = Term("past Wounds", points), []
+    if shot:
+        for each in shot.attack.effects.at(Effect.critical_dealt):
+            before, points = points, (yield from each.critical_dealt(shot, points))
+            dealt += [each.term(points - before)] if points != before else []
+    taken = effects_of(rules, who).changes(
+        Effect.critical_taken, points, lambda each, now: each.critical_taken(rules, who, now)
+    )
+    whole = Sum.of(past, *dealt, *taken)
+    if dealt or taken:
+        text, knows = (
+            f"{who} takes {whole.total} critical damage.",
+            shot.attack.attacker if shot and dealt else who,
+        )
+        yield first_allowed(
+            Line(text, Tone.GRAVE, sum=whole, audience=both(who.confidants, knows.confidants)),
+            Line(text, Tone.GRAVE, audience=who.onlookers),
+        )
+    return whole.total
 
 
 def damage_taken(who: Profile) -> int:

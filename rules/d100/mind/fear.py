@@ -58,7 +58,7 @@ def frights(rules: Ruleset, creatures: Iterable[Creature], faced: Iterable[str])
 
 def fear_trial(rules: Ruleset, who: Profile, rating: int, modifiers: Iterable[Term] = ()) -> Trial:
     penalty = Term(f"Fear {rating}", (rating - 1) * rules.numbers.per_fear, "fear")
-    return prepare(rules, who, Characteristic.WP, [penalty, *modifiers])
+    return prepare(rules, who, Characteristic.WP, [penalty, *modifiers], purposes=("fear",))
 
 
 def say_how_degrees_count(rules: Ruleset) -> Procedure[None]:

@@ -148,7 +148,7 @@ def focus_trial(focus: Focus) -> Trial:
     if focus.by_threshold:
         return _threshold_trial(focus)
     terms = [Term("difficulty", power.difficulty, RULE), focus.strength.term(rules, who)]
-    return prepare(rules, who, power.test, [*terms, *focus.adjustments(rules)])
+    return prepare(rules, who, power.test, [*terms, *focus.adjustments(rules)], purposes=("power",))
 
 
 def power_warnings(focus: Focus) -> Iterator[Line]:

@@ -7,14 +7,14 @@ from operator import itemgetter
 
 from rules.d100.attack.damage_dice import damage_pool, swap_worth
 from rules.d100.attack.declaration import Attack, Shot, blows_of
-from rules.d100.attack.fury import Fury, confirming, furies_open_to, modifier_under
+from rules.d100.attack.fury import Fury, confirming, furies_open_to, modifier_under, needs_confirming
 from rules.d100.attack.hit import added_damage, fewest_wounds
 from rules.d100.attack.procedure import AttackOutcome, attack, degree_matters
 from rules.d100.attack.spending import jams_are_confirmed
 from rules.d100.attack.to_hit import attack_trial, hits_scored, scoring, sure_hit
 from rules.d100.character.profile import Profile
 from rules.d100.checks.trial import ALWAYS_PASSES, Result, Trial, judge
-from rules.d100.effects.hooks import Pool
+from rules.d100.effects.effect import Pool
 from rules.d100.harm.wounds import is_brittle
 from rules.d100.odds.damage import (
     EXPLOSIONS,
@@ -32,11 +32,12 @@ from rules.d100.odds.trial import Way, passing, ways_to_end, ways_to_roll
 from rules.d100.odds.unknown import NotKnown, by_degrees, check_known
 from rules.dice import D10
 from rules.odds.answer import Odds
-from rules.odds.distribution import MOST_VALUES, tally, unpacked
+from rules.odds.distribution import MOST_VALUES, mixed, tally, unpacked
 from rules.odds.sampling import Choices, Sampler, Seen, chosen
 from rules.questions import YES, Procedure
 from rules.record import Refused
 from rules.replay import run
+from rules.story import Term
 
 MOST_HITS = 100
 HITS_A_SECOND = 8000
@@ -129,16 +130,23 @@ def _test(attack: Attack, trial: Trial, choices: Choices) -> list[Way]:
 def _bursts(attack: Attack, choices: Choices, passes: list[Way]) -> Bursts:
     results = [result for result, _, _ in passes]
     scored = by_degrees(attack, results, scoring(attack))
-    shelters, defence = Shelters(attack, max(scored, default=0)), Defence(attack, choices)
+    shelters = Shelters(attack, max(scored, default=0))
     damages = by_degrees(attack, results, partial(_damage, choices, shelters))
-    alike: dict[Damage, dict[tuple[int, ...], list[tuple[int, float]]]] = {}
-    for damage, run_of in groupby(zip(damages, passes, scored, strict=True), itemgetter(0)):
+    hindrances = by_degrees(attack, results, lambda shot: tuple(shot.hindrances("reaction")))
+    defences = {each: Defence(attack, choices, each) for each in set(hindrances)}
+    alike: dict[Damage, dict[tuple[int, ...], dict[tuple[Term, ...], list[tuple[int, float]]]]] = {}
+    for damage, run_of in groupby(zip(damages, passes, scored, hindrances, strict=True), itemgetter(0)):
         rows = alike.setdefault(damage, {})
-        for _, (_, rolls, chance), hits in run_of:
+        for _, (_, rolls, chance), hits, hindered in run_of:
             for row, share in shelters.met(rolls):
-                rows.setdefault(row, []).append((hits, chance * share))
+                rows.setdefault(row, {}).setdefault(hindered, []).append((hits, chance * share))
     return {
-        damage: {row: defence.landing(tally(hits)) for row, hits in rows.items()}
+        damage: {
+            row: mixed(
+                (1.0, defences[hindered].landing(tally(hits))) for hindered, hits in by_defence.items()
+            )
+            for row, by_defence in rows.items()
+        }
         for damage, rows in alike.items()
     }
 
@@ -167,7 +175,7 @@ def _is_righteous(damage: Damage) -> bool:
 
 
 def _check_size(attack: Attack, bursts: Bursts) -> None:
-    work, sides = 0, attack.weapon.formula.dice.sides
+    work, sides = 0, attack.wielded.formula.dice.sides
     for damage, rows in bursts.items():
         pool = damage.pool
         d10s = pool.d10s + pool.calm_d10s
@@ -186,7 +194,7 @@ def _check_size(attack: Attack, bursts: Bursts) -> None:
 
 def _harm(attack: Attack, trial: Trial, bursts: Bursts) -> tuple[list[float], float]:
     """The wounds of the tests that pass, and the chance to drop the target."""
-    left, sides = max(1, attack.target.wounds_left), attack.weapon.formula.dice.sides
+    left, sides = max(1, attack.target.wounds_left), attack.wielded.formula.dice.sides
     furious = any(map(_is_righteous, bursts))
     righteous, lives = _righteous(attack, trial) if furious else Righteous(), lives_of(attack)
     fury_kills = furious and bool(lives)
@@ -213,7 +221,7 @@ def _righteous(attack: Attack, trial: Trial) -> Righteous:
     if not rules.numbers.fury_is_confirmed:
         return Righteous(fewest_wounds=fewest)
     confirmed = passing(ways_to_roll(rules, attack.attacker, confirming(attack, trial)))
-    return Righteous(confirmed, fury_damage(), fewest)
+    return Righteous(confirmed if needs_confirming(attack) else 1.0, fury_damage(), fewest)
 
 
 MOST_ATTACKS_PLAYED = 1200

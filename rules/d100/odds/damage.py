@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rules.d100.attack.damage_dice import read_dice
 from rules.d100.attack.fury import explodes
-from rules.d100.effects.hooks import Pool
+from rules.d100.effects.effect import Pool
 from rules.d100.odds.unknown import NotKnown
 from rules.dice import D10, Thrown
 from rules.odds.distribution import CERTAIN, Packed, at_least, below, moved, only, plus, weighed

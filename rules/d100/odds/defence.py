@@ -13,13 +13,14 @@ from rules.d100.character.comrades import shield, with_comrade
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Profile, Reacts
 from rules.d100.checks.trial import Result, Trial
-from rules.d100.effects.hooks import Hook
-from rules.d100.effects.in_play import hooks_of
+from rules.d100.effects.effect import Effect
 from rules.d100.harm.wounds import is_brittle
 from rules.d100.odds.trial import FACES, ways_to_end
 from rules.d100.odds.unknown import NotKnown
+from rules.d100.ruleset import EffectKind
 from rules.odds.distribution import mixed, successes, tally
 from rules.odds.sampling import Choices, chosen
+from rules.story import Term
 
 _ONE_OF_EACH_PART = {location.part: location for location in Location}
 
@@ -27,9 +28,9 @@ _ONE_OF_EACH_PART = {location.part: location for location in Location}
 class Defence:
     """A Dodge or Parry, and then a force field."""
 
-    def __init__(self, attack: Attack, choices: Choices) -> None:
+    def __init__(self, attack: Attack, choices: Choices, hindrances: tuple[Term, ...]) -> None:
         self.attack, self.choices = attack, choices
-        self.reaction = _reaction(attack, choices)
+        self.reaction = _reaction(attack, choices, hindrances)
         self.field = best_field(attack.target) if attack.target.gear else None
         self._left: dict[int, list[float]] = {0: [1.0]}
 
@@ -64,12 +65,12 @@ class Defence:
         return self._left[hits]
 
 
-def _reaction(attack: Attack, choices: Choices) -> Trial | None:
+def _reaction(attack: Attack, choices: Choices, hindrances: tuple[Term, ...]) -> Trial | None:
     order, skill = attack.target.reacts, chosen(choices, "react")
     if order is Reacts.ALWAYS:
-        trials = reactions(attack)
+        trials = reactions(attack, hindrances)
         return trials[likeliest(trials)] if trials else None
-    return reactions(attack).get(skill) if skill and order is Reacts.ASK else None
+    return reactions(attack, hindrances).get(skill) if skill and order is Reacts.ASK else None
 
 
 class Shelters:
@@ -111,11 +112,16 @@ class Shelters:
 
 
 def _may_change(attack: Attack) -> bool:
-    """Protection looks at the state of the target through comrades, perks, and the `soaker` step."""
-    target = attack.target
-    if target.comrades or target.perks or target.gear:
-        return True
-    return any(type(hook).soaker is not Hook.soaker for hook in hooks_of(attack))
+    """Protection looks at the state of the target through comrades, and through effects."""
+    theirs = attack.target_effects
+    steps = (Effect.score, Effect.armour_points, Effect.soak)
+    own_conditions = any(entry.kind is EffectKind.CONDITION for entry in attack.rules.library)
+    return bool(
+        attack.target.comrades
+        or attack.effects.at(Effect.soaker)
+        or own_conditions
+        or any(map(theirs.at, steps))
+    )
 
 
 def _worn(who: Profile) -> Iterator[Profile]:

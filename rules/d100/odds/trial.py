@@ -4,8 +4,18 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from rules.d100.character.profile import Profile
-from rules.d100.checks.trial import ALWAYS_FAILS, ALWAYS_PASSES, Result, Trial, judge
+from rules.d100.checks.trial import (
+    ALWAYS_FAILS,
+    ALWAYS_PASSES,
+    Result,
+    Trial,
+    bare_pass,
+    excused_by,
+    judge,
+    rerolled_by,
+)
 from rules.d100.editions import Degrees
+from rules.d100.effects.effect import Effect
 from rules.d100.ruleset import Ruleset
 from rules.odds.answer import Odds
 from rules.odds.distribution import tally
@@ -36,6 +46,8 @@ def ways_to_roll(rules: Ruleset, who: Profile, trial: Trial) -> list[Way]:
     starts = {*range(new_degree, min(target + 1, jams_from, FACES), 10), target + 1, jams_from, ALWAYS_FAILS}
     if target < ALWAYS_PASSES:
         starts.add(ALWAYS_PASSES + 1)
+    if trial.check and (trial.check.effects.at(Effect.result) or trial.check.effects.at(Effect.rerolls)):
+        starts = set(range(FACES + 1))  # an effect may tell any two apart
     edges = [1, *sorted([start for start in starts if 1 < start <= FACES]), FACES + 1]
     return [
         (judge(rules, who, trial, start), range(start, stop), (stop - start) / FACES)
@@ -52,17 +64,19 @@ def ways_to_end(
     fate_kind: str = "",
     degree_matters: Callable[[Result], bool] = lambda _: True,
 ) -> list[Way]:
-    """As `take_test` has it: Fate re-rolls a failure or adds a degree, and a second roll stands."""
-    rolled = ways = ways_to_roll(rules, who, trial)
-    if not who.fate:
-        return ways
-    if chosen(choices, f"{fate_kind}extra_degree") == YES:
-        ways = [
-            (result.but(degrees=result.degrees + (result.success and degree_matters(result))), faces, chance)
-            for result, faces, chance in ways
-        ]
-    if chosen(choices, f"{fate_kind}reroll") == YES:
-        again = sum(chance for result, _, chance in rolled if not result.success)
-        ways = [way for way in ways if way[0].success]
-        ways += [(result, faces, again * chance) for result, faces, chance in rolled]
-    return ways
+    """As `take_test` has it: an effect or Fate re-rolls, or Fate adds a degree. A second roll stands."""
+    if excused_by(trial):
+        return [(bare_pass(rules, trial), range(1), 1.0)]
+    rolled = ways_to_roll(rules, who, trial)
+    adds, rerolls = (
+        who.fate and chosen(choices, fate_kind + use) == YES for use in ("extra_degree", "reroll")
+    )
+    ways, again = [], 0.0
+    for result, faces, chance in rolled:
+        if not result.success and (rerolls or rerolled_by(trial, result)):
+            again += chance
+        elif adds and result.success and degree_matters(result):
+            ways.append((result.but(degrees=result.degrees + 1), faces, chance))
+        else:
+            ways.append((result, faces, chance))
+    return ways + [(result, faces, again * chance) for result, faces, chance in rolled if again]

@@ -7,21 +7,34 @@ from typing import NoReturn, TypeVar, cast
 from rules.d100.actions.upkeep import against_panic
 from rules.d100.attack.declaration import Attack, Shot, blows_of
 from rules.d100.checks.trial import Result
-from rules.d100.effects.hooks import Hook
+from rules.d100.effects.effect import STEPS, Effect, Step
 from rules.d100.effects.house import file_of
-from rules.d100.effects.in_play import hooks_of
-from rules.d100.house_rules import HOUSE_RULES, OUR_OWN, Switch
+from rules.d100.house_rules import OUR_OWN, Switch
+from rules.d100.ruleset import EffectKind
 
 T = TypeVar("T")
 
-_FOLLOWED = {"to_hit", "jams_from", "rounds_a_shot", "hits", "pool", "damage", "pen", "armour", "soaker"}
-_DEFENCES = {"catches_several", "is_primitive", "can_be_parried"}
-_LEAVE_THE_TARGET_ALONE = {"backfire", "spent", "strained"}
-_UNKNOWN_STEPS = {
-    name: usual
-    for name, usual in vars(Hook).items()
-    if not name.startswith("_") and name not in _FOLLOWED | _DEFENCES | _LEAVE_THE_TARGET_ALONE
-}
+
+def _steps(names: str) -> frozenset[Step]:
+    return frozenset(STEPS[name] for name in names.split())
+
+
+# A step that is in none of these is sampled, whichever side overrides it.
+_FOLLOWED = _steps(
+    "score armour_points wears_primitive test amend_test result rerolls immune reshape blows to_hit "
+    "amend_to_hit total_to_hit jams_from confirms_jams rounds_a_shot hits reactions_allowed hinders pool "
+    "skips_confirming damage pen is_primitive banishes armour soaker to_be_hit amend_to_be_hit ways_to_react "
+    "extra_reactions to_parry soak"
+)
+_CHANGE_NO_WOUNDS = _steps(
+    "bought check_allowed movement stand_ins trains offer warnings critical_dealt cover_wear spent strained "
+    "backfire withstands soak_hazard critical_taken critical_effect points_gained heals_as first_aid rest "
+    "initiative initiative_dice start_turn halves end_turn end_fight reminder"
+)
+_ONLY_WHEN_ATTACKING = _steps("before_attack hit_location damage_dice wounds_dealt afflict after_attack")
+_ONLY_WHEN_ATTACKED = _steps("wounds_taken after_attacked")
+_KNOWN_OF_AN_ATTACKER = _FOLLOWED | _CHANGE_NO_WOUNDS | _ONLY_WHEN_ATTACKED
+_KNOWN_OF_A_TARGET = _FOLLOWED | _CHANGE_NO_WOUNDS | _ONLY_WHEN_ATTACKING
 
 
 class NotKnown(Exception):
@@ -30,7 +43,7 @@ class NotKnown(Exception):
 
 @cache
 def unknown_house_rule(switches: frozenset[Switch]) -> str:
-    """One of our own that is not a hook might change anything. A hook is judged by the steps it overrides."""
+    """One of our own that is no effect might change anything. An effect is judged by its steps."""
     unknown = (each for each in sorted(switches) if each.rule.source == OUR_OWN and not file_of(each))
     return next(map(_named, unknown), "")
 
@@ -38,21 +51,23 @@ def unknown_house_rule(switches: frozenset[Switch]) -> str:
 def check_known(attack: Attack, *, begun: bool = False) -> None:
     if unknown := unknown_house_rule(attack.rules.house_rules):
         raise NotKnown(unknown)
-    for hook in hooks_of(attack):
-        for step, usual in _UNKNOWN_STEPS.items():
-            if getattr(type(hook), step) is not usual:
-                raise NotKnown(_name_of(hook))
-        if attack.caught and hook.catches_several:
-            raise NotKnown("an attack that catches several")
+    sides = (attack.effects, _KNOWN_OF_AN_ATTACKER), (attack.target_effects, _KNOWN_OF_A_TARGET)
+    for effects, known in sides:
+        for step, overriding in effects.by_step.items():
+            if step not in known:
+                raise NotKnown(_name_of(overriding[0]))
+    if attack.effects.sprays:
+        raise NotKnown(next(_name_of(each) for each in attack.effects.all if not each.needs_test))
+    if attack.caught and attack.effects.catch_several:
+        raise NotKnown("an attack that catches several")
     if not begun and against_panic(attack.rules, attack.attacker, attack.round):
         raise NotKnown("an attacker who is on fire")
-    if len(blows_of(attack)) > 1:
+    if blows_of(attack) != [attack]:
         raise NotKnown("several attack tests in one action")
 
 
-def _name_of(hook: Hook) -> str:
-    name, switch = type(hook).__name__, type(hook).__module__.rpartition(".")[2]
-    return _named(Switch(switch)) if switch in HOUSE_RULES else name
+def _name_of(effect: Effect) -> str:
+    return _named(Switch(effect.section)) if effect.kind is EffectKind.HOUSE_RULE else effect.label
 
 
 def _named(switch: Switch) -> str:

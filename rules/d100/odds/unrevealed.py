@@ -8,7 +8,7 @@ from rules.d100.attack.to_hit import attack_trial, hits_scored, modifiers_to_hit
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Profile, Reacts
 from rules.d100.effects.in_play import needs_test
-from rules.d100.odds.trial import passing, ways_to_roll
+from rules.d100.odds.trial import passing, ways_to_end
 
 DUMMY = Profile(t=0, wounds=9999, reacts=Reacts.NEVER)
 
@@ -42,15 +42,17 @@ def hits_expected(*attacks: Attack) -> float:
 
 def _chance_to_act(attack: Attack) -> float:
     trial = against_panic(attack.rules, attack.attacker, attack.round)
-    return passing(ways_to_roll(attack.rules, attack.attacker, trial)) if trial else 1.0
+    return passing(ways_to_end(attack.rules, attack.attacker, trial, {})) if trial else 1.0
 
 
 def _chance_of(blow: Attack) -> float:
-    return passing(ways_to_roll(blow.rules, blow.attacker, attack_trial(blow))) if needs_test(blow) else 1.0
+    return (
+        passing(ways_to_end(blow.rules, blow.attacker, attack_trial(blow), {})) if needs_test(blow) else 1.0
+    )
 
 
 def _hits_of(blow: Attack) -> float:
     if not needs_test(blow):
         return hits_scored(Shot(blow, sure_hit(blow)))
-    ways = ways_to_roll(blow.rules, blow.attacker, attack_trial(blow))
+    ways = ways_to_end(blow.rules, blow.attacker, attack_trial(blow), {})
     return sum(chance * hits_scored(Shot(blow, result)) for result, _, chance in ways)

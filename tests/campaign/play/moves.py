@@ -111,6 +111,7 @@ LEADS_TO = {
     "deed": ["deed"],
     "harmless_deed": ["deed"],
     "initiative": ["add"],
+    "start_turn": ["next turn", "next turn"],
     "end_turn": ["next turn"],
     "attack": ["attack"],
     "power": ["power"],

@@ -7,7 +7,8 @@ from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character, Dossier
 from campaign.play.models import Action
 from campaign.play.open_action import spent_in
-from rules.d100.character.spent import FATE, REACTION
+from rules.d100.character.spent import FATE
+from rules.d100.character.uses import REACTION
 
 GIFT = "Gift"  # begins the name of each weapon that a player adds
 NEVER_HEAL = {"attack", "test", "ask", "fear", "chase_round", "chase_catch", "initiative"}

@@ -101,6 +101,7 @@ class Evening(RuleBasedStateMachine):
             weapons, reacts = tuple(self.random.sample(armoury, 4)), self.random.choice(list(Reacts))
             self.table.give(each.name, weapons=weapons, reacts=reacts, psy_rating=3, powers=POWERS)
         self.table.give("Vex", **{"fate": 4, "fate_threshold": 4} | vex)
+        self.table.give("Boss", traits=("Regeneration (2)",), talents=("Step Aside", "True Grit"), damage=3)
         self.table.write_up(BOSS.but(name="Horror", fear=2))
         grappled = {Condition.GRAPPLED: 0}
         self.table.give("Thug 4", conditions=grappled, holds=(self.table.id("Bram"),))

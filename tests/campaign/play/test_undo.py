@@ -5,7 +5,11 @@ import re
 import pytest
 
 from campaign.characters.models import Character
+from campaign.play.gate import writing
 from campaign.play.models import Action
+from campaign.play.undo import undo
+from campaign.play.viewer import Viewer
+from rules.d100.character.weapon import Weapon
 
 
 def busy_round(table):
@@ -198,3 +202,29 @@ def test_a_value_that_moved_on_and_came_back_is_corrected_so_that_the_rest_can_b
     table.gm.corrects(first)
     assert table["Bram"].damage == 0
     assert [table.gm.undoes() and table["Bram"].damage for _ in range(4)] == [3, 5, 3, 0]
+
+
+def test_an_entry_can_be_undone_after_its_record_has_gained_a_field(table, gm_member):
+    def as_before_the_field(data):
+        if isinstance(data, dict):
+            return {key: as_before_the_field(each) for key, each in data.items() if key != "craftsmanship"}
+        return [as_before_the_field(each) for each in data] if isinstance(data, list) else data
+
+    def vex():
+        return Character.objects.get(pk=table.id("Vex"))
+
+    def stores(who):
+        with writing(viewer, "An edit") as gate:
+            vex().store(gate, who)
+        return gate.action
+
+    viewer, had = Viewer(gm_member), table["Vex"].weapons
+    armed = stores(table["Vex"].but(weapons=(*had, Weapon("Stubber"))))
+    Action.objects.filter(pk=armed.pk).update(changes=as_before_the_field(armed.changes))
+    Character.objects.filter(pk=vex().pk).update(sheet=as_before_the_field(vex().sheet))
+    hurt = stores(table["Vex"].but(damage=1))  # which writes the field out
+
+    undo(viewer, armed)
+    assert (table["Vex"].weapons, table["Vex"].damage) == (had, 1)
+    undo(viewer, hurt)
+    assert (table["Vex"].weapons, table["Vex"].damage) == (had, 0)

@@ -5,12 +5,13 @@ import random
 import pytest
 from pytest import approx
 
+from rules.d100.attack import declaration
 from rules.d100.attack.declaration import Attack, Mode
 from rules.d100.character.comrades import form_unit
 from rules.d100.character.profile import Comrade
 from rules.d100.checks.trial import Result, judge, prepare
-from rules.d100.effects import in_play
-from rules.d100.effects.hooks import Hook
+from rules.d100.effects.effect import Quality
+from rules.d100.effects.in_play import Effects
 from rules.d100.house_rules import Switch
 from rules.d100.odds.attack import attack_odds
 from rules.d100.odds.trial import trial_odds, ways_to_roll
@@ -116,23 +117,23 @@ def test_a_house_rule_of_our_own_that_is_no_hook_is_sampled(no_rule_files):
     assert (found.runs, found.why_sampled) == (40, "the house rule “Backs to the wall”")
 
 
-class Heavy(Hook):
+class Heavy(Quality):
     def damage(self, shot):
         yield Term("heavy", shot.result.degrees)
 
 
-class Doubles(Hook):
+class Doubles(Quality):
     def damage(self, shot):
         yield Term("doubles", 5 * (shot.result.roll % 11 == 0))
 
 
-class Cursed(Hook):
+class Cursed(Quality):
     def afflict(self, shot, target, wounds):
         yield from ()
         return target.but(damage=target.wounds)
 
 
-class Weakening(Hook):
+class Weakening(Quality):
     def soaker(self, shot, target):
         return target.but(t=0) if target.damage else target
 
@@ -147,7 +148,7 @@ class Weakening(Hook):
     ],
 )
 def test_a_new_hook_is_followed_or_else_sampled(monkeypatch, hook, why):
-    monkeypatch.setattr(in_play, "_hooks", lambda *_: (hook(),))
+    monkeypatch.setattr(declaration, "effects_with", lambda *_: Effects([hook()]))
     found = odds(troop(), gun("5"), brute(), given=passed(2), mode=Mode.FULL)
     assert (found.why_sampled, bool(found.runs)) == (why, bool(why))
     assert found.mean == approx({Heavy: 8, Doubles: 14, Cursed: 4, Weakening: 7}[hook])

@@ -8,7 +8,7 @@ from campaign.imports.readers.parsed import ParsedItem
 from campaign.imports.readers.spellings import characteristic_of, entries, tidy
 from rules.d100.character.gear import Item, ItemKind, Power
 from rules.d100.character.weapon import Weapon, WeaponClass
-from rules.d100.effects.qualities import left_to_the_gm
+from rules.d100.effects.in_play import left_to_the_gm
 
 # The rules add it to every blow and throw.
 STRENGTH_BONUS = re.compile(r"\+ ?SB\b", re.IGNORECASE)

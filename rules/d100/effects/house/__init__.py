@@ -1,4 +1,4 @@
-"""House rules that hook into an attack. A file here is named after its switch, and holds one `Rule`.
+"""House rules that are effects. A file here is named after its switch, and holds one `Rule`.
 
 docs/contributing.md walks through adding one.
 """
@@ -8,7 +8,6 @@ from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
 
-from rules.d100.effects.hooks import Hook
 from rules.d100.house_rules import Switch
 
 
@@ -16,11 +15,6 @@ from rules.d100.house_rules import Switch
 def file_of(switch: Switch) -> ModuleType | None:
     name = f"{__name__}.{switch}"
     return import_module(name) if find_spec(name) else None
-
-
-@cache
-def house_hooks(switches: frozenset[Switch]) -> tuple[Hook, ...]:
-    return tuple(file.Rule() for switch in Switch if switch in switches and (file := file_of(switch)))
 
 
 def wording(switch: Switch) -> str:

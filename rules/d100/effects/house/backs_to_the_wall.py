@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from rules.d100.attack.declaration import Attack
-from rules.d100.effects.hooks import Hook
+from rules.d100.effects.effect import House
 from rules.d100.house_rules import Switch
 from rules.story import Term
 
 DESPERATION = 10
 
 
-class Rule(Hook):
+class Rule(House):
     def to_hit(self, attack: Attack) -> Iterator[Term]:
         who = attack.attacker
         if attack.weapon.melee and who.wounds_left <= who.full_wounds / 2:

@@ -2,12 +2,12 @@ from collections.abc import Iterable, Iterator
 
 from rules.d100.attack.declaration import Attack, Shot
 from rules.d100.character.comrades import damage_term, fights_as_unit
-from rules.d100.effects.hooks import Hook
+from rules.d100.effects.effect import House
 from rules.record import Refused
 from rules.story import Term
 
 
-class Rule(Hook):
+class Rule(House):
     """A unit's members add to every hit. Their bonus to hit is part of the characteristic."""
 
     def to_hit(self, attack: Attack) -> Iterable[Term]:

@@ -3,12 +3,12 @@ from collections.abc import Iterator
 from rules.d100.attack.declaration import Attack, Shot
 from rules.d100.character.bonuses import bonus
 from rules.d100.character.profile import Characteristic, Kind
-from rules.d100.effects.hooks import Hook
+from rules.d100.effects.effect import House
 from rules.record import Refused
 from rules.story import Term, counted
 
 
-class Rule(Hook):
+class Rule(House):
     """Comrades up to a mook's Fellowship Bonus each sharpen its attack."""
 
     def to_hit(self, attack: Attack) -> Iterator[Term]:

@@ -2,12 +2,12 @@ from collections.abc import Iterator
 
 from rules.d100.attack.declaration import Attack, Shot
 from rules.d100.character.bonuses import bonus
-from rules.d100.effects.hooks import Hook
+from rules.d100.effects.effect import House
 from rules.record import Refused
 from rules.story import Term, counted
 
 
-class Rule(Hook):
+class Rule(House):
     """Two PCs may help a third: each sharpens the test, and adds their WS or BS bonus to every hit."""
 
     def to_hit(self, attack: Attack) -> Iterator[Term]:

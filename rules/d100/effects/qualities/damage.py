@@ -2,26 +2,25 @@
 
 from rules.d100.attack.declaration import Attack, Band, Shot
 from rules.d100.character.profile import Characteristic, Profile
-from rules.d100.effects.hooks import Pool
-from rules.d100.effects.qualities.quality import Quality
+from rules.d100.effects.effect import Pool, Quality, TabledQuality
 from rules.d100.house_rules import Switch
 
 
-class Tearing(Quality):
+class Tearing(TabledQuality):
     """Roll one more die, and drop the lowest."""
 
     def pool(self, shot: Shot, pool: Pool) -> Pool:
         return pool.but(dropped=1) if pool.kept else pool
 
 
-class Proven(Quality):
+class Proven(TabledQuality):
     """Each die counts at least the rating."""
 
     def pool(self, shot: Shot, pool: Pool) -> Pool:
         return pool.but(least=self.rating or pool.least)
 
 
-class Primitive(Quality):
+class Primitive(TabledQuality):
     """Each die counts at most the rating. With no rating, the old lines double the target's armour."""
 
     def pool(self, shot: Shot, pool: Pool) -> Pool:
@@ -33,14 +32,14 @@ class Primitive(Quality):
         return rules.numbers.primitive_doubles and not rated
 
 
-class Vengeful(Quality):
+class Vengeful(TabledQuality):
     """Righteous Fury on the rating or more."""
 
     def pool(self, shot: Shot, pool: Pool) -> Pool:
         return pool.but(fury_from=self.rating or pool.fury_from)
 
 
-class RazorSharp(Quality):
+class RazorSharp(TabledQuality):
     """Pen doubles on a good enough hit."""
 
     comes_last = True
@@ -50,7 +49,7 @@ class RazorSharp(Quality):
         return pen * numbers.razor_sharp_times if shot.result.degrees >= numbers.razor_sharp_from else pen
 
 
-class Melta(Quality):
+class Melta(TabledQuality):
     """Pen doubles at short range or closer."""
 
     comes_last = True
@@ -60,16 +59,29 @@ class Melta(Quality):
         return pen * shot.attack.rules.numbers.melta_times if close else pen
 
 
-class Lance(Quality):
+class Lance(TabledQuality):
     """Pen is added again for each degree."""
 
     def pen(self, shot: Shot, pen: int) -> int:
-        return pen + shot.attack.weapon.pen * shot.result.degrees
+        return pen + shot.attack.wielded.pen * shot.result.degrees
 
 
-class Felling(Quality):
+class Felling(TabledQuality):
     """The target's Unnatural Toughness is less by the rating."""
 
     def soaker(self, shot: Shot, target: Profile) -> Profile:
         left = max(0, target.unnatural.get(Characteristic.T, 0) - (self.rating or 1))
         return target.but(unnatural={**target.unnatural, Characteristic.T: left})
+
+
+class Sanctified(Quality):
+    """Its hits are holy: Daemonic does not soak them."""
+
+    def banishes(self, attack: Attack) -> bool:
+        return True
+
+
+class Force(Sanctified):
+    """Daemonic does not soak its hits. What a psyker adds to them is left to the GM."""
+
+    in_part = True

@@ -1,14 +1,14 @@
 """Qualities of weapons that run hot."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from rules.d100.attack.declaration import Attack, Shot
 from rules.d100.character.body import Location, armour_at
 from rules.d100.character.profile import Profile
 from rules.d100.character.weapon import DamageType, Weapon
 from rules.d100.checks.trial import NEVER_JAMS
-from rules.d100.effects.hooks import Pool
-from rules.d100.effects.qualities.quality import Quality
+from rules.d100.effects.effect import Pool, TabledQuality
+from rules.d100.effects.qualities.hitting import Blast
 from rules.d100.harm.wounds import toll, toughness_terms, wound
 from rules.questions import NO, YES, Option, Procedure, agree, overrule, roll
 from rules.record import Refused
@@ -23,9 +23,10 @@ def _recharging(attack: Attack, weapon: Weapon) -> Weapon:
     )
 
 
-class Overheats(Quality):
+class Overheats(TabledQuality):
     """A high roll burns the firer's arm for the weapon's damage, with no Pen, unless it is dropped."""
 
+    spellings = ("Overheat",)
     comes_last = True
 
     def jams_from(self, attack: Attack, roll: int) -> int:
@@ -36,7 +37,7 @@ class Overheats(Quality):
         return _recharging(shot.attack, weapon) if hot else weapon
 
     def backfire(self, shot: Shot, attacker: Profile) -> Procedure[Profile]:
-        rules, weapon, arm = shot.attack.rules, shot.attack.weapon, Location.RIGHT_ARM
+        rules, weapon, arm = shot.attack.rules, shot.attack.wielded, Location.RIGHT_ARM
         if shot.result.roll < rules.numbers.overheats_from:
             return attacker
         drop = Option(YES, "Drop it", "No harm, but it must be picked up")
@@ -50,7 +51,7 @@ class Overheats(Quality):
         burn = Sum.of(
             Term("rolled", thrown.total),
             Term("weapon", weapon.formula.modifier, "damage"),
-            Term("armour", -armour_at(attacker, arm), "damage"),
+            Term("armour", -armour_at(rules, attacker, arm), "damage"),
             *toughness_terms(rules, attacker),
         )
         wounds = yield from overrule("overheat", f"Wounds to {attacker} from overheating", burn.total)
@@ -64,14 +65,14 @@ class Overheats(Quality):
         return burned
 
 
-class Recharge(Quality):
+class Recharge(TabledQuality):
     """It fires every other round."""
 
     def spent(self, attack: Attack, weapon: Weapon) -> Weapon:
         return _recharging(attack, weapon)
 
 
-class Maximal(Quality):
+class Maximal(TabledQuality):
     """When the firer chooses: a d10, Pen, range and Blast, for triple ammunition and Recharge."""
 
     def to_hit(self, attack: Attack) -> Iterable[Term]:
@@ -79,6 +80,10 @@ class Maximal(Quality):
         if attack.maximal and weapon.ammo is not None and weapon.ammo < rounds:
             raise Refused(f"Maximal takes {rounds} rounds, and the {weapon.name} has {weapon.ammo}.")
         return ()
+
+    def warnings(self, attack: Attack) -> Iterator[str]:
+        if attack.maximal and (blast := attack.effects.find(Blast)) and blast.rating:
+            yield f"On Maximal the blast reaches {blast.rating + attack.rules.numbers.maximal_blast} m."
 
     def rounds_a_shot(self, attack: Attack, rounds: int) -> int:
         return rounds * attack.rules.numbers.maximal_rounds if attack.maximal else rounds

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator
 from rules.d100.attack.declaration import Aim, Attack, Band, Mode, Shot
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Profile
-from rules.d100.character.weapon import WeaponClass
+from rules.d100.character.weapon import Weapon, WeaponClass
 from rules.d100.checks.trial import resist
-from rules.d100.editions import Edition
-from rules.d100.effects.hooks import Pool
-from rules.d100.effects.qualities.quality import Quality
+from rules.d100.effects.effect import Pool, TabledQuality
+from rules.d100.effects.in_play import effects_with
+from rules.d100.harm.conditions import inflict
 from rules.questions import Procedure
 from rules.record import Refused
 from rules.story import Line, Term, Tone
 
 
-class Accurate(Quality):
+class Accurate(TabledQuality):
     """Better aim, and an aimed single shot from a Basic weapon adds d10s for its further degrees."""
 
     def to_hit(self, attack: Attack) -> Iterator[Term]:
@@ -31,7 +31,7 @@ class Accurate(Quality):
         return pool.but(d10s=pool.d10s + earned) if numbers.accurate_fury else pool.but(calm_d10s=earned)
 
 
-class Inaccurate(Quality):
+class Inaccurate(TabledQuality):
     """Aiming gains nothing."""
 
     def to_hit(self, attack: Attack) -> Iterator[Term]:
@@ -39,13 +39,20 @@ class Inaccurate(Quality):
             yield Term("Inaccurate", -getattr(attack.rules.numbers, f"{attack.aim}_aim"), "qualities")
 
 
-class Reliable(Quality):
+class Reliable(TabledQuality):
+    """It jams less often."""
+
     def jams_from(self, attack: Attack, roll: int) -> int:
         numbers = attack.rules.numbers
         return max(roll, numbers.reliable_jams) if numbers.reliable_confirms else numbers.reliable_jams
 
+    def confirms_jams(self, attack: Attack) -> bool:
+        return attack.rules.numbers.reliable_confirms
 
-class Unreliable(Quality):
+
+class Unreliable(TabledQuality):
+    """It jams more often."""
+
     def jams_from(self, attack: Attack, roll: int) -> int:
         return attack.rules.numbers.unreliable_jams
 
@@ -55,7 +62,7 @@ def _raised(hits: int, to: int, *limits: int | None) -> int:
     return max(hits, min([to, *(limit for limit in limits if limit is not None)]))
 
 
-class Storm(Quality):
+class Storm(TabledQuality):
     """Each hit counts twice, and so does the ammunition."""
 
     comes_last = True
@@ -69,8 +76,10 @@ class Storm(Quality):
         return _raised(hits, hits * attack.rules.numbers.storm_times, attack.weapon.ammo, rate)
 
 
-class TwinLinked(Quality):
+class TwinLinked(TabledQuality):
     """Easier to hit with, for double the ammunition, and one more hit from two degrees."""
+
+    name = "Twin-Linked"
 
     def to_hit(self, attack: Attack) -> Iterator[Term]:
         yield Term("Twin-Linked", attack.rules.numbers.twin_linked, "qualities")
@@ -83,7 +92,7 @@ class TwinLinked(Quality):
         return _raised(hits, hits + second, shot.attack.weapon.ammo)
 
 
-class Scatter(Quality):
+class Scatter(TabledQuality):
     """Deadly up close: by more hits, or in Dark Heresy 2 by a surer and harder one."""
 
     def to_hit(self, attack: Attack) -> Iterator[Term]:
@@ -105,13 +114,13 @@ class Scatter(Quality):
             yield Term("Scatter", extra if band is Band.POINT_BLANK else -extra, "qualities")
 
 
-class Blast(Quality):
+class Blast(TabledQuality):
     """One test hits everyone within the rating, in metres."""
 
     catches_several = True
 
 
-class Spray(Quality):
+class Spray(TabledQuality):
     """There is no attack test. Each who is caught tests Agility to avoid it."""
 
     catches_several = True
@@ -125,44 +134,65 @@ class Spray(Quality):
         return ()
 
 
-class Flame(Quality):
+class Flame(TabledQuality):
     """Whoever is hit tests Agility, or catches fire."""
 
     catches_several = True
+
+    def reshape(self, attack: Attack, weapon: Weapon) -> Weapon:
+        """A flamer may spray. A burning blade, a fire bomb and a gun with incendiary rounds never do."""
+        if not (attack.rules.numbers.flame_sprays and weapon.is_gun):
+            return weapon
+        own = effects_with(attack, attack.weapon)
+        flamer = own.find(Flame) and not own.find(Blast)
+        return weapon.but(qualities=(*weapon.qualities, "Spray")) if flamer else weapon
 
     def afflict(self, shot: Shot, target: Profile, wounds: int) -> Procedure[Profile]:
         if Condition.ON_FIRE in target.conditions:
             return target
         if target.can_act and not target.helpless:
             threat = Term("Flame", 0, "qualities")
-            result, target = yield from resist(shot.attack.rules, target, Characteristic.AG, threat, "flame")
+            result, target = yield from resist(
+                shot.attack.rules, target, Characteristic.AG, threat, "flame", shot
+            )
             if result.success:
                 return target
-        yield Line(f"{target} catches fire.", Tone.GRAVE, audience=target.witnesses)
-        return target.suffering(Condition.ON_FIRE)
+        told = Line(f"{target} catches fire.", Tone.GRAVE, audience=target.witnesses)
+        return (yield from inflict(shot.attack.rules, target, Condition.ON_FIRE, told))
 
 
-class Defensive(Quality):
-    def to_parry(self, numbers: Edition) -> int:
-        return numbers.defensive_parry
+class Defensive(TabledQuality):
+    """Better to Parry with, and worse to attack with."""
+
+    def to_parry(self, attack: Attack) -> int:
+        return attack.rules.numbers.defensive_parry
 
     def to_hit(self, attack: Attack) -> Iterator[Term]:
         yield Term("Defensive", attack.rules.numbers.defensive, "qualities")
 
 
-class Balanced(Quality):
-    def to_parry(self, numbers: Edition) -> int:
-        return numbers.balanced_parry
+class Balanced(TabledQuality):
+    """Better to Parry with."""
+
+    def to_parry(self, attack: Attack) -> int:
+        return attack.rules.numbers.balanced_parry
 
 
-class Unbalanced(Quality):
-    def to_parry(self, numbers: Edition) -> int:
-        return numbers.unbalanced_parry
+class Unbalanced(TabledQuality):
+    """Worse to Parry with."""
+
+    def to_parry(self, attack: Attack) -> int:
+        return attack.rules.numbers.unbalanced_parry
 
 
-class Unwieldy(Quality):
+class Unwieldy(TabledQuality):
+    """It cannot Parry."""
+
     can_parry = False
 
 
-class Flexible(Quality):
-    can_be_parried = False
+class Flexible(TabledQuality):
+    """It cannot be parried."""
+
+    def reactions_allowed(self, attack: Attack, tests: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(test for test in tests if test != "parry")

@@ -9,6 +9,7 @@ from campaign.imports.readers.parsed import Ambiguous, ParsedFile
 from rules.d100.character.body import Location, armour_at
 from rules.d100.character.gear import Armour
 from rules.record import Refused, to_data
+from tests.rules.scenes import DH2
 
 POINTS, STEPS = "dark-heresy", "dark-heresy-2nd"
 SCORES = "weaponSkill ballisticSkill strength toughness agility intelligence perception willpower fellowship"
@@ -91,7 +92,7 @@ def test_both_systems_give_the_same_acolyte(document, named):
     vex = parsed.character
     assert (vex.kind, vex.t, vex.unnatural, vex.wounds, vex.damage) == ("pc", 41, {"t": 2}, 11, 3)
     assert vex.skills == {"dodge": 20, "tech-use": 0, "common lore (the sump)": 0}
-    assert armour_at(vex, Location.BODY) == 4
+    assert armour_at(DH2, vex, Location.BODY) == 4
     assert (vex.talents, vex.traits, vex.fear) == (("Quick",), (), 2)
     [gun], [power] = vex.weapons, vex.powers
     assert (gun.damage, gun.type, gun.rof, gun.range, gun.pen, gun.ammo) == (
@@ -139,7 +140,7 @@ def test_what_cannot_be_used_is_a_warning_and_a_note():
 
 def test_a_kind_is_read_in_any_case_and_an_unknown_one_is_kept():
     parsed = read(actor(POINTS, item("Coat", "ARMOUR", part={"body": 3}), item("Ash", "oldFriend")))
-    assert armour_at(parsed.character, Location.BODY) == 3
+    assert armour_at(DH2, parsed.character, Location.BODY) == 3
     assert parsed.notes == ("Ash: Kind: old friend",)
     assert "old friend" in parsed.warnings[0]
 

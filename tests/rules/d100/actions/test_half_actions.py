@@ -2,7 +2,7 @@ import pytest
 
 from rules.d100.actions.upkeep import end_fight
 from rules.d100.character.uses import Use, short_keys
-from tests.rules.scenes import NEW_LINES, OLD_LINES, fires, game, gun, mooks, pc, play, strikes
+from tests.rules.scenes import DH2, NEW_LINES, OLD_LINES, fires, game, gun, mooks, pc, play, strikes
 
 MISS = {"attack": 90}
 
@@ -41,7 +41,7 @@ def test_the_count_starts_again_each_round_and_each_fight():
     assert "Vex has no half action left this turn. This takes 1." in fires(vex).rolling(**MISS).log
     later = fires(vex, round=2).rolling(**MISS)
     assert ("left this turn" in later.log, short_keys(later.attacker.uses)["halves_used"]) == (False, 1)
-    assert play(end_fight(vex)).outcome.without_fight_state() == pc()
+    assert play(end_fight(DH2, vex)).outcome.without_fight_state() == pc()
 
 
 def test_nothing_is_counted_before_initiative():

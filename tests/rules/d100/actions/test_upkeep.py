@@ -45,7 +45,9 @@ def test_bleeding_to_death_offers_fate():
 
 def test_the_end_of_a_fight_clears_what_belongs_to_it():
     conditions = {"prone": 0, "pinned": 0, "stunned": 2, "blinded": 3, "blood_loss": 0}
-    after = play(end_fight(pc(damage=4, cover=8, uses={"reaction": Use(3)}, conditions=conditions))).outcome
+    after = play(
+        end_fight(DH2, pc(damage=4, cover=8, uses={"reaction": Use(3)}, conditions=conditions))
+    ).outcome
     assert after.without_fight_state() == pc(damage=4, conditions=["blood_loss"])
 
 

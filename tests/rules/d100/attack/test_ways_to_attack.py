@@ -5,6 +5,7 @@ from rules.d100.attack.procedure import attack
 from rules.d100.attack.reaction import reactions
 from rules.record import Refused
 from tests.rules.scenes import (
+    DH2,
     blade,
     brute,
     fires,
@@ -126,7 +127,7 @@ def test_a_weapon_recharges_for_a_round_or_until_the_fight_ends():
     with pytest.raises(Refused, match="can fire in round 5"):
         fires(VEX, shot.weapon, round=4).rolling()
     assert fires(VEX, shot.weapon, round=5).needs == 50
-    assert play(end_fight(shot.attacker)).outcome.weapons[0].recharges_in == 0
+    assert play(end_fight(DH2, shot.attacker)).outcome.weapons[0].recharges_in == 0
 
 
 @pytest.mark.parametrize(

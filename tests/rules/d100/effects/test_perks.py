@@ -70,8 +70,8 @@ def test_armour_is_the_best_piece_worn_plus_any_that_adds():
         {"name": "Plate", "armour": {"body": 7}, "in_use": False},
         {"name": "Weave", "armour": {"body": 2}, "adds": True},
     ]
-    assert armour_at(pc(armour=3, gear=pieces), Location.BODY) == 6
-    assert armour_at(gifted("+1 armour", armour=3, gear=pieces), Location.HEAD) == 4
+    assert armour_at(DH2, pc(armour=3, gear=pieces), Location.BODY) == 6
+    assert armour_at(DH2, gifted("+1 armour", armour=3, gear=pieces), Location.HEAD) == 4
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ def test_the_left_for_dead_cannot_be_shot_and_come_round_after_the_fight():
     with pytest.raises(Refused, match="cannot be targeted"):
         fires(elite(), at=vex).rolling(attack=44)
     assert play(end_turn(MALICE, vex)).outcome == vex
-    vex = play(end_fight(vex)).outcome
+    vex = play(end_fight(DH2, vex)).outcome
     assert (vex.wounds_left, vex.conditions) == (0, {})
 
 
@@ -45,7 +45,7 @@ def test_carried_off_with_points_held_to_the_new_threshold():
 
 
 def test_the_carried_off_return_only_when_the_gm_says_healed_but_scarred():
-    away = play(end_fight(burns(dying(injuries=["Lost an eye"]), aftermath="withdrawn"))).outcome
+    away = play(end_fight(DH2, burns(dying(injuries=["Lost an eye"]), aftermath="withdrawn"))).outcome
     assert not away.targetable
     back = play(return_from_absence(away)).outcome
     assert (back.wounds_left, back.fatigue, back.can_act, back.injuries) == (12, 0, True, ("Lost an eye",))

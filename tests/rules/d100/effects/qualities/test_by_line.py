@@ -80,7 +80,7 @@ def test_toxic_waits_for_the_end_of_the_victims_turn():
 
 
 def test_poison_is_still_owed_when_the_fight_ends():
-    poisoned = play(end_fight(fires(VEX, gun("5", "Toxic (1)")).rolling(attack=44).target)).outcome
+    poisoned = play(end_fight(DH2, fires(VEX, gun("5", "Toxic (1)")).rolling(attack=44).target)).outcome
     (after,) = play(READY_ACTIONS["resist-poison"].play(Scene(rules=DH2, actor=poisoned)), toxic=20).outcome
     assert (after.damage, after.conditions) == (2, {})
 

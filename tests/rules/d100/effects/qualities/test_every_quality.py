@@ -3,7 +3,9 @@
 import pytest
 
 from rules.d100.attack.reaction import reactions
-from rules.d100.effects.qualities import KNOWN, read_quality
+from rules.d100.effects.effect import TabledQuality
+from rules.d100.effects.registry import every_effect, read_effect
+from rules.d100.ruleset import EffectKind
 from tests.rules.scenes import ALL_LINES, OLD_LINES, blade, brute, fires, game, gun, pc, strikes
 
 VEX = pc(ws=40, bs=40, weapons=[])
@@ -129,8 +131,10 @@ def test_vengeful(line):
 
 
 def test_the_table_leaves_no_quality_out():
-    walked = {type(read_quality(name)) for name in ("Vengeful", *(row[0] for row in TABLE))}
-    assert walked == set(KNOWN.values())
+    walked = {
+        type(read_effect(EffectKind.QUALITY, name)) for name in ("Vengeful", *(row[0] for row in TABLE))
+    }
+    assert walked == {each for each in every_effect() if issubclass(each, TabledQuality)}
 
 
 @pytest.mark.parametrize(("capped", "ammo", "hits"), [(False, 30, 4), (True, 30, 3), (False, 3, 3)])

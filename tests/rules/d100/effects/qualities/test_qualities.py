@@ -1,15 +1,20 @@
 import pytest
 
-from rules.d100.effects.qualities import read_quality
 from rules.d100.effects.qualities.damage import Proven, RazorSharp
+from rules.d100.effects.registry import read_effect
+from rules.d100.ruleset import EffectKind
 from tests.rules.scenes import blade, brute, fires, game, gun, pc, strikes
 
 VEX = pc(ws=40, bs=40)
 
 
 def test_names_are_read_in_any_spelling():
-    assert {read_quality(name) for name in ("RazorSharp", "razor sharp", "Razor-Sharp")} == {RazorSharp()}
-    assert {read_quality(name) for name in ("Proven(3)", "proven (3)", "Proven 3")} == {Proven(3)}
+    assert {
+        read_effect(EffectKind.QUALITY, name) for name in ("RazorSharp", "razor sharp", "Razor-Sharp")
+    } == {RazorSharp()}
+    assert {read_effect(EffectKind.QUALITY, name) for name in ("Proven(3)", "proven (3)", "Proven 3")} == {
+        Proven(3)
+    }
 
 
 def test_an_unknown_quality_is_left_to_the_gm():

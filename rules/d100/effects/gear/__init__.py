@@ -1,0 +1,1 @@
+"""Upgrades, ammunition, craftsmanship and kit. Every class here is found by itself."""

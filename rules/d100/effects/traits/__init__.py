@@ -1,0 +1,1 @@
+"""Traits, a theme to a file. Every class here is found by itself."""
