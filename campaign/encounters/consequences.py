@@ -13,6 +13,7 @@ from campaign.encounters.chase.state import KIND as CHASE
 from campaign.encounters.chase.state import runners
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND as FIREFIGHT
+from campaign.encounters.firefight.turn_wizards import withdraw_idle_starts
 from campaign.encounters.models import Combatant, Encounter
 from campaign.play import driver
 from campaign.play.changes import Change, in_detail
@@ -30,6 +31,7 @@ PLACE = {"combatant_id"}
 RUNNING = {"stage", "pursuits", "entrants"}
 TALLY = {"pursuer_points", "quarry_points"}
 FEAR = {*STANDING, *PLACE, "kind", "fear", "creature"}
+START_OF_TURN = {*STANDING, *PLACE, "damage", "critical", "comrades", "talents", "traits", "perks", "gear"}
 FEAR_IN_A_FIGHT = {"side", "exposure", "fears_faced"}
 
 
@@ -51,6 +53,8 @@ def ask_what_is_due(viewer: Viewer, changes: list[Change], **_: Any) -> None:
         chases |= set(Encounter.objects.filter(pk__in=staged, kind=CHASE))
     for chase in chases:
         driver.refresh_open(viewer, chase)
+    if _to(Character, changes, START_OF_TURN) or _to(Encounter, changes, {"turn", "initiative", "groups"}):
+        withdraw_idle_starts(viewer)
     if _to(Character, changes, FEAR) or _to(Combatant, changes, FEAR_IN_A_FIGHT) or _moves_anyone(changes):
         ask_for_fear(viewer)
 

@@ -10,9 +10,9 @@ GUIDE = read("docs/contributing.md")
 
 
 def test_the_guide_shows_the_switch_and_the_whole_of_the_rule_and_its_test():
-    switch, rule, test = re.findall(r"`([\w/.]+)`:\n\n```python\n(.*?)```", GUIDE, re.DOTALL)
-    assert GUIDE.count("```python") == 3
-    assert switch[1] in read(switch[0])
+    talent, switch, rule, test = re.findall(r"`([\w/.]+)`:\n\n```python\n(.*?)```", GUIDE, re.DOTALL)
+    assert GUIDE.count("```python") == 4
+    assert talent[1] in read(talent[0]) and switch[1] in read(switch[0])
     assert (rule[1], test[1]) == (read(rule[0]), read(test[0]))
 
 

@@ -6,6 +6,7 @@ from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.models import Encounter
 from campaign.play import driver
 from campaign.play.gate import Gate
+from campaign.play.models import Action
 from campaign.play.open_action import Stale
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register
@@ -155,3 +156,13 @@ class StartTurn(Wizard[WhichTurn, Ending, list[Profile]]):
 def _prompt_start(viewer: Viewer, encounter: Encounter | None) -> str:
     driver.prompt(viewer, StartTurn, WhichTurn(turn_name(Fight.under_way(encounter).state.turn)), encounter)
     return ""
+
+
+def withdraw_idle_starts(viewer: Viewer) -> None:
+    """Inside the lock: those whose turn has passed, or that have nothing left to do."""
+    starts = Action.objects.filter(campaign=viewer.campaign, status=Action.Status.OPEN, wizard=StartTurn.name)
+    for action in starts:
+        try:
+            StartTurn().set_up(viewer.campaign, action.encounter, driver.plan_of(action))
+        except Refused:
+            driver.withdraw_locked(action)

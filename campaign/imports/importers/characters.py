@@ -86,7 +86,7 @@ class CharacterImporter(Importer):
     def preview_row(self, entry: Entry) -> PreviewRow:
         parsed = entry.parsed
         who = _who(parsed)
-        row = adversary_row(Character.of(who), [])
+        row = adversary_row(self.viewer.campaign.ruleset, Character.of(who), [])
         skills = [written_skill(name, who.tested_with.get(name), rank) for name, rank in who.skills.items()]
         state = [
             f"{self.viewer.campaign.ruleset.numbers.fate_name} {who.fate} of {who.fate_threshold}"

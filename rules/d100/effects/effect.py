@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from rules.d100.character.profile import Characteristic, Profile, plain
 from rules.d100.character.weapon import Weapon
@@ -88,7 +88,7 @@ class Effect:
     @property
     def steps(self) -> frozenset[Step]:
         """Those that it overrides. No other is ever called."""
-        return _overridden(type(self))
+        return _overridden(cast("type", type(self)))
 
     def term(self, value: int) -> Term:
         return Term(self.label, value, self.rule)
@@ -383,7 +383,7 @@ STEPS: dict[str, Step] = {
 
 
 @cache
-def _overridden(kind: type[Effect]) -> frozenset[Step]:
+def _overridden(kind: type) -> frozenset[Step]:
     return frozenset(step for name, step in STEPS.items() if getattr(kind, name) is not step)
 
 

@@ -13,7 +13,7 @@ from rules.d100.character.comrades import shield, with_comrade
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Profile, Reacts
 from rules.d100.checks.trial import Result, Trial
-from rules.d100.effects.effect import Effect
+from rules.d100.effects.effect import Effect, Step
 from rules.d100.harm.wounds import is_brittle
 from rules.d100.odds.trial import FACES, ways_to_end
 from rules.d100.odds.unknown import NotKnown
@@ -114,7 +114,7 @@ class Shelters:
 def _may_change(attack: Attack) -> bool:
     """Protection looks at the state of the target through comrades, and through effects."""
     theirs = attack.target_effects
-    steps = (Effect.score, Effect.armour_points, Effect.soak)
+    steps: tuple[Step, ...] = (Effect.score, Effect.armour_points, Effect.soak)
     own_conditions = any(entry.kind is EffectKind.CONDITION for entry in attack.rules.library)
     return bool(
         attack.target.comrades
