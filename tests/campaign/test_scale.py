@@ -15,6 +15,7 @@ from campaign.characters import models
 from campaign.characters.models import Character
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.turn_wizards import set_initiative
+from campaign.odds.forecast import batches
 from campaign.odds.questions.views import QUESTIONS
 from campaign.play.gate import writing
 from campaign.play.models import Action
@@ -149,6 +150,7 @@ def weigh(request, monkeypatch):
     for fetch in ("fetchone", "fetchmany", "fetchall"):
         monkeypatch.setattr(CursorWrapper, fetch, counting(fetch), raising=False)
     monkeypatch.setattr(template_rendered, "send", lambda *_, **__: [])  # or the client copies every context
+    monkeypatch.setattr(batches, "BATCH_SECONDS", 1e-9)  # or the clock decides how much a forecast shows
     return weigh
 
 
