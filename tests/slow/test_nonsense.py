@@ -16,6 +16,7 @@ def forms(table):
     shot |= {"aim": "half", "circumstances": "running", "helpers": table.id("Bram"), "filled": 1}
     shot |= {f"cover_{boss}": 1, f"band_{boss}": "long", f"metres_{boss}": 10}
     harm = {"what": "wound", "amount": 1, "type": "energy", "location": "head", "condition": "prone"}
+    leaving_it = {"unfinished": "leave", "named": f"{action.pk}.{action.revision}"}
     return {
         "answer": (step + "answer/", table.player.questions()[0] | {"option": "dodge", "faces": "50"}),
         "back": (step + "back/", {"revision": action.revision}),
@@ -33,7 +34,7 @@ def forms(table):
         "burn": (sheet + "burn-fate/", {"option": "fight_on", "faces": "3"}),
         "create": (table.home + "firefights/new/", {"name": "Next"}),
         "add": (screen + "add/", {"who": table.id("Thug"), "count": 2}),
-        "next": (screen + "next/", {"turn": f"1.{table.id('Thug squad')}"}),
+        "next": (screen + "next/", {"turn": f"1.{table.id('Thug squad')}"} | leaving_it),
         "place": (table.combatant("Boss") + "place/", {"initiative": 3}),
         "expose": (table.combatant("Boss") + "expose/", {"exposure": "hidden"}),
     }

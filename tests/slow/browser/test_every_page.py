@@ -50,7 +50,7 @@ def test_every_route_that_gives_a_page(device, share, table, open_page):
         # A GM may be on a phone too, and has more controls to fit.
         found = sideways(tab, PHONE) + faults_of(tab, device, theme)
         faults += [f"{url} for the {role}: {fault}" for fault in found]
-        tab.goto("about:blank")  # or it would go on polling
+        tab.goto("about:blank")  # or it would go on listening
 
     assert stops
     assert not faults, "\n".join(faults)
@@ -62,6 +62,7 @@ def test_every_page_with_no_address(table, laptop):
     page, faults = laptop(path="about:blank"), []
     # This browser is signed out, so a real poll would send it to sign in.
     page.route(re.compile("seen="), lambda route: route.fulfill(status=204))
+    page.route_web_socket("**/live/", lambda socket: None)
 
     for number, (url, markup) in enumerate(shown.items()):
         page.route(url, lambda route, _, body=markup: route.fulfill(body=body, content_type="text/html"))

@@ -101,6 +101,10 @@ def pages_with_no_address(table):
     yield "reset", Client().get(re.search(r'/reset/[^"<]+', link)[0], follow=True).text
     bram = Character.objects.filter(name__startswith="Bram").earliest("pk")
     yield "someone else's PC", table.player.client.get(bram.get_absolute_url()).text
+    unit = Unit.objects.filter(removed=False, game="allocation").earliest("pk")
+    Unit.objects.filter(pk=unit.pk).update(gm_only=False, owner=None)
+    yield "someone else's unit", table.player.client.get(at(table, "miniatures:edit_unit", unit.pk)).text
+    yield "sent twice", render_to_string("accounts/already_sent.html")
     yield "dead link", visitor.get(reverse("campaigns:join", args=["spent"])).text
     yield "400", visitor.get("/", headers={"Host": "elsewhere.invalid"}).text
     yield "403", table.player.client.get(at(table, "website:settings")).text

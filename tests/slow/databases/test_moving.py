@@ -69,7 +69,8 @@ def test_a_site_moves_to_postgresql_and_back_in_the_middle_of_an_attack(
         table.gm.adjusts("Vex", "wound", 2)
         assert table["Vex"].damage == 2
         assert User.objects.create_user("Latecomer", "x").pk == departed + 2
-    indexes = "SELECT name FROM sqlite_master WHERE name NOT LIKE 'sqlite%' ORDER BY name"
+    # By what they index: a table that was renamed keeps its indexes' old names.
+    indexes = "SELECT substr(sql, instr(sql, ' ON ')) FROM sqlite_master WHERE type = 'index' ORDER BY 1"
     assert ask(tmp_path / "home", indexes) == ask(tmp_path / "out", indexes)
 
 
