@@ -20,17 +20,21 @@ from rules.d100.attack.declaration import (
     modes_of,
     offers,
     rare_modes_of,
+    two_weapons_like,
 )
 from rules.d100.attack.to_hit import circumstance_modifier, circumstances_of
 from rules.d100.character.body import Location
 from rules.d100.character.gear import ItemKind
 from rules.d100.character.profile import Part, Profile
 from rules.d100.character.weapon import Weapon
+from rules.d100.effects.effect import Effect
 from rules.d100.effects.in_play import needs_test
 from rules.d100.effects.qualities.heat import Maximal
+from rules.d100.effects.registry import every_effect
 from rules.d100.harm.by_hand import usually_uncovered
 
 Choices = Iterable[tuple[Any, str]]
+_RARE = {Circumstance.OFF_HAND, Circumstance.DARKNESS}
 
 
 @dataclass(frozen=True)
@@ -133,7 +137,9 @@ def add_circumstances(chips: Chips, attack: Attack, last: Strike | None, *, cove
     at_anyone = attack.but(target=Profile())
     chips.follow("circumstances", *(each for each in possible if last and each in last.circumstances))
     chips.keep_only("circumstances", possible)
-    worth = {each: circumstance_modifier(at_anyone, each) for each in possible}
+    ticked = chips.chosen.getlist("circumstances")
+    shown = (each for each in possible if each not in _RARE or chips.chosen.get("more") or each in ticked)
+    worth = {each: circumstance_modifier(at_anyone, each) for each in shown}
     priced = (
         (each.value, chip(each.label.capitalize(), f"{value:+}" if value else ""))
         for each, value in worth.items()
@@ -145,19 +151,29 @@ def add_circumstances(chips: Chips, attack: Attack, last: Strike | None, *, cove
         chips.one("ganging_up", "Ganging Up", odds, int)
     if attack.effects.find(Maximal):
         chips.flag("maximal", "Fire on Maximal")
-    if offered := offers(attack):
-        chips.keep_only("using", offered)
-        chips.some("using", "Use", offered.items(), str)
 
 
-def add_off_hand(chips: Chips, attack: Attack) -> None:
+def add_offers(chips: Chips, attack: Attack, last: Strike | None) -> frozenset[str]:
+    """The ticks of the attacker's own effects. Returns those that are taken."""
+    if not (offered := offers(attack)):
+        return frozenset()
+    chips.follow("using", *sorted(last.using if last else ()))
+    chips.keep_only("using", offered)
+    chips.some("using", "Use", offered.items(), str)
+    return frozenset(chips.chosen.getlist("using"))
+
+
+def add_off_hand(chips: Chips, attack: Attack) -> Weapon | None:
+    """It is folded away, unless they are trained in it. Returns the one that is picked."""
     others = [each for each in attack.attacker.weapons if each.name != attack.weapon.name]
     chips.keep_only("off_hand", (each.name for each in others))
-    if others and chips.unfolded("off_hand"):
+    trained = is_trained(attack.rules, attack.attacker, two_weapons_like(attack.weapon))
+    if others and (trained or chips.unfolded("off_hand")):
         chips.chosen["off_hand"] = chips.chosen.get("off_hand") or ""
         hands = [("", "None"), *((each.name, chip(each.name, each.damage)) for each in others)]
-        label = f"Second weapon, {attack.rules.numbers.two_weapons:+} to each"
-        chips.one("off_hand", label, hands, default="")
+        price = "" if trained else f", {attack.rules.numbers.two_weapons:+} to each"
+        chips.one("off_hand", f"Second weapon{price}", hands, default="")
+    return next((each for each in others if each.name == chips.chosen.get("off_hand")), None)
 
 
 def add_override(chips: Chips) -> None:
@@ -201,7 +217,9 @@ _FOR_A_MOMENT = {Circumstance.RUNNING, Circumstance.UNAWARE}
 
 def lasting(strike: Strike) -> Strike:
     """Without what was only for that roll. A charge has arrived, and a full aim took the turn before."""
+    paid_for = (each.name for each in every_effect() if each.before_attack is not Effect.before_attack)
     return strike.but(
+        using=strike.using and strike.using.difference(paid_for),
         mode=Mode.SINGLE if strike.mode is Mode.CHARGE else strike.mode,
         aim=Aim.NONE if strike.aim is Aim.FULL else strike.aim,
         circumstances=strike.circumstances - _FOR_A_MOMENT,
@@ -239,6 +257,7 @@ def as_run_before(earlier: AttackPlan) -> Ticks:
         "members": [key for each in earlier.strikes for key in (each.attacker, *each.helpers)],
         "caught": list(strike.caught),
         "circumstances": sorted(strike.circumstances),
+        "using": sorted(strike.using),
         "modifier": [strike.modifier or ""],
     }
     if strike.ammunition is not None:

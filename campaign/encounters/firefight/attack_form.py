@@ -18,7 +18,7 @@ from campaign.play.hints import Hints, room
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
 from rules.d100.actions.upkeep import against_panic
-from rules.d100.attack.declaration import Attack, blows_of
+from rules.d100.attack.declaration import Attack, blows_of, strikes_several
 from rules.d100.attack.spending import attack_warnings
 from rules.d100.attack.squad import form_teams, may_help, most_helpers
 from rules.d100.attack.to_hit import attack_trial, modifiers_to_hit
@@ -302,16 +302,16 @@ class AttackForm(AdjustedForm):
         last = last_on(self.fight.state.last_attack.get(self.by), aimed_at)
         if "filled" in self.chosen and "was_circumstances" not in self.chosen:
             last = None  # nothing says that its ticks were drawn, so those that are missing are not wanted
+        if not self.is_squad:
+            sketch = sketch.but(off_hand=manner.add_off_hand(chips, sketch))
         manner.add_circumstances(chips, sketch, last, covered=covered)
+        sketch = sketch.but(using=manner.add_offers(chips, sketch, last))
         if not self.sprays:
             manner.add_override(chips)
-        if not self.is_squad:
-            manner.add_off_hand(chips, sketch)
-            if catches_several(sketch):
-                others = {key: chip(who.name) for key, who in self.targets.items() if key not in aimed_at}
-                again = last.caught if last and last.weapon == weapon.name else ()
-                chips.follow("caught", *filter(others.__contains__, again))
-                chips.keep_only("caught", others)
-                chips.some(
-                    "caught", "Also under fire" if sketch.mode.suppresses else "Also caught", others.items()
-                )
+        if not self.is_squad and (catches_several(sketch) or strikes_several(sketch)):
+            others = {key: chip(who.name) for key, who in self.targets.items() if key not in aimed_at}
+            again = last.caught if last and last.weapon == weapon.name else ()
+            chips.follow("caught", *filter(others.__contains__, again))
+            chips.keep_only("caught", others)
+            label = "Also caught" if catches_several(sketch) else "Also attacked"
+            chips.some("caught", "Also under fire" if sketch.mode.suppresses else label, others.items())

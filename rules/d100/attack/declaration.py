@@ -86,6 +86,9 @@ class Circumstance(StrEnum):
     UNAWARE = "unaware"
     ENGAGED = "engaged"  # the one who shoots is in melee
     WHOLLY_COVERED = "wholly_covered"  # so cover counts against a blow or a spray too
+    UNBRACED = "unbraced"  # a Heavy weapon is braced unless this is said
+    OFF_HAND = "off_hand"  # with one weapon; two have a penalty of their own
+    DARKNESS = "darkness"
 
     @property
     def label(self) -> str:
@@ -96,6 +99,9 @@ _CIRCUMSTANCE_LABELS = {
     Circumstance.INTO_MELEE: "shooting into melee",
     Circumstance.ENGAGED: "shooting while engaged",
     Circumstance.WHOLLY_COVERED: "cover hides the whole target",
+    Circumstance.UNBRACED: "unbraced",
+    Circumstance.OFF_HAND: "off hand",
+    Circumstance.DARKNESS: "darkness",
 }
 
 
@@ -238,9 +244,14 @@ def holding(rules: Ruleset, who: Profile, weapon: Weapon) -> Attack:
     return Attack(rules=rules, attacker=who, weapon=weapon, target=Profile())
 
 
-def is_trained(rules: Ruleset, who: Profile, mode: Mode) -> bool:
-    """In one of the rare modes."""
-    return any(each.trains(mode) for each in effects_of(rules, who).at(Effect.trains))
+def two_weapons_like(weapon: Weapon) -> str:
+    """The way to attack that holding it beside another calls for."""
+    return "two weapons, melee" if weapon.melee else "two weapons, ranged"
+
+
+def is_trained(rules: Ruleset, who: Profile, way: str) -> bool:
+    """In a rare `Mode`, in `two_weapons_like` one, or in a ready-made action, by its key."""
+    return any(each.trains(way) for each in effects_of(rules, who).at(Effect.trains))
 
 
 def offers(attack: Attack) -> dict[str, str]:
@@ -285,6 +296,14 @@ def blows_of(attack: Attack) -> list[Attack]:
     for each in attack.effects.at(Effect.blows):
         blows = each.blows(attack, blows)
     return blows
+
+
+def strikes_several(attack: Attack) -> bool:
+    """Whether each who is ticked beside the target would get a blow of their own."""
+    another = Profile()
+    return bool(attack.using) and any(
+        each.target is another for each in blows_of(attack.but(caught=(another,)))
+    )
 
 
 def _usual_blows(attack: Attack) -> list[Attack]:

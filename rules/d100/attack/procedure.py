@@ -28,9 +28,12 @@ from rules.d100.effects.in_play import (
 from rules.d100.harm.conditions import inflict
 from rules.d100.harm.fate import face_death
 from rules.d100.ruleset import Moment
-from rules.questions import Procedure, overrule
+from rules.questions import Procedure, overrule, under
 from rules.record import Record
 from rules.story import GM_ONLY, Line, Term, Tone, counted, first_allowed
+
+FURTHER = "further"
+"""What a further blow's questions go under, which keeps them apart from those of the blow that led to it."""
 
 
 def face_pinning(attack: Attack, who: Profile) -> Procedure[Profile]:
@@ -90,12 +93,13 @@ def attack(declared: Attack, *, alone: bool = True, given: Result | None = None)
         attacker, target = so_far.attacker, so_far.target
         same_hand = blow.weapon is declared.weapon
         weapon = so_far.weapon if same_hand else blow.weapon
-        if (
-            not (attacker.can_act and target.targetable)
-            or weapon.ammo == 0
-            or 0 < blow.round <= weapon.recharges_in
-        ):
+        if not attacker.can_act or weapon.ammo == 0 or 0 < blow.round <= weapon.recharges_in:
             break
+        if any(blow.target is who for who in declared.caught):
+            so_far = yield from _blow_at_another(declared, blow.but(attacker=attacker, weapon=weapon), so_far)
+            continue
+        if not target.targetable:
+            continue
         yield Line(f"{attacker} attacks again: {weapon.name}.", audience=attacker.witnesses)
         again = blow.on(target).but(attacker=attacker, weapon=weapon, caught=())
         now = yield from _blow(again, attack_trial(again), last_step=False)
@@ -109,6 +113,19 @@ def attack(declared: Attack, *, alone: bool = True, given: Result | None = None)
     if declared.round:
         attacker = yield from _guard_after(declared, attacker)
     return so_far.but(attacker=attacker, helpers=tuple(helpers))
+
+
+def further_blow(blow: Attack) -> Procedure[AttackOutcome]:
+    """One that an effect adds. It takes none of the turn."""
+    return under(FURTHER, _blow(blow, attack_trial(blow), last_step=False))
+
+
+def _blow_at_another(declared: Attack, blow: Attack, so_far: AttackOutcome) -> Procedure[AttackOutcome]:
+    yield Line(f"{blow.attacker} attacks {blow.target} too.", audience=blow.target.witnesses)
+    now = yield from further_blow(blow)
+    others = zip(declared.caught, so_far.caught, strict=True)
+    caught = tuple(now.target if before is blow.target else who for before, who in others)
+    return so_far.but(attacker=now.attacker, weapon=now.weapon, caught=caught)
 
 
 def _guard_after(declared: Attack, attacker: Profile) -> Procedure[Profile]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rules.d100.actions.half_actions import FULL, HALF, halves_for, overspending
-from rules.d100.attack.declaration import Aim, Attack, Mode, Shot
+from rules.d100.attack.declaration import Aim, Attack, Mode, Shot, is_trained, two_weapons_like
 from rules.d100.attack.to_hit import rounds_fired
 from rules.d100.character.comrades import has_loader
 from rules.d100.character.profile import Profile
@@ -68,8 +68,19 @@ def halves_taken(attack: Attack) -> int:
     return max(halves, numbers.two_weapon_halves) if attack.off_hand else halves
 
 
+def _talents_lacked(attack: Attack) -> Iterator[str]:
+    needed: dict[str, str] = {}
+    if attack.mode in {Mode.SWIFT, Mode.LIGHTNING}:
+        needed[attack.mode] = attack.mode.label
+    for weapon in (attack.weapon, attack.off_hand) if attack.off_hand else ():
+        needed[two_weapons_like(weapon)] = f"Two-Weapon Wielder ({'Melee' if weapon.melee else 'Ranged'})"
+    return (talent for way, talent in needed.items() if not is_trained(attack.rules, attack.attacker, way))
+
+
 def attack_warnings(attack: Attack) -> Iterator[Line]:
     """What the attacker's effects have to say, and at most one about the turn of each who takes part."""
+    if lacked := " and ".join(_talents_lacked(attack)):
+        yield Line(f"{attack.attacker} lacks {lacked}.", Tone.NOTE, audience=attack.attacker.confidants)
     for each in attack.effects.at(Effect.warnings):
         for words in each.warnings(attack):
             yield Line(words, Tone.NOTE, audience=attack.attacker.confidants)

@@ -3,7 +3,17 @@
 import math
 from collections.abc import Callable, Iterator
 
-from rules.d100.attack.declaration import Aim, Attack, Band, Circumstance, Mode, Shot, modes_of, rare_modes_of
+from rules.d100.attack.declaration import (
+    Aim,
+    Attack,
+    Band,
+    Circumstance,
+    Mode,
+    Shot,
+    modes_of,
+    rare_modes_of,
+    strikes_several,
+)
 from rules.d100.character.bonuses import bonus
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import AVERAGE_SIZE, SIZES, Characteristic, Kind, Profile
@@ -152,7 +162,7 @@ def _check(attack: Attack) -> None:
     for who in (target, *attack.caught):
         if not who.targetable:
             raise Refused(f"{who} is out of the fight, and cannot be targeted.")
-    if attack.caught and not catches_several(attack):
+    if attack.caught and not (catches_several(attack) or strikes_several(attack)):
         raise Refused(
             f"The {weapon.name} hits one target. Blast, Spray, Flame and suppressing fire catch more."
         )
@@ -191,11 +201,19 @@ def _manner(attack: Attack) -> Iterator[Term]:
 
 def circumstances_of(attack: Attack) -> list[Circumstance]:
     """Those that can change it."""
+    hindrances = (Circumstance.UNBRACED, Circumstance.OFF_HAND, Circumstance.DARKNESS)
+    awkward = [each for each in hindrances if circumstance_modifier(attack, each)]
     if attack.weapon.melee:
-        return [Circumstance.RUNNING, Circumstance.UNAWARE, Circumstance.WHOLLY_COVERED]
+        return [Circumstance.RUNNING, Circumstance.UNAWARE, Circumstance.WHOLLY_COVERED, *awkward]
     if sprays(attack):
         return [Circumstance.UNAWARE, Circumstance.ENGAGED, Circumstance.WHOLLY_COVERED]
-    return [Circumstance.RUNNING, Circumstance.INTO_MELEE, Circumstance.UNAWARE, Circumstance.ENGAGED]
+    return [
+        Circumstance.RUNNING,
+        Circumstance.INTO_MELEE,
+        Circumstance.UNAWARE,
+        Circumstance.ENGAGED,
+        *awkward,
+    ]
 
 
 def circumstance_modifier(attack: Attack, circumstance: Circumstance) -> int:
@@ -207,6 +225,12 @@ def circumstance_modifier(attack: Attack, circumstance: Circumstance) -> int:
             return 0 if melee or _holds_still(attack) else numbers.into_melee
         case Circumstance.UNAWARE:
             return 0 if Condition.SURPRISED in attack.target.conditions else numbers.unaware
+        case Circumstance.UNBRACED:
+            return numbers.unbraced if attack.weapon.category is WeaponClass.HEAVY else 0
+        case Circumstance.OFF_HAND:
+            return 0 if attack.off_hand else numbers.off_hand
+        case Circumstance.DARKNESS if Condition.BLINDED not in attack.attacker.conditions:
+            return numbers.darkness_in_melee if melee else numbers.darkness
     return 0
 
 
