@@ -11,7 +11,6 @@ from rules.d100.character.profile import Profile, plain
 from rules.d100.character.sheet_edits import influence_name
 from rules.d100.editions import PsychicStyle
 from rules.d100.harm.fatigue import fatigue_limit
-from rules.record import to_data
 
 
 @dataclass(frozen=True)
@@ -67,9 +66,8 @@ def full_sheet_of(viewer: Viewer, character: Character) -> FullSheet:
 
 
 def _kit(item: Item) -> Kit:
-    covered = to_data(item.armour).items() if item.armour else ()
     parts = [
-        ", ".join(f"{place} {'+' if item.adds else ''}{points}" for place, points in covered if points),
+        item.armour.in_words("+" * item.adds) if item.armour else "",
         "Primitive" if item.primitive else "",
         f"force field, rating {item.rating}" if item.rating else "",
         ", ".join(item.qualities),

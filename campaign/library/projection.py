@@ -8,7 +8,7 @@ from campaign.characters.models import Character
 from campaign.encounters.firefight.combatants import numbered, numbers_taken
 from campaign.library.models import KINDS, ArmouryItem
 from rules.d100.character.body import Location, armour_at
-from rules.d100.character.gear import Armour, Item
+from rules.d100.character.gear import Item
 from rules.d100.character.profile import AVERAGE_SIZE, SIZES, Characteristic, Profile
 from rules.d100.character.weapon import Weapon
 from rules.d100.ruleset import Ruleset
@@ -94,9 +94,8 @@ def _of_weapon(weapon: Weapon) -> list[str]:
 
 
 def _of_item(item: Item) -> list[str]:
-    places = (item.armour or Armour()).besides()
     return [
-        ", ".join(f"{place} {'+' * item.adds}{points}" for place, points in places.items() if points),
+        item.armour.in_words("+" * item.adds) if item.armour else "",
         f"rating {item.rating}" * bool(item.rating),
         f"{item.count} at a time" * (item.count != 1),
     ]

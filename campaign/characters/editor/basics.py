@@ -2,12 +2,12 @@
 
 from django import forms
 
-from campaign.characters.editor.fields import Lines, Names, Number, name_field
+from campaign.characters.editor.fields import Lines, Names, Number, armour_fields, name_field
 from campaign.characters.editor.section import Section
 from campaign.play.merging import Values
 from rules.d100.character.profile import SIZES, Armour, Characteristic, Kind, Profile
 from rules.d100.character.starting_wounds import check_talents
-from rules.record import Refused, to_data
+from rules.record import Refused
 
 
 class Identity(Section):
@@ -69,16 +69,14 @@ class Unnatural(Section):
 class Protection(Section):
     title, prefix = "Armour", "armour"
 
-    head = Number("Head", 0, 99, blank=0)
-    body = Number("Body", 0, 99, blank=0)
-    arms = Number("Arms", 0, 99, blank=0)
-    legs = Number("Legs", 0, 99, blank=0)
+    def fit(self) -> None:
+        self.fields = armour_fields()
 
     def read(self, who: Profile) -> Values:
-        return dict(to_data(who.armour))
+        return dict(who.armour.by_place)
 
     def write(self, who: Profile, values: Values) -> Profile:
-        return who.but(armour=Armour(**values))
+        return who.but(armour=Armour.of(values))
 
 
 class Fate(Section):

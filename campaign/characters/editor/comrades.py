@@ -2,12 +2,12 @@
 
 from django import forms
 
-from campaign.characters.editor.fields import Number, name_field
+from campaign.characters.editor.fields import Number, armour_fields, name_field
 from campaign.characters.editor.section import Section
 from campaign.play.merging import Values
 from rules.d100.character.comrades import led_by
+from rules.d100.character.gear import PLACES
 from rules.d100.character.profile import LONGEST_NAME, Armour, Comrade, Profile
-from rules.record import to_data
 
 
 class Comrades(Section):
@@ -42,8 +42,8 @@ class Comrades(Section):
             if typed["wounds"] <= each.who.damage and typed["wounds"] < each.who.wounds:
                 lost = f"{each.who.name} has lost {each.who.damage} already. Give more, or heal them first."
                 self.add_error(f"{number}_wounds", lost)
-            ability, armour = typed.pop("ability"), {part: typed.pop(part) for part in to_data(Armour())}
-            comrades[number] = each.but(who=each.who.but(armour=Armour(**armour), **typed), ability=ability)
+            ability, armour = typed.pop("ability"), {part: typed.pop(part) for part in PLACES}
+            comrades[number] = each.but(who=each.who.but(armour=Armour.of(armour), **typed), ability=ability)
         return led_by(who, comrades)
 
     def told(self, after: Profile) -> list[str]:
@@ -66,7 +66,7 @@ def _fields(comrade: Comrade) -> dict[str, forms.Field]:
     fields["name"].label = "Name"
     if not comrade.pooled:  # so they can be hit on their own
         fields["t"] = Number("T", 0, 200)
-        fields |= {part: Number(f"{part.title()} AP", 0, 99, blank=0) for part in to_data(Armour())}
+        fields |= armour_fields(" AP")
     return fields
 
 
@@ -77,5 +77,5 @@ def _values(comrade: Comrade) -> Values:
         "ability": comrade.ability,
         "wounds": who.wounds,
         "t": who.t,
-        **to_data(who.armour),
+        **who.armour.by_place,
     }

@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from rules.d100.character.gear import PLACES
 from rules.d100.effects.perks import read_perks
 from rules.dice import D5
 from rules.record import Refused
@@ -96,6 +97,10 @@ def perk_field(example: str, label: str = "Perk") -> forms.CharField:
     field = text_field(label, 200, example)
     field.validators.append(read_by(read_perks))
     return field
+
+
+def armour_fields(suffix: str = "") -> dict[str, forms.Field]:
+    return {place: Number(place.replace("_", " ").capitalize() + suffix, 0, 99, blank=0) for place in PLACES}
 
 
 def background_field() -> Number:

@@ -8,6 +8,7 @@ from django import forms
 from campaign.characters.editor.fields import (
     Kilograms,
     Number,
+    armour_fields,
     name_field,
     perk_field,
     qualities_field,
@@ -15,14 +16,13 @@ from campaign.characters.editor.fields import (
 )
 from campaign.characters.editor.section import RowForm, Rows, Section
 from campaign.play.merging import Values
-from rules.d100.character.gear import Armour, Item, ItemKind
+from rules.d100.character.gear import PLACES, Armour, Item, ItemKind
 from rules.d100.character.profile import Profile
 from rules.d100.character.sheet_edits import with_gear
 from rules.d100.character.weapon import Weapon
 from rules.record import to_data
 
 BLANK = Item(name="")
-PLACES = Armour.__struct_fields__
 
 
 class ItemForm(RowForm[Item]):
@@ -30,10 +30,7 @@ class ItemForm(RowForm[Item]):
     kind = forms.ChoiceField(choices=[(each.value, each.label) for each in ItemKind])
     count = Number("How many", 0, 9999, blank=1)
     weight = Kilograms("Kg each")
-    head = Number("Head", 0, 99, blank=0)
-    body = Number("Body", 0, 99, blank=0)
-    arms = Number("Arms", 0, 99, blank=0)
-    legs = Number("Legs", 0, 99, blank=0)
+    head, body, right_arm, left_arm, right_leg, left_leg = armour_fields().values()
     rating = Number("Rating", 0, 100, blank=0)
     qualities = qualities_field()
     perk = perk_field("such as +10 to Awareness")
@@ -47,14 +44,15 @@ class ItemForm(RowForm[Item]):
         """What does not suit its kind is dropped, so that nothing unseen has an effect."""
         stats = to_data(thing) | values
         points = {place: stats.pop(place) for place in PLACES}
-        item = msgspec.convert(stats | {"armour": points if any(points.values()) else None}, Item)
+        armour = to_data(Armour.of(points)) if any(points.values()) else None
+        item = msgspec.convert(stats | {"armour": armour}, Item)
         if item.kind is ItemKind.FORCE_FIELD and not item.rating:
             self.add_error("rating", "A force field needs a rating from 1 to 100.")
         return item.true_to_kind()
 
 
 def read(item: Item) -> Values:
-    stats = to_data(item) | to_data(item.armour or Armour())
+    stats = to_data(item) | (item.armour or Armour()).by_place
     return {name: stats[name] for name in ItemForm.base_fields}
 
 

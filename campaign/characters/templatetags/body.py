@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from django import template
 
+from rules.d100.character.gear import PLACES
 from rules.story import counted
 
 register = template.Library()
-PLACES = ("head", "body", "right_arm", "left_arm", "right_leg", "left_leg")
 
 
 @register.filter
@@ -19,6 +19,8 @@ def in_words(body: Mapping[str, Mapping[str, int | None]]) -> str:
         facts = [] if armour is None else [f"armour {armour}"]
         if hits:
             facts.append(counted(hits, "hit"))
+        if body[place].get("injured"):
+            facts.append("a lasting injury")
         if facts:
             sentences.append(f"{place.replace('_', ' ').capitalize()}: {', '.join(facts)}.")
     return " ".join(sentences)

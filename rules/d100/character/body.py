@@ -1,10 +1,12 @@
-"""Where hits land, and the armour that they meet."""
+"""Where hits land, and the armour that they meet, and the injuries that they leave."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import cached_property
 
+from rules.d100.character.gear import ItemKind
 from rules.d100.character.profile import Profile
 from rules.d100.effects.effect import Effect
 from rules.d100.effects.in_play import effects_of
@@ -44,7 +46,15 @@ _FURTHER_HITS = {
     "body": ("body", "arm", "head", "arm", "body"),
     "leg": ("leg", "body", "arm", "head", "body"),
 }
-_ARMOUR = {"head": "head", "body": "body", "arm": "arms", "leg": "legs"}
+_PARTS_NAMED = {
+    "arm": re.compile(r"\b(arm|hand|finger|thumb|wrist|elbow|shoulder)s?\b"),
+    "leg": re.compile(r"\b(legs?|foot|feet|toes?|ankle|knee|limp)\b"),
+    "head": re.compile(r"\b(head|skull|face|jaw|eyes?|ears?|nose|teeth|concussion)\b"),
+    "body": re.compile(r"\b(body|chest|ribs?|lungs?|organs?|internal|spine)\b"),
+}
+_GONE = re.compile(r"\b(lost|missing|severed|amputated|no)\b")
+_WHOLE_HAND = re.compile(r"\b(hand|arm)\b")
+_DIGITS = re.compile(r"\b(finger|thumb)s?\b")
 
 
 def first_location(roll: int) -> Location:
@@ -68,27 +78,56 @@ def added_armour(rules: Ruleset, who: Profile, location: Location) -> list[Term]
 
 def armour_at(rules: Ruleset, who: Profile, location: Location, *, against_primitive: bool = False) -> int:
     """The best piece worn, plus any piece that adds. Against a Primitive weapon, modern armour doubles."""
-    part, modern = _ARMOUR[location.part], 2 if against_primitive else 1
-    best: int = getattr(who.armour, part)
+    best, modern = who.armour.at(location), 2 if against_primitive else 1
     if against_primitive:
         wearing = effects_of(rules, who).at(Effect.wears_primitive)
         best *= 1 if any(each.wears_primitive(who) for each in wearing) else modern
     added = modern * sum([term.value for term in added_armour(rules, who, location)])
     for item in who.gear:
-        points = getattr(item.armour, part) if item.armour and item.active else 0
+        points = item.armour.at(location) if item.armour and item.active else 0
         points *= 1 if item.primitive else modern
         best, added = (best, added + points) if item.adds else (max(best, points), added)
     return max(0, best + added)
 
 
+def place_named(words: str) -> Location | None:
+    """Where "Lost hand (left arm)" or "Bionic right leg" is. A limb needs its side."""
+    words = words.lower()
+    part = next((part for part, named in _PARTS_NAMED.items() if named.search(words)), None)
+    if part in {"arm", "leg"}:
+        side = re.search(r"\b(left|right)\b", words)
+        return Location(f"{side[1]}_{part}") if side else None
+    return Location(part) if part else None
+
+
+def lost_hands(who: Profile) -> list[str]:
+    """The injuries that cost them a hand, less one for each cybernetic hand or arm that can stand in."""
+    lost = {
+        place_named(injury): injury
+        for injury in who.injuries
+        if _GONE.search(injury.lower()) and _is_a_hand(injury)
+    }
+    for item in who.gear:
+        if lost and item.kind is ItemKind.CYBERNETIC and item.active and _is_a_hand(item.name):
+            side = place_named(item.name) or next(iter(lost))
+            lost.pop(side if side in lost else None, "")
+    return list(lost.values())
+
+
+def _is_a_hand(words: str) -> bool:
+    return bool(_WHOLE_HAND.search(words.lower()) and not _DIGITS.search(words.lower()))
+
+
 def body_picture(
     rules: Ruleset, who: Profile, hits: Iterable[Location] = (), *, armour: bool = True
 ) -> Picture:
+    """Without `armour`, it is for those who do not know the sheet, and shows only the hits."""
     count = Counter(hits)
-    return Picture(
-        "body",
-        {
-            at.value: {"armour": armour_at(rules, who, at) if armour else None, "hits": count[at]}
-            for at in Location
-        },
-    )
+    parts: dict[str, dict[str, object]] = {
+        at.value: {"armour": armour_at(rules, who, at) if armour else None, "hits": count[at]}
+        for at in Location
+    }
+    for injury in who.injuries if armour else ():
+        if at := place_named(injury):
+            parts[at]["injured"] = True
+    return Picture("body", parts)

@@ -1,10 +1,10 @@
 """What a character has beside weapons: kit, armour, cybernetics, force fields, ammunition and powers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from rules.d100.character.weapon import Craftsmanship, Kilograms, PerkText, Qualities, Weapon
 from rules.record import Record
@@ -12,11 +12,46 @@ from rules.record import Record
 Points = Annotated[int, Meta(ge=0, le=99)]
 
 
+PLACES = ("head", "body", "right_arm", "left_arm", "right_leg", "left_leg")
+_PAIRS = {"arms": ("right_arm", "left_arm"), "legs": ("right_leg", "left_leg")}
+_PAIR_OF = {limb: pair for pair, limbs in _PAIRS.items() for limb in limbs}
+
+
 class Armour(Record, frozen=True):
+    """`arms` and `legs` are for each limb that has no number of its own."""
+
     head: Points = 0
     body: Points = 0
     arms: Points = 0
     legs: Points = 0
+    right_arm: Points | UnsetType = UNSET
+    left_arm: Points | UnsetType = UNSET
+    right_leg: Points | UnsetType = UNSET
+    left_leg: Points | UnsetType = UNSET
+
+    @classmethod
+    def of(cls, by_place: Mapping[str, int]) -> "Armour":
+        """From a number for each of `PLACES`. Limbs that are alike are kept as a pair."""
+        points = {place: by_place[place] for place in PLACES}
+        for pair, (right, left) in _PAIRS.items():
+            if points[right] == points[left]:
+                points[pair] = points.pop(right)
+                del points[left]
+        return cls(**points)
+
+    def at(self, place: str) -> int:
+        own = getattr(self, place)
+        points: int = getattr(self, _PAIR_OF[place]) if own is UNSET else own
+        return points
+
+    @property
+    def by_place(self) -> dict[str, int]:
+        return {place: self.at(place) for place in PLACES}
+
+    def in_words(self, sign: str = "") -> str:
+        """Such as "body 4, legs 2, left arm 3"."""
+        covered = Armour.of(self.by_place).besides().items()
+        return ", ".join(f"{place.replace('_', ' ')} {sign}{points}" for place, points in covered if points)
 
 
 class ItemKind(StrEnum):

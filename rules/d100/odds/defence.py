@@ -22,8 +22,6 @@ from rules.odds.distribution import mixed, successes, tally
 from rules.odds.sampling import Choices, chosen
 from rules.story import Term
 
-_ONE_OF_EACH_PART = {location.part: location for location in Location}
-
 
 class Defence:
     """A Dodge or Parry, and then a force field."""
@@ -78,15 +76,14 @@ class Shelters:
 
     def __init__(self, attack: Attack, most_hits: int) -> None:
         self.attack, self.most_hits = attack, most_hits
-        met = {part: shelter_at(attack, attack.target, at) for part, at in _ONE_OF_EACH_PART.items()}
-        self.places = {shelter: _ONE_OF_EACH_PART[part] for part, shelter in met.items()}
-        self._rows: dict[str, tuple[int, ...]] = {}
+        met = {at: shelter_at(attack, attack.target, at) for at in Location}
+        self.places = {shelter: at for at, shelter in met.items()}
+        self._rows: dict[Location, tuple[int, ...]] = {}
         self._all_alike = [((0,) * most_hits, 1.0)]
         if len(self.places) > 1:
-            numbers = {part: list(self.places).index(shelter) for part, shelter in met.items()}
+            numbers = {at: list(self.places).index(shelter) for at, shelter in met.items()}
             self._rows = {
-                part: tuple(numbers[at.part] for at in locations(first, most_hits))
-                for part, first in _ONE_OF_EACH_PART.items()
+                first: tuple(numbers[at] for at in locations(first, most_hits)) for first in Location
             }
 
     def met(self, rolls: range) -> list[tuple[tuple[int, ...], float]]:
@@ -94,7 +91,7 @@ class Shelters:
         if not self._rows:
             return self._all_alike
         firsts = Counter(first_place(self.attack, roll) for roll in rolls)
-        return [(self._rows[first.part], times / len(rolls)) for first, times in firsts.items()]
+        return [(self._rows[first], times / len(rolls)) for first, times in firsts.items()]
 
     def stopped(self, shot: Shot) -> list[int]:
         """The protection behind each, which must not change from one hit to the next."""

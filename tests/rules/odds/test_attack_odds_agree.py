@@ -46,7 +46,7 @@ def made_up(luck, damage, *qualities, melee=False, rof="S/2/2", most_wounds=14):
     assist = Switch.PC_ASSIST if kind is pc else Switch.MOOK_ASSIST
     target = luck.choice([pc, troop, troop, elite])(
         "Other",
-        armour={part: luck.randint(0, 5) for part in ("head", "body", "arms", "legs")},
+        armour={part: luck.randint(0, 5) for part in ("head", "body", "arms", "legs")} | {"left_arm": 6},
         unnatural={"t": luck.choice([0, 0, 2])},
         ag=luck.randint(20, 50),
         wounds=luck.randint(1, most_wounds),
@@ -94,7 +94,7 @@ def assert_matches_the_procedure(declared, choices, given=None):
         for face in range(1, 101):
             result = judge(declared.rules, declared.attacker, trial, face)
             degrees = result.degrees if question.kind == "attack" else min(result.degrees, 3)
-            place = question.kind == "attack" and first_location(face).part
+            place = question.kind == "attack" and first_location(face)
             detail = result.success and question.kind != "confirm" and (degrees, place)
             alike[result.success, result.jammed, detail].append(face)
         return [((faces[0],), len(faces) / 100) for faces in alike.values()]

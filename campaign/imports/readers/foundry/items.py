@@ -153,12 +153,11 @@ def _armour(fields: Fields) -> dict[str, int]:
     points = {}
     for part, sides in PARTS.items():
         each = [fields.number(f"{under}.{side}") or 0 for side in sides]
-        points[part] = min(each)
-        if max(each) != min(each):
-            fields.doubt(
-                f"The armour on its {part} differs, and the lower is used for both. Check it.",
-                f"Armour on the {part}: left {each[0]}, right {each[1]}",
-            )
+        if max(each) == min(each):
+            points[part] = each[0]
+        else:
+            limb = part.removesuffix("s")
+            points[f"left_{limb}"], points[f"right_{limb}"] = each
     return points
 
 

@@ -174,8 +174,12 @@ def test_a_pack_holds_the_last_version_of_what_is_not_deleted():
     ]
     parsed_file = foundry.read("\r\n\r\n".join(map(json.dumps, lines)))
     gun, coat = parsed_file.parsed_items
-    assert (parsed_file.kind, gun.weapon.pen, coat.item.armour) == ("gear", 4, Armour(arms=2))
-    assert coat.notes == ("Armour on the arms: left 2, right 3",)
+    assert (parsed_file.kind, gun.weapon.pen, coat.item.armour) == (
+        "gear",
+        4,
+        Armour(left_arm=2, right_arm=3),
+    )
+    assert coat.notes == ()
     assert "Guns" in parsed_file.warnings[0]
 
 
