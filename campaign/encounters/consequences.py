@@ -13,7 +13,7 @@ from campaign.encounters.chase.state import KIND as CHASE
 from campaign.encounters.chase.state import runners
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND as FIREFIGHT
-from campaign.encounters.firefight.turn_wizards import withdraw_idle_starts
+from campaign.encounters.firefight.turn_wizards import prompt_start, withdraw_idle_starts
 from campaign.encounters.models import Combatant, Encounter
 from campaign.play import driver
 from campaign.play.changes import Change, in_detail
@@ -42,11 +42,12 @@ def cut_loose_ties(gate: Gate, **_: Any) -> None:
     if _moves_anyone(gate.changes) or _to(Character, gate.changes, PLACE):
         place_runners(gate)
     _end_broken_grapples(gate)
-    _end_spent_rounds(gate)
+    _pass_the_turn(gate)
 
 
 @receiver(moved_on)
-def ask_what_is_due(viewer: Viewer, changes: list[Change], **_: Any) -> None:
+def ask_what_is_due(viewer: Viewer, changes: list[Change], retraced: bool = False, **_: Any) -> None:
+    """`retraced` changes are an undo's or a redo's, which start no turn afresh."""
     staged = {each.pk for each in _to(Encounter, changes, {"stage"})}
     chases = _chases_of(viewer.campaign.pk, changes)
     if staged:
@@ -55,6 +56,9 @@ def ask_what_is_due(viewer: Viewer, changes: list[Change], **_: Any) -> None:
         driver.refresh_open(viewer, chase)
     if _to(Character, changes, START_OF_TURN) or _to(Encounter, changes, {"turn", "initiative", "groups"}):
         withdraw_idle_starts(viewer)
+    if not retraced:
+        for fight in Encounter.objects.filter(pk__in=_turns_passed(changes), kind=FIREFIGHT):
+            prompt_start(viewer, fight)
     if _to(Character, changes, FEAR) or _to(Combatant, changes, FEAR_IN_A_FIGHT) or _moves_anyone(changes):
         ask_for_fear(viewer)
 
@@ -70,20 +74,26 @@ def _moves_anyone(changes: Iterable[Change]) -> bool:
     return any(part.path[-1] not in TALLY for part in parts)
 
 
+def _turns_passed(changes: Iterable[Change]) -> set[int]:
+    """The encounters in which a new turn has begun."""
+    parts = (part for each in _to(Encounter, changes, {"turn"}) for part in in_detail(each))
+    return {part.pk for part in parts if part.path[-1] in {"turn", "round", "acting"}}
+
+
 def _chases_of(campaign_id: int, changes: Iterable[Change]) -> set[Encounter]:
     """The chases in which someone's standing has changed."""
     changed = {str(each.pk) for each in _to(Character, changes, STANDING)}
     return {chase for key, chase in runners(campaign_id).items() if key in changed} if changed else set()
 
 
-def _end_spent_rounds(gate: Gate) -> None:
-    """A round also ends when the last to act in it falls, leaves or is surprised."""
-    if changed := {each.pk for each in _to(Character, gate.changes, STANDING)}:
+def _pass_the_turn(gate: Gate) -> None:
+    """A turn also ends when whoever has it falls, leaves or is surprised."""
+    if changed := {each.pk for each in _to(Character, gate.changes, STANDING | PLACE)}:
         theirs = Combatant.objects.filter(character__in=changed).values("encounter")
         for encounter in Encounter.objects.filter(pk__in=theirs, kind=FIREFIGHT):
             if encounter.running:
                 fight = Fight(encounter).just(())
-                if fight.turn.round > fight.state.turn.round > 0:
+                if fight.state.turn.round and fight.turn != fight.state.turn:
                     fight.remember(gate, turn=fight.turn)
 
 

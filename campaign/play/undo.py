@@ -127,7 +127,7 @@ def redo(viewer: Viewer, action: Action) -> None:
             together.update(undone=None)
         if action.encounter:
             refresh_open(viewer, action.encounter, play_on=False)
-        moved_on.send(Gate, viewer=viewer, changes=changes)
+        moved_on.send(Gate, viewer=viewer, changes=changes, retraced=True)
 
 
 def correct(viewer: Viewer, action: Action, token: str) -> None:
@@ -276,7 +276,7 @@ def _undoing(viewer: Viewer) -> Iterator[tuple[datetime, list[Change]]]:
         unfinished = list(actions.filter(status=OPEN).values_list("pk", flat=True))
         yield now, changes
         actions.filter(pk__in=unfinished, status=Action.Status.WITHDRAWN).update(undone=now)
-        moved_on.send(Gate, viewer=viewer, changes=changes)
+        moved_on.send(Gate, viewer=viewer, changes=changes, retraced=True)
 
 
 def _reverse(action: Action, now: datetime) -> list[Change]:

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from rules.odds.answer import Odds
 from rules.odds.distribution import tally
-from rules.questions import Answer, Checklist, Choice, How, Note, Procedure, Roll
+from rules.questions import YES, Answer, Checklist, Choice, How, Note, Procedure, Roll
 from rules.replay import Asked, Source, run, stored
 
 T = TypeVar("T")
@@ -16,6 +16,9 @@ USUAL_RUNS = 2000
 
 Choices = Mapping[str, str]
 """Standing answers, keyed as in a case: {"react": "dodge"}. The rest take the passive option."""
+
+WHAT_IS_FREE = "*"
+"""Among `Choices`, the answer to any other offer that costs no Fate."""
 
 Seen = tuple[int, Mapping[str, bool]]
 """What one outcome counts for, and which events happened in it."""
@@ -62,6 +65,8 @@ def standing_answer(choices: Choices, asked: Asked) -> Answer | None:
     question, wanted = asked.question, chosen(choices, asked.name)
     if isinstance(question, Choice):
         offered = [option.key for option in question.options]
+        if not wanted and any(option.key == YES and not option.fate for option in question.options):
+            wanted = choices.get(WHAT_IS_FREE)
         return Answer(wanted if wanted and wanted in offered else question.passive or offered[0])
     if isinstance(question, Checklist):
         return Answer(())

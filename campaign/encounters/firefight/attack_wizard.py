@@ -128,8 +128,15 @@ def _defending(viewer: Viewer, midway: Midway, option: str) -> str:
     if midway.is_about_the_target and _knows(viewer, declared.attacker, *declared.helpers, *declared.caught):
         return _harm(midway, option, hits)
     unhit = landing.distribution[0]
-    says_more = unhit and (most > 1 or midway.kind != "react")  # than the option's own chance
+    says_more = unhit and (most > 1 or percent(unhit) != _own_chance(midway.asked.question, option))
     return f"{hits}\n{percent(unhit)} to avoid {'all' if most > 1 else 'it'}" if says_more else hits
+
+
+def _own_chance(question: Question, option: str) -> str:
+    """What the option's button says already. It is that of one roll."""
+    assert isinstance(question, Choice)
+    shown = next(each.sum for each in question.options if each.key == option)
+    return percent((shown.chance or 0) / 100) if shown else ""
 
 
 def position_of(fight: Fight, attacker: str, target: str) -> Position:

@@ -64,9 +64,6 @@ class RollInitiative(Wizard[Latecomers, Initiative, Rolled]):
             gate, Fight.under_way(gate.action.encounter), {key: n for key, (n, _) in outcome.items()}
         )
 
-    def afterwards(self, viewer: Viewer, encounter: Encounter | None, outcome: Rolled) -> str:
-        return _prompt_start(viewer, encounter)
-
 
 def set_initiative(gate: Gate, fight: Fight, totals: dict[str, int]) -> None:
     """Whoever is acting keeps the turn."""
@@ -123,9 +120,6 @@ class EndTurn(Wizard[WhichTurn, Ending, list[Profile]]):
         store(gate, changed.values())
         fight.remember(gate, turn=turn)
 
-    def afterwards(self, viewer: Viewer, encounter: Encounter | None, outcome: list[Profile]) -> str:
-        return _prompt_start(viewer, encounter)
-
 
 @register
 class StartTurn(Wizard[WhichTurn, Ending, list[Profile]]):
@@ -153,9 +147,8 @@ class StartTurn(Wizard[WhichTurn, Ending, list[Profile]]):
         store(gate, outcome)
 
 
-def _prompt_start(viewer: Viewer, encounter: Encounter | None) -> str:
-    driver.prompt(viewer, StartTurn, WhichTurn(turn_name(Fight.under_way(encounter).state.turn)), encounter)
-    return ""
+def prompt_start(viewer: Viewer, encounter: Encounter) -> None:
+    driver.prompt(viewer, StartTurn, WhichTurn(turn_name(Fight(encounter).state.turn)), encounter)
 
 
 def withdraw_idle_starts(viewer: Viewer) -> None:

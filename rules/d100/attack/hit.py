@@ -16,6 +16,8 @@ from rules.dice import D5
 from rules.questions import Procedure, overrule, roll
 from rules.story import Line, Sum, Term, Tone, both, counted, first_allowed
 
+PEN = "Pen"
+
 
 def added_damage(shot: Shot) -> list[Term]:
     """What every hit gains, beside its dice and the weapon's modifier."""
@@ -30,10 +32,23 @@ def added_damage(shot: Shot) -> list[Term]:
 
 
 def penetration(shot: Shot) -> int:
+    return max(0, shot.attack.wielded.pen + sum([term.value for term in _pen_changes(shot)]))
+
+
+def _pen_changes(shot: Shot) -> list[Term]:
+    attack = shot.attack
+    return attack.effects.changes(Effect.pen, attack.wielded.pen, lambda each, pen: each.pen(shot, pen))
+
+
+def _pierced(shot: Shot, points: int) -> list[Term]:
+    """The weapon's Pen and then each effect's, as far as there are points for it to pierce."""
     pen = shot.attack.wielded.pen
-    for each in shot.attack.effects.at(Effect.pen):
-        pen = each.pen(shot, pen)
-    return max(0, pen)
+    terms = [Term(PEN, min(pen, points), "damage")]
+    for change in _pen_changes(shot):
+        pen += change.value
+        gain = min(max(0, pen), points) - sum([term.value for term in terms])
+        terms.append(Term(f"{PEN} from {change.label}", gain, change.rule))
+    return terms
 
 
 def cover_at(attack: Attack, location: Location) -> int:
@@ -72,7 +87,7 @@ def banishes(attack: Attack) -> bool:
 
 def protection(shot: Shot, target: Profile, location: Location) -> list[Term]:
     """Armour and cover less Pen, then Toughness. Pen never reaches Toughness."""
-    attack, pen = shot.attack, penetration(shot)
+    attack = shot.attack
     if target.daemonic and banishes(attack):
         target = target.but(daemonic=0)
     for each in attack.effects.at(Effect.soaker):
@@ -87,7 +102,7 @@ def protection(shot: Shot, target: Profile, location: Location) -> list[Term]:
         Term("armour", -worn, "damage"),
         *(term.but(value=-term.value) for term in named),
         Term("cover", -cover, "cover_and_fields"),
-        Term("Pen", min(pen, armour + cover), "damage"),
+        *_pierced(shot, armour + cover),
         *toughness_terms(attack.rules, target),
         *(term.but(value=-term.value) for each in soaking for term in each.soak(shot, target)),
     ]
@@ -159,6 +174,14 @@ def land(
     return hit, target
 
 
+def _one_pen(stopped: list[Term]) -> list[Term]:
+    """The target feels the Pen, but does not learn what gave it."""
+    parts = [term for term in stopped if term.label.startswith(f"{PEN} from ")]
+    more = sum([term.value for term in parts])
+    rest = (term for term in stopped if term not in parts)
+    return [term.but(value=term.value + more) if term.label == PEN else term for term in rest]
+
+
 def _told(shot: Shot, hit: Hit, dice: HitDice, damage: Sum, stopped: list[Term], why: str) -> Line:
     """Each side reads its own half of the sum. Only those who know both read it all."""
     attacker, target = shot.attack.attacker, shot.attack.target
@@ -166,7 +189,7 @@ def _told(shot: Shot, hit: Hit, dice: HitDice, damage: Sum, stopped: list[Term],
     done = f"{dealt}, {counted(hit.wounds, 'wound')}{why}."
     public = done if target.onlookers is None else f"{dealt}."
     tone = Tone.BAD if hit.wounds else Tone.PLAIN
-    whole, taken = Sum.of(*damage.terms, *stopped), Sum.of(Term("damage", hit.damage), *stopped)
+    whole, taken = Sum.of(*damage.terms, *stopped), Sum.of(Term("damage", hit.damage), *_one_pen(stopped))
     thrown = dice.thrown if attacker.onlookers is None else dice.thrown.but(faces=())
     return first_allowed(
         Line(done, tone, dice.thrown, whole, audience=both(attacker.confidants, target.confidants)),

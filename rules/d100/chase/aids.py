@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import lru_cache
 
 from rules.d100.chase.field import Field, Runner
-from rules.d100.checks.trial import Result, Trial, roll_test
+from rules.d100.checks.trial import Result, Trial, take_test
 from rules.d100.editions import Edition
 from rules.dice import D100
 from rules.questions import Option, Procedure, choose, together
@@ -91,9 +91,16 @@ def pick_aid(field: Field, runner: Runner, plain: Trial) -> Procedure[Aid | None
     return None if picked == NO_AID else Aid(picked)
 
 
+def chase_test(field: Field, runner: Runner, trial: Trial, kind: str = "test") -> Procedure[Result]:
+    """With any free re-roll, but no Fate."""
+    who = runner.who.but(fate=0)
+    result, _ = yield from take_test(field.counting, who, trial, kind, automatic=runner.gait.automatic)
+    return result
+
+
 def try_aid(field: Field, runner: Runner, aid: Aid) -> Procedure[Result]:
     yield Line(f"{runner.who} tries an aid ({ways(field.rules.numbers)[aid].label.lower()}).", Tone.NOTE)
-    return (yield from roll_test(field.counting, runner.who, aid_trial(field, runner, aid), "aid_test"))
+    return (yield from chase_test(field, runner, aid_trial(field, runner, aid), "aid_test"))
 
 
 def help_from(field: Field, runner: Runner, aid: Aid, result: Result) -> Procedure[Help]:
@@ -132,8 +139,7 @@ def counter_trial(field: Field, pursuer: Runner) -> Trial:
 
 
 def _counter(field: Field, pursuer: Runner) -> Procedure[Result]:
-    trial = counter_trial(field, pursuer)
-    return roll_test(field.counting, pursuer.who, trial, "counter", automatic=pursuer.gait.automatic)
+    return chase_test(field, pursuer, counter_trial(field, pursuer), "counter")
 
 
 def _obstacle(field: Field, counter: Result) -> Term:

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from rules.d100.character.profile import Profile
-from rules.d100.chase.aids import Help, help_from, pick_aid, try_aid
+from rules.d100.chase.aids import Help, chase_test, help_from, pick_aid, try_aid
 from rules.d100.chase.field import Course, Ending, Field, Pursuit, Runner, decide, standing
 from rules.d100.checks.opposed import Effort, winner
-from rules.d100.checks.trial import Result, Trial, judge, offer_reroll, roll_test
+from rules.d100.checks.trial import Result, Trial, judge, offer_reroll, rerolled_by
 from rules.d100.ruleset import Ruleset
 from rules.questions import Option, Procedure, choose, overrule, together
 from rules.record import Record
@@ -143,8 +143,7 @@ def running_trial(field: Field, runner: Runner, helps: Helps = (), against: Runn
 
 def _run(field: Field, runner: Runner, helps: Helps) -> Procedure[Effort]:
     trial = running_trial(field, runner, helps)
-    result = yield from roll_test(field.counting, runner.who, trial, automatic=runner.gait.automatic)
-    return Effort(runner.who, trial, result)
+    return Effort(runner.who, trial, (yield from chase_test(field, runner, trial)))
 
 
 def paired(field: Field, pursuit: Pursuit, efforts: dict[str, Effort], helps: Helps) -> tuple[Effort, Effort]:
@@ -160,6 +159,8 @@ def _second_wind(field: Field, runner: Runner, efforts: dict[str, Effort], helps
     """Fate is offered on a failure that would lose the chase, so that other rounds stay one tap."""
     effort, course = efforts[runner.id], field.course
     if effort.result.success or not runner.who.fate or runner.gait.automatic:
+        return effort
+    if rerolled_by(effort.trial, effort.result):  # so it is a second roll, which stands
         return effort
     ahead = (
         scored(field.counting, course, each, *paired(field, each, efforts, helps))

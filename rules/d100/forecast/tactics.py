@@ -14,15 +14,15 @@ from rules.d100.checks.trial import judge
 from rules.d100.effects.in_play import needs_test
 from rules.d100.forecast.scene import Scene
 from rules.d100.harm.fate import Aftermath
-from rules.odds.sampling import Choices
+from rules.odds.sampling import WHAT_IS_FREE, Choices
 from rules.questions import YES
 from rules.record import Refused
 
 Ranking = tuple[tuple[str, Mode], ...]
 """The weapons and modes that the rules allow, best first."""
 
-CHOICES: Choices = {"aftermath": Aftermath.LEFT_FOR_DEAD.value, "drop": YES}
-"""Fate is burned to live, and never spent. A weapon that overheats is dropped."""
+CHOICES: Choices = {"aftermath": Aftermath.LEFT_FOR_DEAD.value, WHAT_IS_FREE: YES}
+"""Fate is burned to live, and never spent. Whatever else is offered is taken, such as a Counter Attack."""
 
 _PLAIN_MODES = (Mode.SINGLE, Mode.SEMI, Mode.FULL)
 _TALENTED_MODES = (Mode.SWIFT, Mode.LIGHTNING)

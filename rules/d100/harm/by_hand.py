@@ -11,6 +11,7 @@ from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Amount, Characteristic, Name, Part, Profile
 from rules.d100.character.weapon import DamageType
 from rules.d100.checks.trial import prepare, take_test
+from rules.d100.effects.in_play import immunity
 from rules.d100.harm.fate import come_round, face_death, return_from_absence
 from rules.d100.harm.fatigue import at_fatigue, tire
 from rules.d100.harm.wounds import hazard_wounds, heal, toll, wound
@@ -129,7 +130,7 @@ def _adjust(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profi
         case What.FALL:
             return (yield from fall(rules, who, amount, change.location))
         case What.AFFLICT | What.RELIEVE:
-            return (yield from _set_condition(who, change))
+            return (yield from _set_condition(rules, who, change))
         case What.RELOAD:
             yield Line(f"{who} reloads the {change.weapon}.", audience=who.witnesses)
             weapon = who.weapon(change.weapon)
@@ -172,7 +173,7 @@ def _clear_jam(rules: Ruleset, who: Profile, name: str) -> Procedure[Profile]:
     return who
 
 
-def _set_condition(who: Profile, change: Adjustment) -> Procedure[Profile]:
+def _set_condition(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profile]:
     condition, rounds = change.condition, change.amount
     if change.what is What.RELIEVE:
         yield Line(f"{who}: {condition.label} ends.", Tone.GOOD, audience=who.witnesses)
@@ -184,6 +185,9 @@ def _set_condition(who: Profile, change: Adjustment) -> Procedure[Profile]:
         Line(f"{who}: {condition.label}{how_long}.", Tone.BAD, audience=who.onlookers),
         Line(f"{who}: {condition.label}.", Tone.BAD, audience=who.witnesses),
     )
+    if effect := immunity(rules, who, condition):
+        text = f"{effect.label} makes {who} immune to that. It is set all the same."
+        yield Line(text, Tone.NOTE, audience=who.confidants)
     who = who.free_of(condition).suffering(condition, rounds)
     return who.but(under_fire=True) if condition is Condition.PINNED else who
 

@@ -9,7 +9,7 @@ from rules.d100.chase.aids import Aid, Help, aid_trial, counter_trial, help_of, 
 from rules.d100.chase.field import Field, Pursuit, Runner
 from rules.d100.chase.round import for_not_winning, for_winning, running_trial
 from rules.d100.checks.opposed import Rank, rank, tie_break
-from rules.d100.checks.trial import Result, Trial, judge
+from rules.d100.checks.trial import Result, Trial, judge, rerolled_by
 from rules.dice import D100
 from rules.record import Record
 
@@ -25,6 +25,7 @@ class _Band(Record, frozen=True):
     result: Result
     ranks: list[Rank]  # lowest first
     for_not_winning: int
+    weight: float  # the chance of ending on any one of them
 
 
 def round_swings(field: Field, pursuit: Pursuit, aids: Mapping[str, Aid]) -> Swings:
@@ -42,8 +43,8 @@ def round_swings(field: Field, pursuit: Pursuit, aids: Mapping[str, Aid]) -> Swi
 
     swings: Swings = defaultdict(float)
     for (chaser, fleer), chance in targets.items():
-        for swing, pairs in _opposed(field, bands[pursuer.id, chaser], bands[quarry.id, fleer]).items():
-            swings[swing] += chance * pairs / len(FACES) ** 2
+        for swing, share in _opposed(field, bands[pursuer.id, chaser], bands[quarry.id, fleer]).items():
+            swings[swing] += chance * share
     return swings
 
 
@@ -65,15 +66,17 @@ def help_chances(field: Field, runner: Runner, aid: Aid | None) -> dict[Help, fl
 
 def result_chances(field: Field, runner: Runner, trial: Trial) -> list[tuple[Result, float]]:
     """One result stands for all that pass or fail by as much."""
-    return [(alike[0], len(alike) / len(FACES)) for alike in _alike(field, runner, trial)]
+    return [(alike[0], len(alike) * weight) for alike, weight in _alike(field, runner, trial)]
 
 
-def _alike(field: Field, runner: Runner, trial: Trial) -> list[list[Result]]:
+def _alike(field: Field, runner: Runner, trial: Trial) -> list[tuple[list[Result], float]]:
+    """Rolls that count alike, and the chance of ending on any one of them, after a free re-roll."""
     rules, alike = field.counting, defaultdict(list)
     for face in FACES:
         result = judge(rules, runner.who, trial, face)
-        alike[result.success, result.degrees].append(result)
-    return list(alike.values())
+        alike[result.success, result.degrees, not rerolled_by(trial, result)].append(result)
+    again = sum(len(results) for (_, _, stands), results in alike.items() if not stands) / len(FACES)
+    return [(results, (stands + again) / len(FACES)) for (_, _, stands), results in alike.items()]
 
 
 def _bands(field: Field, runner: Runner, trial: Trial) -> list[_Band]:
@@ -84,23 +87,27 @@ def _bands(field: Field, runner: Runner, trial: Trial) -> list[_Band]:
             alike[0],
             sorted([rank(result, bonus) for result in alike]),
             for_not_winning(rules, field.course, alike[0]),
+            weight,
         )
-        for alike in _alike(field, runner, trial)
+        for alike, weight in _alike(field, runner, trial)
     ]
 
 
-def _opposed(field: Field, pursuer: list[_Band], quarry: list[_Band]) -> dict[tuple[int, int], int]:
-    """How many pairs of rolls make each swing."""
+def _opposed(field: Field, pursuer: list[_Band], quarry: list[_Band]) -> Swings:
     rules, course = field.counting, field.course
-    pairs: dict[tuple[int, int], int] = defaultdict(int)
+    swings: Swings = defaultdict(float)
     for one, other in product(pursuer, quarry):
+        pair = one.weight * other.weight
         if gains := _wins(one, other):
-            pairs[for_winning(rules, course, one.result, other.result), other.for_not_winning] += gains
+            swings[for_winning(rules, course, one.result, other.result), other.for_not_winning] += (
+                gains * pair
+            )
         if losses := _wins(other, one):
-            pairs[one.for_not_winning, for_winning(rules, course, other.result, one.result)] += losses
+            won = for_winning(rules, course, other.result, one.result)
+            swings[one.for_not_winning, won] += losses * pair
         if draws := len(one.ranks) * len(other.ranks) - gains - losses:
-            pairs[one.for_not_winning, other.for_not_winning] += draws
-    return pairs
+            swings[one.for_not_winning, other.for_not_winning] += draws * pair
+    return swings
 
 
 def _wins(mine: _Band, theirs: _Band) -> int:

@@ -11,16 +11,16 @@ from rules.d100.attack.squad import Salvo
 from rules.d100.attack.striking import strike
 from rules.d100.attack.to_hit import attack_trial, sure_hit
 from rules.d100.character.profile import Profile, Reacts
-from rules.d100.character.skills import characteristic_for
+from rules.d100.character.skills import characteristic_for, characteristic_named
 from rules.d100.character.uses import HALF_ACTIONS
-from rules.d100.checks.trial import Result, Trial
-from rules.d100.effects.in_play import needs_test
+from rules.d100.checks.trial import Check, Result, Trial
+from rules.d100.effects.effect import Effect
 from rules.d100.odds.attack import attack_odds, seen_in
-from rules.d100.odds.trial import ways_to_roll
+from rules.d100.odds.trial import ways_to_end, ways_to_roll
 from rules.d100.odds.unrevealed import at_a_dummy
 from rules.odds.answer import Odds
 from rules.odds.distribution import tally
-from rules.odds.sampling import Choices, Sampler, onward_odds
+from rules.odds.sampling import WHAT_IS_FREE, Choices, Sampler, onward_odds
 from rules.questions import YES, Answer, Choice, Roll, Ruling
 from rules.replay import Asked, run, stored
 from rules.story import Sum
@@ -29,9 +29,9 @@ DAMAGE_QUESTIONS = ("damage", "extra_damage", "swap_die", "fury")
 
 
 def likely_choices(declared: Attack) -> Choices:
-    """What hints assume: the target reacts as best it can, a die is swapped, and no Fate is spent."""
+    """What hints assume: the target reacts as best it can, what is free is taken, and no Fate is spent."""
     trials = reactions(declared)
-    return {"react": likeliest(trials) if trials else NO_REACTION, "swap_die": YES}
+    return {"react": likeliest(trials) if trials else NO_REACTION, "swap_die": YES, WHAT_IS_FREE: YES}
 
 
 class Midway:
@@ -64,13 +64,23 @@ class Midway:
     @property
     def blow(self) -> Attack:
         """The one being struck."""
-        tests = sum(each.name == "attack" for each in self._history)
-        rerolls = sum(each.name == "reroll" and self._value(each) == YES for each in self._history)
-        return blows_of(self.declared)[max(0, tests - rerolls - 1)]
+        return blows_of(self.declared)[: max(1, len(self._blows_begun()))][-1]
+
+    def _blows_begun(self) -> list[bool]:
+        """Whether each had a test. One that needs none begins with its hits."""
+        tested, passed = [], False
+        for each in self._history:
+            if each.name == "ruling.attack.result":
+                tested += [] if each.question.prompt.endswith(", re-rolled") else [True]
+                passed = bool(self._value(each))
+            elif each.name == "ruling.hits":
+                tested += [] if passed else [False]
+                passed = False
+        return tested
 
     def result(self, option: str) -> Result:
         """Of the attack test, if that option is picked."""
-        if not needs_test(self.blow):
+        if not any(self._blows_begun()[-1:]):
             return sure_hit(self.blow)
         return self._result("attack", "extra_degree", option)
 
@@ -84,7 +94,9 @@ class Midway:
     def wounds(self, option: str, sampler: Sampler) -> Odds:
         """To the target, by the end of the attack."""
         declared, choices = self.declared.but(caught=()), likely_choices(self.declared)
-        if len(blows_of(declared)) == 1 and "ruling.hits#1" not in self.answers:
+        one_test = len(blows_of(declared)) == 1 and len(self._blows_begun()) <= 1
+        as_declared = not (declared.effects.at(Effect.before_attack) or "ruling.hits#1" in self.answers)
+        if one_test and as_declared:
             if (self.kind, option) == ("reroll", YES):
                 return attack_odds(declared.but(attacker=_steadied(declared)), choices, sampler)
             if self.kind in ("react", "reaction_reroll"):
@@ -122,8 +134,10 @@ class Midway:
         elif (skill := self._reaction(option)) == NO_REACTION:
             return Odds(tuple(tally([(hits, 1.0)])))
         else:
-            trial = Trial(skill, characteristic_for(rules, self._defender, skill), self._reaction_sum(option))
-            ends = [(result, chance) for result, _, chance in ways_to_roll(rules, self._defender, trial)]
+            who, trial = self._defender, self._reaction_trial(skill, option)
+            first = self.kind == "react"  # a second roll stands
+            ways = ways_to_end(rules, who, trial, {}) if first else ways_to_roll(rules, who, trial)
+            ends = [(result, chance) for result, _, chance in ways]
         left = ((hits - hits_avoided(rules.numbers, result, hits), chance) for result, chance in ends)
         return Odds(tuple(tally(left)))
 
@@ -138,10 +152,13 @@ class Midway:
             return option
         return self._last(f"{self._branch}reaction").question.prompt.lower() if option == YES else NO_REACTION
 
-    def _reaction_sum(self, option: str) -> Sum:
-        question = self.asked.question
+    def _reaction_trial(self, skill: str, option: str) -> Trial:
+        question, rules, who = self.asked.question, self.declared.rules, self._defender
         assert isinstance(question, Choice)
-        return next(each.sum for each in question.options if each.key == option) or self.sum_rolled_against()
+        shown = next(each.sum for each in question.options if each.key == option) or self.sum_rolled_against()
+        characteristic = characteristic_named(skill) or characteristic_for(rules, who, skill)
+        check = Check(rules, who, skill, characteristic, ("reaction",), self.blow.at(who))
+        return Trial(skill, characteristic, shown, check=check)
 
     def _result(self, test: str, extra_degree: str, option: str) -> Result:
         branch = self._branch if test == "reaction" else ""

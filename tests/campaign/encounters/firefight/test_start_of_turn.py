@@ -1,5 +1,7 @@
 """What an effect does as a turn starts opens by itself."""
 
+import pytest
+
 from campaign.play.models import Action
 
 
@@ -17,3 +19,22 @@ def test_regeneration_is_asked_for_when_the_turn_comes_and_goes_when_that_is_und
     table.gm.ends_turn()
     table.gm.types("40")
     assert (table["Boss"].damage, starts()) == (2, 0)
+
+
+@pytest.mark.parametrize("removed", [False, True])
+def test_a_turn_that_comes_by_a_death_or_a_removal_starts_too(table, removed):
+    table.give("Bram", t=40, damage=5, traits=("Regeneration (3)",))
+    table.gm.ends_turn()
+    table.gm.ends_turn()
+    if removed:
+        table.gm.taps(table.combatant("Boss") + "remove/")
+    else:
+        table.gm.adjusts("Boss", "kill")
+    assert (table.last.title, table.last.status) == ("Start of turn: Bram", Action.Status.OPEN)
+
+    table.gm.cancels()
+    table.gm.adjusts("Vex", "afflict", condition="prone")
+    table.gm.ends_turn()
+    table.gm.undoes()
+    assert table.turn == (1, "Bram")
+    assert not Action.objects.filter(status=Action.Status.OPEN).exists()
