@@ -100,6 +100,12 @@ def moved(packed: Packed, by: int) -> Packed:
     return packed << SLOT * by if by >= 0 else at_least(packed, -by) >> SLOT * -by
 
 
+def mapped(packed: Packed, becomes: Sequence[int]) -> Packed:
+    """With each value changed to the one that is listed in its place."""
+    values = range(packed.bit_length() // SLOT + 1)
+    return sum((packed >> SLOT * value & _FULL_SLOT) << SLOT * becomes[value] for value in values)
+
+
 def unpacked(packed: Packed) -> list[float]:
     values, unit = packed.bit_length() // SLOT + 1, 1 / CERTAIN
     halves = unpack(f"<{2 * values}Q", packed.to_bytes(values * SLOT // 8, "little"))

@@ -17,6 +17,7 @@ from campaign.play.hints import Hints, Moment, average, chance_of, mean_of, perc
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.attack.declaration import Attack, Shot, blows_of
+from rules.d100.attack.procedure import FURTHER
 from rules.d100.attack.reaction import NO_REACTION
 from rules.d100.attack.squad import Salvo, salvo
 from rules.d100.attack.to_hit import hits_scored
@@ -82,6 +83,8 @@ def lines_for(question: Question) -> int:
 
 
 def question_hints(moment: Moment[Salvo]) -> Hints:
+    if f"{FURTHER}." in moment.asked.name:
+        return {}
     question, midway = moment.asked.question, Midway(moment.setup, moment.progress.used, moment.asked)
     assert isinstance(question, Choice)
     if question.kind not in ATTACKERS_QUESTIONS + DEFENDERS_QUESTIONS:

@@ -12,7 +12,7 @@ from rules.d100.character.weapon import Qualities, Weapon, WeaponClass
 from rules.d100.house_rules import OUR_OWN, Switch, all_of
 from rules.d100.odds.attack import attack_odds
 from rules.odds.answer import Odds
-from rules.odds.sampling import Sampler
+from rules.odds.sampling import WHAT_IS_FREE, Sampler
 from rules.questions import NO, YES
 from rules.record import Refused
 
@@ -100,7 +100,7 @@ class AttackQuestion(D100Question):
     @property
     def stand_ins(self) -> list[str]:
         """Where this viewer's figures may differ from the GM's at the same address."""
-        said = []
+        said = super().stand_ins
         if self.attacker and not self.weapon and not d100.sees_weapons(self.viewer, self.attacker):
             said.append(
                 f"Only the GM knows what {self.attacker} carries, so the weapon typed here stands in."
@@ -175,15 +175,14 @@ class AttackQuestion(D100Question):
             ),
         )
         choices = {"react": values["react"], "reroll": YES if values["reroll"] else NO, "swap_die": YES}
-        return attack_odds(declared, choices, sampler)
+        return attack_odds(declared, choices | {WHAT_IS_FREE: YES}, sampler)
 
 
 def _attacker(values: Values) -> Profile:
     kind, skill = Kind(values["kind"]), values["skill"]
     fate = int(kind is Kind.PC)
-    return Profile(
-        "attacker", "The attacker", kind, ws=skill, bs=skill, s=values["s"], fate=fate, fate_threshold=fate
-    )
+    who = Profile("attacker", "The attacker", kind, ws=skill, bs=skill, s=values["s"])
+    return who.but(fate=fate, fate_threshold=fate, talents=values["attacker_talents"])
 
 
 def _target(values: Values) -> Profile:
@@ -198,6 +197,7 @@ def _target(values: Values) -> Profile:
         armour=Armour(*[values["armour"]] * 4),
         skills=skills(values["training"], ("dodge", "parry")),
         weapons=(Weapon("blade", WeaponClass.MELEE),),
+        talents=values["target_talents"],
     )
 
 

@@ -58,4 +58,5 @@ class ChaseQuestion(D100Question):
 def _runner(side: str, values: Values) -> Profile:
     s, ag, wits, training = (values[f"{side}_{name}"] for name in ("s", "ag", "wits", "training"))
     trained = skills(training, ("athletics", "acrobatics", "awareness", "navigate", "command"))
-    return Profile(name=f"The {side}", s=s, ag=ag, intelligence=wits, per=wits, fel=wits, skills=trained)
+    who = Profile(name=f"The {side}", s=s, ag=ag, intelligence=wits, per=wits, fel=wits, skills=trained)
+    return who.but(talents=values[f"{side}_talents"])

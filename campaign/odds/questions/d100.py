@@ -1,5 +1,6 @@
 """What questions about the d100 game share. They use the campaign's own line and house rules."""
 
+import re
 from collections.abc import Iterable
 
 from django import forms
@@ -17,7 +18,11 @@ from campaign.odds.questions.question import (
     number,
 )
 from campaign.play.viewer import Viewer
-from rules.d100.character.profile import Exposure, Kind, Profile
+from rules.d100.character.profile import LONGEST_NAME, Exposure, Kind, Profile
+from rules.d100.effects.in_play import Standing, standing
+from rules.d100.ruleset import EffectKind
+
+LONGEST_LIST = 800
 
 
 def characters(viewer: Viewer) -> QuerySet[Character]:
@@ -67,11 +72,32 @@ def skills(training: str, names: Iterable[str]) -> dict[str, int]:
     return dict.fromkeys(names, int(training)) if training.isdecimal() else {}
 
 
+class Talents(forms.CharField):
+    def __init__(self) -> None:
+        super().__init__(label="Talents and traits, with commas", max_length=LONGEST_LIST, required=False)
+
+    def clean(self, value: str | None) -> tuple[str, ...]:
+        """A comma in brackets is part of its name: "Hatred (Orks, Mutants)"."""
+        names = tuple(filter(None, map(str.strip, re.split(r"[,;](?![^()]*\))", super().clean(value)))))
+        if too_long := next((name for name in names if len(name) > LONGEST_NAME), ""):
+            raise forms.ValidationError(f"“{too_long[:30]}…” is too long for one name. Put commas between.")
+        return names
+
+
 class D100Question(Question):
     d100 = True
 
     def someone(self, name: str, typed: Fields) -> Profile | None:
         """A character from the list, or else fields for their numbers."""
         row = self.pick(name.capitalize(), name, characters(self.viewer))
-        self.add_unless(row, name.capitalize(), typed)
+        self.add_unless(row, name.capitalize(), {**typed, f"{name}_talents": Talents()})
         return profile_of(self.viewer, row) if row else None
+
+    @property
+    def stand_ins(self) -> list[str]:
+        """What the figures may leave out."""
+        rules, values = self.viewer.campaign.ruleset, self.cleaned_data if self.is_valid() else {}
+        lists = (values[name] for name in values if isinstance(self.fields.get(name), Talents))
+        names = dict.fromkeys(name for names in lists for name in names)
+        left = [name for name in names if standing(rules, EffectKind.TALENT, name) is Standing.LEFT_TO_THE_GM]
+        return [f"Left to the GM, and so not counted in full: {', '.join(left)}."] if left else []

@@ -108,7 +108,7 @@ def protection(shot: Shot, target: Profile, location: Location) -> list[Term]:
     ]
 
 
-def _last_changes(shot: Shot, target: Profile, total: int) -> list[Term]:
+def last_changes(shot: Shot, target: Profile, total: int) -> list[Term]:
     """What either side's effects make of the wounds that get through."""
     attack, wounds = shot.attack, max(0, total)
     terms = attack.effects.changes(
@@ -132,7 +132,7 @@ def land(
     attack, rules = shot.attack, shot.attack.rules
     damage = Sum.of(Term("rolled", sum(dice.counts)), *added)
     stopped = protection(shot, target, location)
-    stopped += _last_changes(shot, target, sum([term.value for term in (*damage.terms, *stopped)]))
+    stopped += last_changes(shot, target, sum([term.value for term in (*damage.terms, *stopped)]))
     through = Sum.of(*damage.terms, *stopped)
     new_fury = fury and not rules.numbers.fury_is_confirmed
     by_the_rules = max(through.total, fewest_wounds(rules, fury=fury))

@@ -27,7 +27,7 @@ from rules.d100.odds.damage import (
     throws_of,
     wear_down,
 )
-from rules.d100.odds.defence import Defence, Shelters, lives_of
+from rules.d100.odds.defence import TOO_MUCH, Defence, Shelters, lives_of
 from rules.d100.odds.trial import Way, passing, ways_to_end, ways_to_roll
 from rules.d100.odds.unknown import NotKnown, by_degrees, check_known
 from rules.dice import D10
@@ -161,7 +161,18 @@ def _damage(choices: Choices, shelters: Shelters, shot: Shot) -> Damage:
         without = FuryEffect(modifier_under(shot, None), with_a_ten.righteous)
     added = sum([term.value for term in added_damage(shot)])
     gains = tuple([added + stopped for stopped in shelters.stopped(shot)])
-    return Damage(pool, swap if swap > min(pool.least, pool.most) else 0, with_a_ten, without, gains)
+    damage = Damage(pool, swap if swap > min(pool.least, pool.most) else 0, with_a_ten, without, gains)
+    return damage._replace(wounds=shelters.wounds(shot, sum(_reach(attack, damage))))
+
+
+def _reach(attack: Attack, damage: Damage) -> tuple[int, int]:
+    """How many values one hit's wounds can have, and how many more by a Fury that goes on and on."""
+    pool, sides = damage.pool, attack.wielded.formula.dice.sides
+    d10s = pool.d10s + pool.calm_d10s
+    dice = pool.kept * max(sides, pool.least) + d10s * max(D10.sides, pool.least) + damage.swap
+    modifier = max(damage.with_a_ten.modifier, damage.without.modifier)
+    exploding = _is_righteous(damage) and attack.rules.numbers.fury_is_confirmed
+    return dice + max(0, modifier + max(damage.gains)) + 1, EXPLOSIONS * D10.sides if exploding else 0
 
 
 def _fury_effect(shot: Shot, choices: Choices, *, natural_ten: bool) -> FuryEffect:
@@ -175,21 +186,17 @@ def _is_righteous(damage: Damage) -> bool:
 
 
 def _check_size(attack: Attack, bursts: Bursts) -> None:
-    work, sides = 0, attack.wielded.formula.dice.sides
+    work = 0
     for damage, rows in bursts.items():
-        pool = damage.pool
-        d10s = pool.d10s + pool.calm_d10s
-        dice = pool.kept * max(sides, pool.least) + d10s * max(D10.sides, pool.least) + damage.swap
-        most = dice + max(0, damage.with_a_ten.modifier + max(damage.gains)) + 1
-        exploding = _is_righteous(damage) and attack.rules.numbers.fury_is_confirmed
-        tail = EXPLOSIONS * D10.sides if exploding else 0
+        most, tail = _reach(attack, damage)
+        most = max(most, max(damage.wounds, default=0) + 1 - tail)
         passes = (1 + 2 * damage.swap) * (1 if damage.with_a_ten == damage.without else 3)
         for counts in rows.values():
             hits = len(counts) - 1
             # Hits share their long tails, whose products are too small to keep.
             work += passes * max(0, hits - 1) * (most + tail) * (most * hits // 2 + tail)
             if (most + tail) * max(1, hits) >= MOST_VALUES or work > MOST_WORK:
-                raise NotKnown("so many hits of so much damage")
+                raise NotKnown(TOO_MUCH)
 
 
 def _harm(attack: Attack, trial: Trial, bursts: Bursts) -> tuple[list[float], float]:
@@ -201,11 +208,12 @@ def _harm(attack: Attack, trial: Trial, bursts: Bursts) -> tuple[list[float], fl
     if fury_kills and 2 * left >= MOST_VALUES:
         raise NotKnown("a Troop with so many Wounds")
     swapping = any(damage.swap for damage in bursts)
-    by_pool: dict[Pool, Burst] = {}
+    known: dict[tuple[Pool, tuple[int, ...]], Burst] = {}
     wounds = standing = 0
     for damage, rows in bursts.items():
-        if (burst := by_pool.get(damage.pool)) is None:
-            burst = by_pool[damage.pool] = Burst(throws_of(damage.pool, sides, swapping=swapping), righteous)
+        if (burst := known.get((damage.pool, damage.wounds))) is None:
+            throws = throws_of(damage.pool, sides, swapping=swapping)
+            burst = known[damage.pool, damage.wounds] = Burst(throws, righteous, damage.wounds)
         for shelters, landing in rows.items():
             wounds += burst.outcome(damage, shelters, landing, add_wounds)
             if fury_kills:

@@ -11,7 +11,7 @@ from rules.d100.attack.fury import explodes
 from rules.d100.effects.effect import Pool
 from rules.d100.odds.unknown import NotKnown
 from rules.dice import D10, Thrown
-from rules.odds.distribution import CERTAIN, Packed, at_least, below, moved, only, plus, weighed
+from rules.odds.distribution import CERTAIN, Packed, at_least, below, mapped, moved, only, plus, weighed
 
 MOST_THROWS = 12_000
 EXPLOSIONS = 10  # more in a row come once in ten thousand million, and are counted as this many
@@ -95,6 +95,7 @@ class Damage(NamedTuple):
     with_a_ten: FuryEffect
     without: FuryEffect
     gains: tuple[int, ...]  # what is added, less protection, behind each kind of shelter
+    wounds: tuple[int, ...] = ()  # for each amount that gets through, if an effect changes any
 
 
 class Righteous(NamedTuple):
@@ -140,8 +141,8 @@ def wear_down(lives: Sequence[int], wounds: int) -> Land:
 class Burst:
     """Hits that throw one pool of dice."""
 
-    def __init__(self, throws: Throws, righteous: Righteous) -> None:
-        self.throws, self.righteous = throws, righteous
+    def __init__(self, throws: Throws, righteous: Righteous, wounds: Sequence[int]) -> None:
+        self.throws, self.righteous, self.wounds = throws, righteous, wounds
         self.lowest_dice = sorted({lowest for lowest, _, _ in throws})
         self._hits: dict[tuple[Dice, int, int, int], Hit] = {}
 
@@ -192,6 +193,10 @@ class Burst:
             if furious:
                 confirmed, adds, fewest = self.righteous
                 plain += weighed([furious], [1 - confirmed])
-                furious = at_least(moved(plus(weighed([furious], [confirmed]), adds), gain), fewest)
-            self._hits[key] = moved(plain, gain), furious
+                furious = at_least(self._past(plus(weighed([furious], [confirmed]), adds), gain), fewest)
+            self._hits[key] = self._past(plain, gain), furious
         return self._hits[key]
+
+    def _past(self, rolled: Packed, gain: int) -> Packed:
+        through = moved(rolled, gain)
+        return mapped(through, self.wounds) if self.wounds else through

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from rules.d100.attack.declaration import Attack, Shot
-from rules.d100.attack.hit import protection, shelter_at
+from rules.d100.attack.hit import last_changes, protection, shelter_at
 from rules.d100.attack.reaction import best_field, hits_avoided, likeliest, reactions
 from rules.d100.attack.striking import first_place
 from rules.d100.character.body import Location, locations
@@ -18,9 +18,12 @@ from rules.d100.harm.wounds import is_brittle
 from rules.d100.odds.trial import FACES, ways_to_end
 from rules.d100.odds.unknown import NotKnown
 from rules.d100.ruleset import EffectKind
-from rules.odds.distribution import mixed, successes, tally
+from rules.odds.distribution import MOST_VALUES, mixed, successes, tally
 from rules.odds.sampling import Choices, chosen
 from rules.story import Term
+
+TOO_MUCH = "so many hits of so much damage"
+_CHANGES = "protection that changes as the hits land"
 
 
 class Defence:
@@ -101,8 +104,23 @@ class Shelters:
             and _may_change(self.attack)
             and any(self._stopped(shot, who) != now for who in _worn(self.attack.target))
         ):
-            raise NotKnown("protection that changes as the hits land")
+            raise NotKnown(_CHANGES)
         return now
+
+    def wounds(self, shot: Shot, most: int) -> tuple[int, ...]:
+        """What effects make of each amount that gets through. Nothing, if they change none."""
+        attack = self.attack
+        if not (attack.effects.at(Effect.wounds_dealt) or attack.target_effects.at(Effect.wounds_taken)):
+            return ()
+        if most >= MOST_VALUES:
+            raise NotKnown(TOO_MUCH)
+        now, *later = (
+            tuple(max(0, n + sum([term.value for term in last_changes(shot, who, n)])) for n in range(most))
+            for who in (attack.target, *(_worn(attack.target) if self.most_hits > 1 else ()))
+        )
+        if any(each != now for each in later):
+            raise NotKnown(_CHANGES)
+        return () if now == tuple(range(most)) else now
 
     def _stopped(self, shot: Shot, target: Profile) -> list[int]:
         return [sum([term.value for term in protection(shot, target, at)]) for at in self.places.values()]

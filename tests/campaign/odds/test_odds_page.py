@@ -43,6 +43,14 @@ def test_a_house_rule_on_against_off(table):
     assert "Rule on as asked 3.90 60.0% 60.0%" in text
 
 
+def test_typed_characters_take_talents_and_an_unknown_one_is_named(table):
+    """BS 50 hits 60%. Mighty Shot adds 3 to 1d10+4, so past armour 3 it averages 9.5."""
+    typed = "mighty shot, Juggling (Knives, Skulls)"
+    text = asks(table.player, skill=50, mode="single", attacker_talents=typed, compare="none").text
+    assert "mean wounds 5.70" in text and "not counted in full: Juggling (Knives, Skulls)." in text
+    assert "too long for one name" in asks(table.player, "chase", quarry_talents="x" * 200).text
+
+
 def test_picked_characters_bring_their_numbers_and_weapons(table):
     """Vex hits on 50, and 1d10+3 past armour 4 averages 4.5. Her sword hits on 40, for 1d10+2+3."""
     text = asks(table.gm, attacker=table.id("Vex"), target=table.id("Boss"), compare="weapon").text

@@ -20,6 +20,7 @@ from rules.d100.effects.registry import every_effect, key_of, read_effect, split
 from rules.d100.odds.attack import attack_odds
 from rules.d100.ruleset import EffectKind, Entry, Moment
 from rules.odds.sampling import Sampler
+from rules.questions import settled
 from rules.replay import run
 from tests.rules.scenes import ALL_LINES, DH2, blade, brute, fires, game, gun, pc, play
 
@@ -161,6 +162,9 @@ class Sharp(Talent):
 class Misty(Talent):
     def wounds_taken(self, shot, target, wounds):
         return wounds // 2
+
+    def after_attacked(self, exchange):
+        return settled(exchange)
 
 
 @pytest.fixture
