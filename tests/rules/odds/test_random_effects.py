@@ -17,7 +17,6 @@ from rules.d100.attack.striking import first_place
 from rules.d100.attack.to_hit import attack_trial, hits_scored, modifiers_to_hit
 from rules.d100.character.body import locations
 from rules.d100.character.gear import Item
-from rules.d100.character.profile import Creature
 from rules.d100.character.weapon import Craftsmanship
 from rules.d100.checks.trial import Result, judge, rerolled_by
 from rules.d100.effects.registry import every_effect
@@ -60,7 +59,7 @@ def someone(luck, pick, kind, name, **sheet):
     return kind(name, **scores, **sheet).but(
         talents=pick(OF_A_CHARACTER, 30),
         gear=tuple(map(Item, pick([EffectKind.GEAR], 1))),
-        creature=luck.choice(list(Creature)),
+        creature=luck.choice(["Daemon", "Xenos", ""]),
     )
 
 
