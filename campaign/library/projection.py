@@ -87,16 +87,17 @@ def armoury_row(armoury_item: ArmouryItem, bearer: Profile | None) -> ArmouryRow
 def _of_weapon(weapon: Weapon) -> list[str]:
     facts = [f"{weapon.damage} {weapon.type.title()}", f"Pen {weapon.pen}"]
     if weapon.range and not weapon.melee:
-        facts.append(f"{weapon.range} m")
+        facts.append(weapon.reach)
     if weapon.is_gun:
         facts += [weapon.rof, f"clip {weapon.clip}" * bool(weapon.clip)]
-    return facts
+    return [*facts, weapon.group, *weapon.fittings, weapon.load]
 
 
 def _of_item(item: Item) -> list[str]:
     return [
         item.armour.in_words("+" * item.adds) if item.armour else "",
         f"rating {item.rating}" * bool(item.rating),
+        item.make,
         f"{item.count} at a time" * (item.count != 1),
     ]
 

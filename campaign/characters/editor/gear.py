@@ -15,6 +15,7 @@ from campaign.characters.editor.fields import (
     text_field,
 )
 from campaign.characters.editor.section import RowForm, Rows, Section
+from campaign.characters.editor.weapons import craftsmanship_field
 from campaign.play.merging import Values
 from rules.d100.character.gear import PLACES, Armour, Item, ItemKind
 from rules.d100.character.profile import Profile
@@ -32,6 +33,7 @@ class ItemForm(RowForm[Item]):
     weight = Kilograms("Kg each")
     head, body, right_arm, left_arm, right_leg, left_leg = armour_fields().values()
     rating = Number("Rating", 0, 100, blank=0)
+    craftsmanship = craftsmanship_field()
     qualities = qualities_field()
     perk = perk_field("such as +10 to Awareness")
     note = text_field("Note", 200)

@@ -14,13 +14,13 @@ from campaign.characters.editor.fields import (
 )
 from campaign.characters.editor.section import RowForm, Rows, Section
 from campaign.play.merging import Values
+from rules.d100.character.amounts import LONGEST_AMOUNT, read_damage
 from rules.d100.character.gear import Power
 from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.character.skills import skill_name, skills_of
 from rules.d100.character.weapon import DamageType, read_rate
 from rules.d100.editions import EDITIONS
 from rules.d100.ruleset import Ruleset
-from rules.dice import Formula
 
 BLANK = Power(name="")
 TESTS = {each.value: each.label for each in Characteristic} | {
@@ -47,14 +47,14 @@ class PowerForm(RowForm[Power]):
     threshold = Number("Threshold", 0, 99, blank=0)
     effect = Prose(required=False, max_length=500, validators=[no_veil_marks])
     damage = forms.CharField(
-        max_length=20,
+        max_length=LONGEST_AMOUNT,
         required=False,
-        validators=[read_by(Formula.read)],
+        validators=[read_by(read_damage)],
         widget=forms.TextInput({"placeholder": "none"}),
     )
     type = forms.ChoiceField(choices=[(each.value, each.title()) for each in DamageType])
-    pen = Number("Pen", 0, 99, blank=0)
-    range = Number("Range (m)", 0, 99999, blank=0)
+    pen = weapons.Amount("Pen", 99)
+    range = weapons.Amount("Range (m)", 99999)
     rof = forms.CharField(label="Rate of fire", max_length=20, validators=[read_by(read_rate)])
     qualities = qualities_field()
 

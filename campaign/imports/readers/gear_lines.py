@@ -15,6 +15,7 @@ from campaign.imports.readers.spellings import (
     tidy,
     whole_number,
 )
+from rules.d100.character.amounts import NAMES
 from rules.d100.character.gear import Item
 from rules.d100.character.weapon import DamageType, Weapon, WeaponClass
 
@@ -71,11 +72,13 @@ def _paired(words: list[str]) -> tuple[list[tuple[str, int]], bool]:
 
 
 MOST_QUALITIES = 20
-DICE = re.compile(r"\b\d{0,2}d\d{1,3}(?!\d)", re.I)
+DICE = re.compile(r"\b(?:\d{0,2}|PR)d\d{1,3}(?!\d)", re.I)
 _TYPES = {word: each for each in DamageType for word in (each.value, each.value[0])}
 _TYPES |= {"x": DamageType.EXPLOSIVE, "e": DamageType.ENERGY}
 _CLASS = "|".join(WeaponClass)
-_FORMULA = r"\d{0,2}d\d{1,3}(?: ?[+-] ?\d{1,3}(?![\dd]))?"
+_NAMED = rf"(?:\d{{1,3}} ?m? ?[x×*] ?)?(?:{NAMES}|psy rating)(?: ?[x×*] ?\d{{1,3}}(?: ?m)?)?\b"
+_SCALED = rf"(?:\d{{1,3}} ?\+ ?)?{_NAMED}(?: ?\+ ?\d{{1,3}})?"
+_FORMULA = rf"(?:\d{{0,2}}|PR)d\d{{1,3}}(?: ?[+-] ?(?:{_NAMED}|\d{{1,3}}(?![\dd]))){{0,3}}"
 _STRENGTH = r"(?: ?\+? ?SB\b)?[†‡*]{0,3}"
 _TYPE = rf"(?: ?[(\[]?(?P<type>{'|'.join(_TYPES)})\b[)\]]?)?"
 _DAMAGE = re.compile(rf"(?P<formula>{_FORMULA}|\d{{1,3}}){_STRENGTH}{_TYPE}", re.I | re.ASCII)
@@ -95,11 +98,15 @@ _PARTS = (
     ("damage", "Damage", _part("damage|dmg|dam", rf"\d{{1,3}} (?:{'|'.join(DamageType)})")),
     ("rof", "RoF", _part("rof|rate of fire", r"(?:[s1]|-{1,2})(?: ?/ ?(?:\d{1,2}|-{1,2})){1,2}")),
     ("rof", "RoF", _part("rof", "-{1,2}", needs_label=True)),
-    ("pen", "Pen", _part("penetration|pen|ap", r"\d{1,9}|-{1,2}", needs_label=True)),
+    ("pen", "Pen", _part("penetration|pen|ap", rf"{_SCALED}|\d{{1,9}}|-{{1,2}}", needs_label=True)),
     ("clip", "Clip", _part("clip|mag", r"\d{1,9}|-{1,2}", needs_label=True)),
     ("reload", "Reload", _part("reload|rld", rf"{_RELOAD}|-{{1,2}}|n/a", needs_label=True)),
     ("weight", "Weight", _part("weight|wt", r"\d{1,6}(?:\.\d{1,3})? ?kg")),
-    ("range", "Range", _part("range|rng", r"(?<!\()(?:\d{1,9} ?(?:m|metres|meters)|SB ?[x×] ?\d ?m?)")),
+    (
+        "range",
+        "Range",
+        _part("range|rng", rf"(?<!\()(?:(?=[^;,]{{1,12}}[x×*]){_NAMED}|\d{{1,9}} ?(?:m|metres|meters))"),
+    ),
     ("range", "Range", _part("range|rng", r"\d{1,9}|-{1,2}", needs_label=True)),
     ("category", "Class", _part("class", rf"(?:{_CLASS})(?:/thrown)?(?= ?(?:[;,]|$))")),
     (None, "Availability", _part("availability|avl", r"(?:(?:very|extremely|near) )?\w+", needs_label=True)),
@@ -163,6 +170,8 @@ def read_weapon(name: str, facts: Iterable[Fact]) -> ParsedItem:
         if key not in values
     ]
     values["ammo"] = values.get("clip")
+    if "damage" in values and values["class"] in {WeaponClass.MELEE, WeaponClass.THROWN}:
+        values["damage"] = re.sub(r"\+SB(?![x×*])", "", values["damage"])  # the rules add it
     return ParsedItem(weapon=draft.made(), notes=tuple(draft.notes), warnings=tuple(draft.warnings))
 
 
@@ -190,6 +199,8 @@ def _take(draft: Draft[Weapon], fact: Fact, text: str) -> None:
             _take_rate(draft, fact, text)
         case "range" if word in set(WeaponClass):
             draft.values.setdefault("class", word)
+        case "range" | "pen" if re.search(NAMES + "|psy", word) and draft.fits(fact.key, text):
+            draft.put(fact.key, text, fact)
         case "range":
             draft.put_number("range", fact, re.sub(r" ?(?:m|metres|meters)$", "", word))
         case "pen" | "armour":  # a weapon's AP is its Pen
@@ -209,9 +220,14 @@ def _take_damage(draft: Draft[Weapon], fact: Fact, text: str) -> None:
     if found is None:
         draft.unread(fact, "is not damage like 1d10+3 R")
         return
-    draft.put("damage", found["formula"].replace(" ", "").lower(), fact)
+    draft.put("damage", _spelled(found["formula"]), fact)
     if found["type"]:
         draft.put("type", _TYPES[found["type"].lower()], fact)
+
+
+def _spelled(formula: str) -> str:
+    compact = formula.lower().replace("psy rating", "pr").replace(" ", "")
+    return re.sub(NAMES, lambda name: name[0].upper(), compact)
 
 
 def _take_rate(draft: Draft[Weapon], fact: Fact, text: str) -> None:
@@ -232,6 +248,11 @@ def _take_qualities(draft: Draft[Weapon], text: str) -> None:
         fact = Fact(None, "", written)
         if re.fullmatch(_RELOAD, quality, re.I):
             draft.notes.append(f"Reload: {written}")
+        elif made := re.fullmatch(r"(poor|good|best)[ -](?:craftsmanship|quality)", quality, re.I):
+            draft.put("craftsmanship", made[1].lower(), fact)
+        elif fitted := re.fullmatch(r"(upgrade|group|load): ?(.+)", quality, re.I):
+            key = fitted[1].lower()
+            draft.add("upgrades", fitted[2], fact) if key == "upgrade" else draft.put(key, fitted[2], fact)
         elif not quality[0].isalpha() or DICE.search(quality.partition("(")[0]):
             draft.unread(fact, "is not a quality")
         elif len(draft.values.get("qualities", ())) == MOST_QUALITIES:

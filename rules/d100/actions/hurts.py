@@ -2,10 +2,11 @@
 
 from rules.d100.actions.scene import RULE, Changed, Method, Scene
 from rules.d100.attack.damage_dice import damage_pool
-from rules.d100.attack.declaration import Attack, Hit, Shot, modes_of
+from rules.d100.attack.declaration import Attack, Hit, Shot, holding, modes_of
 from rules.d100.attack.hit import added_damage, protection
 from rules.d100.attack.spending import spend
 from rules.d100.attack.to_hit import attack_trial
+from rules.d100.character.amounts import read_damage
 from rules.d100.character.body import Location, armour_at
 from rules.d100.character.profile import Profile
 from rules.d100.character.weapon import DamageType
@@ -65,9 +66,10 @@ def dropped_object(scene: Scene) -> Procedure[tuple[Hit, Profile]]:
         Term("weight", max(0, scene.kg - least_kg) // KG_A_POINT, DROPPED),
     ]
     if scene.running_weapon:
-        formula = actor.weapon(scene.running_weapon).formula
+        held = holding(scene.rules, actor, actor.weapon(scene.running_weapon))
+        formula, named = held.wielded.formula, read_damage(held.weapon.damage).added.worth(held.values)
         own = yield from roll("weapon_damage", actor, f"Damage from the {scene.running_weapon}", formula.dice)
-        dealt.append(Term(scene.running_weapon, max(0, own.total + formula.modifier), DROPPED))
+        dealt.append(Term(scene.running_weapon, max(0, own.total + formula.modifier + named), DROPPED))
     stopped = [
         Term("armour", -armour_at(scene.rules, who, at), "damage"),
         *toughness_terms(scene.rules, who, weapon=False),

@@ -6,7 +6,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from rules.d100.character.amounts import BONUSES, PSY_RATING, Values
 from rules.d100.character.body import Location
+from rules.d100.character.bonuses import bonus
 from rules.d100.character.profile import Amount, Characteristic, Kind, Name, Part, Profile, Small
 from rules.d100.character.weapon import Weapon
 from rules.d100.checks.plain import Adjusted
@@ -131,6 +133,7 @@ class Attack(Manner, frozen=True, kw_only=True, dict=True):
     caught: tuple[Profile, ...] = ()  # beside the target, in a blast, a spray or suppressing fire
     off_hand: Weapon | None = None
     psychic: bool = False  # the weapon is a power's
+    rating_used: Small | None = None  # of psy rating, by a power that is held back or pushed
     rolls_blind: bool = False  # the attacker must not learn from the questions whom a blast has caught
     round: Amount = 1  # 0 is before initiative, when nothing is used up
 
@@ -138,6 +141,13 @@ class Attack(Manner, frozen=True, kw_only=True, dict=True):
     def wielded(self) -> Weapon:
         """The weapon as its load, its upgrades and the attacker's effects reshape it. It is never stored."""
         return wielded(self)
+
+    @cached_property
+    def values(self) -> Values:
+        """What the names in its weapon's formulas stand for."""
+        who, pairs = self.attacker, zip(BONUSES, Characteristic, strict=True)
+        rating = who.psy_rating if self.rating_used is None else self.rating_used
+        return {PSY_RATING: rating} | {name: bonus(self.rules, who, each) for name, each in pairs}
 
     @cached_property
     def effects(self) -> Effects:
@@ -186,7 +196,7 @@ class Attack(Manner, frozen=True, kw_only=True, dict=True):
     @property
     def range(self) -> int:
         """The weapon's, as it is fired. 0 is not given."""
-        usual = self.wielded.range
+        usual = self.wielded.metres
         return usual + self.rules.numbers.maximal_range if usual and self.maximal else usual
 
     @property
@@ -209,7 +219,7 @@ class Shot(Record, frozen=True):
 
     attack: Attack
     result: Result
-    landed: tuple[Hit, ...] = ()  # on the target; known only by the time that it is afflicted
+    landed: tuple[Hit, ...] = ()  # on the target, so far
 
     @property
     def further_degrees(self) -> int:
@@ -247,6 +257,11 @@ def holding(rules: Ruleset, who: Profile, weapon: Weapon) -> Attack:
 def two_weapons_like(weapon: Weapon) -> str:
     """The way to attack that holding it beside another calls for."""
     return "two weapons, melee" if weapon.melee else "two weapons, ranged"
+
+
+def clip_of(rules: Ruleset, who: Profile, weapon: Weapon) -> int | None:
+    """What it holds, with its upgrades and its load."""
+    return holding(rules, who, weapon).wielded.clip
 
 
 def is_trained(rules: Ruleset, who: Profile, way: str) -> bool:

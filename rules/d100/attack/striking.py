@@ -126,7 +126,9 @@ def _land_all(
             extra = yield from confirm_fury(attack, trial)
             righteous = extra > 0
         terms = [Term(numbers.fury_name, extra, "righteous_fury"), *damage.added]
-        hit, target = yield from land(shot, target, place, dice, terms, fury=righteous)
+        hit, target = yield from land(
+            shot.but(landed=tuple(hits)), target, place, dice, terms, fury=righteous
+        )
         hits.append(hit)
     yield _drawn(attack.rules, toll(before, target), target, places)
     target = yield from wear_cover(shot, target, hits)

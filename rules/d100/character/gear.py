@@ -89,7 +89,16 @@ class Item(Record, frozen=True):
 
     @property
     def total_weight(self) -> float:
-        return round(self.weight * self.count, 3)
+        light = self.kind is ItemKind.ARMOUR and self.craftsmanship is Craftsmanship.BEST
+        return round(self.weight * self.count / (2 if light else 1), 3)
+
+    @property
+    def make(self) -> str:
+        return (
+            ""
+            if self.craftsmanship is Craftsmanship.COMMON
+            else f"{self.craftsmanship.title()} craftsmanship"
+        )
 
     def true_to_kind(self) -> "Item":
         """Only pieces and cybernetics give armour, only fields a rating, and only ammunition qualities."""

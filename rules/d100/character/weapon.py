@@ -7,10 +7,12 @@ from typing import Annotated
 
 from msgspec import Meta, field
 
+from rules.d100.character.amounts import Values, is_scaled, rated, read_amount, read_damage
 from rules.dice import Formula
 from rules.record import Record, Refused
 
-Rounds = Annotated[int, Meta(ge=0, le=9999)]
+MOST_ROUNDS = 9999
+Rounds = Annotated[int, Meta(ge=0, le=MOST_ROUNDS)]
 Kilograms = Annotated[float, Meta(ge=0, le=100_000)]
 PerkText = Annotated[str, Meta(max_length=200)]  # as `perks` reads it
 Qualities = Annotated[tuple[Annotated[str, Meta(max_length=60)], ...], Meta(max_length=20)]
@@ -59,11 +61,11 @@ def read_rate(text: str) -> RateOfFire:
 class Weapon(Record, frozen=True):
     name: Annotated[str, Meta(max_length=80)] = "Weapon"
     category: WeaponClass = field(default=WeaponClass.BASIC, name="class")
-    range: Annotated[int, Meta(ge=0, le=99999)] = 0  # metres; 0 is not given
+    range: Annotated[int, Meta(ge=0, le=99999)] | str = 0  # metres, or a formula; 0 is not given
     rof: str = "S/-/-"
     damage: str = "1d10"
     type: DamageType = DamageType.IMPACT
-    pen: Annotated[int, Meta(ge=0, le=99)] = 0
+    pen: Annotated[int, Meta(ge=0, le=99)] | str = 0
     ammo: Rounds | None = None  # None is not tracked
     clip: Rounds | None = None
     qualities: Qualities = ()
@@ -79,12 +81,79 @@ class Weapon(Record, frozen=True):
     load: Annotated[str, Meta(max_length=60)] = ""  # ammunition or a las setting that draws on no stock
 
     def __post_init__(self) -> None:
-        Formula.read(self.damage)
+        read_damage(self.damage)
         read_rate(self.rof)
+        for amount in (self.pen, self.range):
+            if isinstance(amount, str):
+                read_amount(amount)
 
     @property
     def formula(self) -> Formula:
-        return Formula.read(self.damage)
+        """Without any psy rating or bonus that it names."""
+        return read_damage(self.damage).formula
+
+    @property
+    def penetration(self) -> int:
+        """Pen as a number, which it always is once the weapon is wielded."""
+        return read_amount(self.pen).fixed if isinstance(self.pen, str) else self.pen
+
+    @property
+    def metres(self) -> int:
+        """Likewise, its range."""
+        return read_amount(self.range).fixed if isinstance(self.range, str) else self.range
+
+    @property
+    def depends_on_wielder(self) -> bool:
+        named = isinstance(self.pen, str) or isinstance(self.range, str) or read_damage(self.damage).dice_by
+        return bool(named) or any(map(is_scaled, self.qualities))
+
+    def worked_out(self, values: Values) -> "Weapon":
+        """With numbers for its formulas. What its damage adds is left to be a term of its own."""
+        damage = read_damage(self.damage)
+        return self.but(
+            damage=damage.thrown_by(values) if damage.dice_by else self.damage,
+            pen=max(0, read_amount(self.pen).worth(values)) if isinstance(self.pen, str) else self.pen,
+            range=max(1, read_amount(self.range).worth(values))
+            if isinstance(self.range, str)
+            else self.range,
+            qualities=tuple(rated(each, values) for each in self.qualities),
+        )
+
+    @property
+    def names_strength(self) -> bool:
+        """Its damage says how much SB it adds, so no more is."""
+        return any(name == "SB" for name, _ in read_damage(self.damage).added.times)
+
+    def has_upgrade(self, name: str) -> bool:
+        """For what a sheet shows outside any attack."""
+        return any(each.casefold().replace("-", " ") == name for each in self.upgrades)
+
+    @property
+    def fires(self) -> str:
+        """Its special ammunition or its setting, if it has either."""
+        return self.ammunition or self.load
+
+    @property
+    def fittings(self) -> list[str]:
+        """Its make and its upgrades, as a sheet lists them."""
+        made = (
+            []
+            if self.craftsmanship is Craftsmanship.COMMON
+            else [f"{self.craftsmanship.title()} craftsmanship"]
+        )
+        return [*made, *self.upgrades]
+
+    @property
+    def as_a_spear(self) -> "Weapon | None":
+        if not (self.upgrades and self.is_gun and self.has_upgrade("melee attachment")):
+            return None
+        name = f"{self.name[:69]} as a spear"
+        return Weapon(name, WeaponClass.MELEE, type=DamageType.RENDING, qualities=("Primitive",))
+
+    @property
+    def reach(self) -> str:
+        """Its range in words."""
+        return self.range if isinstance(self.range, str) else f"{self.range} m" if self.range else ""
 
     @property
     def rate(self) -> RateOfFire:
@@ -113,7 +182,8 @@ class Weapon(Record, frozen=True):
 
     @property
     def total_weight(self) -> float:
-        return round(self.weight * (1 if self.stock is None else self.stock), 3)
+        each = self.weight / 2 if self.has_upgrade("compact") else self.weight
+        return round(each * (1 if self.stock is None else self.stock), 3)
 
     def reloaded(self) -> "Weapon":
         if self.jammed:

@@ -24,7 +24,7 @@ from rules.odds.answer import Odds
 from rules.odds.distribution import tally
 from rules.odds.sampling import Sampler
 from rules.questions import Procedure
-from rules.record import Record
+from rules.record import Record, Refused
 from rules.replay import run
 
 T = TypeVar("T")
@@ -148,7 +148,10 @@ class _Round:
                 continue
             if weapon.jammed or (weapon.ammo == 0 and weapon.clip):
                 change = Adjustment(What.CLEAR_JAM if weapon.jammed else What.RELOAD, weapon=weapon.name)
-                self._keep(self._play(adjust(self.rules, who, change)))
+                try:
+                    self._keep(self._play(adjust(self.rules, who, change)))
+                except Refused:  # not every weapon can be reloaded in a fight
+                    continue
                 break
             if weapon.ammo != 0:
                 return self._attack(declare(self.scene, who, weapon, mode, target), squad)

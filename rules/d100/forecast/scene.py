@@ -5,7 +5,7 @@ from functools import cached_property
 
 import msgspec
 
-from rules.d100.attack.declaration import Band
+from rules.d100.attack.declaration import Band, clip_of
 from rules.d100.character.comrades import leader_id, unpooled
 from rules.d100.character.profile import Deployment, Exposure, Profile, Reacts
 from rules.d100.ruleset import Ruleset
@@ -104,7 +104,7 @@ class Scene(Record, frozen=True, dict=True):
     def at_their_best(self) -> dict[str, Profile]:
         """Everyone who may come to fight, loaded and free of conditions."""
         bodies = (each for who in self.cast for each in (who, *unpooled(who).values()))
-        return {who.id: _at_best(_under_orders(who)) for who in bodies}
+        return {who.id: _at_best(self.rules, _under_orders(who)) for who in bodies}
 
     @cached_property
     def kinds(self) -> list[list[Profile]]:
@@ -138,8 +138,10 @@ def _between_fights(who: Profile) -> Profile:
     return who.without_fight_state().but(weapons=weapons, **deployed)
 
 
-def _at_best(who: Profile) -> Profile:
-    weapons = tuple(each.but(jammed=False, ammo=each.clip or each.ammo) for each in who.weapons)
+def _at_best(rules: Ruleset, who: Profile) -> Profile:
+    weapons = tuple(
+        each.but(jammed=False, ammo=clip_of(rules, who, each) or each.ammo) for each in who.weapons
+    )
     return _between_fights(who.but(weapons=weapons, conditions={}))
 
 

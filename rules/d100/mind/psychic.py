@@ -206,6 +206,7 @@ def as_attack(focus: Focus) -> Attack | None:
         cover=target.cover,
         uncovered=target.uncovered,
         psychic=True,
+        rating_used=focus.strength.rating,
         round=focus.round,
     )
 

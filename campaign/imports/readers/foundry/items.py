@@ -1,14 +1,17 @@
 """Weapons, armour, gear and psychic powers. The two systems name their fields apart."""
 
 import re
+from contextlib import suppress
 
 from campaign.imports.readers.foundry.documents import Document, dig, table, words
 from campaign.imports.readers.foundry.fields import Fields, shown, spaced
 from campaign.imports.readers.parsed import ParsedItem
 from campaign.imports.readers.spellings import characteristic_of, entries, tidy
+from rules.d100.character.amounts import read_amount
 from rules.d100.character.gear import Item, ItemKind, Power
 from rules.d100.character.weapon import Weapon, WeaponClass
 from rules.d100.effects.in_play import left_to_the_gm
+from rules.record import Refused
 
 # The rules add it to every blow and throw.
 STRENGTH_BONUS = re.compile(r"\+ ?SB\b", re.IGNORECASE)
@@ -36,16 +39,26 @@ def read_weapon(fields: Fields, fitted: list[Document]) -> Weapon:
         fields.skip("rateOfFire")
     values: dict[str, object] = {
         "class": category,
-        "range": fields.number("range", needed=not melee),
+        "range": amount(fields, "range", needed=not melee),
         "rof": None if melee else _rate(fields),
         "type": fields.text("damageType").lower() or None,
-        "pen": fields.number("penetration", needed=True),
+        "pen": amount(fields, "penetration", needed=True),
         "clip": clip,
         "ammo": clip and (clip if loaded is None else loaded),
         "qualities": [*qualities(fields, "special"), *_fitted_qualities(fields, fitted)],
         "weight": fields.amount("weight"),
     }
     return harmful(fields, damage, values)
+
+
+def amount(fields: Fields, path: str, *, needed: bool = False) -> int | str | None:
+    """A number, or a formula such as PR."""
+    written = dig(fields.payload, path)
+    if isinstance(written, str):
+        with suppress(Refused):
+            read_amount(written)
+            return fields.text(path)
+    return fields.number(path, needed=needed)
 
 
 def harmful(fields: Fields, damage: str, values: dict[str, object]) -> Weapon:
@@ -175,7 +188,7 @@ def read_power(fields: Fields) -> Power:
     if damage := fields.text(formula):
         values: dict[str, object] = {
             "type": fields.text(kind).lower() or None,
-            "pen": fields.number(pen),
+            "pen": amount(fields, pen),
             "qualities": qualities(fields, special),
         }
         weapon = harmful(fields, damage, values)

@@ -120,13 +120,19 @@ def _traits(who: Profile) -> list[str]:
 
 
 def _weapon(weapon: Weapon) -> str:
+    strength = "+SB" if weapon.melee and not weapon.names_strength else ""
     parts = [
         weapon.category.capitalize(),
-        f"{weapon.range}m" if weapon.range else "",
+        f"{weapon.range}m" if weapon.range and isinstance(weapon.range, int) else "",
+        f"Range {weapon.range}" if isinstance(weapon.range, str) else "",
         weapon.rof if weapon.is_gun else "",
-        f"{weapon.damage}{'+SB' if weapon.melee else ''} {weapon.type.capitalize()}",
+        f"{weapon.damage}{strength} {weapon.type.capitalize()}",
         f"Pen {weapon.pen}",
         f"Clip {weapon.clip}" if weapon.clip else "",
         ", ".join(weapon.qualities),
+        f"{weapon.craftsmanship.title()} craftsmanship" if weapon.craftsmanship != "common" else "",
+        *(f"Upgrade: {each}" for each in weapon.upgrades),
+        f"Group: {weapon.group}" if weapon.group else "",
+        f"Load: {weapon.load}" if weapon.load else "",
     ]
     return f"{weapon.name} ({'; '.join(filter(None, parts))})"
