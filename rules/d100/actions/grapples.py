@@ -9,6 +9,7 @@ from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Profile
 from rules.d100.checks.opposed import contest, winner
 from rules.d100.checks.trial import Trial, prepare
+from rules.d100.effects.in_play import immunity, unaffected
 from rules.record import Refused
 from rules.story import Line, Tone
 
@@ -16,7 +17,12 @@ _Ending = tuple[str, Pair]
 """What is said, and the two of them afterwards."""
 
 
+_HOLDING, _RESISTING = ("grapple",), ("grapple", "resisting a grapple")
+
+
 class _Grapple(Method):
+    purposes: tuple[tuple[str, ...], tuple[str, ...]] = _HOLDING, _RESISTING  # the actor's, and the other's
+
     def trial(self, scene: Scene) -> Trial | None:
         check_able(scene.actor)
         self.check(scene)
@@ -25,7 +31,7 @@ class _Grapple(Method):
         if not scene.other.can_act:
             return None
         return prepare(
-            scene.rules, scene.actor, "Strength", scene.adjustments(scene.rules), purposes=("grapple",)
+            scene.rules, scene.actor, "Strength", scene.adjustments(scene.rules), purposes=self.purposes[0]
         )
 
     def play(self, scene: Scene) -> Changed:
@@ -33,7 +39,7 @@ class _Grapple(Method):
         audience = other.witnesses if who.hidden else None
         if trial := self.trial(scene):
             who = yield from scene.paid_for(rules, who)
-            resisting = prepare(rules, other, "Strength", purposes=("grapple",))
+            resisting = prepare(rules, other, "Strength", purposes=self.purposes[1])
             mine, theirs = yield from contest(rules, (who, trial), (other, resisting))
             best, who, other = winner(rules, mine, theirs), mine.who, theirs.who
             won, lost = best is mine, best is theirs
@@ -62,6 +68,12 @@ class StartGrapple(_Grapple):
         if not scene.other.targetable:
             raise Refused(f"{scene.other} is out of the fight, and cannot be targeted.")
 
+    def play(self, scene: Scene) -> Changed:
+        if effect := immunity(scene.rules, scene.other, Condition.GRAPPLED):
+            yield unaffected(scene.other, "the grapple", effect)
+            return [scene.actor, scene.other]
+        return (yield from super().play(scene))
+
     def ending(self, who: Profile, other: Profile, *, won: bool, lost: bool) -> _Ending:
         if won:
             return f"{who} takes hold of {other}: both are grappled.", take_hold(who, other)
@@ -84,6 +96,8 @@ class KeepGrapple(_Grapple):
 
 
 class BreakGrapple(_Grapple):
+    purposes = _RESISTING, _HOLDING
+
     def ending(self, who: Profile, other: Profile, *, won: bool, lost: bool) -> _Ending:
         if won:
             return f"{who} breaks free of {other}.", part(who, other)

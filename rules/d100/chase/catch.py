@@ -11,6 +11,8 @@ from rules.d100.character.profile import Profile
 from rules.d100.character.weapon import BARE_HANDS, Weapon
 from rules.d100.checks.opposed import contest, winner
 from rules.d100.checks.trial import Trial, best_trial, prepare, take_test
+from rules.d100.effects.in_play import immunity
+from rules.d100.harm.conditions import inflict
 from rules.d100.ruleset import Ruleset
 from rules.dice import D100
 from rules.questions import Option, Procedure, choose, write
@@ -82,7 +84,7 @@ def catch(setup: Catch) -> Procedure[Caught]:
             blow = yield from attack(
                 _charge(setup, next(each for each in blades if each.name == name)), alone=False
             )
-            return Caught(move, blow.attacker, (yield from _knock_down(blow.target)))
+            return Caught(move, blow.attacker, (yield from _knock_down(setup.rules, blow.target)))
         case Move.TACKLE:
             return (yield from _tackle(setup, tackle))
         case Move.INTIMIDATE:
@@ -117,16 +119,15 @@ def _tackle(setup: Catch, trial: Trial) -> Procedure[Caught]:
     result, pursuer = yield from take_test(
         setup.counting, setup.pursuer, trial, degree_matters=lambda _: False
     )
-    quarry = yield from _knock_down(setup.quarry)
-    if result.success:
+    quarry = yield from _knock_down(setup.rules, setup.quarry)
+    if result.success and not immunity(setup.rules, quarry, Condition.GRAPPLED):
         yield Line(f"{pursuer} and {quarry} grapple on the ground.", Tone.GRAVE)
         pursuer, quarry = take_hold(pursuer.suffering(Condition.PRONE), quarry)
     return Caught(Move.TACKLE, pursuer, quarry)
 
 
-def _knock_down(quarry: Profile) -> Procedure[Profile]:
+def _knock_down(rules: Ruleset, quarry: Profile) -> Procedure[Profile]:
     """The quarry is prone even if the test fails."""
     if not quarry.targetable:
         return quarry
-    yield Line(f"{quarry} is knocked prone.", Tone.BAD)
-    return quarry.suffering(Condition.PRONE)
+    return (yield from inflict(rules, quarry, Condition.PRONE, Line(f"{quarry} is knocked prone.", Tone.BAD)))

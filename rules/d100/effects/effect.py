@@ -296,6 +296,10 @@ class Effect:
         """With a weapon that has it."""
         return 0
 
+    def untouched_by(self, attack: Attack) -> bool:
+        """Whether its hits pass them by, with no reaction and no damage."""
+        return False
+
     def soak(self, shot: Shot, target: Profile) -> Iterable[Term]:
         """What comes off every hit, beside armour and Toughness. Pen never reaches it."""
         return ()
@@ -316,6 +320,14 @@ class Effect:
     def withstands(self, rules: Ruleset, who: Profile, harm: str) -> Procedure[tuple[bool, Profile]]:
         """A last chance against a `Condition`, "fatigue", or a turn's "bleeding"."""
         return settled((False, who))
+
+    def toughness(self, rules: Ruleset, who: Profile, attack: Attack | None) -> Iterable[Term]:
+        """What is added to their TB, wherever that stops damage."""
+        return ()
+
+    def wounded(self, rules: Ruleset, who: Profile) -> Profile:
+        """As they are about to take wounds."""
+        return who
 
     def soak_hazard(self, rules: Ruleset, who: Profile, hazard: str) -> Iterable[Term]:
         """What comes off the damage of "fire", a "fall" or "toxic"."""

@@ -149,7 +149,8 @@ def _typed(perks: Iterable[tuple[str, str]]) -> dict[str, str]:
 def effects_of(rules: Ruleset, who: Profile) -> Effects:
     """Their talents, traits, gear and conditions, and the campaign's house rules."""
     perks, states = tuple(who.perks.items()), (*who.conditions, *who.own_conditions)
-    return _of_a_character(rules.in_force, who.talents, who.traits, perks, who.gear, states)
+    traits = (*who.traits, f"Daemonic ({who.daemonic})") if who.daemonic else who.traits
+    return _of_a_character(rules.in_force, who.talents, traits, perks, who.gear, states)
 
 
 @lru_cache(maxsize=2048)

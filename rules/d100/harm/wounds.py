@@ -9,7 +9,6 @@ from rules.d100.character.comrades import shield, with_comrade
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Convalescence, Kind, Profile
 from rules.d100.character.weapon import DamageType
-from rules.d100.editions import Daemonic
 from rules.d100.effects.effect import Effect
 from rules.d100.effects.in_play import effects_of, immunity, reminders
 from rules.d100.harm.criticals import critical_effect
@@ -19,20 +18,20 @@ from rules.questions import Procedure, Someone
 from rules.story import Line, Sum, Term, Tone, both, counted, first_allowed
 
 if TYPE_CHECKING:
-    from rules.d100.attack.declaration import Shot
+    from rules.d100.attack.declaration import Attack, Shot
 
 
-def toughness_terms(rules: Ruleset, who: Profile, *, weapon: bool = True) -> list[Term]:
-    """Base TB, Unnatural Toughness and Daemonic. Under the house rule, base TB does not stop a weapon."""
+def toughness_terms(rules: Ruleset, who: Profile, *, weapon: bool = True, attack: "Attack | None" = None) -> list[Term]:
+    """Base TB, Unnatural Toughness and effects. Under the house rule, base TB does not stop a weapon."""
     base, whole = base_bonus(who, Characteristic.T), bonus(rules, who, Characteristic.T)
     raised = score_in_play(rules, who, Characteristic.T) // 10
-    daemonic = _daemonic_soak(rules, who, raised, whole) if who.daemonic else 0
+    adding = effects_of(rules, who).at(Effect.toughness)
     soaks = not (weapon and rules.uses(Switch.NO_TOUGHNESS_SOAK))
     return [
         Term("TB", -base if soaks else 0, "damage"),
         _changed_toughness(rules, who, base - raised if soaks else 0),
         Term("Unnatural Toughness", raised - whole, "damage"),
-        Term("Daemonic", -daemonic, "damage"),
+        *(term.but(value=-term.value) for each in adding for term in each.toughness(rules, who, attack)),
     ]
 
 
@@ -41,19 +40,6 @@ def _changed_toughness(rules: Ruleset, who: Profile, value: int) -> Term:
     if not changes or changes[-1].rule == Switch.COMRADES:
         return Term("comrades' TB", value, Switch.COMRADES.value)
     return Term(f"TB from {', '.join(term.label for term in changes)}", value, changes[-1].rule)
-
-
-def _daemonic_soak(rules: Ruleset, who: Profile, natural: int, whole: int) -> int:
-    """What it adds to a TB of `natural`, which any Unnatural Toughness has made `whole`."""
-    if not rules.numbers.unnatural_multiplies:
-        return who.daemonic
-    match rules.numbers.daemonic:
-        case Daemonic.ONE_MORE:
-            return natural
-        case Daemonic.TIMES_RATING:
-            return whole * max(1, who.daemonic - 1)
-        case Daemonic.DOUBLES:
-            return whole
 
 
 def hazard_wounds(rules: Ruleset, who: Profile, *damage: Term, hazard: str = "") -> Sum:
@@ -138,7 +124,9 @@ def wound(
 ) -> Procedure[Profile]:
     """Take wounds that have got past all protection. A PC who comes out dead has yet to be offered Fate."""
     if wounds:
-        yield from reminders(effects_of(rules, who), who, Moment.WOUNDED)
+        yield from reminders(effects := effects_of(rules, who), who, Moment.WOUNDED)
+        for each in effects.at(Effect.wounded):
+            who = each.wounded(rules, who)
     while wounds and (number := shield(who)) is not None:
         comrade = who.comrades[number].who
         taken = min(wounds, comrade.wounds_left)

@@ -1,11 +1,47 @@
 """Traits of what a creature is made of, and what covers it."""
 
+from collections.abc import Iterator
+from typing import ClassVar
+
+from rules.d100.attack.declaration import Shot
+from rules.d100.character.body import Location
+from rules.d100.character.conditions import Condition
+from rules.d100.effects.in_play import effects_of
+from rules.story import Term
 from rules.d100.character.profile import Characteristic, Profile
-from rules.d100.checks.trial import prepare, take_test
-from rules.d100.effects.effect import Trait
+from rules.d100.checks.trial import Check, prepare, take_test
+from rules.d100.effects.effect import Trait, half
 from rules.d100.harm.wounds import heal
 from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure
+
+
+class _Immune(Trait):
+    harms: ClassVar[tuple[str, ...]]
+
+    def immune(self, rules: Ruleset, who: Profile, to: str) -> bool:
+        return to in self.harms
+
+
+class Machine(_Immune):
+    """Its rating in armour everywhere, which counts against fire. Immune to vacuum, cold and powers of the mind."""
+
+    harms = ("vacuum", "cold", "mind")
+
+    def armour_points(self, rules: Ruleset, who: Profile, location: Location) -> Iterator[Term]:
+        yield self.term(self.rating or 0)
+
+    def soak_hazard(self, rules: Ruleset, who: Profile, hazard: str) -> Iterator[Term]:
+        if hazard == "fire":
+            yield self.term(self.rating or 0)
+
+
+class NaturalArmour(Trait):
+    """Its rating in armour everywhere, on top of what is worn. With Machine, only the higher rating counts."""
+
+    def armour_points(self, rules: Ruleset, who: Profile, location: Location) -> Iterator[Term]:
+        machine = effects_of(rules, who).find(Machine)
+        yield self.term(max(0, (self.rating or 0) - ((machine and machine.rating) or 0)))
 
 
 class PrimitiveArmour(Trait):
@@ -28,3 +64,36 @@ class Regeneration(Trait):
         if not result.success:
             return who
         return (yield from heal(who, 1 if rules.line == "dh1" else self.rating or 1))
+
+
+class Undying(_Immune):
+    """Immune to poison, disease and suffocation."""
+
+    harms = ("toxic", "poison", Condition.POISONED, "disease", "suffocation")
+
+
+class FromBeyond(_Immune):
+    """Immune to Fear, Pinning, Insanity and powers of the mind."""
+
+    harms = ("fear", "pinning", Condition.PINNED, "insanity", "mind")
+
+
+class Swarm(_Immune):
+    """A hit does half its wounds, rounded up, unless it has Blast, Flame, Spray or Scatter.
+
+    It is never grappled, prone or Pinned.
+    """
+
+    harms = (Condition.GRAPPLED, Condition.PRONE, Condition.PINNED, "pinning")
+
+    def wounds_taken(self, shot: Shot, target: Profile, wounds: int) -> int:
+        spreads = any(each.name in {"Blast", "Flame", "Spray", "Scatter"} for each in shot.attack.effects.all)
+        return wounds if spreads else half(wounds)
+
+
+class Sturdy(Trait):
+    """+20 to resist a grapple, a knock-down or a Takedown."""
+
+    def test(self, check: Check) -> Iterator[Term]:
+        if not {"resisting a grapple", "knock-down", "takedown"}.isdisjoint(check.purposes):
+            yield self.term(20)
