@@ -80,16 +80,14 @@ def wear_cover(shot: Shot, target: Profile, hits: list[Hit]) -> Procedure[Profil
 
 
 def banishes(attack: Attack) -> bool:
-    """Daemonic is no defence against powers, other daemons, or force and holy weapons."""
+    """Whether it is a power, or is otherwise holy or psychic enough that being a daemon is no defence."""
     blessed = any(each.banishes(attack) for each in attack.effects.at(Effect.banishes))
-    return blessed or attack.psychic or attack.attacker.daemonic > 0
+    return blessed or attack.psychic
 
 
 def protection(shot: Shot, target: Profile, location: Location) -> list[Term]:
     """Armour and cover less Pen, then Toughness. Pen never reaches Toughness."""
     attack = shot.attack
-    if target.daemonic and banishes(attack):
-        target = target.but(daemonic=0)
     for each in attack.effects.at(Effect.soaker):
         target = each.soaker(shot, target)
     armour, cover = shelter_at(attack, target, location)
@@ -103,7 +101,7 @@ def protection(shot: Shot, target: Profile, location: Location) -> list[Term]:
         *(term.but(value=-term.value) for term in named),
         Term("cover", -cover, "cover_and_fields"),
         *_pierced(shot, armour + cover),
-        *toughness_terms(attack.rules, target),
+        *toughness_terms(attack.rules, target, attack=attack),
         *(term.but(value=-term.value) for each in soaking for term in each.soak(shot, target)),
     ]
 

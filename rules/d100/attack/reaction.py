@@ -11,7 +11,7 @@ from rules.d100.character.weapon import Weapon
 from rules.d100.checks.trial import Result, Trial, prepare, resist, take_test
 from rules.d100.editions import Edition
 from rules.d100.effects.effect import Effect
-from rules.d100.effects.in_play import sprays
+from rules.d100.effects.in_play import sprays, unaffected
 from rules.dice import D100, Dice
 from rules.questions import Option, Procedure, Spent, choose, roll
 from rules.story import Line, Term, Tone, counted, first_allowed
@@ -73,6 +73,10 @@ Defended = tuple[int, Profile, Reaction | None]
 
 def defend(shot: Shot, hits: int) -> Procedure[Defended]:
     """Past the target's own efforts, and then past any force field."""
+    for each in shot.attack.target_effects.at(Effect.untouched_by):
+        if each.untouched_by(shot.attack):
+            yield unaffected(shot.attack.target, "the attack", each)
+            return 0, shot.attack.target, None
     hits, target, reaction = yield from (_leap_clear if sprays(shot.attack) else react)(shot, hits)
     if hits and target.gear:
         hits -= yield from _force_field(target, hits)

@@ -19,7 +19,7 @@ from rules.story import Term
 
 if TYPE_CHECKING:
     from rules.d100.attack.damage_dice import HitDice
-    from rules.d100.attack.declaration import Attack, Exchange, Mode, Shot
+    from rules.d100.attack.declaration import Attack, Exchange, Shot
     from rules.d100.character.body import Location
     from rules.d100.character.bonuses import Movement
     from rules.d100.checks.trial import Check, Result
@@ -155,8 +155,8 @@ class Effect:
         """Qualities, damage, Pen, range or clip, for this attack. This step makes `attack.wielded`."""
         return weapon
 
-    def trains(self, mode: Mode) -> bool:
-        """Whether it makes an everyday way to attack of a rare one."""
+    def trains(self, way: str) -> bool:
+        """Whether it is the talent needed for a way to attack, such as a rare `Mode`."""
         return False
 
     def offer(self, attack: Attack) -> str:

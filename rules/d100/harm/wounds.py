@@ -21,7 +21,9 @@ if TYPE_CHECKING:
     from rules.d100.attack.declaration import Attack, Shot
 
 
-def toughness_terms(rules: Ruleset, who: Profile, *, weapon: bool = True, attack: "Attack | None" = None) -> list[Term]:
+def toughness_terms(
+    rules: Ruleset, who: Profile, *, weapon: bool = True, attack: "Attack | None" = None
+) -> list[Term]:
     """Base TB, Unnatural Toughness and effects. Under the house rule, base TB does not stop a weapon."""
     base, whole = base_bonus(who, Characteristic.T), bonus(rules, who, Characteristic.T)
     raised = score_in_play(rules, who, Characteristic.T) // 10

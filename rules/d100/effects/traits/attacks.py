@@ -12,10 +12,11 @@ from rules.d100.ruleset import Ruleset
 from rules.story import Term
 
 _OF_THE_BODY = re.compile(
-    r"(?<!power )(?<!chain )(?<!lightning )\b(?:beak|bite|claw|fang|finger|fist|hand|hoove|horn|jaw|mandible|maw"
-    r"|pincer|sting|stinger|tail|talon|teeth|tentacle|tusk|wing|natural weapon)s?$",
+    r"(?<!power )(?<!chain )(?<!lightning )\b(?:beak|bite|claw|fang|finger|fist|hand|hoove|horn|jaw"
+    r"|mandible|maw|pincer|sting|stinger|tail|talon|teeth|tentacle|tusk|wing|natural weapon)s?$",
     re.IGNORECASE,
 )
+_WARDED = re.compile(r"\b(?:wards?|warded|hexagramm\w+)\b", re.IGNORECASE)
 
 
 def _is_natural(weapon: Weapon) -> bool:
@@ -50,7 +51,7 @@ class DeadlyNaturalWeapons(Trait):
 
 
 class NaturalWeapons(DeadlyNaturalWeapons):
-    """Unarmed, it does 1d10 + SB, Primitive (7 in the new lines). Claws or jaws on its sheet keep their numbers.
+    """Unarmed, it does 1d10 + SB, Primitive (7 in the new lines). Listed claws keep their numbers.
 
     Such weapons cannot Parry or be disarmed. Give the Natural quality to one whose name is no part of a body.
     """
@@ -62,7 +63,9 @@ class NaturalWeapons(DeadlyNaturalWeapons):
             return super().reshape(attack, weapon)
         if weapon.formula.dice.sides == 10:  # it has better already
             return _gaining(weapon, Natural.name)
-        return _gaining(super().reshape(attack, weapon), "Primitive" if attack.rules.is_old else "Primitive (7)")
+        return _gaining(
+            super().reshape(attack, weapon), "Primitive" if attack.rules.is_old else "Primitive (7)"
+        )
 
 
 class Toxic(Trait):
@@ -76,12 +79,16 @@ class Toxic(Trait):
 
 
 class WarpWeapons(Trait):
-    """Its attacks have the Warp Weapon quality: they ignore armour that is not warded. Fields still work."""
+    """Its hits ignore armour, unless the target wears some that is named as warded or hexagrammic.
+
+    Force fields still work.
+    """
 
     spellings, comes_last = ("Warp Weapon",), True
 
-    def reshape(self, attack: Attack, weapon: Weapon) -> Weapon:
-        return weapon if attack.psychic else _gaining(weapon, "Warp Weapon")
+    def armour(self, shot: Shot, points: int) -> int:
+        warded = any(item.active and _WARDED.search(item.name) for item in shot.attack.target.gear)
+        return points if warded or shot.attack.psychic else 0
 
 
 class BrutalCharge(Trait):

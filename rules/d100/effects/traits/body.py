@@ -6,14 +6,14 @@ from typing import ClassVar
 from rules.d100.attack.declaration import Shot
 from rules.d100.character.body import Location
 from rules.d100.character.conditions import Condition
-from rules.d100.effects.in_play import effects_of
-from rules.story import Term
 from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.checks.trial import Check, prepare, take_test
 from rules.d100.effects.effect import Trait, half
+from rules.d100.effects.in_play import effects_of
 from rules.d100.harm.wounds import heal
 from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure
+from rules.story import Term
 
 
 class _Immune(Trait):
@@ -24,7 +24,10 @@ class _Immune(Trait):
 
 
 class Machine(_Immune):
-    """Its rating in armour everywhere, which counts against fire. Immune to vacuum, cold and powers of the mind."""
+    """Its rating in armour everywhere, which counts against fire.
+
+    It is immune to vacuum, cold and powers of the mind.
+    """
 
     harms = ("vacuum", "cold", "mind")
 
@@ -37,7 +40,7 @@ class Machine(_Immune):
 
 
 class NaturalArmour(Trait):
-    """Its rating in armour everywhere, on top of what is worn. With Machine, only the higher rating counts."""
+    """Its rating in armour everywhere, on top of what is worn. With Machine, only the higher counts."""
 
     def armour_points(self, rules: Ruleset, who: Profile, location: Location) -> Iterator[Term]:
         machine = effects_of(rules, who).find(Machine)

@@ -62,10 +62,17 @@ def test_only_a_holy_hit_has_a_lesser_critical_effect_on_a_nightmare(quality, fa
 
 @pytest.mark.parametrize(
     ("attacker", "manner", "wounds"),
-    [({}, {}, []), ({}, {"psychic": True}, [6]), ({"daemonic": 1}, {}, [6]), ({"traits": ["Incorporeal"]}, {}, [6])],
+    [
+        ({}, {}, []),
+        ({}, {"psychic": True}, [6]),
+        ({"daemonic": 1}, {}, [6]),
+        ({"traits": ["Incorporeal"]}, {}, [6]),
+    ],
 )
 def test_what_harms_the_incorporeal(attacker, manner, wounds):
-    shot = fires(pc(bs=40, **attacker), gun("9"), at=brute(traits=["Incorporeal"]), **manner).rolling(attack=44)
+    shot = fires(pc(bs=40, **attacker), gun("9"), at=brute(traits=["Incorporeal"]), **manner).rolling(
+        attack=44
+    )
     assert shot.wounds == wounds and "Incorporeal" not in shot.log_for("vex")
 
 
