@@ -74,7 +74,7 @@ class OrdersForm(forms.Form):
 @page
 def test(request: Request, viewer: Viewer, character_id: int) -> HttpResponse:
     character, again = played(viewer, character_id), run_again(request, viewer, wizards.TakeTest)
-    data = sent(request).dict()
+    data: dict[str, Any] = {**sent(request).dict(), "purposes": sent(request).getlist("purposes")}
     if again and "filled" not in data:
         data = {key: value for key, value in again.plan.items() if value is not None}
     form = PlainTestForm(data, viewer.campaign.ruleset, character.profile)

@@ -146,6 +146,14 @@ class Convalescence(Record, frozen=True):
     in_bed: bool = False
 
 
+class Postponed(Record, frozen=True):
+    """Harm that waits for the end of the fight."""
+
+    fatigue: Amount = 0
+    conditions: tuple[Condition, ...] = ()
+    injuries: tuple[Name, ...] = ()
+
+
 class Deployment(Record, frozen=True, kw_only=True):
     """The fight state that a GM can prepare."""
 
@@ -163,6 +171,7 @@ class FightState(Deployment, frozen=True, kw_only=True):
     holds: tuple[Key, ...] = ()  # in a grapple
     held_by: tuple[Key, ...] = ()
     snare: Small = 0  # the rating of what has snared them
+    postponed: Postponed | None = None
     under_fire: bool = False  # while Pinned: shot at since their last turn
 
 
