@@ -1,119 +1,45 @@
-"""Modifiers that a talent, trait or item carries, written as a GM would say them: "+2 damage in melee"."""
+"""What a perk does in play. `perk_language` reads it."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import StrEnum
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Profile, plain
-from rules.d100.character.skills import family, in_any_line
-from rules.d100.effects.effect import Effect, Step
+from rules.d100.character.skills import family
+from rules.d100.character.weapon import Weapon
+from rules.d100.effects.effect import Effect, Step, half
+from rules.d100.effects.perk_clauses import ONCE, Occasion
+from rules.d100.effects.perk_language import ALL_TESTS, ATTACKS, Does, Perk, usable_perks
+from rules.d100.effects.perk_language import read_perks as read_perks
 from rules.d100.ruleset import EffectKind, Ruleset
-from rules.record import Record, Refused
 from rules.story import Term
 
 if TYPE_CHECKING:
     from rules.d100.attack.declaration import Attack, Shot
     from rules.d100.character.body import Location
-    from rules.d100.checks.trial import Check
+    from rules.d100.character.bonuses import Movement
+    from rules.d100.checks.trial import Check, Result
 
 RULE = "perks"
-_PERK = re.compile(r"([+-]) ?(\d{1,2}) (?:to |on )?(.+)")
-_CLAUSE = re.compile(r" (?=in melee\b|at range\b|when |while |with |against )")
-_CHARACTERISTICS = {plain(name): each for each in Characteristic for name in (each.value, each.label)}
-
-
-class Boosts(StrEnum):
-    """What a perk can change, beside one skill or characteristic."""
-
-    ALL_TESTS = "all tests"
-    HIT = "hit"
-    DAMAGE = "damage"
-    PEN = "pen"
-    ARMOUR = "armour"
-    INITIATIVE = "initiative"
-
-
-_OF_AN_ATTACK = {Boosts.HIT, Boosts.DAMAGE, Boosts.PEN}
-_MANNERS = {"in melee", "at range", "when charging", "when aiming"}
-_STATES = {f"while {each.label}": each for each in Condition}
-_HURT = "while wounded"
-
-
-class Perk(Record, frozen=True):
-    value: int
-    subject: str  # a `Boosts`, a characteristic's key, or a skill without its spelling
-    when: tuple[str, ...]
-
-    def holds(self, who: Profile, circumstances: frozenset[str] = frozenset()) -> bool:
-        def met(clause: str) -> bool:
-            if clause == _HURT:
-                return who.damage > 0
-            return _STATES[clause] in who.conditions if clause in _STATES else plain(clause) in circumstances
-
-        return all(map(met, self.when))
-
-
-@lru_cache(maxsize=1024)
-def read_perks(text: str) -> tuple[Perk, ...]:
-    """Several are divided by semicolons."""
-    spaced = " ".join(re.sub("[\N{MINUS SIGN}\N{EN DASH}]", "-", text).lower().split())
-    return tuple(_perk(part.strip(" .")) for part in spaced.split(";") if part.strip(" ."))
-
-
-def _perk(text: str) -> Perk:
-    found = _PERK.fullmatch(text)
-    if found is None:
-        raise Refused(f"“{text[:40]}” is not a modifier. Write it like +10 to Dodge, or +2 damage in melee.")
-    written, *clauses = _CLAUSE.split(found[3])
-    subject = _subject(written)
-    when = tuple(_clause(clause, subject) for clause in clauses)
-    return Perk(int(found[1] + found[2]), subject, when)
-
-
-def _subject(written: str) -> str:
-    name = written.replace("armor", "armour").replace("penetration", "pen")
-    if name in set(Boosts):
-        return Boosts(name)
-    name = name.removesuffix(" tests")
-    if plain(name) in _CHARACTERISTICS:
-        return _CHARACTERISTICS[plain(name)]
-    if in_any_line(name) or name[0] in '"“':
-        return plain(name)
-    others = ", ".join(Boosts)
-    raise Refused(
-        f"“{written[:40]}” is not a characteristic, a skill, or one of: {others}. "
-        'Put a skill of your own in "quotes".'
-    )
-
-
-def _clause(clause: str, subject: str) -> str:
-    state = clause.replace("when ", "while ", 1)
-    if state in _STATES or state == _HURT:
-        return state
-    manner = clause.replace("while ", "when ", 1)
-    if manner not in _MANNERS and not manner.startswith(("with ", "against ")):
-        known = ", ".join(sorted(_MANNERS))
-        raise Refused(
-            f"The site cannot tell “{clause[:40]}”. It knows: {known}, with a weapon, against a kind, "
-            "and while wounded or in a condition."
-        )
-    if subject not in _OF_AN_ATTACK:
-        raise Refused(f"“{clause[:40]}” goes only with hit, damage or Pen.")
-    return re.sub(r"^(with|against) (?:an?|the) ", r"\1 ", manner).removesuffix("s")
-
-
-_STEPS: dict[str, Step] = {
-    Boosts.HIT: Effect.to_hit,
-    Boosts.DAMAGE: Effect.damage,
-    Boosts.PEN: Effect.pen,
-    Boosts.ARMOUR: Effect.armour_points,
-    Boosts.INITIATIVE: Effect.initiative,
+_STEPS: dict[Does, tuple[Step, ...]] = {
+    Does.TEST: (Effect.test, Effect.to_parry),
+    Does.DEGREES: (Effect.result,),
+    Does.REROLL: (Effect.rerolls,),
+    Does.HIT: (Effect.to_hit,),
+    Does.DAMAGE: (Effect.damage,),
+    Does.PEN: (Effect.pen,),
+    Does.IGNORE: (Effect.amend_to_hit,),
+    Does.PIERCE: (Effect.reshape, Effect.armour),
+    Does.QUALITY: (Effect.reshape,),
+    Does.BE_HIT: (Effect.to_be_hit,),
+    Does.TAKEN: (Effect.soak,),
+    Does.REACTION: (Effect.extra_reactions,),
+    Does.ARMOUR: (Effect.armour_points,),
+    Does.INITIATIVE: (Effect.initiative,),
+    Does.MOVEMENT: (Effect.movement,),
+    Does.IMMUNE: (Effect.immune,),
 }
 
 
@@ -128,7 +54,7 @@ class Perks(Effect):
     link: str
 
     @property
-    def label(self) -> str:
+    def name(self) -> str:  # type: ignore[override]
         return self.called
 
     @property
@@ -137,46 +63,118 @@ class Perks(Effect):
 
     @property
     def steps(self) -> frozenset[Step]:
-        return frozenset(_STEPS.get(perk.subject, Effect.test) for perk in read_perks(self.text))
+        return frozenset(step for perk in usable_perks(self.text) for step in _STEPS[perk.does])
 
     def test(self, check: Check) -> Iterator[Term]:
-        tested = (Boosts.ALL_TESTS, check.characteristic or "", plain(check.test), family(check.test))
-        return self._terms(check.who, *tested)
+        for perk in self._of_test(Does.TEST, check):
+            yield self.term(_worth(perk, check.rules, check.who))
+
+    def result(self, check: Check, result: Result) -> Result:
+        more = sum(_worth(perk, check.rules, check.who) for perk in self._of_test(Does.DEGREES, check))
+        degrees = max(check.rules.numbers.fewest_degrees, result.degrees + more)
+        return result.but(degrees=degrees) if result.success else result
+
+    def rerolls(self, check: Check, failed: Result) -> bool:
+        used = check.who.used(self.name, check.round)
+        return any(not (used and ONCE in perk.when) for perk in self._of_test(Does.REROLL, check))
+
+    def reshape(self, attack: Attack, weapon: Weapon) -> Weapon:
+        now = Occasion(attack.attacker, attack, shaped=weapon)
+        gained = tuple(perk.subject for perk in self._holding(Does.QUALITY, now))
+        past_cover = any(perk.subject == "cover" for perk in self._holding(Does.PIERCE, now))
+        return weapon.but(
+            qualities=weapon.qualities + gained, ignores_cover=weapon.ignores_cover or past_cover
+        )
 
     def to_hit(self, attack: Attack) -> Iterator[Term]:
-        return self._terms(attack.attacker, Boosts.HIT, attack=attack)
+        return self._terms(Does.HIT, attack.rules, _making(attack))
+
+    def amend_to_hit(self, attack: Attack, term: Term) -> int:
+        label = "size" if term.label.endswith(" target") else term.label
+        ignored = any(perk.subject == label for perk in self._holding(Does.IGNORE, _making(attack)))
+        return max(0, term.value) if ignored else term.value
 
     def damage(self, shot: Shot) -> Iterator[Term]:
-        return self._terms(shot.attack.attacker, Boosts.DAMAGE, attack=shot.attack)
+        return self._terms(Does.DAMAGE, shot.attack.rules, _making(shot.attack))
 
     def pen(self, shot: Shot, pen: int) -> int:
-        terms = self._terms(shot.attack.attacker, Boosts.PEN, attack=shot.attack)
-        return pen + sum(term.value for term in terms)
+        return pen + sum(
+            term.value for term in self._terms(Does.PEN, shot.attack.rules, _making(shot.attack))
+        )
+
+    def armour(self, shot: Shot, points: int) -> int:
+        pierced = any(perk.subject == "armour" for perk in self._holding(Does.PIERCE, _making(shot.attack)))
+        return 0 if pierced else points
+
+    def to_be_hit(self, attack: Attack) -> Iterator[Term]:
+        return self._terms(Does.BE_HIT, attack.rules, _meeting(attack))
+
+    def extra_reactions(self, attack: Attack) -> Iterator[tuple[str, ...]]:
+        for perk in self._holding(Does.REACTION, _meeting(attack)):
+            tests = ("dodge", "parry") if perk.subject == "reaction" else (perk.subject,)
+            yield from [tests] * _worth(perk, attack.rules, attack.target)
+
+    def to_parry(self, attack: Attack) -> int:
+        """Only a weapon's own perk. Any other reaches the Parry as it does every test."""
+        who = attack.target
+        if self in attack.target_effects.all:
+            return 0
+        perks = self._holding(Does.TEST, _meeting(attack))
+        return sum(_worth(perk, attack.rules, who) for perk in perks if perk.subject == "parry")
+
+    def soak(self, shot: Shot, target: Profile) -> Iterator[Term]:
+        for term in self._terms(Does.TAKEN, shot.attack.rules, Occasion(target, shot.attack, theirs=False)):
+            yield term.but(value=-term.value)
 
     def armour_points(self, rules: Ruleset, who: Profile, location: Location) -> Iterator[Term]:
-        return self._terms(who, Boosts.ARMOUR)
+        for perk in self._holding(Does.ARMOUR, Occasion(who)):
+            if perk.subject in location:
+                yield self.term(_worth(perk, rules, who))
 
     def initiative(self, rules: Ruleset, who: Profile) -> Iterator[Term]:
-        return self._terms(who, Boosts.INITIATIVE)
+        return self._terms(Does.INITIATIVE, rules, Occasion(who))
 
-    def _terms(self, who: Profile, *subjects: str, attack: Attack | None = None) -> Iterator[Term]:
-        for perk in read_perks(self.text):
-            if perk.subject in subjects:
-                circumstances = _circumstances(attack) if attack and perk.when else frozenset()
-                if perk.holds(who, circumstances):
-                    yield self.term(perk.value)
+    def movement(self, rules: Ruleset, who: Profile, move: Movement) -> Movement:
+        more = sum(term.value for term in self._terms(Does.MOVEMENT, rules, Occasion(who)))
+        more, numbers = max(more, 1 - move.half), rules.numbers
+        return move.but(
+            half=move.half + more,
+            full=move.full + more * numbers.full_move,
+            charge=move.charge + more * numbers.charge_move,
+            run=move.run + more * numbers.run_move,
+        )
+
+    def immune(self, rules: Ruleset, who: Profile, to: str) -> bool:
+        return any(perk.subject == to for perk in self._holding(Does.IMMUNE, Occasion(who)))
+
+    def _holding(self, does: Does, now: Occasion) -> Iterator[Perk]:
+        for perk in usable_perks(self.text):
+            if perk.does is does and all(clause.holds(now) for clause in perk.when):
+                yield perk
+
+    def _terms(self, does: Does, rules: Ruleset, now: Occasion) -> Iterator[Term]:
+        return (self.term(_worth(perk, rules, now.who)) for perk in self._holding(does, now))
+
+    def _of_test(self, does: Does, check: Check) -> Iterator[Perk]:
+        attacking = "attack" in check.purposes
+        tested = (ALL_TESTS, ATTACKS * attacking, check.characteristic, plain(check.test), family(check.test))
+        now = Occasion(check.who, check.attack, attacking, check.purposes)
+        return (perk for perk in self._holding(does, now) if perk.subject in tested)
 
 
-def _circumstances(attack: Attack) -> frozenset[str]:
-    weapon, target = attack.wielded, attack.target
-    true = [
-        "in melee" if weapon.melee else "at range",
-        "when charging" if attack.mode == "charge" else "",
-        "when aiming" if attack.aim != "none" else "",
-        *(
-            f"with {name}"
-            for name in (weapon.name, weapon.category, f"{weapon.category} weapon", f"{weapon.type} weapon")
-        ),
-        *(f"against {name}" for name in (target.kind, target.creature, *target.traits)),
-    ]
-    return frozenset(plain(each.removesuffix("s")) for each in true)
+def _making(attack: Attack) -> Occasion:
+    return Occasion(attack.attacker, attack)
+
+
+def _meeting(attack: Attack) -> Occasion:
+    return Occasion(attack.target, attack, theirs=False)
+
+
+def _worth(perk: Perk, rules: Ruleset, who: Profile) -> int:
+    from rules.d100.character.bonuses import bonus  # a bonus depends on effects, of which this is one
+
+    amount = perk.amount
+    if not amount.of:
+        return amount.times
+    each = bonus(rules, who, amount.of) if isinstance(amount.of, Characteristic) else who.psy_rating
+    return amount.times * (half(each) if amount.halved else each)
