@@ -8,13 +8,13 @@ from django.utils.safestring import SafeString
 
 from campaign.characters.wizards import TestPlan
 from campaign.play.hints import Hints, chance_of
-from campaign.play.planning import PlanForm, Preview
+from campaign.play.planning import PlanForm, Preview, offer
 from campaign.play.viewer import Viewer
 from rules.d100.character.profile import Characteristic, Profile
-from rules.d100.character.skills import is_skill
+from rules.d100.character.skills import characteristic_for, characteristic_named, is_skill
 from rules.d100.character.spent import available
 from rules.d100.checks.plain import PlainTest, looks_matter
-from rules.d100.checks.trial import Trial
+from rules.d100.checks.trial import Trial, occasions
 from rules.d100.odds.trial import trial_odds
 from rules.d100.ruleset import Ruleset
 from rules.questions import Spent
@@ -27,6 +27,13 @@ def chip(label: object, detail: object = "") -> str:
     # A form has dozens of these, and `format_html` costs more than all the rest of building one.
     text = html.escape(str(label)) + (f" <small>{html.escape(str(detail))}</small>" if detail != "" else "")
     return SafeString(text)
+
+
+def purposes_field() -> forms.MultipleChoiceField:
+    """What only the table can tell about a test, and some talent depends on."""
+    return forms.MultipleChoiceField(
+        label="This test is", required=False, widget=forms.CheckboxSelectMultiple
+    )
 
 
 class AdjustedForm(PlanForm):
@@ -77,6 +84,7 @@ class PlainTestForm(AdjustedForm):
         choices=[("", "The usual"), *((each, each.short) for each in Characteristic)],
         widget=forms.RadioSelect,
     )
+    purposes = purposes_field()
     clothes_count = forms.BooleanField(
         label="This NPC cares for fine clothes, and is not hostile", required=False
     )
@@ -87,9 +95,18 @@ class PlainTestForm(AdjustedForm):
         self.offer_fate(rules, who)
         if not is_skill(rules, who, str(data.get("test", ""))):
             del self.fields["using"]
+        self._offer_purposes(str(data.get("test", "")), str(data.get("using", "")))
         self.looks_matter = looks_matter(str(data.get("test", "")))
         if not (self.looks_matter and who.fine_clothes and not who.disguise):
             del self.fields["clothes_count"]
+
+    def _offer_purposes(self, test: str, using: str) -> None:
+        """Those of the usual characteristic stay, so that picking another never refuses a tick."""
+        usual = characteristic_named(test) or characteristic_for(self.rules, self.who, test)
+        if offered := occasions(self.rules, self.who, (usual, characteristic_named(using) or usual)):
+            offer(self, "purposes", list(offered.items()))
+        else:
+            del self.fields["purposes"]
 
     def plan(self) -> TestPlan:
         given = self.cleaned_data
@@ -98,6 +115,7 @@ class PlainTestForm(AdjustedForm):
             test=given["test"],
             using=given.get("using"),
             difficulty=given["difficulty"],
+            purposes=tuple(given.get("purposes", ())),
             clothes_count=given.get("clothes_count", True),
             **self.adjusted(),
         )

@@ -70,6 +70,7 @@ class TestPlan(Adjusted, frozen=True, kw_only=True):
     test: str
     using: Characteristic | None = None
     difficulty: int = 0
+    purposes: tuple[str, ...] = ()
     clothes_count: bool = True
 
 

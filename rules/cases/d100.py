@@ -30,7 +30,7 @@ from rules.d100.chase.round import chase_round, next_round
 from rules.d100.checks.plain import PlainTest, plain_test
 from rules.d100.harm.fate import burn_fate
 from rules.d100.harm.wounds import damage_taken
-from rules.d100.mind.fear import Creature, face, frights
+from rules.d100.mind.fear import Creature, face, frights_of
 from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure, settled
 from rules.record import Record, Refused, to_data
@@ -220,7 +220,7 @@ class _Fear(Record, frozen=True):
 def _fear(setup: Data) -> Procedure[Data]:
     case = read_setup(setup, _Fear)
     who, tests = case.character.but(fears_faced=(*case.character.fears_faced, *case.faced)), []
-    for fright in frights(case.rules, case.creatures, who.fears_faced):
+    for fright in frights_of(case.rules, who, case.creatures):
         result, who = yield from face(case.rules, who, fright)
         tests.append({"kind": fright.cause.kind, **to_data(result)})
     return {"tests": tests, "character": report(who)}

@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.http import QueryDict
 
 from campaign.campaigns.models import Campaign
-from campaign.characters.roll_form import DIFFICULTIES, AdjustedForm, chip
+from campaign.characters.roll_form import DIFFICULTIES, AdjustedForm, chip, purposes_field
 from campaign.characters.roster import party, read, shortlist
 from campaign.encounters.actions.cast import Cast
 from campaign.encounters.asking.wizards import AskPlan
@@ -17,6 +17,7 @@ from campaign.play.planning import offer
 from rules.d100.character.profile import Characteristic, Kind, plain
 from rules.d100.character.sheet_edits import influence_name
 from rules.d100.character.skills import skill_name, skills_of
+from rules.d100.checks.trial import occasions
 from rules.d100.mind.fear import RATINGS
 from rules.d100.ruleset import Ruleset
 
@@ -55,6 +56,7 @@ class AskForm(AdjustedForm):
         choices=[(step, f"{step:+}") for step in DIFFICULTIES],
         widget=forms.RadioSelect,
     )
+    purposes = purposes_field()
     secret = forms.BooleanField(label="Secret: the players see nothing", required=False)
     own_dice = forms.BooleanField(label="I type the secret or NPC dice", required=False)
     untrained_may_try = forms.BooleanField(label="The untrained may try an Advanced skill", required=False)
@@ -75,6 +77,12 @@ class AskForm(AdjustedForm):
         rules = campaign.ruleset
         listed = skills_of(rules).values()
         offer(self, "test", _usual_tests(rules))
+        purposes = dict(
+            each for who in pcs.values() for each in occasions(rules, who, Characteristic).items()
+        )
+        offer(self, "purposes", sorted(purposes.items(), key=lambda each: each[1]))
+        if not purposes:
+            del self.fields["purposes"]
         if rules.numbers.advanced_untrained or not any(each.advanced for each in listed):
             del self.fields["untrained_may_try"]
         skills = {
@@ -123,6 +131,7 @@ class AskForm(AdjustedForm):
             test="" if test in FEARS else test,
             fear=FEARS.get(test, 0),
             difficulty=given["difficulty"],
+            purposes=tuple(given.get("purposes", ())),
             secret=given["secret"],
             opponent=given["opponent"],
             opposing_test=given["opposing_test"],

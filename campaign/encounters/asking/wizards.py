@@ -18,7 +18,7 @@ from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.character.profile import Exposure, Kind, Profile, Side
 from rules.d100.checks.asked import AskedTest, Terms, asked_test
-from rules.d100.mind.fear import RATINGS, Creature, Facing, Fright, face_in_a_fight, frights, having_faced
+from rules.d100.mind.fear import RATINGS, Creature, Facing, Fright, face_in_a_fight, frights_of, having_faced
 from rules.ids import Key
 from rules.questions import Procedure
 from rules.record import Record, Refused
@@ -119,7 +119,7 @@ def ask_for_fear(viewer: Viewer) -> None:
         except Refused:
             driver.withdraw_locked(action)
     for key, witness in witnesses.items():
-        owed = frights(campaign.ruleset, map(Creature.of, witness.sees), witness.who.fears_faced)
+        owed = frights_of(campaign.ruleset, witness.who, map(Creature.of, witness.sees))
         if owed and key not in busy:
             driver.prompt(viewer, FaceFear, FearPlan(key, owed[0]), witness.encounter)
 

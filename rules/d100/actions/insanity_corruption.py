@@ -6,6 +6,7 @@ from typing import Literal
 from rules.d100.actions.scene import Changed, Method, Scene
 from rules.d100.effects.effect import Effect
 from rules.d100.effects.in_play import effects_of, immunity
+from rules.d100.harm.conditions import withstand
 from rules.dice import Formula
 from rules.questions import overrule, roll
 from rules.record import Refused
@@ -38,6 +39,9 @@ class GainPoints(Method):
 
     def play(self, scene: Scene) -> Changed:
         who, name, formula = scene.actor, self.track.capitalize(), read_points(scene.points)
+        withstood, who = yield from withstand(scene.rules, who, self.track)
+        if withstood:
+            return [who]
         thrown = yield from roll("points", who, f"{name} gained", formula.dice)
         rules, points = scene.rules, max(0, thrown.total + formula.modifier)
         changes = effects_of(rules, who).changes(

@@ -123,7 +123,8 @@ class FirstAid(Method):
             )
         numbers, damaged = scene.rules.numbers, how_damaged(scene.rules, patient)
         heavy = numbers.first_aid_heavy if damaged is Damaged.HEAVILY else 0
-        harder = Term(damaged.value, heavy + patient.critical * numbers.first_aid_critical, FIRST_AID)
+        critical = patient.critical * numbers.first_aid_critical if damaged is Damaged.CRITICALLY else 0
+        harder = Term(damaged.value, heavy + critical, FIRST_AID)
         return _trial(scene, ("Medicae",), [harder], "first aid")
 
     def play(self, scene: Scene) -> Changed:

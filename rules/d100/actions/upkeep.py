@@ -9,10 +9,10 @@ from rules.d100.character.uses import ATTACK, HALF_ACTIONS
 from rules.d100.character.weapon import DamageType
 from rules.d100.checks.trial import Trial, prepare, resist, take_test
 from rules.d100.effects.effect import Effect
-from rules.d100.effects.in_play import effects_of, reminders
-from rules.d100.harm.conditions import avert
+from rules.d100.effects.in_play import effects_of, immunity, reminders
+from rules.d100.harm.conditions import avert, withstand
 from rules.d100.harm.fate import come_round, face_death
-from rules.d100.harm.fatigue import tire
+from rules.d100.harm.fatigue import at_fatigue, survivable, tire
 from rules.d100.harm.wounds import hazard_wounds, toll, wound
 from rules.d100.ruleset import Moment, Ruleset
 from rules.dice import D10, D100
@@ -151,7 +151,9 @@ def _bleed(rules: Ruleset, who: Profile) -> Procedure[Profile]:
         labels = ("holds on", "bleeds to death")
         averted = thrown.total > risk
         if not averted:
-            averted, who = yield from avert(rules, who, "bleeding")
+            averted = bool(immunity(rules, who, "bleeding"))
+        if not averted:
+            averted, who = yield from withstand(rules, who, "bleeding to death")
         dies = yield from overrule("blood_loss", f"{who}, blood loss", int(not averted), labels=labels)
         text, tone = f"{who} {labels[dies]}.", Tone.GRAVE if dies else Tone.PLAIN
         yield first_allowed(
@@ -167,6 +169,7 @@ def _bleed(rules: Ruleset, who: Profile) -> Procedure[Profile]:
 
 def end_fight(rules: Ruleset, who: Profile) -> Procedure[Profile]:
     """What it does to the sheet. Their fight state simply stays behind."""
+    who = yield from _catch_up(rules, who)
     for each in effects_of(rules, who).at(Effect.end_fight):
         who = yield from each.end_fight(rules, who)
     who = who.but(own_conditions={name: 0 for name, rounds in who.own_conditions.items() if not rounds})
@@ -174,6 +177,25 @@ def end_fight(rules: Ruleset, who: Profile) -> Procedure[Profile]:
     who = who.free_of(*ENDS_WITH_THE_FIGHT, *timed)
     weapons = tuple(each.but(recharges_in=0) for each in who.weapons)
     return (yield from come_round(who.but(weapons=weapons)))
+
+
+def _catch_up(rules: Ruleset, who: Profile) -> Procedure[Profile]:
+    """Harm that was postponed. Its Fatigue never kills, as Fate could not now be offered."""
+    harm, who = who.postponed, who.but(postponed=None)
+    if harm is None or who.dead:
+        return who
+    lasting = (each for each in harm.conditions if each not in ENDS_WITH_THE_FIGHT)
+    conditions = [each for each in lasting if not immunity(rules, who, each)]
+    injuries = [each for each in harm.injuries if each not in who.injuries]
+    fatigue = [f"{harm.fatigue} Fatigue"] if harm.fatigue else []
+    if suffered := [*fatigue, *(each.label for each in conditions), *map(str.lower, injuries)]:
+        yield Line(
+            f"The fight catches up with {who}: {'; '.join(suffered)}.", Tone.BAD, audience=who.onlookers
+        )
+    for condition in conditions:
+        who = who.suffering(condition)
+    who = who.but(injuries=(*who.injuries, *injuries))
+    return at_fatigue(rules, who, survivable(rules, who, who.fatigue + harm.fatigue))
 
 
 def _count_down(who: Profile) -> Procedure[Profile]:

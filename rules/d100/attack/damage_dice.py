@@ -51,6 +51,13 @@ def read_dice(pool: Pool, thrown: Thrown, d10s: tuple[int, ...] = ()) -> HitDice
 
 
 def roll_damage(shot: Shot, hits: int) -> Procedure[list[HitDice]]:
+    dice = yield from throw_damage(shot, hits)
+    for effect in shot.attack.effects.at(Effect.damage_dice):
+        dice = yield from effect.damage_dice(shot, dice)
+    return (yield from _swap_for_degrees(shot, damage_pool(shot), dice))
+
+
+def throw_damage(shot: Shot, hits: int) -> Procedure[list[HitDice]]:
     attacker, pool, sides = shot.attack.attacker, damage_pool(shot), shot.attack.wielded.formula.dice.sides
     each, more = dice_a_hit(pool, sides), 0 if sides == 10 else pool.d10s + pool.calm_d10s
     prompt = f"Damage for {counted(hits, 'hit')}" + (f", {each} dice a hit" if hits > 1 and each > 1 else "")
@@ -60,7 +67,7 @@ def roll_damage(shot: Shot, hits: int) -> Procedure[list[HitDice]]:
     extra = yield from roll("extra_damage", attacker, "Extra damage", Dice(hits * more, 10))
     if extra.faces:
         yield Line("Extra damage dice.", Tone.PLAIN, extra, audience=attacker.onlookers)
-    dice = [
+    return [
         read_dice(
             pool,
             thrown.but(faces=thrown.faces[hit * each : (hit + 1) * each]),
@@ -68,9 +75,6 @@ def roll_damage(shot: Shot, hits: int) -> Procedure[list[HitDice]]:
         )
         for hit in range(hits)
     ]
-    for effect in shot.attack.effects.at(Effect.damage_dice):
-        dice = yield from effect.damage_dice(shot, dice)
-    return (yield from _swap_for_degrees(shot, pool, dice))
 
 
 def swap_worth(shot: Shot, pool: Pool) -> int:

@@ -60,7 +60,8 @@ def _can_move(attack: Attack) -> bool:
 def _best_guard(attack: Attack) -> tuple[Weapon, Term] | None:
     """The target's best weapon for a Parry, and what it adds, if any of theirs can parry at all."""
     rules, who, guards = attack.rules, attack.target, []
-    for weapon in who.weapons if rules.numbers.parry_needs_weapon else who.arms:
+    unarmed = any(each.parries_unarmed() for each in attack.target_effects.at(Effect.parries_unarmed))
+    for weapon in who.weapons if rules.numbers.parry_needs_weapon and not unarmed else who.arms:
         if weapon.melee and (effects := holding(rules, who, weapon).effects).can_parry:
             worth = sum(each.to_parry(attack) for each in effects.at(Effect.to_parry))
             guards.append((weapon, Term(weapon.name, worth, "qualities")))

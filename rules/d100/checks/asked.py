@@ -22,6 +22,7 @@ class Terms(Adjusted, frozen=True, kw_only=True):
     test: Name = ""
     fear: Rating = 0  # a Fear test at this rating, in place of `test`
     difficulty: int = 0
+    purposes: tuple[Name, ...] = ()  # not the opponent's
     secret: bool = False
     opposing_test: Name = ""
     opposing_modifier: int = 0
@@ -36,8 +37,8 @@ class AskedTest(Terms, frozen=True, kw_only=True):
     def trial(self, who: Profile) -> Trial:
         modifiers = [Term("difficulty", self.difficulty, "tests"), *self.adjustments(self.rules)]
         if self.fear:
-            return fear_trial(self.rules, who, self.fear, modifiers)
-        return self._prepared(who, self.test, modifiers)
+            return fear_trial(self.rules, who, self.fear, modifiers, self.purposes)
+        return self._prepared(who, self.test, modifiers, self.purposes)
 
     def opposing_trial(self, opponent: Profile) -> Trial:
         if self.fear:
@@ -50,13 +51,17 @@ class AskedTest(Terms, frozen=True, kw_only=True):
     def why_barred(self, who: Profile, test: str) -> str:
         return "" if self.untrained_may_try else why_cannot_try(self.rules, who, test)
 
-    def _prepared(self, who: Profile, test: str, modifiers: list[Term]) -> Trial:
+    def _prepared(
+        self, who: Profile, test: str, modifiers: list[Term], purposes: tuple[str, ...] = ()
+    ) -> Trial:
         """A skill that only some of them have is one that the others test untrained."""
         everyone = filter(None, (who, *self.characters, self.opponent))
         knows = next((each for each in everyone if is_skill(self.rules, each, test)), who)
         if knows is not who:
             who = who.but(tested_with={test: characteristic_for(self.rules, knows, test)})
-        return prepare(self.rules, who, test, modifiers).but(opposed=self.opponent is not None)
+        return prepare(self.rules, who, test, modifiers, purposes=purposes).but(
+            opposed=self.opponent is not None
+        )
 
 
 def asked_test(asked: AskedTest) -> Procedure[list[Profile]]:

@@ -60,6 +60,7 @@ class PlainTest(Adjusted, frozen=True, kw_only=True):
     test: Name
     using: Characteristic | None = None
     difficulty: Annotated[int, Meta(ge=-200, le=200)] = 0
+    purposes: tuple[Name, ...] = ()
     clothes_count: bool = True  # the listener cares for fine clothes, and is not hostile
 
     @property
@@ -68,7 +69,9 @@ class PlainTest(Adjusted, frozen=True, kw_only=True):
             raise Refused(f"{reason} The GM can allow it, under Ask for a test.")
         looks = presentation(self.rules.numbers, self.character, self.test, clothes_count=self.clothes_count)
         modifiers = [Term("difficulty", self.difficulty, "tests"), *looks, *self.adjustments(self.rules)]
-        return prepare(self.rules, self.character, self.test, modifiers, using=self.using)
+        return prepare(
+            self.rules, self.character, self.test, modifiers, using=self.using, purposes=self.purposes
+        )
 
 
 def plain_test(setup: PlainTest) -> Procedure[tuple[Result, Profile]]:

@@ -51,6 +51,9 @@ class Check:
     def round(self) -> int:
         return self.attack.round if self.attack else 0
 
+    def is_for(self, *purposes: str) -> bool:
+        return any(purpose in self.purposes for purpose in purposes)
+
 
 class Trial(Record, frozen=True):
     """A test that is ready to roll."""
@@ -122,6 +125,12 @@ def _amended(check: Check, term: Term) -> list[Term]:
     return check.effects.changes(
         Effect.amend_test, term.value, lambda each, value: each.amend_test(check, term.but(value=value))
     )
+
+
+def occasions(rules: Ruleset, who: Profile, tested: Iterable[Characteristic]) -> dict[str, str]:
+    """The purposes that would matter to their effects, and the words for each."""
+    effects = effects_of(rules, who).at(Effect.occasions)
+    return dict(occasion for one in tested for each in effects for occasion in each.occasions(one))
 
 
 def best_trial(
@@ -231,8 +240,19 @@ def roll_test(
     degrees = rolled.degrees if passed == rolled.success else rules.numbers.fewest_degrees
     degrees = yield from overrule(f"{kind}.degrees", f"{subject}: degrees", degrees, most=20)
     result = rolled.but(success=bool(passed), degrees=degrees, jammed=rolled.jammed and not passed)
+    yield from _changed_by_effects(rules, who, trial, thrown.total)
     yield _told(who, trial, thrown, result, overruled=result != rolled)
     return result
+
+
+def _changed_by_effects(rules: Ruleset, who: Profile, trial: Trial, face: int) -> Iterable[Line]:
+    if (check := trial.check) is None or not check.effects.at(Effect.result):
+        return
+    result = judge(rules, who, trial.but(check=None), face)
+    for each in check.effects.at(Effect.result):
+        before, result = result, each.result(check, result)
+        if result != before:
+            yield Line(f"{each.label} changes a roll that {before}.", Tone.NOTE, audience=who.confidants)
 
 
 def _told(who: Profile, trial: Trial, thrown: Thrown, result: Result, *, overruled: bool) -> Line:
@@ -307,6 +327,16 @@ def resist(
     trial = max(trials, key=lambda each: each.sum.total)
     trial = trial.but(label=f"{trial.label} against {threat.label}")
     return take_test(rules, who, trial, kind, fate_kind=f"{kind}_", degree_matters=lambda _: False)
+
+
+def passes_for(effect: Effect, rules: Ruleset, who: Profile, test: str) -> Procedure[tuple[bool, Profile]]:
+    """A test that an effect gives them. Its key in a case is the effect's name, as in `iron_jaw`."""
+    trial, kind = prepare(rules, who, test), effect.name.lower().replace(" ", "_")
+    trial = trial.but(label=f"{trial.label}, for {effect.name}")
+    result, who = yield from take_test(
+        rules, who, trial, kind, fate_kind=f"{kind}_", degree_matters=lambda _: False
+    )
+    return result.success, who
 
 
 def offer_reroll(

@@ -134,6 +134,10 @@ class Effect:
         """Skills or characteristics that may resist something in its place. The best is used."""
         return ()
 
+    def occasions(self, tested: Characteristic) -> Iterable[tuple[str, str]]:
+        """Purposes that the site cannot tell by itself, each with the words for a tick on a test's form."""
+        return ()
+
     def test(self, check: Check) -> Iterable[Term]:
         return ()
 
@@ -292,6 +296,10 @@ class Effect:
         """For each further reaction in a round, the tests that it can be spent on."""
         return ()
 
+    def parries_unarmed(self) -> bool:
+        """Where a Parry needs a weapon."""
+        return False
+
     def to_parry(self, attack: Attack) -> int:
         """With a weapon that has it."""
         return 0
@@ -318,7 +326,7 @@ class Effect:
         return False
 
     def withstands(self, rules: Ruleset, who: Profile, harm: str) -> Procedure[tuple[bool, Profile]]:
-        """A last chance against a `Condition`, "fatigue", or a turn's "bleeding"."""
+        """A last chance: a `Condition`, "fatigue", "fear", "insanity", "bleeding", "bleeding to death"."""
         return settled((False, who))
 
     def toughness(self, rules: Ruleset, who: Profile, attack: Attack | None) -> Iterable[Term]:
@@ -328,6 +336,14 @@ class Effect:
     def wounded(self, rules: Ruleset, who: Profile) -> Profile:
         """As they are about to take wounds."""
         return who
+
+    def postpones(self, rules: Ruleset, who: Profile) -> Procedure[tuple[bool, Profile]]:
+        """Whether a critical effect, Fatigue or a stun waits for the end of the fight that they are in."""
+        return settled((False, who))
+
+    def breaks_fall(self, rules: Ruleset, who: Profile) -> Procedure[tuple[int, Profile]]:
+        """The metres that come off it."""
+        return settled((0, who))
 
     def soak_hazard(self, rules: Ruleset, who: Profile, hazard: str) -> Iterable[Term]:
         """What comes off the damage of "fire", a "fall" or "toxic"."""
@@ -345,6 +361,10 @@ class Effect:
     def points_gained(self, rules: Ruleset, who: Profile, track: str, points: int) -> int:
         """Of "insanity" or "corruption"."""
         return points
+
+    def phenomena_rolls(self, rolls: int) -> int:
+        """How many they pick from."""
+        return rolls
 
     # Healing.
 

@@ -11,7 +11,9 @@ from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Amount, Characteristic, Name, Part, Profile
 from rules.d100.character.weapon import DamageType
 from rules.d100.checks.trial import prepare, take_test
-from rules.d100.effects.in_play import immunity
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import effects_of, immunity, unaffected
+from rules.d100.harm.conditions import withstand
 from rules.d100.harm.fate import come_round, face_death, return_from_absence
 from rules.d100.harm.fatigue import at_fatigue, tire
 from rules.d100.harm.wounds import hazard_wounds, heal, toll, wound
@@ -19,7 +21,7 @@ from rules.d100.ruleset import Ruleset
 from rules.dice import D10
 from rules.questions import Procedure, overrule, roll
 from rules.record import Record, Refused
-from rules.story import Line, Term, Tone, counted, first_allowed
+from rules.story import Line, Sum, Term, Tone, counted, first_allowed
 
 LONGEST_CONDITION = MOST_COVER = 99
 
@@ -95,10 +97,15 @@ def _halves_taken(rules: Ruleset, who: Profile, change: Adjustment) -> int:
 
 def fall(rules: Ruleset, who: Profile, metres: int, location: Location = Location.BODY) -> Procedure[Profile]:
     """1d10 + metres, ignoring armour."""
+    height = [Term("metres", metres, "hazards")]
+    for each in effects_of(rules, who).at(Effect.breaks_fall):
+        less, who = yield from each.breaks_fall(rules, who)
+        height.append(each.term(-less))
+        if less and not Sum.of(*height).total:
+            yield unaffected(who, f"a fall of {metres} m", each)
+            return who
     thrown = yield from roll("damage", who, f"Damage from falling {metres} m", D10)
-    damage = hazard_wounds(
-        rules, who, Term("rolled", thrown.total), Term("metres", metres, "hazards"), hazard="fall"
-    )
+    damage = hazard_wounds(rules, who, Term("rolled", thrown.total), *height, hazard="fall")
     text = f"{who} falls {metres} m."
     yield first_allowed(
         Line(text, Tone.BAD, thrown, damage, audience=who.confidants),
@@ -180,6 +187,10 @@ def _set_condition(rules: Ruleset, who: Profile, change: Adjustment) -> Procedur
         return who.free_of(condition)
     if rounds > LONGEST_CONDITION:
         raise Refused(f"A condition lasts at most {LONGEST_CONDITION} rounds. Leave it blank for no end.")
+    if condition not in who.conditions:
+        withstood, who = yield from withstand(rules, who, condition)
+        if withstood:
+            return who
     how_long = f" for {counted(rounds, 'round')}" if rounds else ""
     yield first_allowed(
         Line(f"{who}: {condition.label}{how_long}.", Tone.BAD, audience=who.onlookers),

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from rules.d100.character.body import Location
 from rules.d100.character.conditions import BY_HAND, Condition
-from rules.d100.character.profile import Profile, plain
+from rules.d100.character.profile import Postponed, Profile, plain
 from rules.d100.character.weapon import DamageType
 from rules.d100.effects.effect import Effect
 from rules.d100.effects.in_play import effects_of
-from rules.d100.harm.conditions import avert
+from rules.d100.harm.conditions import avert, postpone
 from rules.d100.harm.critical_table import HIGHEST_LEVEL, CriticalEffect, stock_effect
 from rules.d100.harm.fatigue import tire
 from rules.d100.ruleset import Ruleset
@@ -116,6 +116,11 @@ def critical_effect(
     )
     if effect.kills:
         return who.suffering(Condition.DEAD)
+    harm = Postponed(effect.fatigue, effect.conditions, (effect.injury,) if effect.injury else ())
+    if harm != Postponed() or effect.stun != "0":
+        waits, who = yield from postpone(rules, who, "the critical effect", harm)
+        if waits:
+            return who
 
     for condition in (*effect.conditions, *([Condition.STUNNED] if effect.stun != "0" else [])):
         averted, who = yield from avert(rules, who, condition)
@@ -141,7 +146,7 @@ def critical_effect(
             Line(f"{who}: {'; '.join(suffered)}.", Tone.BAD, thrown, audience=who.onlookers),
             Line(f"{who}: {'; '.join(seen)}.", Tone.BAD, audience=who.witnesses),
         )
-    return (yield from tire(rules, who, effect.fatigue))
+    return (yield from tire(rules, who, effect.fatigue, can_wait=False))
 
 
 def _from_the_book(who: Profile, heading: str, location: Location) -> Procedure[CriticalEffect]:

@@ -2,8 +2,8 @@
 
 from rules.d100.character.bonuses import bonus
 from rules.d100.character.conditions import Condition
-from rules.d100.character.profile import Characteristic, Profile
-from rules.d100.harm.conditions import avert
+from rules.d100.character.profile import Characteristic, Postponed, Profile
+from rules.d100.harm.conditions import avert, postpone
 from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure
 from rules.story import Line, Tone, first_allowed
@@ -27,10 +27,12 @@ def at_fatigue(rules: Ruleset, who: Profile, level: int) -> Profile:
     return who.free_of(Condition.COLLAPSED)
 
 
-def tire(rules: Ruleset, who: Profile, levels: int) -> Procedure[Profile]:
+def tire(rules: Ruleset, who: Profile, levels: int, *, can_wait: bool = True) -> Procedure[Profile]:
     if not levels or who.dead:
         return who
     averted, who = yield from avert(rules, who, "fatigue")
+    if can_wait and not averted:
+        averted, who = yield from postpone(rules, who, "Fatigue", Postponed(levels))
     if averted:
         return who
     tired = at_fatigue(rules, who, who.fatigue + levels)

@@ -6,7 +6,9 @@ from typing import Annotated
 from msgspec import Meta
 
 from rules.d100.character.profile import Characteristic, Name, Profile
-from rules.d100.checks.trial import Result, Trial, prepare, take_test
+from rules.d100.checks.trial import Result, Trial, bare_pass, prepare, take_test
+from rules.d100.effects.in_play import immunity
+from rules.d100.harm.conditions import avert
 from rules.d100.house_rules import Switch
 from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure
@@ -56,9 +58,16 @@ def frights(rules: Ruleset, creatures: Iterable[Creature], faced: Iterable[str])
     return [Fright(each, (each.kind,)) for each in kinds]
 
 
-def fear_trial(rules: Ruleset, who: Profile, rating: int, modifiers: Iterable[Term] = ()) -> Trial:
+def frights_of(rules: Ruleset, who: Profile, creatures: Iterable[Creature]) -> list[Fright]:
+    """Whoever is immune to Fear owes none."""
+    return [] if immunity(rules, who, "fear") else frights(rules, creatures, who.fears_faced)
+
+
+def fear_trial(
+    rules: Ruleset, who: Profile, rating: int, modifiers: Iterable[Term] = (), purposes: tuple[str, ...] = ()
+) -> Trial:
     penalty = Term(f"Fear {rating}", (rating - 1) * rules.numbers.per_fear, "fear")
-    return prepare(rules, who, Characteristic.WP, [penalty, *modifiers], purposes=("fear",))
+    return prepare(rules, who, Characteristic.WP, [penalty, *modifiers], purposes=("fear", *purposes))
 
 
 def say_how_degrees_count(rules: Ruleset) -> Procedure[None]:
@@ -70,6 +79,9 @@ def resist_fear(
     rules: Ruleset, who: Profile, trial: Trial, kind: str = "test"
 ) -> Procedure[tuple[Result, Profile]]:
     """Fate may re-roll a failure. One that stands is left, with its degrees, for the GM to rule on."""
+    averted, who = yield from avert(rules, who, "fear")
+    if averted:
+        return bare_pass(rules.as_dark_heresy_2, trial), who
     result, who = yield from take_test(
         rules.as_dark_heresy_2, who, trial, kind, degree_matters=lambda _: False, last_step=True
     )

@@ -16,12 +16,13 @@ from rules.d100.character.uses import ATTACK
 from rules.d100.checks.plain import Adjusted
 from rules.d100.checks.trial import Result, Trial, prepare, spend_point, take_test
 from rules.d100.editions import PsychicStyle
-from rules.d100.effects.in_play import hits_several
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import effects_of, hits_several
 from rules.d100.ruleset import Ruleset
 from rules.dice import D100, Dice
-from rules.questions import NO, YES, Option, Procedure, agree, overrule, roll
+from rules.questions import NO, YES, Option, Procedure, agree, choose, overrule, roll
 from rules.record import Record, Refused
-from rules.roll_table import RollTable, roll_on
+from rules.roll_table import RollTable
 from rules.story import Line, Sum, Term, Tone, counted, first_allowed
 
 RULE = "psychic_tests"
@@ -270,11 +271,23 @@ def _phenomena(focus: Focus, faces: tuple[int, ...]) -> Procedure[None]:
     who, due = focus.psyker, focus.strength.risk.comes_true(faces)
     if not (yield from overrule("phenomena", "Psychic phenomena", int(due), labels=("none", "they happen"))):
         return
+    more = effects_of(focus.rules, who).changes(
+        Effect.phenomena_rolls, 1, lambda each, rolls: each.phenomena_rolls(rolls)
+    )
+    rolls = 1 + sum(term.value for term in more)
+    for term in more:
+        yield Line(f"{term.label}: {who} picks from {rolls} rolls.", Tone.NOTE, audience=who.confidants)
     if focus.phenomena is None:
         yield Line("Psychic phenomena! The GM rules on what happens.", Tone.GRAVE, audience=who.witnesses)
         return
     yield Line("Psychic phenomena!", Tone.GRAVE, audience=who.witnesses)
-    yield from roll_on(focus.phenomena, who, "phenomena", audience=who.witnesses)
+    table, results = focus.phenomena, []
+    for _ in range(rolls):
+        thrown = yield from roll("phenomena", who, table.name, table.thrown_with)
+        results.append(table.result(thrown, audience=who.witnesses))
+    options = (Option(str(at), f"Roll {at}", line.text) for at, line in enumerate(results, 1))
+    picked = yield from choose("phenomenon", who, "Which happens?", *options, passive="1")
+    yield results[int(picked) - 1]
 
 
 def _harm(attack: Attack, trial: Trial, result: Result | None) -> Procedure[list[Profile]]:

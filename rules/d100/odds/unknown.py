@@ -21,12 +21,14 @@ def _steps(names: str) -> frozenset[Step]:
 
 # A step that is in none of these is sampled, whichever side overrides it.
 _FOLLOWED = _steps(
+    "parries_unarmed "
     "score armour_points wears_primitive test amend_test result rerolls immune reshape blows to_hit "
     "amend_to_hit total_to_hit jams_from confirms_jams rounds_a_shot hits reactions_allowed hinders pool "
     "skips_confirming damage pen is_primitive banishes armour soaker to_be_hit amend_to_be_hit ways_to_react "
     "extra_reactions to_parry soak toughness"
 )
 _CHANGE_NO_WOUNDS = _steps(
+    "occasions postpones breaks_fall phenomena_rolls "
     "bought check_allowed movement stand_ins trains offer warnings critical_dealt cover_wear spent strained "
     "backfire withstands soak_hazard critical_taken critical_effect points_gained heals_as first_aid rest "
     "initiative initiative_dice start_turn halves end_turn end_fight reminder wounded"
