@@ -17,6 +17,7 @@ from campaign.encounters.firefight.state import AttackPlan, Strike
 from campaign.play.hints import Hints, room
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
+from rules.d100.actions.catalogue import feats
 from rules.d100.actions.upkeep import against_panic
 from rules.d100.attack.declaration import Attack, blows_of, strikes_several
 from rules.d100.attack.spending import attack_warnings
@@ -65,6 +66,7 @@ class AttackForm(AdjustedForm):
         arms = (weapon for who in reversed(self.attackers) for weapon in who.arms)
         self.weapons = {each.name: each for each in sorted(arms, key=lambda each: each is BARE_HANDS)}
         self.targets = self._targets(viewer)
+        self.feats = [] if self.is_squad else feats(self.rules, self.leader)
 
         self.chosen: MultiValueDict[str, Any] = MultiValueDict(
             {} if "filled" in sent else self._as_before(earlier)

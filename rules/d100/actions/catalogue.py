@@ -10,6 +10,7 @@ from rules.d100.actions.attempts import (
     fall_on_100,
     wear_disguise,
 )
+from rules.d100.actions.feats import FRENZIED, CalmDown, DisarmFoe, enrage
 from rules.d100.actions.grapples import BreakGrapple, KeepGrapple, StartGrapple
 from rules.d100.actions.half_actions import FULL, HALF
 from rules.d100.actions.hurts import Drop, Fall, SelfHarm, Tire
@@ -27,10 +28,13 @@ from rules.d100.actions.recovery import (
     stand,
 )
 from rules.d100.actions.scene import Ask, ReadyAction
+from rules.d100.attack.declaration import is_trained
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Profile
 from rules.d100.checks.plain import FINE_DISGUISE_FROM
 from rules.d100.editions import Edition
+from rules.d100.effects.registry import split_name
+from rules.d100.ruleset import Ruleset
 
 # The ready-made actions of the game itself. Unlike the house's, they count degrees as the line does.
 
@@ -104,6 +108,33 @@ IN_A_FIGHT = (
         Declared("stands up", stand),
         halves=HALF,
         answers=Condition.PRONE,
+    ),
+    ReadyAction(
+        "ready-weapon",
+        "Ready a weapon",
+        "No test. Draw one, or pick one up.",
+        Declared("readies a weapon"),
+        halves=HALF,
+    ),
+    ReadyAction(
+        "disarm",
+        "Disarm",
+        "Opposed Weapon Skill. Win, and they drop a weapon. Win with 3 degrees, and take it.",
+        DisarmFoe(),
+        (Ask.TARGET,),
+        halves=FULL,
+        talent="Disarm",
+    ),
+    ReadyAction(
+        "frenzy",
+        "Go into a Frenzy",
+        "No test. It lasts until the fight is over.",
+        Declared("goes into a Frenzy", enrage),
+        halves=FULL,
+        talent="Frenzy",
+    ),
+    ReadyAction(
+        "calm-down", "Calm down", "Willpower, to end a Frenzy after the fight.", CalmDown(), answers=FRENZIED
     ),
 )
 HEALING = (
@@ -367,11 +398,13 @@ READY_ACTIONS = {
 
 def remedies(who: Profile) -> list[ReadyAction]:
     """What someone could do about the conditions that they have."""
-    return (
-        [ready_action for ready_action in READY_ACTIONS.values() if ready_action.answers in who.conditions]
-        if who.can_act
-        else []
-    )
+    suffered = {*who.conditions, *(split_name(each)[0] for each in who.own_conditions)}
+    return [each for each in READY_ACTIONS.values() if each.answers in suffered] if who.can_act else []
+
+
+def feats(rules: Ruleset, who: Profile) -> list[ReadyAction]:
+    """What their talents let them do in place of an attack."""
+    return [each for each in IN_A_FIGHT if each.talent and is_trained(rules, who, each.key)]
 
 
 def search(numbers: Edition, query: str, *, by_gm: bool) -> dict[str, list[ReadyAction]]:

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from rules.d100.actions.half_actions import after_acting, halves_for, overspending
 from rules.d100.actions.upkeep import brave_the_flames
-from rules.d100.attack.declaration import Aim, Band, Mode
+from rules.d100.attack.declaration import Aim, Band, Mode, is_trained
 from rules.d100.character.body import Location
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Amount, Name, Profile
@@ -141,7 +141,8 @@ class ReadyAction:
     harms: bool = False  # so it waits to be confirmed, and the GM can overrule it first
     gm_only: bool = False
     halves: int = 0  # the half actions that it takes in a fight
-    answers: Condition | None = None  # whoever has this condition is offered it
+    answers: Condition | str | None = None  # whoever has this condition is offered it
+    talent: str = ""  # the attack form offers it to whoever has this, and others are warned
 
     @property
     def needs_a_cool_head(self) -> bool:
@@ -155,7 +156,11 @@ class ReadyAction:
         return halves_for(scene.rules, scene.actor, self.key, self.halves)
 
     def warnings(self, scene: Scene) -> list[Line]:
-        return list(overspending(scene.rules.numbers, scene.actor, scene.round, self._halves(scene)))
+        who = scene.actor
+        lines = list(overspending(scene.rules.numbers, who, scene.round, self._halves(scene)))
+        if self.talent and not is_trained(scene.rules, who, self.key):
+            lines.append(Line(f"{who} lacks {self.talent}.", Tone.NOTE, audience=who.confidants))
+        return lines
 
     def play(self, scene: Scene) -> Changed:
         self.method.trial(scene)

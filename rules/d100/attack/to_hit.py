@@ -56,6 +56,14 @@ def attack_trial(attack: Attack) -> Trial:
     )
 
 
+def may_be_made(attack: Attack) -> bool:
+    try:
+        attack_trial(attack)
+    except Refused:
+        return False
+    return True
+
+
 def sure_hit(attack: Attack) -> Result:
     """What stands in for the test, in an attack that has none."""
     rules, degrees = attack.rules, attack.rules.numbers.fewest_degrees
