@@ -57,6 +57,7 @@ class AdjustForm(forms.Form):
     amount = forms.IntegerField(required=False, min_value=0, max_value=999)
     condition = _one_of(Condition, BY_HAND)
     weapon = forms.CharField(required=False, max_length=80)
+    load = forms.CharField(required=False, max_length=80)
     type = _one_of(DamageType)
     location = _one_of(Location)
 

@@ -2,6 +2,7 @@
 
 from rules.d100.attack.damage_dice import HitDice
 from rules.d100.attack.declaration import Attack, Circumstance, Hit, Shot
+from rules.d100.character.amounts import read_damage
 from rules.d100.character.body import Location, added_armour, armour_at
 from rules.d100.character.bonuses import bonus
 from rules.d100.character.comrades import shield
@@ -24,25 +25,30 @@ def added_damage(shot: Shot) -> list[Term]:
     attack = shot.attack
     weapon = attack.weapon  # a load that adds Blast makes no grenade of it
     muscled = attack.rules.numbers.grenades_add_sb if weapon.is_grenade else not weapon.is_gun
+    muscled = muscled and not weapon.names_strength
     strength = bonus(attack.rules, attack.attacker, Characteristic.S) if muscled else 0
+    named = read_damage(weapon.damage).added.times
     return [
         Term("SB", strength, "damage"),
+        *(Term(name, times * attack.values[name], "damage") for name, times in named),
         *(term for each in attack.effects.at(Effect.damage) for term in each.damage(shot)),
     ]
 
 
 def penetration(shot: Shot) -> int:
-    return max(0, shot.attack.wielded.pen + sum([term.value for term in _pen_changes(shot)]))
+    return max(0, shot.attack.wielded.penetration + sum([term.value for term in _pen_changes(shot)]))
 
 
 def _pen_changes(shot: Shot) -> list[Term]:
     attack = shot.attack
-    return attack.effects.changes(Effect.pen, attack.wielded.pen, lambda each, pen: each.pen(shot, pen))
+    return attack.effects.changes(
+        Effect.pen, attack.wielded.penetration, lambda each, pen: each.pen(shot, pen)
+    )
 
 
 def _pierced(shot: Shot, points: int) -> list[Term]:
     """The weapon's Pen and then each effect's, as far as there are points for it to pierce."""
-    pen = shot.attack.wielded.pen
+    pen = shot.attack.wielded.penetration
     terms = [Term(PEN, min(pen, points), "damage")]
     for change in _pen_changes(shot):
         pen += change.value
@@ -93,12 +99,17 @@ def protection(shot: Shot, target: Profile, location: Location) -> list[Term]:
     armour, cover = shelter_at(attack, target, location)
     named = added_armour(attack.rules, target, location)
     worn = armour - sum([term.value for term in named])
+    for each in effects_of(attack.rules, target).at(Effect.armour_against):
+        named += each.armour_against(shot, target, location)
+    armour = worn + sum([term.value for term in named])
     named += attack.effects.changes(Effect.armour, armour, lambda each, points: each.armour(shot, points))
     armour = worn + sum([term.value for term in named])
+    gaining = attack.effects.at(Effect.damage_at)
     soaking = effects_of(attack.rules, target).at(Effect.soak)
     return [
         Term("armour", -worn, "damage"),
         *(term.but(value=-term.value) for term in named),
+        *(term for each in gaining for term in each.damage_at(shot, target, armour)),
         Term("cover", -cover, "cover_and_fields"),
         *_pierced(shot, armour + cover),
         *toughness_terms(attack.rules, target, attack=attack),
@@ -129,6 +140,9 @@ def land(
     """Apply one hit. `fury` is Righteous Fury, already confirmed where the line asks for that."""
     attack, rules = shot.attack, shot.attack.rules
     damage = Sum.of(Term("rolled", sum(dice.counts)), *added)
+    for each in attack.effects.at(Effect.hit_damage):
+        changed = yield from each.hit_damage(shot, damage.total)
+        damage = Sum.of(*damage.terms, each.term(changed - damage.total))
     stopped = protection(shot, target, location)
     stopped += last_changes(shot, target, sum([term.value for term in (*damage.terms, *stopped)]))
     through = Sum.of(*damage.terms, *stopped)

@@ -7,11 +7,12 @@ from rules.d100.character.conditions import Condition
 from rules.d100.character.gear import Item, ItemKind
 from rules.d100.character.profile import Characteristic, Profile, Reacts
 from rules.d100.character.uses import REACTION
-from rules.d100.character.weapon import Weapon
+from rules.d100.character.weapon import Craftsmanship, Weapon
 from rules.d100.checks.trial import Result, Trial, prepare, resist, take_test
 from rules.d100.editions import Edition
 from rules.d100.effects.effect import Effect
 from rules.d100.effects.in_play import sprays, unaffected
+from rules.d100.ruleset import Ruleset
 from rules.dice import D100, Dice
 from rules.questions import Option, Procedure, Spent, choose, roll
 from rules.story import Line, Term, Tone, counted, first_allowed
@@ -80,7 +81,8 @@ def defend(shot: Shot, hits: int) -> Procedure[Defended]:
             return 0, shot.attack.target, None
     hits, target, reaction = yield from (_leap_clear if sprays(shot.attack) else react)(shot, hits)
     if hits and target.gear:
-        hits -= yield from _force_field(target, hits)
+        cancelled, target = yield from _force_field(shot.attack.rules, target, hits)
+        hits -= cancelled
     return hits, target, reaction
 
 
@@ -103,11 +105,24 @@ def best_field(target: Profile) -> Item | None:
     return max(fields, key=lambda item: item.rating, default=None)
 
 
-def _force_field(target: Profile, hits: int) -> Procedure[int]:
-    """How many hits the best field cancels: a d100 for each, at most its rating."""
+def overloads_on(rules: Ruleset, field: Item) -> int:
+    """The highest d100 that burns it out."""
+    match field.craftsmanship:
+        case Craftsmanship.POOR:
+            return 15 if rules.line == "dh2" else 20
+        case Craftsmanship.COMMON:
+            return 10
+        case Craftsmanship.GOOD:
+            return 5
+        case Craftsmanship.BEST:
+            return 1
+
+
+def _force_field(rules: Ruleset, target: Profile, hits: int) -> Procedure[tuple[int, Profile]]:
+    """How many hits the best field cancels: a d100 for each, at most its rating. It may then overload."""
     field = best_field(target)
     if field is None:
-        return 0
+        return 0, target
     prompt = f"{field.name}: {field.rating} or less cancels a hit"
     thrown = yield from roll(
         "field", target, prompt, Dice(hits, 100), automatic=target.reacts is Reacts.ALWAYS
@@ -118,7 +133,15 @@ def _force_field(target: Profile, hits: int) -> Procedure[int]:
         Line(f"{target}, {field.name} ({field.rating}): {did}.", tone, thrown, audience=target.confidants),
         Line(f"The field around {target} {did}.", tone, audience=target.witnesses),
     )
-    return cancelled
+    if min(thrown.faces) > overloads_on(rules, field):
+        return cancelled, target
+    text = f"{target}, {field.name}: it overloads, and is off until it is mended and marked as in use."
+    yield first_allowed(
+        Line(text, Tone.BAD, audience=target.confidants),
+        Line(f"The field around {target} burns out.", Tone.BAD, audience=target.witnesses),
+    )
+    gear = tuple(item.but(in_use=False) if item is field else item for item in target.gear)
+    return cancelled, target.but(gear=gear)
 
 
 def likeliest(trials: dict[str, Trial]) -> str:

@@ -87,7 +87,19 @@ def armour_at(rules: Ruleset, who: Profile, location: Location, *, against_primi
         points = item.armour.at(location) if item.armour and item.active else 0
         points *= 1 if item.primitive else modern
         best, added = (best, added + points) if item.adds else (max(best, points), added)
-    return max(0, best + added)
+    eaten = min(who.corroded.get(location, 0), _whole_at(who, location)) if who.corroded else 0
+    return max(0, best + added - modern * eaten)
+
+
+def _whole_at(who: Profile, location: Location) -> int:
+    pieces = [(item.adds, item.armour.at(location)) for item in who.gear if item.armour and item.active]
+    best = max([who.armour.at(location), *(points for adds, points in pieces if not adds)])
+    return best + sum(points for adds, points in pieces if adds)
+
+
+def worn_at(who: Profile, location: Location) -> int:
+    """What is left of the armour that they wear, without their own hide."""
+    return max(0, _whole_at(who, location) - who.corroded.get(location, 0))
 
 
 def place_named(words: str) -> Location | None:

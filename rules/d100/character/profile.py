@@ -226,6 +226,7 @@ class Profile(FightState, frozen=True):
     own_conditions: dict[Name, Small] = {}  # likewise, those from the campaign's library
     poison: Poison = Poison()  # while poisoned
     convalescence: Convalescence = Convalescence()
+    corroded: dict[Name, Amount] = {}  # armour that acid has eaten, by location
     injuries: tuple[Name, ...] = ()
 
     reacts: Reacts = Reacts.ASK
@@ -364,7 +365,8 @@ class Profile(FightState, frozen=True):
     @property
     def arms(self) -> tuple[Weapon, ...]:
         """What they can attack with: their weapons, and bare hands if none is for melee."""
-        return self.weapons if any(each.melee for each in self.weapons) else (*self.weapons, BARE_HANDS)
+        held = (*self.weapons, *filter(None, (each.as_a_spear for each in self.weapons)))
+        return held if any(each.melee for each in self.weapons) else (*held, BARE_HANDS)
 
     def weapon(self, name: str) -> Weapon:
         for weapon in self.arms:

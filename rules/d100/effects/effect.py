@@ -229,6 +229,10 @@ class Effect:
         """What is added to every hit."""
         return ()
 
+    def hit_damage(self, shot: Shot, damage: int) -> Procedure[int]:
+        """Of one hit, once it is added up and before anything stops it."""
+        return settled(damage)
+
     def pen(self, shot: Shot, pen: int) -> int:
         return pen
 
@@ -243,6 +247,10 @@ class Effect:
     def armour(self, shot: Shot, points: int) -> int:
         """The target's, as far as it counts against this attack."""
         return points
+
+    def damage_at(self, shot: Shot, target: Profile, armour: int) -> Iterable[Term]:
+        """What a hit gains from what it meets. Only those who know the target see it."""
+        return ()
 
     def soaker(self, shot: Shot, target: Profile) -> Profile:
         """The target, as far as its Toughness and its own effects count against this attack."""
@@ -307,6 +315,10 @@ class Effect:
     def untouched_by(self, attack: Attack) -> bool:
         """Whether its hits pass them by, with no reaction and no damage."""
         return False
+
+    def armour_against(self, shot: Shot, target: Profile, location: Location) -> Iterable[Term]:
+        """More armour, against this one hit."""
+        return ()
 
     def soak(self, shot: Shot, target: Profile) -> Iterable[Term]:
         """What comes off every hit, beside armour and Toughness. Pen never reaches it."""
@@ -392,7 +404,7 @@ class Effect:
         return settled(who)
 
     def halves(self, rules: Ruleset, who: Profile, action: str, halves: int) -> int:
-        """The half actions of "reload", "clear_jam", an attack's `Mode`, or a ready-made action's key."""
+        """The half actions of "reload", "change_load", "clear_jam", a `Mode`, or a ready-made action."""
         return halves
 
     def end_turn(self, rules: Ruleset, who: Profile, this_round: int) -> Procedure[Profile]:
@@ -446,11 +458,16 @@ class Ammunition(Effect):
 
     kind = EffectKind.AMMUNITION
 
+    @classmethod
+    def is_setting_of(cls, weapon: Weapon) -> bool:
+        """Whether that weapon can switch to it, with no stock and no reload."""
+        return False
+
 
 class Gear(Effect):
     """In force while an item of its name is in use.
 
-    Craftsmanship is named like "Best weapon" or "Poor armour". On an item, its speciality is the item's name.
+    Craftsmanship is named like "Best weapon" or "Poor armour".
     """
 
     kind = EffectKind.GEAR

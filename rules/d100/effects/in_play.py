@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
+from rules.d100.character.amounts import rated
 from rules.d100.character.conditions import Condition
 from rules.d100.character.gear import Item, ItemKind
 from rules.d100.character.profile import Profile, plain
@@ -136,7 +138,9 @@ def left_to_the_gm(weapon: Weapon, rules: Ruleset = Ruleset()) -> list[str]:  # 
     names = [(EffectKind.QUALITY, each) for each in weapon.qualities]
     names += [(EffectKind.UPGRADE, each) for each in weapon.upgrades]
     names += [(EffectKind.AMMUNITION, weapon.load)] if weapon.load else []
-    return [name for kind, name in names if standing(rules, kind, name) is Standing.LEFT_TO_THE_GM]
+    anyone = defaultdict[str, int](int)
+    left = Standing.LEFT_TO_THE_GM
+    return [name for kind, name in names if standing(rules, kind, rated(name, anyone)) is left]
 
 
 def _typed(perks: Iterable[tuple[str, str]]) -> dict[str, str]:
@@ -169,7 +173,7 @@ def _of_a_character(
         if item.active and item.kind is not ItemKind.AMMUNITION:
             found += _named(game, EffectKind.GEAR, item.name, item.perk)
             if item.craftsmanship is not Craftsmanship.COMMON:
-                found += _named(game, EffectKind.GEAR, f"{item.craftsmanship} {item.kind} ({item.name})")
+                found += _named(game, EffectKind.GEAR, f"{item.craftsmanship} {item.kind}")
     for condition in conditions:
         found += _named(game, EffectKind.CONDITION, str(condition))
     house = (each for each in every_effect() if each.kind is EffectKind.HOUSE_RULE)
@@ -211,6 +215,8 @@ def wielded(attack: Attack) -> Weapon:
     if loaded := ammunition_of(attack):
         cover = weapon.ignores_cover or loaded.ignores_cover
         weapon = weapon.but(qualities=(*weapon.qualities, *loaded.qualities), ignores_cover=cover)
+    if weapon.depends_on_wielder:
+        weapon = weapon.worked_out(attack.values)
     for each in effects_with(attack, weapon).at(Effect.reshape):
         weapon = each.reshape(attack, weapon)
     return weapon

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from rules.d100.actions.half_actions import after_acting, halves_for, overspending
+from rules.d100.actions.loading import loaded_with, needs_a_reload
 from rules.d100.actions.upkeep import brave_the_flames
 from rules.d100.attack.declaration import holding
 from rules.d100.character.body import Location
@@ -35,7 +36,9 @@ class What(StrEnum):
     AFFLICT = "afflict"
     RELIEVE = "relieve"
     RELOAD = "reload"
+    CHANGE_LOAD = "change_load"
     CLEAR_JAM = "clear_jam"
+    REPAIR = "repair"
     COVER = "cover"
     KILL = "kill"
     BRING_BACK = "bring_back"
@@ -49,6 +52,8 @@ class What(StrEnum):
             What.FALL: "a fall",
             What.AFFLICT: "a condition",
             What.RELIEVE: "a condition ends",
+            What.CHANGE_LOAD: "a change of load",
+            What.REPAIR: "repairing armour",
             What.CLEAR_JAM: "clearing a jam",
             What.KILL: "death",
             What.BRING_BACK: "return",
@@ -67,6 +72,7 @@ class Adjustment(Record, frozen=True):
     type: DamageType = DamageType.IMPACT
     location: Location = Location.BODY
     comrade: int | None = None  # the place of an unpooled comrade, to whom it happens instead
+    load: Name = ""  # none is ordinary rounds
 
 
 def adjust(rules: Ruleset, who: Profile, change: Adjustment, this_round: int = 0) -> Procedure[Profile]:
@@ -89,6 +95,8 @@ def adjust(rules: Ruleset, who: Profile, change: Adjustment, this_round: int = 0
 
 def _halves_taken(rules: Ruleset, who: Profile, change: Adjustment) -> int:
     """Only seeing to a weapon takes time, and a loader does the reloading."""
+    if change.what is What.CHANGE_LOAD and needs_a_reload(rules, who, who.weapon(change.weapon), change.load):
+        change = change.but(what=What.RELOAD)
     if change.what is not What.CLEAR_JAM and (change.what is not What.RELOAD or has_loader(who)):
         return 0
     usual = rules.numbers.reload_halves if change.what is What.RELOAD else rules.numbers.unjam_halves
@@ -142,6 +150,18 @@ def _adjust(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profi
             yield Line(f"{who} reloads the {change.weapon}.", audience=who.witnesses)
             weapon = who.weapon(change.weapon)
             return who.holding(weapon.but(ammo=holding(rules, who, weapon).wielded.reloaded().ammo))
+        case What.CHANGE_LOAD:
+            weapon = loaded_with(rules, who, who.weapon(change.weapon), change.load)
+            yield first_allowed(
+                Line(
+                    f"The {weapon.name} now fires {change.load or 'ordinary rounds'}.", audience=who.onlookers
+                ),
+                Line(f"{who} sees to the {weapon.name}.", audience=who.witnesses),
+            )
+            return who.holding(weapon)
+        case What.REPAIR:
+            yield Line(f"The armour of {who} is repaired.", Tone.GOOD, audience=who.witnesses)
+            return who.but(corroded={})
         case What.CLEAR_JAM:
             return (yield from _clear_jam(rules, who, change.weapon))
         case What.COVER:

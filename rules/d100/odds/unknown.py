@@ -25,7 +25,7 @@ _FOLLOWED = _steps(
     "score armour_points wears_primitive test amend_test result rerolls immune reshape blows to_hit "
     "amend_to_hit total_to_hit jams_from confirms_jams rounds_a_shot hits reactions_allowed hinders pool "
     "skips_confirming damage pen is_primitive banishes armour soaker to_be_hit amend_to_be_hit ways_to_react "
-    "extra_reactions to_parry soak toughness"
+    "extra_reactions to_parry soak damage_at armour_against toughness"
 )
 _CHANGE_NO_WOUNDS = _steps(
     "occasions postpones breaks_fall phenomena_rolls "
@@ -33,7 +33,9 @@ _CHANGE_NO_WOUNDS = _steps(
     "backfire withstands soak_hazard critical_taken critical_effect points_gained heals_as first_aid rest "
     "initiative initiative_dice start_turn halves end_turn end_fight reminder wounded"
 )
-_ONLY_WHEN_ATTACKING = _steps("before_attack hit_location damage_dice wounds_dealt afflict after_attack")
+_ONLY_WHEN_ATTACKING = _steps(
+    "before_attack hit_damage hit_location damage_dice wounds_dealt afflict after_attack"
+)
 _ONLY_WHEN_ATTACKED = _steps("wounds_taken after_attacked untouched_by")
 _KNOWN_OF_AN_ATTACKER = _FOLLOWED | _CHANGE_NO_WOUNDS | _ONLY_WHEN_ATTACKED
 _KNOWN_OF_A_TARGET = _FOLLOWED | _CHANGE_NO_WOUNDS | _ONLY_WHEN_ATTACKING

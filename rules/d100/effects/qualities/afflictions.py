@@ -40,7 +40,7 @@ class Toxic(TabledQuality):
 
     def afflict(self, shot: Shot, target: Profile, wounds: int) -> Procedure[Profile]:
         attack, numbers = shot.attack, shot.attack.rules.numbers
-        if not wounds or target.daemonic:
+        if not wounds:
             return target
         if effect := immunity(attack.rules, target, "toxic"):
             yield unaffected(target, "poison", effect)

@@ -63,7 +63,7 @@ class Lance(TabledQuality):
     """Pen is added again for each degree."""
 
     def pen(self, shot: Shot, pen: int) -> int:
-        return pen + shot.attack.wielded.pen * shot.result.degrees
+        return pen + shot.attack.wielded.penetration * shot.result.degrees
 
 
 class Felling(TabledQuality):
@@ -79,9 +79,3 @@ class Sanctified(Quality):
 
     def banishes(self, attack: Attack) -> bool:
         return True
-
-
-class Force(Sanctified):
-    """Daemonic does not soak its hits. What a psyker adds to them is left to the GM."""
-
-    in_part = True

@@ -19,7 +19,7 @@ _OF_THE_BODY = re.compile(
 _WARDED = re.compile(r"\b(?:wards?|warded|hexagramm\w+)\b", re.IGNORECASE)
 
 
-def _is_natural(weapon: Weapon) -> bool:
+def is_natural(weapon: Weapon) -> bool:
     marked = any(each.casefold() == "natural" for each in weapon.qualities)
     return weapon.melee and (marked or bool(_OF_THE_BODY.search(weapon.name)))
 
@@ -47,7 +47,7 @@ class DeadlyNaturalWeapons(Trait):
         if weapon.name == BARE_HANDS.name:
             return weapon.but(damage="1d10", qualities=(Natural.name,))
         named = weapon.melee and self.covers(weapon.name)
-        return _gaining(weapon, Natural.name) if named or _is_natural(weapon) else weapon
+        return _gaining(weapon, Natural.name) if named or is_natural(weapon) else weapon
 
 
 class NaturalWeapons(DeadlyNaturalWeapons):
@@ -75,7 +75,7 @@ class Toxic(Trait):
 
     def reshape(self, attack: Attack, weapon: Weapon) -> Weapon:
         quality = "Toxic" if self.rating is None else f"Toxic ({self.rating})"
-        return _gaining(weapon, quality) if _is_natural(weapon) else weapon
+        return _gaining(weapon, quality) if is_natural(weapon) else weapon
 
 
 class WarpWeapons(Trait):

@@ -4,7 +4,7 @@ from rules.d100.character.uses import short_keys
 from rules.d100.character.weapon import Weapon, WeaponClass
 from tests.campaign.table import CARBINE, SWORD
 
-GRENADE = Weapon("Grenade", WeaponClass.THROWN, damage="1d10", qualities=("Blast (3)", "Smoke"), ammo=2)
+GRENADE = Weapon("Grenade", WeaponClass.THROWN, damage="1d10", qualities=("Blast (3)", "Stench"), ammo=2)
 TORCH = Weapon("Torch", damage="1d10", qualities=("Spray",), ammo=3)
 
 
@@ -39,7 +39,7 @@ def test_rare_things_are_folded_away(table):
 
 def test_a_grenade_asks_two_players_side_by_side(table):
     table.give("Boss", weapons=(GRENADE,))
-    assert "Left to the GM: Smoke." in table.gm.reads(table.attack_page("Boss"))
+    assert "Left to the GM: Stench." in table.gm.reads(table.attack_page("Boss"))
     table.gm.attacks("Boss", "Vex", "34", weapon="Grenade", caught=[table.id("Bram")])
     table.other_player.answers("none")
     table.player.answers("none")

@@ -127,14 +127,14 @@ def test_an_old_npc_that_could_be_from_either_system_is_asked_about():
 
 
 def test_what_cannot_be_used_is_a_warning_and_a_note():
-    parsed = read(actor(POINTS, rifle(damage="1d10+PR"), rifle(), toughness={"base": 900}, wounds={}))
+    parsed = read(actor(POINTS, rifle(damage="1d10+Rage"), rifle(), toughness={"base": 900}, wounds={}))
     assert [(each.name, each.damage) for each in parsed.character.weapons] == [
         ("Rifle", "0"),
         ("Rifle (2)", "1d10+2"),
     ]
     for said in (" ".join(parsed.warnings), " ".join(parsed.notes)):
         assert "900" in said
-        assert "1d10+PR" in said
+        assert "1d10+Rage" in said
     assert "no wounds max" in parsed.warnings[0]
 
 
