@@ -142,19 +142,21 @@ class _Round:
             self._keep(who := stand(who))
         target = self._target(who)
         in_reach = self.number >= self.scene.gap_between(who, target).blades_from
-        for name, mode in self.tactics.ranked(who, target):
-            weapon = who.weapon(name)
-            if (weapon.melee and not in_reach) or self.number <= weapon.recharges_in:
+        for held, mode in self.tactics.ranked(who, target):
+            weapons = [who.weapon(name) for name in held]
+            if any((each.melee and not in_reach) or self.number <= each.recharges_in for each in weapons):
                 continue
-            if weapon.jammed or (weapon.ammo == 0 and weapon.clip):
+            if weapon := next(
+                (each for each in weapons if each.jammed or (each.clip and each.ammo == 0)), None
+            ):
                 change = Adjustment(What.CLEAR_JAM if weapon.jammed else What.RELOAD, weapon=weapon.name)
                 try:
                     self._keep(self._play(adjust(self.rules, who, change)))
                 except Refused:  # not every weapon can be reloaded in a fight
                     continue
                 break
-            if weapon.ammo != 0:
-                return self._attack(declare(self.scene, who, weapon, mode, target), squad)
+            if all(each.ammo != 0 for each in weapons):
+                return self._attack(declare(self.scene, who, held, mode, target), squad)
         return []
 
     def _try(self, remedy: str, who: Profile) -> Profile:

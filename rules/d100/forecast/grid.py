@@ -26,11 +26,11 @@ def pairings(scene: Scene) -> list[tuple[Profile, Profile]]:
 
 def threat(tactics: Tactics, attacker: Profile, target: Profile, sampler: Sampler) -> Threat:
     """One attacker's favourite attack, unhelped, on a target who still has their reaction."""
-    for name, mode in tactics.ranked(attacker, target):
-        attack = declare(tactics.scene, attacker, attacker.weapon(name), mode, target)
+    for held, mode in tactics.ranked(attacker, target):
+        attack = declare(tactics.scene, attacker, held, mode, target)
         try:
             odds = attack_odds(attack, CHOICES, sampler)
         except Refused as refusal:
             return Threat(unknown=str(refusal))
-        return Threat(odds.mean, odds.mean_margin, name, mode.label)
+        return Threat(odds.mean, odds.mean_margin, " and ".join(held), mode.label)
     return Threat(unknown="No attack is allowed.")

@@ -193,3 +193,21 @@ def test_an_ally_wins_the_fight_for_the_party():
     guide = elite("Guide", side="party", ws=90, weapons=[AXE], **STILL)
     bout = fought(scene(guide, vex, elite("Brute", **PACIFIST)))
     assert (bout.verdict, bout.rounds, bout.fell) == (Verdict.PARTY, 1, {"brute"})
+
+
+def test_a_turn_starts_with_regeneration():
+    troll = elite(t=40, wounds=20, damage=10, traits=["Regeneration (3)"], **PACIFIST)
+    assert fought(scene(troll, pc(**PACIFIST), round=1), rounds=2).people[troll.id].damage == 10 - 2 * 3
+
+
+def test_whoever_is_trained_for_it_fires_two_pistols():
+    pistols = [DART | {"name": name, "class": "pistol"} for name in ("Left", "Right")]
+    for talents, wounds in (([], 2), (["Two-Weapon Wielder (Ranged)"], 4)):
+        fight = scene(pc(bs=50, weapons=pistols, talents=talents), elite(wounds=20, **PACIFIST))
+        assert fought(fight, rounds=1).people["enforcer"].damage == wounds
+
+
+def test_a_counter_attack_is_made():
+    fencer = pc(ws=60, weapons=[AXE], skills={"parry": 0}, talents=["Counter Attack"])
+    bout = fought(scene(troop(ws=60, weapons=[AXE], **STILL), fencer), rounds=1)
+    assert bout.verdict is Verdict.PARTY and not bout.people["vex"].used("attack", 1)
