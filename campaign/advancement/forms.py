@@ -5,19 +5,24 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
+from django.utils.html import escape
 
 from campaign.advancement import ledger
 from campaign.advancement.models import experience_of
 from campaign.advancement.policy import Policy
 from campaign.campaigns.models import Campaign
-from campaign.characters.editor.fields import Number, no_veil_marks
+from campaign.characters.editor.fields import Number, complete_with, no_veil_marks
+from campaign.characters.editor.skills import skill_names
 from campaign.characters.models import Character
 from campaign.characters.roster import party
+from campaign.characters.talents import known_names
 from rules.d100.character import advancement
 from rules.d100.character.advancement import INFAMY, Advance, Buys, Match
+from rules.d100.character.aptitudes import APTITUDE_LINES
 from rules.d100.character.creation import Allowance
 from rules.d100.character.profile import plain
 from rules.d100.character.skills import skill_name
+from rules.d100.ruleset import EffectKind
 from rules.record import Refused
 from rules.story import Line, Sum
 
@@ -76,6 +81,8 @@ class PurchaseForm(forms.Form):
 
     advance: Advance | None = None
     price: Sum | None = None
+    why = ""  # how the aptitudes set the price
+    settled: tuple[str, ...] = ()  # the fields that need not be asked
 
     def __init__(
         self, campaign: Campaign, character: Character, buys: Buys, name: str, data: QueryDict | None
@@ -89,11 +96,15 @@ class PurchaseForm(forms.Form):
         if not name:
             label, example = _NAMING[buys]
             self.fields["name"] = _text(label, 70, example, "Give it a name.")
+            if buys is Buys.TALENT:
+                complete_with(self.fields["name"], known_names(rules, EffectKind.TALENT))
+            elif buys is Buys.SKILL:
+                complete_with(self.fields["name"], skill_names(rules))
         self._ask_level(priced=bool(columns))
         if columns:
-            aptitudes = ", ".join(character.profile.aptitudes)
             by_alignment = advancement.goes_by_alignment(rules)
-            self.aptitudes = "" if by_alignment else aptitudes
+            held = ", ".join(character.profile.aptitudes)
+            hint = f"Aptitudes: {held}." if held else "List aptitudes on the sheet, and this is worked out."
             self.fields["match"] = forms.TypedChoiceField(
                 label="Its alignment is" if by_alignment else "It matches",
                 choices=list(columns.items()),
@@ -102,6 +113,7 @@ class PurchaseForm(forms.Form):
                 required=False,
                 initial=ledger.last_match(character, buys, name),
                 widget=forms.RadioSelect,
+                help_text="" if by_alignment else escape(hint),
             )
         label = "Or type a price" if columns else "Your own price" if name == INFAMY else "Price in XP"
         self.fields["xp"] = Number(label, 0, MOST_XP, required=False)
@@ -144,7 +156,7 @@ class PurchaseForm(forms.Form):
         )
 
     def clean_name(self) -> str:
-        name: str = " ".join(self.cleaned_data["name"].split())
+        name: str = " ".join(self.cleaned_data["name"].replace("()", "").split())
         if not plain(name):
             raise ValidationError("A name needs a letter or a digit.")
         if self.buys is Buys.SKILL and "+" in name:
@@ -157,7 +169,7 @@ class PurchaseForm(forms.Form):
             return typed
         name = self.name or typed.get("name", "")
         level = typed.get("level") or (self._rank(name) if self.buys is Buys.SKILL else 1)
-        self.advance = Advance(self.buys, name, level, typed.get("match"))
+        self.advance = self._as_listed(Advance(self.buys, name, level, typed.get("match")))
         self.price = advancement.price_of(self.campaign.ruleset, self.advance, typed["xp"])
         if self.price is None:
             untapped = "match" in self.fields and not self.advance.match
@@ -172,6 +184,22 @@ class PurchaseForm(forms.Form):
         except Refused as refusal:
             self.add_error(None, str(refusal))
         return typed
+
+    def _as_listed(self, advance: Advance) -> Advance:
+        """What the rules know of an advance outranks what was tapped."""
+        rules, who = self.campaign.ruleset, self.character.profile
+        if not advance.name and who.aptitudes and rules.line in APTITUDE_LINES:
+            self.settled = ("level", "match")  # until it has a name
+        if (listing := advancement.listing_of(rules, advance)) is None:
+            return advance
+        self.why = f"Tier {listing.tier}. " * bool(listing.tier)
+        self.why += f"It goes by {' and '.join(listing.aptitudes)}."
+        if listing.tier:
+            self.settled += ("level",)
+        if who.aptitudes:
+            self.settled += ("match",)
+            self.why += f" {who} has {' and '.join(listing.matched_by(who)) or 'neither'}."
+        return advancement.as_listed(who, advance, listing)
 
     def as_it_opens(self) -> "PurchaseForm":
         """The same form as if it were sent untouched, to show its price before anything is tapped."""

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from campaign.characters.editor.powers import label_of
 from campaign.characters.models import Character, Dossier
 from campaign.characters.sheet import Sheet
+from campaign.characters.talents import Marked, marked
 from campaign.play.viewer import Viewer
 from rules.d100.character.gear import Item, ItemKind, Power, weight_of
-from rules.d100.character.profile import Profile, plain
+from rules.d100.character.profile import Profile
 from rules.d100.character.sheet_edits import influence_name
 from rules.d100.editions import PsychicStyle
 from rules.d100.harm.fatigue import fatigue_limit
@@ -27,8 +28,8 @@ class FullSheet:
     influence_name: str
     fatigue_limit: int
     unnatural: list[str]
-    talents: list[tuple[str, str]]  # each with its perk
-    traits: list[tuple[str, str]]
+    talents: list[Marked]
+    traits: list[Marked]
     kit: dict[str, list[Kit]]  # by kind
     weight: float
     by_threshold: bool
@@ -41,7 +42,6 @@ class FullSheet:
 
 def full_sheet_of(viewer: Viewer, character: Character) -> FullSheet:
     rules, who, dossier = viewer.campaign.ruleset, character.profile, Dossier.of(character)
-    perks = {plain(name): perk for name, perk in who.perks.items()}
     sign = "×" if rules.numbers.unnatural_multiplies else "+"
     unnatural = [f"Unnatural {each.label} ({sign}{much})" for each, much in who.unnatural.items()]
     by_threshold = rules.numbers.psychic_style is PsychicStyle.THRESHOLD
@@ -52,8 +52,8 @@ def full_sheet_of(viewer: Viewer, character: Character) -> FullSheet:
         influence_name=influence_name(rules),
         fatigue_limit=fatigue_limit(rules, who),
         unnatural=unnatural + ([f"Daemonic ({who.daemonic})"] if who.daemonic else []),
-        talents=[(name, perks.get(plain(name), "")) for name in who.talents],
-        traits=[(name, perks.get(plain(name), "")) for name in who.traits],
+        talents=marked(rules, who, who.talents),
+        traits=marked(rules, who, who.traits),
         kit={kind.value: [_kit(item) for item in who.gear if item.kind is kind] for kind in ItemKind},
         weight=weight_of(who.weapons, who.gear),
         by_threshold=by_threshold,

@@ -5,6 +5,7 @@ from typing import Any
 
 from campaign.characters.models import Character
 from campaign.characters.projection import Tag, summary_of
+from campaign.characters.talents import Marked, marked
 from campaign.play.viewer import Viewer
 from rules.d100.actions.catalogue import remedies
 from rules.d100.attack.declaration import Attack
@@ -152,6 +153,10 @@ class Sheet:
         return (
             _skill(self.rules, self.profile, influence_name(self.rules)) if self.profile.influence else None
         )
+
+    @property
+    def talents_and_traits(self) -> list[Marked]:
+        return marked(self.rules, self.profile, (*self.profile.talents, *self.profile.traits))
 
     @property
     def body(self) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """An entry of the armoury or the bestiary as one row of its list, and an item's copy on a sheet."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from campaign.characters.editor.gear import Items
@@ -31,6 +33,31 @@ def issued(who: Profile, thing: Weapon | Item) -> Profile:
     if len(who.gear) >= Items.most:
         raise Refused(f"{who} already has {Items.most} items. Remove one from the sheet first.")
     return who.but(gear=(*who.gear, thing.but(name=_free_name(thing, who.gear))))
+
+
+_COUNTED = re.compile(r"([0-9]{1,4}) ?[x×]? (.+)|(.+?) \(?[x×] ?([0-9]{1,4})\)?", re.IGNORECASE)
+MOST_ISSUED = 99  # of one thing, from a list
+
+
+def issued_by_name(
+    who: Profile, entries: list[str], find: Callable[[str], Weapon | Item | None]
+) -> tuple[Profile, list[str]]:
+    """From such as "Autogun" and "3 Frag grenades". Any not found become plain gear, and are named."""
+    unknown = []
+    for entry in entries:
+        name, count = entry, 1
+        if not find(entry) and (counted := _COUNTED.fullmatch(entry)):
+            name, count = counted[2] or counted[3], int(counted[1] or counted[4])
+        thing = find(name) or find(name.removesuffix("s"))
+        if thing is None:
+            unknown.append(name)
+            who = issued(who, Item(name, count=count))
+        elif not 1 <= count <= MOST_ISSUED:
+            raise Refused(f"Add from 1 to {MOST_ISSUED} of {thing.name} at once, not {count}.")
+        else:
+            for _ in range(count):
+                who = issued(who, thing)
+    return who, unknown
 
 
 def carried(who: Profile, thing: Weapon | Item) -> int:

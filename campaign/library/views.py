@@ -12,6 +12,7 @@ from django.urls import reverse
 from campaign.accounts.access import Request
 from campaign.campaigns.access import LARGEST_ID
 from campaign.characters.editor import gear, weapons
+from campaign.characters.editor.fields import PastedNames, complete_with
 from campaign.characters.editor.section import RowForm
 from campaign.characters.models import Character
 from campaign.characters.roster import adversaries, party, played
@@ -21,7 +22,7 @@ from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND
 from campaign.encounters.models import Encounter
 from campaign.library.models import WEAPON, ArmouryItem, columns
-from campaign.library.projection import adversary_row, armoury_row, issued
+from campaign.library.projection import adversary_row, armoury_row, issued, issued_by_name
 from campaign.library.shelves import Armoury, Bestiary, Shelf, add_starter_set, other_campaigns
 from campaign.play.gate import Gate, Repeated, writing
 from campaign.play.merging import Values, seal, unseal
@@ -35,16 +36,32 @@ from campaign.play.pages import (
     render_live,
     tap,
     token_of,
+    valid,
     whole_number,
 )
 from campaign.play.viewer import Viewer
-from rules.d100.character.gear import ItemKind
+from rules.d100.character.gear import Item, ItemKind
+from rules.d100.character.profile import plain
 from rules.d100.character.sheet_edits import raised_by_size
 from rules.d100.character.starting_wounds import with_wounds
 from rules.d100.character.weapon import Weapon, WeaponClass
 from rules.d100.house_rules import Switch
 from rules.record import Refused
 from rules.story import GM_ONLY, Line
+
+
+class KitForm(forms.Form):
+    kit = PastedNames(label="Add several at once", help_text="Type or paste a list: Boot knife, Rations x3.")
+
+    def __init__(self, armoury: Armoury, sent: QueryDict | None = None) -> None:
+        super().__init__(sent)
+        self.armoury, names = armoury, dict(armoury.rows().order_by("name", "pk").values_list("name", "pk"))
+        self.ids = {plain(name): pk for name, pk in names.items()}
+        complete_with(self.fields["kit"], names)
+
+    def find(self, name: str) -> Weapon | Item | None:
+        pk = self.ids.get(plain(name))
+        return self.armoury.rows().get(pk=pk).thing if pk else None
 
 
 @page
@@ -60,6 +77,7 @@ def armoury(request: Request, viewer: Viewer) -> HttpResponse:
         "rows": [armoury_row(armoury_item, who) for armoury_item in context["page"]],
         "bearers": {each.pk: each.name for each in bearers},
         "bearer": bearer and {"id": bearer.pk, "name": bearer.name},
+        "kit": bearer and KitForm(Armoury(viewer)),
     }
     return render_live(request, viewer, "library/armoury.html", context)
 
@@ -74,6 +92,24 @@ def issue(request: Request, viewer: Viewer, item_id: int) -> HttpResponse:
         character.store(gate, issued(who, armoury_item.thing))
         gate.tell(Line(f"{who} gains {armoury_item}.", audience=who.confidants if who.is_pc else GM_ONLY))
     return done(request, viewer)
+
+
+@tap
+def issue_several(request: Request, viewer: Viewer) -> HttpResponse:
+    with writing(viewer, "", token=token_of(request)) as gate:
+        character = _bearer(viewer, request.POST.get("for"))
+        form, who = KitForm(Armoury(viewer), request.POST), character.profile
+        if not (entries := valid(form)["kit"]):
+            raise Refused("Type or paste what to add, with commas between.")
+        after, unknown = issued_by_name(who, entries, form.find)
+        gate.action.title = f"{who}: from the armoury"
+        character.store(gate, after)
+        gate.tell(
+            Line(f"{who} gains {', '.join(entries)}.", audience=who.confidants if who.is_pc else GM_ONLY)
+        )
+    if unknown:
+        messages.warning(request, f"Not in the armoury, so added as plain gear: {', '.join(unknown)}.")
+    return done(request, viewer, reverse("characters:full_sheet", args=[viewer.campaign.pk, character.pk]))
 
 
 def _bearer(viewer: Viewer, sent: str | None) -> Character:

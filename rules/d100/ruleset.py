@@ -1,5 +1,6 @@
 """The rules of one campaign: a line, its house rules, the numbers that the GM has changed, and a library."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -49,6 +50,11 @@ class Entry(Record, frozen=True):
     step: Moment = Moment.ATTACK  # of the reminder
     rounds: Annotated[int, msgspec.Meta(ge=0, le=99)] = 0  # that a condition lasts; 0 is until it is removed
     off: bool = False
+
+    @property
+    def rule(self) -> str:
+        """Where its terms link to."""
+        return "_".join(["own", *re.findall(r"\w+", f"{self.kind} {self.name}".casefold())])
 
 
 @dataclass(frozen=True, eq=False)

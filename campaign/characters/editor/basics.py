@@ -2,11 +2,21 @@
 
 from django import forms
 
-from campaign.characters.editor.fields import Lines, Names, Number, armour_fields, name_field
+from campaign.characters.editor.fields import (
+    Lines,
+    Number,
+    PastedNames,
+    armour_fields,
+    complete_with,
+    name_field,
+)
 from campaign.characters.editor.section import Section
+from campaign.characters.talents import known_names
 from campaign.play.merging import Values
 from rules.d100.character.profile import SIZES, Armour, Characteristic, Kind, Profile
 from rules.d100.character.starting_wounds import check_talents
+from rules.d100.harm.critical_table import stock_injuries
+from rules.d100.ruleset import EffectKind
 from rules.record import Refused
 
 
@@ -103,11 +113,12 @@ class Fate(Section):
 class Talents(Section):
     title, prefix = "Talents", "talents"
 
-    talents = Names(
-        label="Talents",
-        widget=forms.Textarea({"rows": 2}),
-        help_text="With commas between them: Double Team, Quick Draw.",
+    talents = PastedNames(
+        help_text="Type or paste a list: Hatred (Mutants), Quick Draw, Sound Constitution x2."
     )
+
+    def fit(self) -> None:
+        complete_with(self.fields["talents"], known_names(self.context.rules, EffectKind.TALENT))
 
     def read(self, who: Profile) -> Values:
         return {"talents": list(who.talents)}
@@ -125,7 +136,10 @@ class Talents(Section):
 class Injuries(Section):
     title, prefix = "Lasting injuries", "injuries"
 
-    injuries = Lines(help_text="One to a line.")
+    injuries = Lines(help_text="One to a line. Name a limb with its side: Lost hand (left arm).")
+
+    def fit(self) -> None:
+        complete_with(self.fields["injuries"], stock_injuries())
 
     def read(self, who: Profile) -> Values:
         return {"injuries": list(who.injuries)}

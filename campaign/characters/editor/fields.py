@@ -1,7 +1,8 @@
 """The kinds of field that a sheet is made of."""
 
+import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from django import forms
@@ -134,7 +135,7 @@ class Names(forms.CharField):
         no_veil_marks(text)
         if len(text) > self.widget.attrs["maxlength"]:
             raise ValidationError(f"Keep this to {self.most} entries, of {self.longest} letters each.")
-        names = [name for part in self.divider.split(text) if (name := part.strip())]
+        names = [name for part in self.divider.split(text) if (name := self.tidied(part))]
         if len(names) > self.most:
             raise ValidationError(f"List at most {self.most}, not {len(names)}.")
         for name in names:
@@ -142,11 +143,33 @@ class Names(forms.CharField):
                 raise ValidationError(f"“{name[:20]}…” is too long: keep each to {self.longest} letters.")
         return names
 
+    def tidied(self, name: str) -> str:
+        return name.strip()
+
     def prepare_value(self, value: Any) -> Any:
         return self.joiner.join(value) if isinstance(value, list) else value
 
     def has_changed(self, initial: Any, data: Any) -> bool:
         return super().has_changed(self.prepare_value(initial), data)
+
+
+def complete_with(field: forms.Field, names: Iterable[str]) -> None:
+    """`completing.js` offers these as the field is typed in."""
+    field.widget.attrs |= {"data-completes": json.dumps(list(names)), "aria-autocomplete": "list"}
+    field.widget.attrs |= {"autocorrect": "off", "spellcheck": "false"}
+    if isinstance(field, Names):
+        field.widget.attrs["data-joiner"] = field.joiner
+
+
+class PastedNames(Names):
+    """Or as a book or another sheet lists them: with semicolons, bullets, a heading and a full stop."""
+
+    divider = re.compile(r"[,;\n\t•](?![^(]*\))")
+    widget = forms.Textarea({"rows": 2})
+    _AROUND = re.compile(r"^(?:(?:talents|traits|skills|gear|aptitudes):|[-*] )| ?\( ?\)|\.$", re.IGNORECASE)
+
+    def tidied(self, name: str) -> str:
+        return self._AROUND.sub("", " ".join(name.split())).strip()
 
 
 def qualities_field() -> Names:

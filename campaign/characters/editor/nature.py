@@ -2,14 +2,16 @@
 
 from django import forms
 
-from campaign.characters.editor.fields import Names, Number
+from campaign.characters.editor.fields import Number, PastedNames, complete_with
 from campaign.characters.editor.section import Section
 from campaign.characters.roll_form import chip
+from campaign.characters.talents import known_names
 from campaign.play.merging import Values
 from campaign.play.open_action import throw
 from rules.d100.character.profile import Profile
 from rules.d100.character.sheet_edits import influence_name
 from rules.d100.mind.corruption import ROWS, Span, span_of
+from rules.d100.ruleset import EffectKind
 from rules.record import Refused
 from rules.story import Line
 
@@ -17,7 +19,7 @@ from rules.story import Line
 class Nature(Section):
     title, prefix = "Traits and Corruption", "nature"
 
-    traits = Names(help_text="With commas between them: Crawler, Dark Sight.")
+    traits = PastedNames(help_text="Type or paste a list: Crawler, Dark Sight.")
     rows = forms.MultipleChoiceField(
         label="What are they?",
         required=False,
@@ -31,6 +33,7 @@ class Nature(Section):
     left_to_the_table: Span | None = None
 
     def fit(self) -> None:
+        complete_with(self.fields["traits"], known_names(self.context.rules, EffectKind.TRAIT))
         if not (self.context.by_gm and self.context.new):
             del self.fields["rows"]
         if not self.context.by_gm:

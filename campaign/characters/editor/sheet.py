@@ -17,6 +17,7 @@ from campaign.characters.editor.texts import GMNotes, Text
 from campaign.characters.editor.weapons import Weapons
 from campaign.characters.editor.wounds import Growth, Wounds
 from campaign.characters.models import Character
+from campaign.characters.talents import Marked, marked
 from campaign.play.gate import Gate
 from campaign.play.merging import Values, seal, unseal
 from campaign.play.models import Seat
@@ -91,6 +92,14 @@ class Editor:
     @property
     def weapons(self) -> Rows[Weapon]:
         return self.lists[Weapons.prefix]
+
+    @property
+    def talents(self) -> list[Marked]:
+        return marked(self.context.rules, self.after, self.after.talents)
+
+    @property
+    def traits(self) -> list[Marked]:
+        return marked(self.context.rules, self.after, self.after.traits)
 
     @property
     def forms(self) -> list[Form]:

@@ -1,13 +1,15 @@
 """Skills, aptitudes, and the perks that talents and traits carry."""
 
 import re
+from collections.abc import Iterator
 
 from django import forms
 from django.core.exceptions import ValidationError
 
-from campaign.characters.editor.fields import Lines, Names, read_by
+from campaign.characters.editor.fields import Lines, PastedNames, complete_with, read_by
 from campaign.characters.editor.section import Section
 from campaign.play.merging import Values
+from rules.d100.character.aptitudes import APTITUDE_LINES, APTITUDES, SKILLS
 from rules.d100.character.profile import Characteristic, Profile, plain
 from rules.d100.character.skills import (
     given_characteristic,
@@ -17,8 +19,10 @@ from rules.d100.character.skills import (
     training,
 )
 from rules.d100.effects.perks import read_perks
+from rules.d100.ruleset import Ruleset
 
 RANK_STEP, MOST_TRAINING = 10, 99  # the most that a sheet can hold
+_SEVERAL = re.compile(r"([^()]+)\(([^()]*,[^()]*)\)")
 _RANKED = re.compile(r"(.*?)\s*(?:\+\s*([0-9]{1,4}))?")
 
 
@@ -32,6 +36,11 @@ def written_skill(skill: str, given: Characteristic | None, rank: int) -> str:
     return skill_name(skill) + (f" ({given.short})" if given else "") + (f" +{rank}" if rank else "")
 
 
+def skill_names(rules: Ruleset) -> list[str]:
+    priced = SKILLS if rules.line in APTITUDE_LINES else ()
+    return sorted({*(each.name for each in skills_of(rules).values()), *priced})
+
+
 class Skills(Section):
     title, prefix = "Skills", "skill"
 
@@ -42,13 +51,12 @@ class Skills(Section):
             self.fields[key] = forms.TypedChoiceField(
                 label=skill.name, choices=[("", "–"), *ranks], coerce=int, empty_value=None, required=False
             )
-        self.fields["others"] = Names(
+        self.fields["others"] = PastedNames(
             label="Other skills",
             longest=70,
-            widget=forms.Textarea({"rows": 2}),
-            help_text="With commas between them, and a characteristic if it needs one: "
-            "Trade (Armourer) +10, Juggling (Ag).",
+            help_text="Or type or paste them all here: Dodge +10, Trade (Armourer) +10, Juggling (Ag).",
         )
+        complete_with(self.fields["others"], skill_names(self.context.rules))
 
     def _in_the_list(self, skill: str, given: Characteristic | None) -> bool:
         """One that was given another characteristic than the list's is among the others."""
@@ -63,20 +71,35 @@ class Skills(Section):
         )
 
     def clean_others(self) -> list[str]:
-        others: dict[str, str] = {}
-        for written in self.cleaned_data["others"]:
-            skill, given, rank = _read_skill(written)
+        """One that is in the list takes its rank there."""
+        others, seen = [], set()
+        for written, skill, given, rank in self._each_skill(self.cleaned_data["others"]):
             if not plain(skill):
                 raise ValidationError(f"“{written}” names no skill: write it like Trade (Armourer) +10.")
-            if self._in_the_list(skill, given):
-                raise ValidationError(f"{skill_name(skill)} is in the list above: pick its rank there.")
-            if plain(skill) in others:
+            if plain(skill) in seen:
                 raise ValidationError(f"{skill_name(skill)} is here twice. Keep one.")
             if rank not in self._ranks(skill):
                 ranks = ", ".join(f"+{each}" for each in self._ranks(skill))
                 raise ValidationError(f"{skill_name(skill)} cannot be +{rank}. The ranks are {ranks}.")
-            others[plain(skill)] = written_skill(skill, given, rank)
-        return sorted(others.values())
+            seen.add(key := plain(skill))
+            if not self._in_the_list(skill, given):
+                others.append(written_skill(skill, given, rank))
+            elif self.cleaned_data.get(key) in {rank, None, self.initial[key]}:
+                self.cleaned_data[key] = rank
+            else:
+                raise ValidationError(f"{skill_name(skill)} has another rank in the list above. Keep one.")
+        return sorted(others)
+
+    def _each_skill(self, entries: list[str]) -> Iterator[tuple[str, str, Characteristic | None, int]]:
+        """A "Common Lore (Imperium, War)" is two skills, unless the sheet already has it as one."""
+        for written in entries:
+            skill, given, rank = _read_skill(written)
+            several = _SEVERAL.fullmatch(skill)
+            if several and training(self.context.who, skill) is None:
+                for speciality in filter(None, map(str.strip, several[2].split(","))):
+                    yield written, f"{several[1]}({speciality})", given, rank
+            else:
+                yield written, skill, given, rank
 
     def read(self, who: Profile) -> Values:
         listed: Values = dict.fromkeys(self.listed)
@@ -113,7 +136,10 @@ LONGEST_PERK = 200
 class Aptitudes(Section):
     title, prefix = "Aptitudes", "aptitudes"
 
-    aptitudes = Names(most=30, help_text="With commas between them: Agility, Finesse, Fieldcraft.")
+    aptitudes = PastedNames(most=30, help_text="Type or paste a list: Agility, Finesse, Fieldcraft.")
+
+    def fit(self) -> None:
+        complete_with(self.fields["aptitudes"], APTITUDES)
 
     def read(self, who: Profile) -> Values:
         return {"aptitudes": list(who.aptitudes)}

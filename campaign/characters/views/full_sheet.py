@@ -65,6 +65,9 @@ def _part(request: Request, viewer: Viewer, character: Character, part: Part) ->
     sent = request.POST
     if request.method != "POST":
         return _draw(request, viewer, character, editor=Editor(viewer, character, None, part))
+    if "look" in sent:
+        looked = {"editor": Editor(viewer, character, sent, part)}
+        return render(request, "characters/editor/look.html#marks", looked)
     if "add" in sent or "drop" in sent:
         editor = Editor(viewer, character, sent, part)
         for rows in editor.lists.values():

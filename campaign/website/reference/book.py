@@ -3,11 +3,12 @@
 import html
 import inspect
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
 from django.conf import settings
+from django.template.loader import render_to_string
 from django.utils.html import strip_tags
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import slugify
@@ -15,17 +16,21 @@ from markdown_it import MarkdownIt
 
 from campaign.website.reference.campaign_text import Tables, for_campaign, tables_of
 from rules.d100.editions import EDITIONS, Edition
+from rules.d100.effects.effect import Effect
 from rules.d100.effects.house import wording
-from rules.d100.effects.registry import every_effect
+from rules.d100.effects.registry import every_effect, read_effect
 from rules.d100.house_rules import OUR_OWN, Switch, all_of
-from rules.d100.ruleset import Ruleset
+from rules.d100.ruleset import Entry, Ruleset
 
 FOLDER: Path = settings.ASSETS_DIR / "docs" / "rules"
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
 FIRST_OF_MINIATURES = 80
+LONGEST_OPEN_INDEX = 20
 _HEADING = re.compile(r'^## (.+?)(?: <a id="([\w-]+)"></a>)?$', re.MULTILINE)
 _LINK_TO_A_FILE = re.compile(r'href="[0-9]+-([\w-]+)\.md')
 _MARK = re.compile(r"<!--[\w ]+-->")
+_TERM = "term/"  # a link to a rule by its slug, on whichever page it is
+OWN_PAGE = "own"
 _CREDIT = "Source:"
 _OUR_OWN_RULES = "<!--our own rules-->"
 _EFFECTS = re.compile(r"<!--every (\w+)-->")
@@ -51,6 +56,11 @@ class Page:
     title: str
     summary: SafeString
     rules: tuple[Rule, ...]
+
+    @property
+    def long(self) -> bool:
+        """Its index would push the rules themselves off a phone's screen."""
+        return len(self.rules) > LONGEST_OPEN_INDEX
 
 
 @dataclass(frozen=True)
@@ -81,7 +91,10 @@ def files(from_number: int = 0) -> list[Path]:
 
 def book_for(rules: Ruleset, address: str, *, d100: bool = True) -> Book:
     """`address` is that of the campaign's contents page, from which links between pages start."""
-    return _book(rules.numbers, rules.line, tables_of(rules), address, 0 if d100 else FIRST_OF_MINIATURES)
+    book = _book(rules.numbers, rules.line, tables_of(rules), address, 0 if d100 else FIRST_OF_MINIATURES)
+    if not (d100 and rules.library):
+        return book
+    return Book(_with_library(book.pages, rules.library, rules.line, address))
 
 
 @lru_cache(maxsize=32)
@@ -107,13 +120,47 @@ def _text(file: Path, line: str) -> str:
 
 
 def _effects(kind: str, line: str) -> str:
-    found = (
-        each() for each in every_effect() if each.kind == kind and line in each.lines and not each.section
-    )
-    return "\n".join(
-        f'## {each.name} <a id="{each.rule}"></a>\n{inspect.getdoc(each)}\n'
-        for each in sorted(found, key=lambda each: each.name)
-    )
+    found = (each() for each in every_effect() if each.kind == kind and line in each.lines)
+    return "\n".join(map(_entry, sorted(found, key=lambda each: each.name)))
+
+
+def _entry(effect: Effect) -> str:
+    """One that another section describes is still listed under its own name."""
+    slug, paragraphs = effect.rule, [inspect.cleandoc(effect.__doc__ or "")]
+    if effect.section:
+        slug = re.sub(r"\W+", "_", f"{effect.kind} {effect.name}".lower())
+        paragraphs.append(f"[Read the rule in full.]({_TERM}{effect.section}/)")
+    if effect.in_part:
+        paragraphs.append("The site does only part of this. The rest is left to the GM.")
+    if effect.spellings:
+        paragraphs.append(f"Also written: {', '.join(effect.spellings)}.")
+    return f'## {effect.name} <a id="{slug}"></a>\n' + "\n\n".join(paragraphs) + "\n"
+
+
+def _with_library(
+    pages: tuple[Page, ...], library: tuple[Entry, ...], line: str, address: str
+) -> tuple[Page, ...]:
+    """The group's page comes first, and a built-in effect that it changes says so."""
+    own, changed = {}, {}
+    for entry in sorted(library, key=lambda each: each.name.casefold()):
+        built_in = read_effect(entry.kind, entry.name, line)
+        body = _drawn("entry", entry=entry, built_in=built_in, address=address)
+        words = _plain(f"{entry.name} {html.unescape(strip_tags(body))}")
+        own[entry.rule] = Rule(entry.rule, entry.name, OWN_PAGE, body, SafeString(""), words)
+        if built_in:
+            changed[built_in.name] = _drawn("changed", entry=entry, address=address)
+
+    def noted(rule: Rule) -> Rule:
+        return replace(rule, body=changed[rule.title] + rule.body) if rule.title in changed else rule
+
+    summary = _html("What this campaign has added, changed or switched off.", address)
+    first = Page(OWN_PAGE, "The group’s own", summary, tuple(own.values()))
+    return first, *(replace(page, rules=tuple(map(noted, page.rules))) for page in pages)
+
+
+def _drawn(part: str, **context: object) -> SafeString:
+    """The GM's words never meet Markdown."""
+    return mark_safe(render_to_string(f"reference/tables.html#{part}", context))
 
 
 def _page(slug: str, text: str, tables: Tables, address: str) -> Page:
@@ -136,6 +183,7 @@ def _html(markdown: str, address: str, name: str = "") -> SafeString:
     wrap = f'<div class="table-wrap" tabindex="0" role="group" aria-label="Table: {html.escape(name)}">'
     drawn = _MARKDOWN.render(markdown).replace("<table>", f"{wrap}<table>")
     drawn = drawn.replace("</table>", "</table></div>")
+    drawn = drawn.replace(f'href="{_TERM}', f'href="{address}{_TERM}')
     return mark_safe(_LINK_TO_A_FILE.sub(rf'href="{address}\1/', drawn))
 
 

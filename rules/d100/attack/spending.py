@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rules.d100.actions.half_actions import FULL, HALF, halves_for, overspending
 from rules.d100.attack.declaration import Aim, Attack, Mode, Shot, is_trained, two_weapons_like
 from rules.d100.attack.to_hit import rounds_fired
+from rules.d100.character.body import lost_hands
 from rules.d100.character.comrades import has_loader
 from rules.d100.character.profile import Profile
 from rules.d100.character.uses import ATTACK
@@ -84,6 +85,9 @@ def attack_warnings(attack: Attack) -> Iterator[Line]:
     for each in attack.effects.at(Effect.warnings):
         for words in each.warnings(attack):
             yield Line(words, Tone.NOTE, audience=attack.attacker.confidants)
+    if attack.off_hand and (lost := lost_hands(attack.attacker)):
+        words = f"Two weapons need two hands, and {attack.attacker} has this injury: {lost[0]}."
+        yield Line(words, Tone.NOTE, audience=attack.attacker.confidants)
     yield from reminders(attack.effects, attack.attacker, Moment.ATTACK)
     halves = halves_taken(attack)
     for who in (attack.attacker, *attack.helpers):

@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from rules.d100.character import aptitudes
 from rules.d100.character.profile import Characteristic, Profile, plain
 from rules.d100.character.skills import skill_name, training
 from rules.d100.character.starting_wounds import check_talents, grow_wounds, growth_told
@@ -136,6 +137,23 @@ def scores_for_sale(rules: Ruleset, who: Profile) -> dict[str, tuple[str, int]]:
     """By key, the short name and the score. Black Crusade sells Infamy too."""
     scores = {each.value: (each.short, who.score(each)) for each in Characteristic}
     return scores | {INFAMY: ("Inf", who.influence)} if goes_by_alignment(rules) else scores
+
+
+def listing_of(rules: Ruleset, advance: Advance) -> aptitudes.Listing | None:
+    """Its aptitudes and any tier, where the line has aptitudes and the site knows them."""
+    if rules.line not in aptitudes.APTITUDE_LINES or advance.buys is Buys.OTHER:
+        return None
+    if advance.buys is Buys.CHARACTERISTIC:
+        return aptitudes.of_characteristic(advance.name)
+    if advance.buys is Buys.SKILL:
+        return aptitudes.of_skill(advance.name)
+    return aptitudes.of_talent(rules, advance.name)
+
+
+def as_listed(who: Profile, advance: Advance, listing: aptitudes.Listing) -> Advance:
+    """A sheet that lists no aptitudes leaves the match to the buyer."""
+    match = (Match.NONE, Match.ONE, Match.TWO)[len(listing.matched_by(who))]
+    return advance.but(level=listing.tier or advance.level, match=match if who.aptitudes else advance.match)
 
 
 def suggested(rules: Ruleset, advance: Advance) -> Term | None:

@@ -95,7 +95,7 @@ def _known_as(game: InForce, kind: EffectKind, written: str) -> tuple[EffectKind
     return key_of(kind, (built_in.name if built_in else name) + speciality)
 
 
-def _entry(game: InForce, kind: EffectKind, written: str) -> Entry | None:
+def entry_for(game: InForce, kind: EffectKind, written: str) -> Entry | None:
     """One for "Hatred (Orks)" outranks one for "Hatred"."""
     if not (library := _library(game)):
         return None
@@ -105,11 +105,11 @@ def _entry(game: InForce, kind: EffectKind, written: str) -> Entry | None:
 
 def _named(game: InForce, kind: EffectKind, written: str, typed: str = "") -> Iterator[Effect]:
     """A perk typed beside the name replaces the library's, and that replaces the built-in effect."""
-    entry = _entry(game, kind, written)
+    entry = entry_for(game, kind, written)
     if entry and entry.reminder and not entry.off:
         yield Reminder(entry=entry)
     if perk := typed or (entry.perk if entry and not entry.off else ""):
-        yield Perks(called=written, text=perk, link=RULE)
+        yield Perks(called=written, text=perk, link=entry.rule if entry and not typed else RULE)
     elif not (entry and entry.off) and (effect := read_effect(kind, written, game.line)):
         yield effect
         if effect.perk:

@@ -112,3 +112,8 @@ def stock_effect(damage_type: DamageType, location: Location, level: int) -> Cri
     if rung < colour.from_rung or not added:
         return effect
     return effect.but(text=f"{effect.text} {colour.text}", conditions=effect.conditions + added)
+
+
+def stock_injuries() -> list[str]:
+    """Every lasting one in our tables, for each limb."""
+    return [each.injury.format(at=at.label) for at in Location for each in _LADDERS[at.part] if each.injury]

@@ -76,7 +76,7 @@ def test_a_skill_a_talent_and_something_else(table):
     buys(table, "talent", name="Quick Draw", level=2, match="two")
     buys(table, "other", name="A contact", xp=25)
     assert table["Vex"].skills == {"dodge": 10, "trade (armourer)": 0}
-    assert (table["Vex"].talents, left(table)) == (("Quick Draw",), 225)
+    assert (table["Vex"].talents, left(table)) == (("Quick Draw",), 325)  # it is tier 1, whatever was sent
 
 
 def test_a_double_tap_or_an_old_form_buys_nothing_more(table):
@@ -149,3 +149,25 @@ def test_a_long_ledger_comes_thirty_at_a_time_and_all_of_it_counts(table):
     assert "Older" in newer
     assert "Night 1." in older
     assert "Earned 310" in older
+
+
+@pytest.mark.parametrize(
+    ("line", "kind", "of", "sent", "price"),
+    [
+        ("dh2", "characteristic", "bs", {}, 100),  # Ballistic Skill and Finesse
+        ("ow", "characteristic", "ag", {}, 250),  # Finesse only
+        ("dh2", "characteristic", "fel", {"match": "two"}, 500),  # neither, whatever is sent
+        ("dh2", "skill", "Athletics", {}, 200),  # everyone has General
+        ("dh2", "talent", "", {"name": "Mighty Shot"}, 400),  # tier 3, with both
+        ("dh2", "talent", "", {"name": "Two Weapon Wielder (Ballistic)"}, 300),  # tier 2, with both
+        ("dh2", "talent", "", {"name": "Two-Weapon Wielder (Melee)"}, 450),  # Finesse only
+        ("dh2", "talent", "", {"name": "Hatred (Orks)"}, 900),
+        ("dh2", "talent", "", {"name": "Our Own", "level": 2, "match": "one"}, 450),
+    ],
+)
+def test_the_price_follows_from_the_sheets_aptitudes(table, line, kind, of, sent, price):
+    table.set(line=line)
+    table.give("Vex", aptitudes=("BS", "finesse", "Offense"))
+    award(table, 1000, "Vex")
+    buys(table, kind, of, **{"level": 1} | sent)
+    assert left(table) == 1000 - price

@@ -90,7 +90,7 @@ def test_a_player_makes_a_character_and_plays_them(as_player, campaign, player_m
     who = brand.profile
     assert form.response.url == brand.get_absolute_url()
     assert (who.kind, who.intelligence, who.unnatural, who.armour) == ("pc", 44, {"s": 2}, Armour(body=4))
-    assert who.skills == {"tech-use": 10, "trade (armourer)": 20, "lore (war, xenos)": 0}
+    assert who.skills == {"tech-use": 10, "trade (armourer)": 20, "lore (war)": 0, "lore (xenos)": 0}
     assert (who.fate, who.swaps_die, who.reacts) == (3, True, Reacts.ASK)
     assert (who.weapons[0].category, who.weapons[0].ammo) == ("pistol", 30)
     assert Seat.objects.get(key=brand.pk).member == player_member
@@ -156,12 +156,12 @@ def test_only_her_player_and_the_gm_read_what_changed(as_player, as_other_player
         ("who-name", "", "Give it a name"),
         ("who-name", "⟦Ysolde", "Leave out ⟦ and ⟧"),
         ("score-ws", "201", "from 0 to 200"),
-        ("weapon0-damage", "1d10+SB", "not a damage formula"),
+        ("weapon0-damage", "1d10+lots", "not a damage formula"),
         ("weapon0-rof", "fast", "not a rate of fire"),
         ("weapon0-ammo", "31", "A clip of 30 cannot hold 31"),
         ("fate-fate", "4", "more than the threshold of 3"),
         ("skill-others", "Trade +15", "The ranks are +0, +10, +20, +30"),
-        ("skill-others", "dodge +20", "Dodge is in the list above"),
+        ("skill-others", "dodge +20, Dodge", "Dodge is here twice"),
         ("talents-talents", "x" * 81, "keep each to 80 letters"),
         ("wounds-wounds", "", "Type the Wounds"),
     ],

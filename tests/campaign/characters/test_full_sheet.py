@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from campaign.characters.models import Character
@@ -142,3 +144,41 @@ def test_the_history_says_who_changed_what_on_this_sheet_alone(table, gm_member)
     assert told.index("The background changed.") < told.index(f"by {gm_member.user.username}")
     assert "BS 40 → 45" in told
     assert "WS 30 → 51" not in history(table, table.gm)
+
+
+def test_a_pasted_list_of_talents_is_divided_and_tidied(table):
+    pasted = "Talents: Hatred (Mutants,\r\nHeretics), Quick Draw; Sound Constitution x2\r\n• Peer (), Sly."
+    table.set(house_rules=[])
+    opens(table, "talents").save({"talents-talents": pasted})
+    wanted = ("Hatred (Mutants, Heretics)", "Quick Draw", "Sound Constitution x2", "Peer", "Sly")
+    assert table["Vex"].talents == wanted
+
+
+def test_a_pasted_list_of_skills_fills_in_the_ranks(table):
+    table.give("Vex", skills={"dodge": 0, "charm": 10})
+    opens(table, "skills").save({"skill-others": "Dodge (Ag) +20; Logic, Common Lore (Imperium, War) +10"})
+    lores = {"common lore (imperium)": 10, "common lore (war)": 10}
+    assert table["Vex"].skills == {"dodge": 20, "charm": 10, "logic": 0} | lores
+    torn = opens(table, "skills").save({"skill-dodge": 10, "skill-others": "Dodge +30"})
+    assert "Dodge has another rank in the list above" in torn.text
+
+
+def test_every_view_of_a_sheet_says_what_the_site_does_about_each_name(table):
+    table.give("Vex", talents=("mighty shot", "Sly", "Mity Shot"), perks={"Sly": "+10 to Charm"})
+    marks = "mighty shot automatic Sly the group’s own +10 to Charm Mity Shot left to the GM"
+    sheet = table.sheet("Vex")
+    for url in (sheet, sheet + "edit/", full(table), full(table) + "?edit=talents"):
+        assert marks in table.player.reads(url), url
+    links = re.findall(r'href="(\S+/term/\S+)"', table.player.opens(full(table)).markup)
+    landed = [table.player.opens(link).headers["Location"].partition("#")[2] for link in links]
+    assert landed == ["talent_mighty_shot", "perks", "left_to_the_gm"]
+    typing = opens(table, "talents").type({"nature-traits": "Regeneration (2)"}).press(look=1)
+    assert "Regeneration (2) automatic" in typing.text and not table["Vex"].traits
+
+
+def test_each_limb_is_edited_by_itself(table):
+    table.give("Vex", armour=Armour(arms=2, legs=3), injuries=("Lost hand (left arm)",))
+    opens(table, "armour").save({"armour-left_arm": 5, "item0-name": "Greave", "item0-right_leg": 4})
+    page = table.player.opens(full(table)).markup
+    assert "Right arm: armour 2. Left arm: armour 5, a lasting injury. Right leg: armour 4. Left leg" in page
+    assert table["Vex"].armour == Armour(legs=3, right_arm=2, left_arm=5)

@@ -160,3 +160,21 @@ def test_an_edit_logged_under_the_models_first_name_can_be_undone(table):
     assert set(touches.values_list("pk")) == indexed
     table.gm.taps(edit.get_absolute_url() + "undo/")
     assert armoury_items(table.campaign)["Axe"].thing.pen == 0
+
+
+def test_a_pasted_list_comes_from_the_armoury_and_keeps_its_secrets(table):
+    (
+        stock(table, ROUNDS),
+        stock(table, SWORD.but(name="Axe")),
+        stock(table, SWORD.but(name="Relic"), gm_only=True),
+    )
+    assert "Relic" not in table.player.opens(at(table, "armoury")).markup
+    url, vex = at(table, "issue_several"), {"for": table.id("Vex")}
+    table.player.taps(url, kit="2 axes; awl rounds x2, Rope (x3), Relic", **vex)
+    assert [each.name for each in table["Vex"].weapons] == ["Carbine", "Sword", "Axe", "Axe 2"]
+    assert table["Vex"].gear == (ROUNDS.but(count=24), Item("Rope", count=3), Item("Relic"))
+    assert "added as plain gear: Rope, Relic" in table.player.reads(table.sheet("Vex") + "sheet/")
+    before = table.snapshot()
+    assert "not 500" in table.player.tries.taps(url, kit="Rope, Axe x500", **vex).refusal
+    assert table.player.tries.taps(url, kit="Axe", **{"for": table.id("Bram")}).status in (403, 404)
+    assert table.snapshot() == before

@@ -113,6 +113,7 @@ ROUTES = [
     ("advancement:guided", "GET", MEMBERS),
     ("library:armoury", "GET", MEMBERS),
     ("library:issue", "POST", MEMBERS),  # to a character whom they play
+    ("library:issue_several", "POST", MEMBERS),  # likewise
     ("library:new_item", "GET", GM),
     ("library:edit_item", "GET", GM),
     ("library:remove_item", "POST", GM),

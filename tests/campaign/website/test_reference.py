@@ -13,9 +13,12 @@ from campaign.play.templatetags.story import worked
 from campaign.website.forms import NUMBERS
 from campaign.website.reference import book
 from campaign.website.reference.campaign_text import NUMBER, for_campaign
+from rules.d100.character.profile import Profile
 from rules.d100.editions import EDITIONS
+from rules.d100.effects.in_play import effects_of
+from rules.d100.effects.registry import every_effect
 from rules.d100.house_rules import Switch
-from rules.d100.ruleset import Ruleset
+from rules.d100.ruleset import EffectKind, Entry, Ruleset
 from rules.story import Sum, Term
 
 
@@ -151,3 +154,29 @@ def test_a_file_dropped_in_becomes_a_page(table, tmp_path, monkeypatch, request)
     request.addfinalizer(book._book.cache_clear)
     assert "Skirmish Small battles. Line of sight" in table.player.reads(address(table))
     assert "Use string." in table.player.reads(address(table, "skirmish"))
+
+
+@pytest.mark.parametrize("line", EDITIONS)
+def test_every_effect_of_the_line_has_an_entry_on_which_its_terms_land(line):
+    found = book.book_for(Ruleset(line), "/")
+    entries = {rule.slug: rule for rule in found.rules}
+    assert len(entries) == len(found.rules)
+    for effect in (each() for each in every_effect() if line in each.lines):
+        entry = entries[effect.term(1).rule]
+        assert effect.section or (effect.__doc__ and entry.title == effect.name), effect
+        assert found.search(effect.name), effect
+
+
+def test_the_campaigns_library_has_a_page_and_marks_what_it_changes():
+    library = (
+        Entry("<b>Sly", perk="+10 to Charm"),
+        Entry("Mighty Shot", off=True),
+        Entry("Shaken", EffectKind.CONDITION, "-10 to all tests", rounds=3),
+    )
+    ours = Ruleset(library=library)
+    found = book.book_for(ours, "/")
+    entries = {rule.slug: rule for rule in found.rules}
+    (sly,) = effects_of(ours, Profile(talents=("<b>Sly",))).all
+    assert "+10 to Charm" in entries[sly.term(1).rule].body
+    assert "Switched off in this campaign" in entries["talent_mighty_shot"].body
+    assert "It lasts 3 rounds" in found.search("shaken")[0].body

@@ -1,9 +1,11 @@
 import pytest
 
+from rules.d100.attack.declaration import Attack
+from rules.d100.attack.spending import attack_warnings
 from rules.d100.character.body import Location, body_picture, first_location, locations, lost_hands
 from rules.d100.character.gear import Armour
 from rules.record import to_data
-from tests.rules.scenes import brute, fires, game, pc
+from tests.rules.scenes import blade, brute, fires, game, pc
 
 
 @pytest.mark.parametrize(
@@ -89,3 +91,12 @@ def test_the_picture_marks_injuries_only_for_those_who_know_the_sheet():
 def test_a_hand_is_lost_until_one_is_fitted(injury, fitted, lost):
     who = pc(injuries=[injury], gear=[{"name": fitted, "kind": "cybernetic"}])
     assert lost_hands(who) == [injury] * lost
+
+
+def test_a_lost_hand_warns_against_two_weapons():
+    def warned(**manner):
+        attack = Attack(rules=game(), attacker=maimed, weapon=blade(), target=brute(), **manner)
+        return any("Lost hand (left arm)" in line.text for line in attack_warnings(attack))
+
+    maimed = pc(injuries=["Lost hand (left arm)"])
+    assert warned(off_hand=blade(name="knife")) and not warned()
