@@ -2,12 +2,13 @@
 
 from rules.d100.actions.attempts import check_able
 from rules.d100.actions.scene import Changed, Method, Scene
+from rules.d100.attack.declaration import holding
 from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.character.weapon import Weapon
 from rules.d100.checks.opposed import contest, winner
 from rules.d100.checks.trial import Trial, prepare, take_test
-from rules.d100.effects.in_play import immunity
 from rules.d100.effects.registry import split_name
+from rules.d100.effects.traits.attacks import Natural
 from rules.d100.ruleset import Ruleset
 from rules.questions import Option, choose
 from rules.record import Refused
@@ -19,7 +20,7 @@ TAKEN_FROM = 3  # degrees
 
 
 def _droppable(rules: Ruleset, who: Profile) -> tuple[Weapon, ...]:
-    return () if immunity(rules, who, "disarm") else who.weapons
+    return tuple(each for each in who.weapons if not holding(rules, who, each).effects.find(Natural))
 
 
 class DisarmFoe(Method):

@@ -274,6 +274,11 @@ def test_disarm(roll, said, carried):
     )
 
 
+def test_claws_cannot_be_disarmed():
+    beast = brute(traits=["Natural Weapons"], weapons=[blade(name="Claws")])
+    assert "cannot disarm" in does(pc(), "disarm", {"first.test": 1, "second.test": 80}, target=beast).log
+
+
 def test_a_frenzy_from_start_to_end():
     vex = pc(talents=["Frenzy"])
     assert [each.key for each in feats(DH2, vex)] == ["frenzy"] and "lacks Frenzy" in does(pc(), "frenzy").log

@@ -1,0 +1,60 @@
+from django.urls import reverse
+
+from tests.campaign.table import SWORD
+
+
+def test_only_those_who_have_a_talent_are_offered_it(table):
+    offered = ("Takedown", "Killing Strike", "Disarm", "Go into a Frenzy", "Second weapon")
+    assert not any(each in table.player.reads(table.attack_page("Vex"), weapon="Sword") for each in offered)
+    table.give("Vex", talents=("Takedown", "Killing Strike", "Disarm", "Frenzy", "Two-Weapon Wielder"))
+    assert all(each in table.player.reads(table.attack_page("Vex"), weapon="Sword") for each in offered)
+
+
+def test_a_repeated_attack_keeps_a_free_tick_and_never_spends_fate_unasked(table):
+    table.give("Vex", talents=("Hatred (Mutants)", "Killing Strike"), fate=2)
+    table.player.attacks("Vex", "Boss", "90", weapon="Sword", using=["Hatred", "Killing Strike"])
+    table.player.answers("no")
+    for _ in range(4):
+        table.gm.ends_turn()
+    table.player.taps(table.attack_page("Vex") + "repeat/", faces="90")
+    assert "10 Hatred (Mutants) = 50" in table.player.reads(table.last.get_absolute_url())
+    table.player.answers("no")
+    assert table["Vex"].fate == 1
+
+
+def test_a_counter_attack_is_asked_of_its_player_and_undone_with_the_blow(table):
+    table.give("Bram", talents=("Counter Attack",), skills={"parry": 0})
+    table.gm.attacks("Boss", "Bram", "34", weapon="Sword")
+    table.other_player.answers("parry", "20")
+    table.other_player.answers("yes", "04")  # WS 30 - 20, to the body
+    table.other_player.types("5")
+    table.gm.confirms()
+    assert (table["Boss"].damage, table["Bram"].damage) == (5 + 2 + 3 - 4, 0)
+    table.gm.undoes()
+    assert table["Boss"].damage == 0
+
+
+def test_a_whirlwind_strikes_those_who_are_ticked(table):
+    table.give("Bram", talents=("Whirlwind of Death",))
+    others = [table.id("Thug 1"), table.id("Thug 2")]
+    table.other_player.attacks(
+        "Bram", "Boss", "90", weapon="Sword", using="Whirlwind of Death", caught=others
+    )
+    for dice in ("90", "34", "1"):
+        table.other_player.types(dice)
+    table.other_player.confirms()
+    assert [table[name].damage for name in ("Boss", "Thug 1", "Thug 2")] == [0, 0, 1 + 2 + 3 - 1]
+
+
+def test_a_weapon_that_is_taken_changes_sheets(table):
+    table.give("Bram", weapons=(), talents=("Disarm",))
+    table.other_player.taps(
+        reverse("actions:plan", args=[table.campaign.pk, "disarm"]),
+        actor=table.id("Bram"),
+        target=table.id("Boss"),
+        filled=1,
+        faces="01",
+    )
+    table.gm.types("90")
+    table.gm.answers("Sword")
+    assert table["Bram"].weapons == (SWORD,) and SWORD not in table["Boss"].weapons
