@@ -222,6 +222,7 @@ class Profile(FightState, frozen=True):
     fatigue: Amount = 0
     fate: Small = 0
     fate_threshold: Small = 0
+    used_this_session: tuple[Name, ...] = ()  # effects that work once in a game session
     conditions: dict[Condition, Small] = {}  # to the rounds left
     own_conditions: dict[Name, Small] = {}  # likewise, those from the campaign's library
     poison: Poison = Poison()  # while poisoned

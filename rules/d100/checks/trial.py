@@ -14,7 +14,7 @@ from rules.d100.effects.effect import Effect
 from rules.d100.effects.in_play import Effects, effects_of, immunity, reminders, unaffected
 from rules.d100.ruleset import Moment, Ruleset
 from rules.dice import D100, Thrown
-from rules.questions import NO, YES, Option, Procedure, Spent, agree, overrule, roll
+from rules.questions import NO, YES, Option, Procedure, Spent, agree, behind_the_screen, overrule, roll
 from rules.record import Record, Refused
 from rules.story import Line, Sum, Term, Tone, counted, first_allowed
 
@@ -329,13 +329,18 @@ def resist(
     return take_test(rules, who, trial, kind, fate_kind=f"{kind}_", degree_matters=lambda _: False)
 
 
-def passes_for(effect: Effect, rules: Ruleset, who: Profile, test: str) -> Procedure[tuple[bool, Profile]]:
+def take_test_for(
+    effect: Effect, rules: Ruleset, who: Profile, test: str, *, by_degrees: bool = False
+) -> Procedure[tuple[Result, Profile]]:
     """A test that an effect gives them. Its key in a case is the effect's name, as in `iron_jaw`."""
     trial, kind = prepare(rules, who, test), effect.name.lower().replace(" ", "_")
     trial = trial.but(label=f"{trial.label}, for {effect.name}")
-    result, who = yield from take_test(
-        rules, who, trial, kind, fate_kind=f"{kind}_", degree_matters=lambda _: False
-    )
+    taken = take_test(rules, who, trial, kind, fate_kind=f"{kind}_", degree_matters=lambda _: by_degrees)
+    return taken if who.onlookers is None else behind_the_screen(taken)  # its label would give the sheet away
+
+
+def passes_for(effect: Effect, rules: Ruleset, who: Profile, test: str) -> Procedure[tuple[bool, Profile]]:
+    result, who = yield from take_test_for(effect, rules, who, test)
     return result.success, who
 
 

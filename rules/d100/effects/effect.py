@@ -374,6 +374,10 @@ class Effect:
         """Of "insanity" or "corruption"."""
         return points
 
+    def stops_phenomena(self, rules: Ruleset, who: Profile) -> Procedure[tuple[bool, Profile]]:
+        """Whether those that their power has brought are cancelled."""
+        return settled((False, who))
+
     def phenomena_rolls(self, rolls: int) -> int:
         """How many they pick from."""
         return rolls

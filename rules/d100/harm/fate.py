@@ -52,8 +52,8 @@ def spend_fate(rules: Ruleset, who: Profile) -> Procedure[Profile]:
 
 
 def refreshed(who: Profile) -> Profile:
-    """Points return to the threshold each game session."""
-    return who.but(fate=who.fate_threshold)
+    """Each game session, points return to the threshold, and what works once can be used again."""
+    return who.but(fate=who.fate_threshold, used_this_session=())
 
 
 class Aftermath(StrEnum):

@@ -181,7 +181,9 @@ def use_power(focus: Focus) -> Procedure[list[Profile]]:
         )
     else:
         yield Line(f"{power.name} fails.", Tone.BAD, audience=who.witnesses)
-    yield from _phenomena(focus, faces)
+    who = yield from _phenomena(focus.but(psyker=who), faces)
+    if who.dead:
+        return [who]
 
     if (attack := as_attack(focus.but(psyker=who))) is None:
         if works and power.weapon:
@@ -266,11 +268,21 @@ def _throw(focus: Focus, trial: Trial) -> Procedure[tuple[bool, tuple[int, ...]]
     return bool(works), thrown.faces
 
 
-def _phenomena(focus: Focus, faces: tuple[int, ...]) -> Procedure[None]:
+def _phenomena(focus: Focus, faces: tuple[int, ...]) -> Procedure[Profile]:
     """They follow the dice that stand, pass or fail."""
     who, due = focus.psyker, focus.strength.risk.comes_true(faces)
     if not (yield from overrule("phenomena", "Psychic phenomena", int(due), labels=("none", "they happen"))):
-        return
+        return who
+    for each in effects_of(focus.rules, who).at(Effect.stops_phenomena):
+        stopped, who = yield from each.stops_phenomena(focus.rules, who)
+        if stopped:
+            return who
+    yield from _roll_phenomena(focus)
+    return who
+
+
+def _roll_phenomena(focus: Focus) -> Procedure[None]:
+    who = focus.psyker
     more = effects_of(focus.rules, who).changes(
         Effect.phenomena_rolls, 1, lambda each, rolls: each.phenomena_rolls(rolls)
     )

@@ -28,7 +28,7 @@ _FOLLOWED = _steps(
     "extra_reactions to_parry soak damage_at armour_against toughness"
 )
 _CHANGE_NO_WOUNDS = _steps(
-    "occasions postpones breaks_fall phenomena_rolls "
+    "occasions postpones breaks_fall stops_phenomena phenomena_rolls "
     "bought check_allowed movement stand_ins trains offer warnings critical_dealt cover_wear spent strained "
     "backfire withstands soak_hazard critical_taken critical_effect points_gained heals_as first_aid rest "
     "initiative initiative_dice start_turn halves end_turn end_fight reminder wounded"

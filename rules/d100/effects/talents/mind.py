@@ -3,16 +3,21 @@
 import re
 from collections.abc import Iterator
 
+from rules.d100.character.body import Location
 from rules.d100.character.bonuses import bonus
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Profile, plain
 from rules.d100.character.skills import family
+from rules.d100.character.weapon import DamageType
 from rules.d100.checks.trial import Check, Result
 from rules.d100.editions import EDITIONS
 from rules.d100.effects.effect import Talent
+from rules.d100.harm.fate import face_death
+from rules.d100.harm.wounds import toll, wound
 from rules.d100.ruleset import Ruleset
-from rules.questions import NO, THE_GM, YES, Option, Procedure, agree
-from rules.story import Term
+from rules.dice import D5
+from rules.questions import NO, THE_GM, YES, Option, Procedure, agree, roll
+from rules.story import Line, Term, Tone
 
 _AGAINST_A_POWER = "psychic", "Against a psychic power"
 _AGAINST_THE_MIND = "mind", "Against a power that works on the mind"
@@ -119,6 +124,29 @@ class FavouredByTheWarp(Talent):
 
     def phenomena_rolls(self, rolls: int) -> int:
         return max(2, rolls)
+
+
+class WarpLock(Talent):
+    """Once a game session, they may cancel phenomena for 1d5 wounds to the head, which nothing soaks.
+
+    The log then says that they can use no power until their next turn.
+    """
+
+    def stops_phenomena(self, rules: Ruleset, who: Profile) -> Procedure[tuple[bool, Profile]]:
+        lock, allow = Option(YES, "Cancel them", "1d5 wounds to the head", D5), Option(NO, "Let them come")
+        prompt = f"Psychic phenomena! Use this game session’s {self.name}?"
+        if self.name in who.used_this_session or not (
+            yield from agree("warp_lock", who, prompt, lock, allow)
+        ):
+            return False, who
+        thrown = yield from roll("warp_lock_damage", who, f"Wounds from {self.name}", D5)
+        told = f"{who} shuts out the warp, and can use no power until their next turn."
+        seen = Line(f"{who} shuts out the warp.", Tone.NOTE, audience=who.witnesses)
+        yield Line(told, Tone.NOTE, thrown, audience=who.onlookers, otherwise=seen)
+        hurt = yield from wound(rules, who, thrown.total, DamageType.ENERGY, Location.HEAD, who)
+        yield toll(who, hurt)
+        hurt = hurt.but(used_this_session=(*who.used_this_session, self.name))
+        return True, (yield from face_death(rules, hurt))
 
 
 class _ForAnOccasion(Talent):

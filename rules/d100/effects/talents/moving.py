@@ -8,7 +8,7 @@ from rules.d100.character.bonuses import Movement, bonus, movement, score_in_pla
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.character.skills import why_cannot_try
-from rules.d100.checks.trial import passes_for, prepare, take_test
+from rules.d100.checks.trial import passes_for, take_test_for
 from rules.d100.editions import EDITIONS
 from rules.d100.effects.effect import Talent
 from rules.d100.effects.in_play import effects_of
@@ -126,8 +126,7 @@ class Catfall(Talent):
     def breaks_fall(self, rules: Ruleset, who: Profile) -> Procedure[tuple[int, Profile]]:
         if rules.line != "dh1":
             return bonus(rules, who, AG), who
-        trial = prepare(rules, who, AG).but(label=f"Agility, for {self.name}")
-        result, who = yield from take_test(rules, who, trial, "catfall", fate_kind="catfall_")
+        result, who = yield from take_test_for(self, rules, who, AG, by_degrees=True)
         return result.success * max(1, result.degrees) * bonus(rules, who, AG), who
 
 

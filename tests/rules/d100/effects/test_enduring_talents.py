@@ -23,7 +23,9 @@ def does(action, actor, line="dh2", answers=None, **scene):
 @pytest.mark.parametrize(("roll", "stunned"), [(30, False), (31, True)])
 def test_iron_jaw_may_cancel_a_stun(roll, stunned):
     shot = fires(pc(bs=50), gun("3", "Concussive (1)"), at=brute(talents=["Iron Jaw"]))
-    assert ("stunned" in shot.rolling(attack=44, concussive=90, iron_jaw=roll).target.conditions) == stunned
+    shot = shot.rolling(attack=44, concussive=90, iron_jaw=roll)
+    assert ("stunned" in shot.target.conditions) == stunned
+    assert "Iron Jaw" in shot.log and "Iron Jaw" not in shot.log_for("vex")
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 from rules.d100.actions.catalogue import READY_ACTIONS
 from rules.d100.actions.scene import Scene
 from rules.d100.character.gear import Power
+from rules.d100.harm.fate import refreshed
 from rules.d100.mind.fear import Creature, Fright, face, frights_of
 from rules.d100.mind.psychic import Focus, full_strength, use_power
 from rules.roll_table import RollTable, read_rows
@@ -108,3 +109,14 @@ def test_favoured_by_the_warp_picks_from_two_phenomena():
     )
     log = play(use_power(focus), test=22, phenomena=[80, 20], phenomenon="2").log
     assert "Frost" in log and "Blood" not in log
+
+
+def test_warp_lock_cancels_phenomena_once_a_game_session():
+    def doubles(who, **answers):
+        focus = Focus(rules=DH2, psyker=who, power=Power("Glow"), strength=full_strength(DH2, who))
+        return play(use_power(focus), test=22, **answers)
+
+    locked = doubles(pc(psy_rating=2, armour=5, talents=["Warp Lock"]), warp_lock=True, warp_lock_damage=4)
+    (vex,) = locked.outcome
+    assert vex.damage == 4 and "Psychic phenomena!" not in locked.log
+    assert ["warp_lock" in doubles(who).asked for who in (vex, refreshed(vex))] == [False, True]
