@@ -37,6 +37,9 @@ class Defence:
 
     def landing(self, scored: list[float]) -> list[float]:
         """From the chance of each number of hits, the chance of each number getting past."""
+        attack = self.attack
+        if any(each.untouched_by(attack) for each in attack.target_effects.at(Effect.untouched_by)):
+            return [sum(scored)]
         if self.reaction:
             reaction = self.reaction
             scored = mixed(

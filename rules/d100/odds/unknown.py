@@ -21,22 +21,20 @@ def _steps(names: str) -> frozenset[Step]:
 
 # A step that is in none of these is sampled, whichever side overrides it.
 _FOLLOWED = _steps(
-    "parries_unarmed "
     "score armour_points wears_primitive test amend_test result rerolls immune reshape blows to_hit "
     "amend_to_hit total_to_hit jams_from confirms_jams rounds_a_shot hits reactions_allowed hinders pool "
     "skips_confirming damage pen is_primitive banishes armour soaker to_be_hit amend_to_be_hit ways_to_react "
-    "extra_reactions to_parry soak damage_at armour_against toughness"
+    "extra_reactions to_parry soak damage_at armour_against toughness parries_unarmed untouched_by "
+    "wounds_dealt wounds_taken"
 )
 _CHANGE_NO_WOUNDS = _steps(
-    "occasions postpones breaks_fall stops_phenomena phenomena_rolls "
     "bought check_allowed movement stand_ins trains offer warnings critical_dealt cover_wear spent strained "
     "backfire withstands soak_hazard critical_taken critical_effect points_gained heals_as first_aid rest "
-    "initiative initiative_dice start_turn halves end_turn end_fight reminder wounded"
+    "initiative initiative_dice start_turn halves end_turn end_fight reminder wounded occasions postpones "
+    "breaks_fall stops_phenomena phenomena_rolls"
 )
-_ONLY_WHEN_ATTACKING = _steps(
-    "before_attack hit_damage hit_location damage_dice wounds_dealt afflict after_attack"
-)
-_ONLY_WHEN_ATTACKED = _steps("wounds_taken after_attacked untouched_by")
+_ONLY_WHEN_ATTACKING = _steps("before_attack hit_damage hit_location damage_dice afflict after_attack")
+_ONLY_WHEN_ATTACKED = _steps("after_attacked")
 _KNOWN_OF_AN_ATTACKER = _FOLLOWED | _CHANGE_NO_WOUNDS | _ONLY_WHEN_ATTACKED
 _KNOWN_OF_A_TARGET = _FOLLOWED | _CHANGE_NO_WOUNDS | _ONLY_WHEN_ATTACKING
 

@@ -129,7 +129,8 @@ def assert_matches_brute_force(declared, given=None):
     found = attack_odds(declared, choices, Sampler(random.Random(1).random, 3), given=given)
     if found.runs:
         numbers = all(map(only_changes_numbers, (*declared.effects.all, *declared.target_effects.all)))
-        assert not numbers or blows_of(declared) != [declared] or found.why_sampled in NOT_FOR_AN_EFFECT
+        if numbers and len(blows_of(declared)) == 1:
+            assert found.why_sampled in NOT_FOR_AN_EFFECT
     else:
         see, throws = partial(seen_in, declared), partial(alike_throws, declared)
         assert_same_odds(found, brute_force(lambda: attack(declared, given=given), choices, see, throws))
