@@ -16,11 +16,13 @@ from campaign.imports.readers.spellings import (
     whole_number,
 )
 from rules.d100.character.amounts import NAMES
-from rules.d100.character.gear import Item
+from rules.d100.character.gear import PAIRS, PLACES, Item
 from rules.d100.character.weapon import DamageType, Weapon, WeaponClass
 
 _PLACES = {"all": LOCATIONS, "chest": ("body",), "torso": ("body",), "arm": ("arms",), "leg": ("legs",)}
-_PLACES |= {place: (place,) for place in LOCATIONS}
+_PLACES |= {place: (place,) for place in (*LOCATIONS, *PLACES)}
+_BOTH_SIDES = re.compile(r"\b(?:left|right) ?(?:and|&|/) ?(?:left|right) ", re.I)
+_ONE_SIDE = re.compile(r"\b(left|right) (arm|leg)\b", re.I)
 _WORD = re.compile(rf"\b(?:{'|'.join(_PLACES)})\b(?! (?:armou?r|plate|glove))|(?<![\w.])\d+(?![\w.])", re.I)
 _FILLER = re.compile(r"\b(?:aps?|and|to|on|points?|locations?|left|right)\b|[,;:/&=.]", re.I)
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
@@ -35,6 +37,7 @@ class Covering(NamedTuple):
 def read_armour(text: str) -> Covering:
     if (everywhere := whole_number(text)) is not None:
         return Covering(dict.fromkeys(LOCATIONS, everywhere), [], sure=True)
+    text = _ONE_SIDE.sub(r"\1_\2", _BOTH_SIDES.sub("", text))
     bracketed = [each for each in _BRACKETS.findall(text) if _WORD.search(each)]
     if not any(re.search(r"\d", each) for each in bracketed):
         bracketed = []
@@ -48,6 +51,10 @@ def read_armour(text: str) -> Covering:
         for place, number in pairs:
             sure = sure and points.get(place, number) == number
             points[place] = max(number, points.get(place, 0))
+    for pair, (right, left) in PAIRS.items():
+        if right in points and points[right] == points.get(left):
+            points[pair] = points.pop(right)
+            del points[left]
     names = (each.strip(" :.()[]") for each in re.split("[,;]", _WORD.sub("", outside)))
     pieces = [name for name in names if any(map(str.isalpha, _FILLER.sub("", name)))]
     return Covering(points, pieces, sure and bool(points))

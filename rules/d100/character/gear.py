@@ -13,8 +13,8 @@ Points = Annotated[int, Meta(ge=0, le=99)]
 
 
 PLACES = ("head", "body", "right_arm", "left_arm", "right_leg", "left_leg")
-_PAIRS = {"arms": ("right_arm", "left_arm"), "legs": ("right_leg", "left_leg")}
-_PAIR_OF = {limb: pair for pair, limbs in _PAIRS.items() for limb in limbs}
+PAIRS = {"arms": ("right_arm", "left_arm"), "legs": ("right_leg", "left_leg")}
+_PAIR_OF = {limb: pair for pair, limbs in PAIRS.items() for limb in limbs}
 
 
 class Armour(Record, frozen=True):
@@ -33,7 +33,7 @@ class Armour(Record, frozen=True):
     def of(cls, by_place: Mapping[str, int]) -> "Armour":
         """From a number for each of `PLACES`. Limbs that are alike are kept as a pair."""
         points = {place: by_place[place] for place in PLACES}
-        for pair, (right, left) in _PAIRS.items():
+        for pair, (right, left) in PAIRS.items():
             if points[right] == points[left]:
                 points[pair] = points.pop(right)
                 del points[left]
