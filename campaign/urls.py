@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from campaign.accounts.views import admin_sign_in
+from campaign.characters.editor import perks
 from campaign.hosting.server.health import health
 
 urlpatterns = [
@@ -23,6 +24,8 @@ urlpatterns = [
     path("c/<int:campaign_id>/panel/", include("campaign.website.panel.urls")),
     path("", include("campaign.journal.pages.urls")),
     path("", include("campaign.website.exports.urls")),
+    path("perks/reading/", perks.reading, name="perk_reading"),
+    path("perks/builder/", perks.builder, name="perk_builder"),
     path("health/", health, name="health"),
     path("admin/login/", admin_sign_in),
     path("admin/", admin.site.urls),

@@ -12,6 +12,7 @@ from campaign.miniatures.ogres.state import Settings
 from campaign.play.wizard import WIZARDS, Wizard
 from rules.d100.character.gear import Item
 from rules.d100.character.weapon import Weapon
+from rules.d100.ruleset import Entry
 from rules.evasion.charts import Charts
 from rules.record import Record, Refused
 
@@ -23,6 +24,7 @@ D100_STATES: dict[str, Any] = {firefight.KIND: firefight.Firefight, chase.KIND: 
 
 class GameSettings(Record, frozen=True):
     criticals: dict[str, str] = {}
+    library: dict[str, Entry] = {}
     advancement: policy.Policy | None = None
     evasion: Charts | None = None
     ogres: Settings | None = None

@@ -1,12 +1,13 @@
 import secrets
 
+import msgspec
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from campaign.accounts.models import User
 from campaign.fields import ShortText, SortedKeys
-from rules.d100.ruleset import Ruleset
+from rules.d100.ruleset import Entry, Ruleset
 
 
 class Campaign(models.Model):
@@ -40,7 +41,14 @@ class Campaign(models.Model):
     @property
     def ruleset(self) -> Ruleset:
         rules = Ruleset.of(self.line, self.house_rules, self.rule_changes)
-        return rules.but(criticals=self.game_settings.get("criticals", {}))
+        return rules.but(
+            criticals=self.game_settings.get("criticals", {}), library=tuple(self.library.values())
+        )
+
+    @property
+    def library(self) -> dict[str, Entry]:
+        """Its talents, traits and conditions. They are in this row, so that no step needs another query."""
+        return msgspec.convert(self.game_settings.get("library", {}), dict[str, Entry])
 
 
 class Role(models.TextChoices):

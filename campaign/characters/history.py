@@ -27,7 +27,7 @@ _LASTING = (
     "talents",
     "skills",
 )
-_PASSING = ("combatant_id", "sheet.conditions")
+_PASSING = ("combatant_id", "sheet.conditions", "sheet.own_conditions")
 
 
 def history(viewer: Viewer, character: Character, *, most: int, before: int | None = None) -> list[Entry]:

@@ -7,6 +7,7 @@ from rules.d100.character.profile import Part, Profile, Side
 from rules.d100.harm.wounds import Health, health
 from rules.record import Record
 
+OWN = "own:"  # in a form, before the name of a condition from the library
 _FIFTHS = {Health.DEAD: 0, Health.NEAR_DEATH: 1, Health.BADLY_HURT: 2, Health.HURT: 4, Health.UNHURT: 5}
 
 
@@ -72,6 +73,10 @@ def _tags(viewer: Viewer, who: Profile, *, exact: bool) -> list[Tag]:
     tags = [
         _condition_tag(condition, rounds if exact else 0)
         for condition, rounds in sorted(who.conditions.items())
+    ]
+    tags += [
+        Tag(f"{name} {rounds}" if exact and rounds else name, "warn", OWN + name)
+        for name, rounds in sorted(who.own_conditions.items())
     ]
     if who.comrades:
         tags.insert(0, Tag(f"{who.members} strong" if who.members > 1 else "last one"))

@@ -27,13 +27,13 @@ class SheetWording(Wording):
     }
 
     def step(self, path: Path) -> str:
-        return "" if path[-1] in {"conditions", "weapons"} else super().step(path)
+        return "" if path[-1] in {"conditions", "own_conditions", "weapons"} else super().step(path)
 
     def title_of(self, value: Any) -> str:
         return super().title_of(value.get("who", value) if isinstance(value, dict) else value)
 
     def shown(self, path: Path, value: Any) -> str:
-        if path[-2:-1] == ("conditions",):
+        if path[-2:-1] in {("conditions",), ("own_conditions",)}:
             return "no" if value is UNSET else "yes" if value == UNTIL_REMOVED else counted(value, "round")
         if path[-1].endswith("_in") and isinstance(value, int):
             return f"round {value}" if value else "none"

@@ -1,10 +1,13 @@
 from django.urls import path
 
-from campaign.library import views
+from campaign.library import effect_views, views
 from campaign.library.shelves import Armoury, Bestiary
 
 app_name = "library"
 urlpatterns = [
+    path("talents/", effect_views.entries, name="effects"),
+    path("talents/edit/", effect_views.edit, name="edit_effect"),
+    path("talents/remove/", effect_views.remove, name="remove_effect"),
     path("starter-set/", views.starter_set, name="starter_set"),
     path("armoury/", views.armoury, name="armoury"),
     path("armoury/copy/", views.copy, {"shelf": Armoury}, name="copy_items"),

@@ -9,6 +9,8 @@ from typing import Annotated
 
 import msgspec
 
+from rules.d100.character.conditions import Condition
+from rules.d100.character.profile import plain
 from rules.d100.character.weapon import PerkText
 from rules.d100.editions import DEFAULT_LINE, EDITIONS, OLD_LINES, Degrees, Edition
 from rules.d100.house_rules import Switch
@@ -50,6 +52,10 @@ class Entry(Record, frozen=True):
     step: Moment = Moment.ATTACK  # of the reminder
     rounds: Annotated[int, msgspec.Meta(ge=0, le=99)] = 0  # that a condition lasts; 0 is until it is removed
     off: bool = False
+
+    @property
+    def is_own_condition(self) -> bool:
+        return self.kind is EffectKind.CONDITION and plain(self.name) not in map(plain, Condition)
 
     @property
     def rule(self) -> str:
@@ -105,6 +111,11 @@ class Ruleset(Record, frozen=True, dict=True):
     @cached_property
     def in_force(self) -> InForce:
         return _shared(self.line, self.house_rules, self.library)
+
+    @property
+    def own_conditions(self) -> dict[str, int]:
+        """Those that can be put on someone, with the rounds that each usually lasts."""
+        return {each.name: each.rounds for each in self.library if each.is_own_condition and not each.off}
 
     @property
     def is_old(self) -> bool:

@@ -211,6 +211,23 @@
 
   on("click", ({ target }) => target.closest("[data-copy]") && copy(target.closest("[data-copy]")));
 
+  // Perks
+
+  // One that was built from menus joins the text: on its talent's line, if it names one, or else on the last.
+  on("click", ({ target }) => {
+    const button = target.closest("[data-adds-to]");
+    if (!button) return;
+    const { addsTo, perk, talent } = button.dataset;
+    const box = document.getElementById(addsTo);
+    const lines = box.value.trim().split("\n");
+    const isTheirs = (line) => line.toLowerCase().startsWith(`${talent.toLowerCase()}:`);
+    if (talent && !lines.some(isTheirs)) lines.push(`${talent}:`);
+    const place = talent ? lines.findIndex(isTheirs) : lines.length - 1;
+    lines[place] += (/(^|[:;])\s*$/.test(lines[place]) ? " " : "; ") + perk;
+    box.value = lines.join("\n").trim();
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+
   // Switches, which theme.js reads back
 
   function offerSwitch(name, usual, other, pressed) {

@@ -9,7 +9,6 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from rules.d100.character.gear import PLACES
-from rules.d100.effects.perks import read_perks
 from rules.dice import D5
 from rules.record import Refused
 from rules.story import VEIL_MARKS
@@ -92,12 +91,6 @@ def text_field(label: str, longest: int, example: str = "") -> forms.CharField:
     return forms.CharField(
         label=label, max_length=longest, required=False, validators=[no_veil_marks], widget=widget
     )
-
-
-def perk_field(example: str, label: str = "Perk") -> forms.CharField:
-    field = text_field(label, 200, example)
-    field.validators.append(read_by(read_perks))
-    return field
 
 
 def armour_fields(suffix: str = "") -> dict[str, forms.Field]:

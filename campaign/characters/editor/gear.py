@@ -10,10 +10,10 @@ from campaign.characters.editor.fields import (
     Number,
     armour_fields,
     name_field,
-    perk_field,
     qualities_field,
     text_field,
 )
+from campaign.characters.editor.perks import PerkField
 from campaign.characters.editor.section import RowForm, Rows, Section
 from campaign.characters.editor.weapons import craftsmanship_field
 from campaign.play.merging import Values
@@ -35,7 +35,7 @@ class ItemForm(RowForm[Item]):
     rating = Number("Rating", 0, 100, blank=0)
     craftsmanship = craftsmanship_field()
     qualities = qualities_field()
-    perk = perk_field("such as +10 to Awareness")
+    perk = PerkField("such as +10 to Awareness")
     note = text_field("Note", 200)
     in_use = forms.BooleanField(label="Worn or in use", required=False)
     adds = forms.BooleanField(label="Adds to other armour", required=False)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from django import forms
 from django.core.exceptions import ValidationError
 
-from campaign.characters.editor.fields import Lines, PastedNames, complete_with, read_by
+from campaign.characters.editor.fields import Lines, PastedNames, complete_with
+from campaign.characters.editor.perks import TEMPLATE, BoundPerks, parted
 from campaign.characters.editor.section import Section
 from campaign.play.merging import Values
 from rules.d100.character.aptitudes import APTITUDE_LINES, APTITUDES, SKILLS
@@ -18,7 +19,7 @@ from rules.d100.character.skills import (
     split_characteristic,
     training,
 )
-from rules.d100.effects.perks import read_perks
+from rules.d100.effects.perk_language import LONGEST_PERK, fault_in
 from rules.d100.ruleset import Ruleset
 
 RANK_STEP, MOST_TRAINING = 10, 99  # the most that a sheet can hold
@@ -130,9 +131,6 @@ class Skills(Section):
         return self.context.who.is_pc
 
 
-LONGEST_PERK = 200
-
-
 class Aptitudes(Section):
     title, prefix = "Aptitudes", "aptitudes"
 
@@ -148,11 +146,6 @@ class Aptitudes(Section):
         return who.but(aptitudes=tuple(values["aptitudes"]))
 
 
-def _parted(line: str) -> tuple[str, str]:
-    name, _, perk = line.rpartition(":")
-    return name.strip(), perk.strip()
-
-
 def _held(who: Profile) -> dict[str, str]:
     return {plain(name): name for name in (*who.talents, *who.traits)}
 
@@ -164,6 +157,8 @@ class Perks(Section):
 
     perks = Lines(
         longest=300,
+        template_name=TEMPLATE,
+        bound_field_class=BoundPerks,
         widget=forms.Textarea({"rows": 3, "placeholder": "Light Step: +10 to Stealth"}),
         help_text="One talent or trait to a line, then a colon and what it adds to sums: "
         "“Brawler: +2 damage in melee; +10 to Parry”.",
@@ -172,14 +167,15 @@ class Perks(Section):
     def clean_perks(self) -> list[str]:
         lines: dict[str, str] = {}
         for line in self.cleaned_data["perks"]:
-            name, perk = _parted(line)
+            name, perk = parted(line)
             if not (name and perk):
                 raise ValidationError(f"Write “{line[:40]}” like Light Step: +10 to Stealth.")
             if len(perk) > LONGEST_PERK:
                 raise ValidationError(f"Keep the perk of {name} to {LONGEST_PERK} letters.")
             if plain(name) in lines:
                 raise ValidationError(f"{name} is here twice. Put both on one line, with a semicolon.")
-            read_by(read_perks)(perk)
+            if line not in self.initial["perks"] and (fault := fault_in(perk, self.context.who)):
+                raise ValidationError(fault)
             lines[plain(name)] = f"{name}: {perk}"
         return sorted(lines.values())
 
@@ -190,7 +186,7 @@ class Perks(Section):
     def write(self, who: Profile, values: Values) -> Profile:
         held, perks = _held(who), {}
         for line in values["perks"]:
-            name, perk = _parted(line)
+            name, perk = parted(line)
             if plain(name) in held:
                 perks[held[plain(name)]] = perk
             elif line not in self.initial["perks"]:  # else it leaves with its talent

@@ -11,11 +11,11 @@ from campaign.characters.editor.fields import (
     Names,
     Number,
     name_field,
-    perk_field,
     qualities_field,
     read_by,
     text_field,
 )
+from campaign.characters.editor.perks import PerkField
 from campaign.characters.editor.section import RowForm, Rows
 from campaign.play.merging import Values
 from rules.d100.attack.declaration import clip_of
@@ -82,7 +82,7 @@ class WeaponForm(RowForm[Weapon]):
         most=20, longest=60, widget=forms.TextInput({"placeholder": "such as Mono, Red-Dot Sight"})
     )
     qualities = qualities_field()
-    perk = perk_field("such as +10 to hit when aiming")
+    perk = PerkField("such as +10 to hit when aiming", on_weapon=True)
     ignores_cover = forms.BooleanField(label="Its ammunition ignores cover", required=False)
 
     @property

@@ -3,13 +3,14 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.urls import reverse
 
 from campaign.accounts.access import Request
 from campaign.characters import wizards
 from campaign.characters.models import Character
 from campaign.characters.party import party_cards, seat
+from campaign.characters.projection import OWN
 from campaign.characters.roll_form import PlainTestForm
 from campaign.characters.roster import adversaries, played
 from campaign.play import driver
@@ -60,6 +61,13 @@ class AdjustForm(forms.Form):
     load = forms.CharField(required=False, max_length=80)
     type = _one_of(DamageType)
     location = _one_of(Location)
+    own_condition = forms.CharField(required=False, max_length=80)
+
+    def __init__(self, sent: QueryDict) -> None:
+        data = sent.dict()
+        if (name := sent.get("condition", "")).startswith(OWN):
+            data |= {"condition": "", "own_condition": name.removeprefix(OWN)}
+        super().__init__(data)
 
     def clean(self) -> None:
         needs_amount = {What.WOUND, What.HEAL, What.TIRE, What.REST, What.FALL}

@@ -86,10 +86,10 @@ class Reminder(Effect):
 
 @lru_cache(maxsize=64)
 def _library(game: InForce) -> dict[tuple[EffectKind, str], Entry]:
-    return {_known_as(game, entry.kind, entry.name): entry for entry in game.library}
+    return {known_as(game, entry.kind, entry.name): entry for entry in game.library}
 
 
-def _known_as(game: InForce, kind: EffectKind, written: str) -> tuple[EffectKind, str]:
+def known_as(game: InForce, kind: EffectKind, written: str) -> tuple[EffectKind, str]:
     """Every spelling of a built-in effect is the same name."""
     built_in, (name, _, speciality) = read_effect(kind, written, game.line), split_name(written)
     return key_of(kind, (built_in.name if built_in else name) + speciality)
@@ -100,7 +100,7 @@ def entry_for(game: InForce, kind: EffectKind, written: str) -> Entry | None:
     if not (library := _library(game)):
         return None
     names = (written, split_name(written)[0])
-    return next(filter(None, (library.get(_known_as(game, kind, name)) for name in names)), None)
+    return next(filter(None, (library.get(known_as(game, kind, name)) for name in names)), None)
 
 
 def _named(game: InForce, kind: EffectKind, written: str, typed: str = "") -> Iterator[Effect]:

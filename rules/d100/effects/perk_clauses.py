@@ -213,6 +213,8 @@ def _fixed(text: str) -> Clause | None:
 def _clause(text: str, written: str) -> Clause:
     if clause := _fixed(text):
         return clause
+    if '""' in text:
+        raise Refused("Give the name that it goes by.")
     if found := re.fullmatch(f"(?:{_WHEN}(?:using|wielding)|with|from) (.+)", text):
         return _with(found[1])
     if found := re.fullmatch("against (.+? weapons?)", text):

@@ -144,7 +144,7 @@ PENALTIES = {  # by the labels of their terms
     "running(?: targets?)?|targets? running": ("target running",),
     "(?:target )?size|small targets?": ("size",),
     "(?:being )?prone": ("prone",),
-    "being pinned": ("Pinned",),
+    "(?:being )?pinned": ("Pinned",),
     "full.?auto": ("full auto",),
     "dark(?:ness)?": ("darkness",),
     "(?:using )?(?:your )?off.?hand": ("off hand",),

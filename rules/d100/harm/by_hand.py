@@ -9,7 +9,7 @@ from rules.d100.attack.declaration import holding
 from rules.d100.character.body import Location
 from rules.d100.character.comrades import has_loader, kept_loaded, unpooled, with_comrade
 from rules.d100.character.conditions import Condition
-from rules.d100.character.profile import Amount, Characteristic, Name, Part, Profile
+from rules.d100.character.profile import Amount, Characteristic, Name, Part, Profile, plain
 from rules.d100.character.weapon import DamageType
 from rules.d100.checks.trial import prepare, take_test
 from rules.d100.effects.effect import Effect
@@ -73,6 +73,7 @@ class Adjustment(Record, frozen=True):
     location: Location = Location.BODY
     comrade: int | None = None  # the place of an unpooled comrade, to whom it happens instead
     load: Name = ""  # none is ordinary rounds
+    own_condition: Name = ""  # from the campaign's library, in place of `condition`
 
 
 def adjust(rules: Ruleset, who: Profile, change: Adjustment, this_round: int = 0) -> Procedure[Profile]:
@@ -144,6 +145,8 @@ def _adjust(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profi
             return after
         case What.FALL:
             return (yield from fall(rules, who, amount, change.location))
+        case What.AFFLICT | What.RELIEVE if change.own_condition:
+            return (yield from _set_own_condition(rules, who, change))
         case What.AFFLICT | What.RELIEVE:
             return (yield from _set_condition(rules, who, change))
         case What.RELOAD:
@@ -205,22 +208,41 @@ def _set_condition(rules: Ruleset, who: Profile, change: Adjustment) -> Procedur
     if change.what is What.RELIEVE:
         yield Line(f"{who}: {condition.label} ends.", Tone.GOOD, audience=who.witnesses)
         return who.free_of(condition)
-    if rounds > LONGEST_CONDITION:
-        raise Refused(f"A condition lasts at most {LONGEST_CONDITION} rounds. Leave it blank for no end.")
+    told = _afflicted(who, condition.label, rounds)
     if condition not in who.conditions:
         withstood, who = yield from withstand(rules, who, condition)
         if withstood:
             return who
-    how_long = f" for {counted(rounds, 'round')}" if rounds else ""
-    yield first_allowed(
-        Line(f"{who}: {condition.label}{how_long}.", Tone.BAD, audience=who.onlookers),
-        Line(f"{who}: {condition.label}.", Tone.BAD, audience=who.witnesses),
-    )
+    yield told
     if effect := immunity(rules, who, condition):
         text = f"{effect.label} makes {who} immune to that. It is set all the same."
         yield Line(text, Tone.NOTE, audience=who.confidants)
     who = who.free_of(condition).suffering(condition, rounds)
     return who.but(under_fire=True) if condition is Condition.PINNED else who
+
+
+def _set_own_condition(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profile]:
+    """With no rounds given, it lasts as long as the library says."""
+    name = change.own_condition
+    others = {each: left for each, left in who.own_conditions.items() if plain(each) != plain(name)}
+    if change.what is What.RELIEVE:
+        yield Line(f"{who}: {name} ends.", Tone.GOOD, audience=who.witnesses)
+        return who.but(own_conditions=others)
+    if name not in rules.own_conditions:
+        raise Refused(f"The library has no condition called {name} now.")
+    rounds = change.amount or rules.own_conditions[name]
+    yield _afflicted(who, name, rounds)
+    return who.but(own_conditions=others | {name: rounds})
+
+
+def _afflicted(who: Profile, name: str, rounds: int) -> Line:
+    if rounds > LONGEST_CONDITION:
+        raise Refused(f"A condition lasts at most {LONGEST_CONDITION} rounds. Leave it blank for no end.")
+    how_long = f" for {counted(rounds, 'round')}" if rounds else ""
+    return first_allowed(
+        Line(f"{who}: {name}{how_long}.", Tone.BAD, audience=who.onlookers),
+        Line(f"{who}: {name}.", Tone.BAD, audience=who.witnesses),
+    )
 
 
 def _bring_back(who: Profile) -> Procedure[Profile]:

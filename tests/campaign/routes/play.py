@@ -9,7 +9,7 @@ from campaign.miniatures.game import GAMES
 from campaign.miniatures.models import Unit
 from campaign.tables.models import Table
 from tests.campaign.encounters.chase.chasing import start_chase
-from tests.campaign.routes.who import GM, MEMBERS, VEX
+from tests.campaign.routes.who import GM, MEMBERS, SIGNED_IN, VEX
 
 IN_CHASE = {"encounter_id": "chase_id"}
 IN_ALLOCATION, IN_EVASION, IN_OGRES = (
@@ -111,6 +111,11 @@ ROUTES = [
     ("advancement:buy", "GET", VEX),
     ("advancement:withdraw", "POST", VEX),
     ("advancement:guided", "GET", MEMBERS),
+    ("perk_reading", "GET", SIGNED_IN),
+    ("perk_builder", "GET", SIGNED_IN),
+    ("library:effects", "GET", MEMBERS),
+    ("library:edit_effect", "GET", GM),
+    ("library:remove_effect", "POST", GM),
     ("library:armoury", "GET", MEMBERS),
     ("library:issue", "POST", MEMBERS),  # to a character whom they play
     ("library:issue_several", "POST", MEMBERS),  # likewise
