@@ -104,6 +104,10 @@ class Effect:
             self.covers("melee") if weapon.melee else self.covers("ranged", "ballistic")
         )
 
+    def idle(self, attack: Attack) -> bool:
+        """Whether it is sure to ask nothing in this attack, and to add no blow. Then odds stay exact."""
+        return False
+
     # The sheet of whoever has it.
 
     def bought(self, rules: Ruleset, who: Profile) -> Profile:
@@ -426,7 +430,7 @@ class Effect:
 STEPS: dict[str, Step] = {
     name: step
     for name, step in vars(Effect).items()
-    if callable(step) and not name.startswith("_") and name not in {"term", "covers", "suits"}
+    if callable(step) and not name.startswith("_") and name not in {"term", "covers", "suits", "idle"}
 }
 
 

@@ -56,8 +56,8 @@ def check_known(attack: Attack, *, begun: bool = False) -> None:
     sides = (attack.effects, _KNOWN_OF_AN_ATTACKER), (attack.target_effects, _KNOWN_OF_A_TARGET)
     for effects, known in sides:
         for step, overriding in effects.by_step.items():
-            if step not in known:
-                raise NotKnown(_name_of(overriding[0]))
+            if step not in known and (busy := [each for each in overriding if not each.idle(attack)]):
+                raise NotKnown(_name_of(busy[0]))
     if attack.effects.sprays:
         raise NotKnown(next(_name_of(each) for each in attack.effects.all if not each.needs_test))
     if attack.caught and attack.effects.catch_several:

@@ -57,6 +57,9 @@ class _Assault(Talent):
     use: ClassVar[str]
     cost: ClassVar[str] = ""
 
+    def idle(self, attack: Attack) -> bool:
+        return attack.mode is not Mode.ALL_OUT
+
     def after_attack(self, exchange: Exchange) -> Procedure[Exchange]:
         attack, who = exchange.shot.attack, exchange.attacker
         repeated = self.name in attack.using or who.used(self.use, attack.round)
@@ -136,6 +139,9 @@ class DualShot(Talent):
     def _other_hand(self, attack: Attack) -> Attack:
         return attack.but(weapon=attack.off_hand, off_hand=attack.weapon, maximal=False, caught=())
 
+    def idle(self, attack: Attack) -> bool:
+        return self.name not in attack.using
+
     def blows(self, attack: Attack, blows: list[Attack]) -> list[Attack]:
         if not self._dual(attack):
             return blows
@@ -208,6 +214,9 @@ class Takedown(Talent):
     def _declared(self, shot: Shot) -> bool:
         return self.name in shot.attack.using and shot.attack.weapon.melee
 
+    def idle(self, attack: Attack) -> bool:
+        return self.name not in attack.using
+
     def pool(self, shot: Shot, pool: Pool) -> Pool:
         return pool.but(fury_from=D10.sides + 1) if self._declared(shot) else pool
 
@@ -270,6 +279,9 @@ class KillingStrike(Talent):
     def offer(self, attack: Attack) -> str:
         able = self._fits(attack) and attack.attacker.fate and not self._paid(attack)
         return f"{self.name}: spend {attack.rules.numbers.fate_name}" if able else ""
+
+    def idle(self, attack: Attack) -> bool:
+        return self.name not in attack.using
 
     def before_attack(self, attack: Attack) -> Procedure[Attack]:
         if self.name not in attack.using or not self._fits(attack) or self._paid(attack):

@@ -12,15 +12,12 @@ from rules.d100.checks.trial import spend_point
 from rules.d100.editions import EDITIONS
 from rules.d100.effects.effect import Pool, Talent, half
 from rules.d100.effects.qualities.hitting import Flame
+from rules.d100.effects.talents.frenzy import kinds_of
 from rules.dice import D5
 from rules.questions import NO, YES, Option, Procedure, agree, roll, settled
 from rules.story import Line, Term, Tone
 
 _KNIFE_OR_FIST = re.compile(r"knife|knives|dagger|stiletto|^(bare hands|unarmed|fists?)$", re.IGNORECASE)
-_ALIEN = re.compile(
-    r"\b(alien|xeno|ork|gretchin|eldar|aeldari|drukhari|tau|kroot|tyranid|genestealer|necron)s?\b",
-    re.IGNORECASE,
-)
 
 
 def _is_shot(attack: Attack) -> bool:
@@ -209,8 +206,7 @@ class DeathwatchTraining(Talent):
     """
 
     def skips_confirming(self, attack: Attack) -> bool:
-        target = attack.target
-        return any(map(_ALIEN.search, (target.name, target.creature, *target.traits)))
+        return "alien" in kinds_of(attack.target)
 
 
 class NowhereToHide(Talent):

@@ -14,20 +14,33 @@ from rules.d100.ruleset import Ruleset
 from rules.record import Refused
 from rules.story import Term
 
-ALIENS = ("alien", "xenos", "ork", "eldar", "tyranid", "genestealer", "tau", "kroot", "necron")
+ALIENS = (
+    "alien",
+    "xeno",
+    "ork",
+    "gretchin",
+    "eldar",
+    "aeldari",
+    "drukhari",
+    "tau",
+    "kroot",
+    "tyranid",
+    "genestealer",
+    "necron",
+)
 _PARRY_IN_A_FRENZY = "parry in a frenzy"
 
 
 def kinds_of(who: Profile) -> set[str]:
-    """What they are: their creature and each word of it, their traits, and what follows from their sheet."""
-    creature = who.creature or ("" if who.is_pc else who.name)
-    named = (creature, *re.findall(r"[^\W\d]+", creature), *(split_name(each)[0] for each in who.traits))
-    kinds = {each.casefold() for each in named}
+    """What they are: each word of their creature, name and traits, and what follows from their sheet."""
+    names = (who.creature, "" if who.is_pc else who.name, *(split_name(each)[0] for each in who.traits))
+    kinds = {each.casefold() for name in names for each in (name, *re.findall(r"[^\W\d]+", name))}
+    kinds |= {each.removesuffix("s") for each in kinds}
     if who.daemonic or "daemonic" in kinds:
         kinds.add("daemon")
     if who.psy_rating:
         kinds.add("psyker")
-    if any(kind.removesuffix("s") in ALIENS or kind in ALIENS for kind in kinds):
+    if not kinds.isdisjoint(ALIENS):
         kinds |= {"alien", "xenos"}
     return kinds
 
@@ -35,7 +48,7 @@ def kinds_of(who: Profile) -> set[str]:
 class Hatred(Talent):
     """(Mutants), (Orks) and so on: +10 to hit that kind in melee.
 
-    It applies by itself when the target's creature or one of its traits names the kind. Otherwise, tick it.
+    It applies by itself when the target's name, creature or traits name the kind. Otherwise, tick it.
     """
 
     specialised = True

@@ -112,9 +112,12 @@ class OldSureStrike(Talent):
 
     name, lines = "Sure Strike", OLD_LINES
 
+    def idle(self, attack: Attack) -> bool:
+        return not attack.weapon.melee or attack.mode is Mode.CALLED
+
     def hit_location(self, shot: Shot, location: Location) -> Procedure[Location]:
         attack, roll = shot.attack, shot.result.roll
-        if not attack.weapon.melee or attack.mode is Mode.CALLED or not roll:
+        if self.idle(attack) or not roll:
             return location
         as_thrown = first_location(int(f"{roll % 100:02}"[::-1]) or 100)
         places = (Option(each, each.label.capitalize()) for each in dict.fromkeys((location, as_thrown)))

@@ -49,6 +49,9 @@ class CounterAttack(Talent):
         if self.name in attack.using:
             yield self.term(-20 - Mode.SINGLE.modifier(attack.rules))
 
+    def idle(self, attack: Attack) -> bool:
+        return not attack.weapon.melee
+
     def after_attacked(self, exchange: Exchange) -> Procedure[Exchange]:
         attack, parry, who, foe = exchange.shot.attack, exchange.reaction, exchange.target, exchange.attacker
         rules, this_turn = attack.rules, f"{self.name} on {foe.id}"

@@ -1,5 +1,7 @@
 from django.urls import reverse
 
+from rules.d100.character.gear import Power
+from rules.d100.character.weapon import Weapon
 from tests.campaign.table import SWORD
 
 
@@ -58,3 +60,18 @@ def test_a_weapon_that_is_taken_changes_sheets(table):
     table.gm.types("90")
     table.gm.answers("Sword")
     assert table["Bram"].weapons == (SWORD,) and SWORD not in table["Boss"].weapons
+
+
+def test_deny_the_witch_is_a_reaction_to_a_power(table):
+    bolt = Power("Bolt", weapon=Weapon("Bolt", damage="1d10"))
+    table.give("Boss", psy_rating=1, powers=(bolt,))
+    table.give("Bram", wp=60, talents=("Deny the Witch",))
+    table.gm.taps(
+        reverse("psychic:plan", args=[table.campaign.pk, table.id("Boss")]),
+        power="Bolt",
+        target=table.id("Bram"),
+        filled=1,
+        faces="14",
+    )
+    table.other_player.answers("willpower", "55")
+    assert "Bram avoids the attack" in table.other_player.reads(table.last.get_absolute_url())

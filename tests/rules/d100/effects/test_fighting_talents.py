@@ -1,5 +1,7 @@
 """Talents for hitting, for new ways to attack, and for not being hit."""
 
+import random
+
 import pytest
 
 from rules.d100.actions.catalogue import READY_ACTIONS, feats, remedies
@@ -10,6 +12,8 @@ from rules.d100.attack.declaration import offers
 from rules.d100.attack.reaction import reactions
 from rules.d100.attack.spending import attack_warnings
 from rules.d100.character.uses import HALF_ACTIONS, Use
+from rules.d100.odds.attack import attack_odds
+from rules.odds.sampling import Sampler
 from rules.record import Refused
 from tests.rules.scenes import DH2, blade, brute, fires, game, gun, pc, play, strikes
 
@@ -257,6 +261,15 @@ def test_a_leaping_dodge_clears_a_spray():
 )
 def test_quick_hands(talent, action, usual, halves):
     assert halves_for(DH2, pc(talents=[talent]), action, usual) == halves
+
+
+@pytest.mark.parametrize(
+    ("manner", "sampled"),
+    [({}, ""), ({"using": ["Takedown"]}, "Takedown"), ({"mode": "all_out"}, "Furious Assault")],
+)
+def test_odds_are_exact_while_a_talent_is_not_in_use(manner, sampled):
+    blow = strikes(pc(talents=["Takedown", "Killing Strike", "Furious Assault"]), **manner).attack
+    assert attack_odds(blow, {}, Sampler(random.Random(1).random, 5)).why_sampled == sampled
 
 
 def does(who, key, answers=None, **scene):
