@@ -41,7 +41,7 @@ class Application:
                 return await send({"type": "http.response.body", "body": why.encode()})  # type: ignore[no-any-return]
             await self.pages(scope, replay, send)
         if scope["method"] == "POST":
-            self.push.changed.set()
+            self.push.look_at(scope["path"])
 
 
 async def _receive_whole(receive: Any, body: IO[bytes]) -> tuple[int, str] | None:

@@ -20,11 +20,13 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import DisallowedHost
 from django.core.handlers.asgi import ASGIRequest
 from django.db import Error, close_old_connections
+from django.db.models import Count, Sum
 
 from campaign.campaigns.models import Membership
 from campaign.hosting.database.watch import database_is_lost
 
-ADDRESS = re.compile(r"/c/([0-9]{1,18})/live/")
+CAMPAIGN = re.compile(r"/c/([0-9]{1,18})/")
+ADDRESS = re.compile(f"{CAMPAIGN.pattern}live/")
 # Seconds.
 LOOK_EVERY = 0.25  # for what other processes have changed
 REPEAT_EVERY = 10  # a page that hears nothing for much longer takes its socket to be dead
@@ -54,11 +56,19 @@ def numbers_for(members: set[int]) -> dict[int, int]:
     return dict(present.values_list("pk", "campaign__sequence"))
 
 
+def totals_for(members: set[int]) -> tuple[int, int]:
+    """How many are still members, and the sum of their numbers. One row says that nothing has changed."""
+    present = Membership.objects.filter(pk__in=members, campaign__removed=False)
+    totals = present.aggregate(members=Count("pk"), numbers=Sum("campaign__sequence"))
+    return totals["members"], totals["numbers"]
+
+
 @dataclass(eq=False)
 class Listener:
     member: int
+    address: str
     send: Any
-    told: int | None = None
+    told: int = -1
     told_at: float = 0
 
     async def tell(self, number: int) -> None:
@@ -79,7 +89,8 @@ class Push:
 
     def __init__(self) -> None:
         self.listeners: set[Listener] = set()
-        self.changed = asyncio.Event()
+        self.wanted: set[str] = set()  # the addresses whose numbers are to be read at once
+        self.woken = asyncio.Event()
         self.watcher: asyncio.Task[None] | None = None
         self.thread = ThreadPoolExecutor(1, "push")  # its own, so that news never queues behind pages
 
@@ -89,8 +100,8 @@ class Push:
         await send({"type": "websocket.accept" if member else "websocket.close"})
         if not member:
             return
-        self.listeners.add(listener := Listener(member, send))
-        self.changed.set()
+        self.listeners.add(listener := Listener(member, scope["path"], send))
+        self.look_at(listener.address)
         if self.watcher is None or self.watcher.done():
             self.watcher = asyncio.create_task(self._watch())
         try:
@@ -100,18 +111,39 @@ class Push:
             self.listeners.discard(listener)
             await listener.close()
 
+    def look_at(self, path: str) -> None:
+        """The campaign that this page belongs to may just have changed."""
+        if (campaign := CAMPAIGN.match(path)) and self.listeners:
+            self.wanted.add(f"{campaign[0]}live/")
+            self.woken.set()
+
     async def _watch(self) -> None:
-        while listeners := list(self.listeners):
-            self.changed.clear()
-            numbers = await self._read(numbers_for, {each.member for each in listeners}) or {}
-            for listener in listeners:
-                if listener.member in numbers:
-                    await listener.tell(numbers[listener.member])
-                else:
-                    self.listeners.discard(listener)
-                    await listener.close()
+        looked = time.monotonic()
+        while self.listeners:
+            self.woken.clear()
+            wanted, self.wanted = self.wanted, set()
+            await self._tell([each for each in self.listeners if each.address in wanted])
+            if time.monotonic() >= looked + LOOK_EVERY:
+                await self._look_at_all(list(self.listeners))
+                looked = time.monotonic()
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.changed.wait(), LOOK_EVERY)
+                await asyncio.wait_for(self.woken.wait(), LOOK_EVERY)
+
+    async def _look_at_all(self, listeners: list[Listener]) -> None:
+        told = {each.member: each.told for each in listeners}  # a member's pages are told together
+        if await self._read(totals_for, set(told)) != (len(told), sum(told.values())):
+            return await self._tell(listeners)
+        for listener in listeners:
+            await listener.tell(listener.told)
+
+    async def _tell(self, listeners: list[Listener]) -> None:
+        numbers = await self._read(numbers_for, {each.member for each in listeners}) if listeners else None
+        for listener in listeners:
+            if numbers and listener.member in numbers:
+                await listener.tell(numbers[listener.member])
+            else:
+                self.listeners.discard(listener)
+                await listener.close()
 
     async def _read(self, query: Callable[[Any], T], argument: Any) -> T | None:
         """None if the database has failed. Sockets then close, and their pages poll and are told why."""
