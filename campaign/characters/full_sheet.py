@@ -68,6 +68,7 @@ def full_sheet_of(viewer: Viewer, character: Character) -> FullSheet:
 def _kit(item: Item) -> Kit:
     parts = [
         item.armour.in_words("+" * item.adds) if item.armour else "",
+        item.make,
         "Primitive" if item.primitive else "",
         f"force field, rating {item.rating}" if item.rating else "",
         ", ".join(item.qualities),

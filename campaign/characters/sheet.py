@@ -8,7 +8,8 @@ from campaign.characters.projection import Tag, summary_of
 from campaign.characters.talents import Marked, marked
 from campaign.play.viewer import Viewer
 from rules.d100.actions.catalogue import remedies
-from rules.d100.attack.declaration import Attack
+from rules.d100.actions.loading import loads_for
+from rules.d100.attack.declaration import holding
 from rules.d100.character.body import Location, body_picture
 from rules.d100.character.bonuses import Movement, bonus, movement, score_in_play
 from rules.d100.character.conditions import BY_HAND
@@ -35,7 +36,8 @@ class Tools:
     in_bestiary: bool
     cover: int | None  # None outside an encounter
     ending: list[Tag]
-    needy_weapons: list[Weapon]
+    needy_weapons: "list[Arm]"
+    corroded: bool
     powers: tuple[Power, ...]
     remedies: list[tuple[str, str]]  # keys and names
 
@@ -44,10 +46,6 @@ class Tools:
     locations = tuple(
         (each.value, each.label) for each in sorted(Location, key=lambda at: at is not Location.BODY)
     )
-
-
-def needs_care(weapon: Weapon) -> bool:
-    return weapon.jammed or (weapon.clip is not None and weapon.ammo != weapon.clip)
 
 
 def tools_of(viewer: Viewer, character: Character) -> Tools:
@@ -61,7 +59,10 @@ def tools_of(viewer: Viewer, character: Character) -> Tools:
         in_bestiary=character.in_bestiary,
         cover=who.cover if character.combatant_id else None,
         ending=[tag for tag in summary_of(viewer, who).tags if tag.ends],
-        needy_weapons=[weapon for weapon in who.weapons if needs_care(weapon)],
+        needy_weapons=[
+            arm for arm in Sheet(viewer.campaign.ruleset, who).arms if arm.needs_care or arm.loads
+        ],
+        corroded=bool(who.corroded),
         powers=who.powers if who.psy_rating and who.can_act else (),
         remedies=[(ready_action.key, ready_action.name) for ready_action in remedies(who)],
     )
@@ -89,6 +90,7 @@ class Arm(Record, frozen=True):
     detail: str
     target: int
     needs_care: bool
+    loads: list[str]  # that it could fire, beside ordinary rounds
 
 
 class Pips(Record, frozen=True):
@@ -182,11 +184,14 @@ def _skill(rules: Ruleset, who: Profile, name: str) -> Skill:
 
 
 def _arm(rules: Ruleset, who: Profile, weapon: Weapon) -> Arm:
-    parts = [f"{weapon.damage} {weapon.type}", f"Pen {weapon.pen}" if weapon.pen else "", *weapon.qualities]
+    held = holding(rules, who, weapon)
+    now, clip = held.wielded, held.wielded.clip
+    parts = [f"{weapon.damage} {now.type}", f"Pen {now.pen}" if now.pen else ""]
+    parts += [*dict.fromkeys(now.qualities), *weapon.fittings, weapon.fires]
     if weapon.stock is not None:
         parts.append(f"{weapon.stock or 'none'} left")
     elif weapon.ammo is not None:
-        parts.append(f"{weapon.ammo}/{weapon.clip} rounds" if weapon.clip else f"{weapon.ammo} rounds")
-    characteristic = Attack(rules=rules, attacker=who, weapon=weapon, target=who).characteristic
-    target = prepare(rules, who, characteristic).sum.total
-    return Arm(weapon, " · ".join(filter(None, parts)), target, needs_care(weapon))
+        parts.append(f"{weapon.ammo}/{clip} rounds" if clip else f"{weapon.ammo} rounds")
+    target = prepare(rules, who, held.characteristic).sum.total
+    needs_care = weapon.jammed or (clip is not None and weapon.ammo != clip)
+    return Arm(weapon, " · ".join(filter(None, parts)), target, needs_care, loads_for(rules, who, weapon))

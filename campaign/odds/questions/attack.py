@@ -3,6 +3,7 @@
 import msgspec
 from django import forms
 
+from campaign.characters.editor.weapons import Amount
 from campaign.odds.questions import d100
 from campaign.odds.questions.d100 import TRAINING, D100Question, score, skills
 from campaign.odds.questions.question import BESIDE, TYPED, Comparison, Values, flag, number, one_of
@@ -89,7 +90,7 @@ class AttackQuestion(D100Question):
             "Weapon",
             {
                 "damage": forms.CharField(label="Damage", initial="1d10+4", max_length=20),
-                "pen": number("Pen", 0, 0, 99),
+                "pen": Amount("Pen", 99),
                 "rof": forms.CharField(label="Rate of fire", initial="S/3/10", max_length=20),
                 "class": one_of("Class", [(each.value, each.capitalize()) for each in WeaponClass]),
                 "qualities": forms.CharField(label="Qualities, with commas", max_length=200, required=False),

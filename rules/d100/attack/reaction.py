@@ -7,7 +7,7 @@ from rules.d100.character.conditions import Condition
 from rules.d100.character.gear import Item, ItemKind
 from rules.d100.character.profile import Characteristic, Profile, Reacts
 from rules.d100.character.uses import REACTION
-from rules.d100.character.weapon import Craftsmanship, Weapon
+from rules.d100.character.weapon import BARE_HANDS, Craftsmanship, Weapon
 from rules.d100.checks.trial import Result, Trial, prepare, resist, take_test
 from rules.d100.editions import Edition
 from rules.d100.effects.effect import Effect
@@ -62,7 +62,10 @@ def _best_guard(attack: Attack) -> tuple[Weapon, Term] | None:
     """The target's best weapon for a Parry, and what it adds, if any of theirs can parry at all."""
     rules, who, guards = attack.rules, attack.target, []
     unarmed = any(each.parries_unarmed() for each in attack.target_effects.at(Effect.parries_unarmed))
-    for weapon in who.weapons if rules.numbers.parry_needs_weapon and not unarmed else who.arms:
+    needs_weapon = rules.numbers.parry_needs_weapon and not unarmed
+    for weapon in who.arms:
+        if needs_weapon and weapon is BARE_HANDS:
+            continue
         if weapon.melee and (effects := holding(rules, who, weapon).effects).can_parry:
             worth = sum(each.to_parry(attack) for each in effects.at(Effect.to_parry))
             guards.append((weapon, Term(weapon.name, worth, "qualities")))

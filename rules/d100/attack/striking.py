@@ -119,7 +119,7 @@ def _land_all(
     first = yield from overrule("location", f"First hit on {before}", by_the_rules, labels=_LOCATION_LABELS)
     places = locations(_LOCATIONS[first], len(damage.dice))
 
-    hits, target = [], before
+    hits, target = list[Hit](), before
     for place, dice in zip(places, damage.dice, strict=True):
         righteous, extra = dice.furious and damage.fury is Fury.RIGHTEOUS, 0
         if righteous and numbers.fury_is_confirmed:

@@ -59,7 +59,7 @@ class PowerField(Quality):
 class WarpWeapon(WarpWeapons):
     """Its hits ignore armour, unless that is named as warded or hexagrammic. Force fields still work."""
 
-    kind, spellings = EffectKind.QUALITY, ("Warp Weapons", "Warp")
+    kind, spellings = EffectKind.QUALITY, ("Warp Weapons",)
 
 
 class Force(Quality):
