@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
 
-from rules.d100.attack.declaration import Attack, Shot
+from rules.d100.attack.declaration import Attack, Hit, Shot
 from rules.d100.attack.hit import last_changes, protection, shelter_at
 from rules.d100.attack.reaction import best_field, hits_avoided, likeliest, reactions
 from rules.d100.attack.striking import first_place
@@ -82,7 +82,8 @@ class Shelters:
 
     def __init__(self, attack: Attack, most_hits: int) -> None:
         self.attack, self.most_hits = attack, most_hits
-        met = {at: shelter_at(attack, attack.target, at) for at in Location}
+        apart = attack.target_effects.at(Effect.armour_against)  # which may tell any two apart
+        met = {at: at if apart else shelter_at(attack, attack.target, at) for at in Location}
         self.places = {shelter: at for at, shelter in met.items()}
         self._rows: dict[Location, tuple[int, ...]] = {}
         self._all_alike = [((0,) * most_hits, 1.0)]
@@ -102,12 +103,10 @@ class Shelters:
     def stopped(self, shot: Shot) -> list[int]:
         """The protection behind each, which must not change from one hit to the next."""
         now = self._stopped(shot, self.attack.target)
-        if (
-            self.most_hits > 1
-            and _may_change(self.attack)
-            and any(self._stopped(shot, who) != now for who in _worn(self.attack.target))
-        ):
-            raise NotKnown(_CHANGES)
+        if self.most_hits > 1 and _may_change(self.attack):
+            later, target = shot.but(landed=(Hit(Location.BODY, 1, 1),)), self.attack.target
+            if any(self._stopped(later, who) != now for who in (target, *_worn(target))):
+                raise NotKnown(_CHANGES)
         return now
 
     def wounds(self, shot: Shot, most: int) -> tuple[int, ...]:
@@ -132,7 +131,13 @@ class Shelters:
 def _may_change(attack: Attack) -> bool:
     """Protection looks at the state of the target through comrades, and through effects."""
     theirs = attack.target_effects
-    steps: tuple[Step, ...] = (Effect.score, Effect.armour_points, Effect.soak)
+    steps: tuple[Step, ...] = (
+        Effect.score,
+        Effect.armour_points,
+        Effect.armour_against,
+        Effect.soak,
+        Effect.toughness,
+    )
     own_conditions = any(entry.kind is EffectKind.CONDITION for entry in attack.rules.library)
     return bool(
         attack.target.comrades
