@@ -69,7 +69,7 @@ class Listener:
     address: str
     send: Any
     told: int = -1
-    told_at: float = 0
+    told_at: float = 0  # not yet
 
     async def tell(self, number: int) -> None:
         if number != self.told or time.monotonic() > self.told_at + REPEAT_EVERY:
@@ -124,7 +124,7 @@ class Push:
             wanted, self.wanted = self.wanted, set()
             await self._tell([each for each in self.listeners if each.address in wanted])
             if time.monotonic() >= looked + LOOK_EVERY:
-                await self._look_at_all(list(self.listeners))
+                await self._look_at_all([each for each in self.listeners if each.told_at])
                 looked = time.monotonic()
             with suppress(TimeoutError):
                 await asyncio.wait_for(self.woken.wait(), LOOK_EVERY)
