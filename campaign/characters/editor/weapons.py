@@ -75,9 +75,9 @@ class WeaponForm(RowForm[Weapon]):
     clip = Number("Clip", 0, 9999, required=False)
     ammo = Number("Loaded", 0, 9999, required=False, widget=forms.NumberInput({"placeholder": "full"}))
     weight = Kilograms()
+    group = text_field("Group", 60, "Las, Bolt…")
     craftsmanship = craftsmanship_field()
-    group = text_field("Training group", 60, "such as Las")
-    load = text_field("Always fires", 60, "such as Kraken")
+    load = text_field("Load, with no stock", 60, "such as Kraken")
     upgrades = Names(
         most=20, longest=60, widget=forms.TextInput({"placeholder": "such as Mono, Red-Dot Sight"})
     )
