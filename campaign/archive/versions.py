@@ -32,7 +32,8 @@ Reshape = Callable[[str, dict[str, Any]], dict[str, Any]]
 def _to_version_2(written: Records) -> Records:
     """From Fateburn 0.1.0."""
     move, soak = _moving_secrets(written), _keeping_daemonic_soak(written)
-    return _with_combatants(lambda section: (soak(section, move(section, each)) for each in written(section)))
+    moved = _with_combatants(lambda section: (soak(section, move(section, each)) for each in written(section)))
+    return _counting_nothing_twice(moved, written)
 
 
 def _moving_secrets(records: Records) -> Reshape:
@@ -66,6 +67,19 @@ def _keeping_daemonic_soak(records: Records) -> Reshape:
         if any(migration.now_multiplies(each["line"], each["rule_changes"]) for each in records("campaign")):
             changes = {"characters": migration.character, "actions": migration.action}
     return lambda section, record: record | changes[section](record) if section in changes else record
+
+
+def _counting_nothing_twice(old: Records, written: Records) -> Records:
+    """In 0.1.0, no talent or trait added armour or damage by its name."""
+    migration = import_module("campaign.characters.migrations.0009_count_nothing_twice")
+    changes = {}
+    with suppress(*SENSELESS):
+        for campaign in written("campaign"):
+            lowering = migration.Lowering(campaign["line"], "characters", written("characters"), written("actions"))
+            changes = {"characters": lowering.character, "actions": lowering.action}
+    return lambda section: (
+        (each | changes[section](each) for each in old(section)) if section in changes else old(section)
+    )
 
 
 def _with_combatants(old: Records) -> Records:

@@ -16,6 +16,7 @@ from campaign.imports.readers.parsed import ParsedItem
 from campaign.play.gate import Gate
 from campaign.play.viewer import Viewer
 from rules.d100.character.bonuses import base_bonus, bonus
+from rules.d100.character.printed import without_bonuses, without_trait_armour
 from rules.d100.character.profile import LONGEST_NAME, Characteristic, Kind, Profile, Reacts
 from rules.d100.editions import Daemonic
 from rules.d100.ruleset import Ruleset
@@ -131,10 +132,22 @@ def arriving(rules: Ruleset, parsed: ParsedItem) -> ParsedItem:
     assert parsed.character is not None
     who, rounded = _unnatural(rules, parsed.character.without_fight_state().but(id=""), parsed.unnatural_adds)
     who, doubt = _daemonic(rules, who, exported=parsed.exported)
+    who = _counted_once(rules, who, parsed)
     return parsed.but(
         character=who if parsed.exported else as_kind(who.but(swaps_die=True), who.kind),
         warnings=(*parsed.warnings, *rounded, *filter(None, [doubt])),
     )
+
+
+def _counted_once(rules: Ruleset, who: Profile, parsed: ParsedItem) -> Profile:
+    """What the file gives as a total stays the total in play."""
+    weapons = tuple(
+        without_bonuses(rules, who, each, strength=parsed.totals[each.name])
+        if each.name in parsed.totals
+        else each
+        for each in who.weapons
+    )
+    return (without_trait_armour(rules, who) if parsed.armour_is_total else who).but(weapons=weapons)
 
 
 def _unnatural(rules: Ruleset, who: Profile, adds: dict[str, int]) -> tuple[Profile, list[str]]:

@@ -22,6 +22,7 @@ from campaign.imports.readers.parsed import MOST_XP, ParsedFile, ParsedItem, XPE
 from campaign.library.projection import adversary_row
 from campaign.play.gate import Gate
 from campaign.play.models import Seat
+from rules.d100.character.printed import total_damage
 from rules.d100.character.profile import Kind, Profile
 from rules.d100.character.starting_wounds import check_talents
 from rules.record import Refused, to_data
@@ -98,7 +99,7 @@ class CharacterImporter(Importer):
         ]
         carried = [item.name for item in who.gear] + [power.name for power in who.powers]
         lines = [
-            " · ".join(f"{each.name} {each.damage}" for each in who.weapons),
+            " · ".join(f"{each.name} {total_damage(self.viewer.campaign.ruleset, who, each)}" for each in who.weapons),
             ", ".join((*skills, *who.talents, *who.traits)),
             ", ".join(filter(None, (*carried, *state))),
         ]

@@ -38,6 +38,7 @@ class Draft(Generic[Made]):
         self.name, self.notes, self.warnings = read_name(name)
         self.values: dict[str, Any] = {"name": self.name}
         self.unnatural_adds: dict[str, int] = {}
+        self.totals: list[str] = []  # the weapons whose damage is printed with every bonus in
 
     def doubt(self, written: object, warning: str) -> None:
         self.notes.append(str(written))

@@ -60,6 +60,7 @@ def read_npc(name: str, facts: Sequence[Fact]) -> ParsedItem:
         private_notes=_text(facts, "private_notes"),
         gm_notes=_text(facts, "gm_notes", "notes"),  # nothing says that a plain note is for the player
         unnatural_adds=draft.unnatural_adds,
+        totals=dict.fromkeys(draft.totals, True),
         notes=tuple(draft.notes),
         warnings=tuple(draft.warnings),
     )
@@ -163,14 +164,8 @@ def _take_weapon(draft: Draft[Profile], entry: str) -> None:
     draft.values.setdefault("weapons", []).append(to_data(weapon))
     draft.notes += [f"{weapon.name}: {note}" for note in found.notes]
     draft.warnings += [f"{weapon.name}: {warning}" for warning in found.warnings]
-    if _may_include_strength(weapon, draft.values.get("s", 0) // 10) and not re.search(r"\+ ?SB", entry):
-        draft.warnings.append(
-            f"{weapon.name}: the site adds the Strength Bonus. If {weapon.damage} includes it, take it off."
-        )
-
-
-def _may_include_strength(weapon: Weapon, strength_bonus: int) -> bool:
-    return weapon.melee and 0 < strength_bonus <= weapon.formula.modifier
+    if not re.search(r"\+ ?SB", entry, re.IGNORECASE):
+        draft.totals.append(weapon.name)
 
 
 def _check_loose_bonuses(draft: Draft[Profile], written: list[str]) -> None:

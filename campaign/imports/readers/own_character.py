@@ -55,7 +55,10 @@ def find_in(document: object) -> ParsedItem:
         file = msgspec.convert(document, CharacterFile)
     except (msgspec.ValidationError, UnicodeError) as fault:
         raise Refused(f"That character’s file is damaged ({str(fault)[:200]}). Export it again.") from None
+    typed_in = file.version == 1  # then, talents and traits counted only by being in the numbers
     return ParsedItem(
+        armour_is_total=typed_in,
+        totals={each.name: False for each in file.profile.weapons if typed_in and not file.profile.is_pc},
         character=file.profile.but(id=""),
         background=file.background,
         private_notes=file.private_notes,

@@ -81,6 +81,9 @@ class ParsedItem(Record, frozen=True):
     portrait: bytes = b""
     ledger: tuple[XPEntry, ...] = ()
     unnatural_adds: dict[str, int] = {}  # to a bonus, wherever the file says whether it adds or multiplies
+    # The weapons whose damage and Pen hold the character's talents already, and whether each holds SB too.
+    totals: dict[str, bool] = {}
+    armour_is_total: bool = True  # it holds Natural Armour or Machine, if it is high enough to
     exported: bool = False  # by a Fateburn site, so nothing about it has been guessed
 
     @property
