@@ -32,7 +32,9 @@ Reshape = Callable[[str, dict[str, Any]], dict[str, Any]]
 def _to_version_2(written: Records) -> Records:
     """From Fateburn 0.1.0."""
     move, soak = _moving_secrets(written), _keeping_daemonic_soak(written)
-    moved = _with_combatants(lambda section: (soak(section, move(section, each)) for each in written(section)))
+    moved = _with_combatants(
+        lambda section: (soak(section, move(section, each)) for each in written(section))
+    )
     return _counting_nothing_twice(moved, written)
 
 
@@ -75,7 +77,9 @@ def _counting_nothing_twice(old: Records, written: Records) -> Records:
     changes = {}
     with suppress(*SENSELESS):
         for campaign in written("campaign"):
-            lowering = migration.Lowering(campaign["line"], "characters", written("characters"), written("actions"))
+            lowering = migration.Lowering(
+                campaign["line"], "characters", written("characters"), written("actions")
+            )
             changes = {"characters": lowering.character, "actions": lowering.action}
     return lambda section: (
         (each | changes[section](each) for each in old(section)) if section in changes else old(section)

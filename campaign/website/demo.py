@@ -27,7 +27,7 @@ from rules.d100.attack.declaration import Band
 from rules.d100.character.profile import Armour, Profile
 from rules.d100.house_rules import PRESETS
 
-# The party of the demo campaign. Their weapons and their enemies come from the starter set.
+# The party of the demo campaign. Their weapons and their enemies come from the starter set. Hask-9 is the veteran.
 
 FATE = 3
 
@@ -47,8 +47,10 @@ PARTY = (
     _pc("Tamsin Quill", "27 47 26 29 45 38 43 31 30", 15, Armour(0, 3, 2, 2), "Coil rifle", "Boot knife").but(
         skills={"stealth": 20, "dodge": 10, "acrobatics": 10, "security": 0, "deceive": 0, "athletics": 0}
     ),
-    _pc("Hask-9", "31 36 37 40 27 48 34 38 22", 20, Armour(4, 5, 5, 4), "Arc carbine", "Boot knife").but(
-        skills={"tech-use": 20, "medicae": 10, "logic": 10, "operate": 0}
+    _pc("Hask-9", "31 36 37 40 27 48 34 38 22", 20, Armour(2, 3, 3, 2), "Arc carbine", "Boot knife").but(
+        skills={"tech-use": 20, "medicae": 10, "logic": 10, "operate": 0},
+        talents=("Mighty Shot", "Marksman", "Technical Knock", "True Grit", "Step Aside", "Nerves of Steel"),
+        traits=("Machine (2)", "Dark-sight"),
     ),
 )
 

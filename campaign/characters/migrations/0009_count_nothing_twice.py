@@ -15,7 +15,9 @@ from msgspec import UNSET
 from campaign.play.changes import differences, with_value
 
 Data = dict[str, Any]
-NOTE = "Its traits and talents now add armour or damage by themselves, so its own numbers were lowered to match."
+NOTE = (
+    "Its traits and talents now add armour or damage by themselves, so its own numbers were lowered to match."
+)
 PLACES = ("head", "body", "arms", "legs")
 PARTS = ("armour", "gear", "weapons", "comrades")
 _ARMOUR = re.compile(r"(?:naturalarmou?r|machine)x?(\d{0,2})")
@@ -40,8 +42,14 @@ def _less(armour: Data | None, points: int) -> Data | None:
 
 def _weapon(weapon: Data, sheet: Data, line: str) -> Data:
     talent, score = ("crushingblow", "ws") if weapon.get("class") == "melee" else ("mightyshot", "bs")
-    written = re.sub("[\N{MINUS SIGN}\N{EN DASH}]", "-", "".join(weapon.get("damage", "1d10").lower().split()))
-    if sheet.get("kind") == "pc" or talent not in _built_in(sheet) or not (found := _DAMAGE.fullmatch(written)):
+    written = re.sub(
+        "[\N{MINUS SIGN}\N{EN DASH}]", "-", "".join(weapon.get("damage", "1d10").lower().split())
+    )
+    if (
+        sheet.get("kind") == "pc"
+        or talent not in _built_in(sheet)
+        or not (found := _DAMAGE.fullmatch(written))
+    ):
         return weapon
     bonus = sheet.get(score, 30) // 10 + sheet.get("unnatural", {}).get(score, 0)
     left = int(found[2] or 0) - (2 if line in {"dh1", "rt", "dw"} else (bonus + 1) // 2)
@@ -116,7 +124,9 @@ class Lowering:
                     {"model": self.model, "pk": pk, "path": list(path)}
                     | {side: value for side, value in (("before", was), ("after", now)) if value is not UNSET}
                     for part in PARTS
-                    for path, was, now in differences(old.get(part, UNSET), new.get(part, UNSET), ("sheet", part))
+                    for path, was, now in differences(
+                        old.get(part, UNSET), new.get(part, UNSET), ("sheet", part)
+                    )
                 ]
             if done:
                 sheet = before
@@ -164,7 +174,9 @@ def count_nothing_twice(apps: Any, editor: Any) -> None:
                     part=".".join(change["path"][:2]),
                     defaults={"how": "wizard" if each["wizard"] else "hand", "number": each["number"]},
                 )
-        for pk, found in list(rows("imports.Entry").filter(draft__campaign_id=campaign).values_list("pk", "found")):
+        for pk, found in list(
+            rows("imports.Entry").filter(draft__campaign_id=campaign).values_list("pk", "found")
+        ):
             if (new := inside(found, line)) != found:
                 rows("imports.Entry").filter(pk=pk).update(found=new)
 

@@ -99,7 +99,9 @@ class CharacterImporter(Importer):
         ]
         carried = [item.name for item in who.gear] + [power.name for power in who.powers]
         lines = [
-            " · ".join(f"{each.name} {total_damage(self.viewer.campaign.ruleset, who, each)}" for each in who.weapons),
+            " · ".join(
+                f"{each.name} {total_damage(self.viewer.campaign.ruleset, who, each)}" for each in who.weapons
+            ),
             ", ".join((*skills, *who.talents, *who.traits)),
             ", ".join(filter(None, (*carried, *state))),
         ]

@@ -28,7 +28,6 @@ from campaign.imports.readers.spellings import (
     whole_number,
 )
 from rules.d100.character.profile import Characteristic, Kind, Profile
-from rules.d100.character.weapon import Weapon
 from rules.record import to_data
 
 LOOSE_BONUS = "loose bonus"

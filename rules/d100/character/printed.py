@@ -20,7 +20,9 @@ def _by_name_only(who: Profile) -> Profile:
     """No total ever held a perk that someone typed, or what comes and goes."""
     typed = {plain(name) for name, perk in who.perks.items() if perk}
     talents = tuple(name for name in (*who.talents, *who.traits) if plain(name) not in typed)
-    return who.but(talents=talents, traits=(), perks={}, gear=(), comrades=(), conditions={}, own_conditions={})
+    return who.but(
+        talents=talents, traits=(), perks={}, gear=(), comrades=(), conditions={}, own_conditions={}
+    )
 
 
 def without_trait_armour(rules: Ruleset, who: Profile) -> Profile:

@@ -3,9 +3,11 @@ from collections import Counter
 from campaign.library import starter
 from campaign.library.models import ArmouryItem
 from campaign.play.models import Action
+from campaign.website.demo import PARTY
 from rules.d100.character.skills import skills_of
+from rules.d100.effects.in_play import Standing, standing
 from rules.d100.effects.perks import read_perks
-from rules.d100.ruleset import Ruleset
+from rules.d100.ruleset import EffectKind, Ruleset
 from tests.campaign.library.shelf import armoury_items, at, bestiary
 
 QUALITIES = """Accurate, Inaccurate, Tearing, Proven, Primitive, Vengeful, Razor Sharp, Melta, Lance, Felling,
@@ -28,6 +30,22 @@ def test_every_item_and_adversary_can_be_read():
     assert all(who.weapons for who in npcs)
     listed = {each.name.lower() for each in skills_of(Ruleset()).values()}
     assert {skill for who in npcs for skill in who.skills} <= listed
+
+
+def test_only_colour_is_left_to_the_gm():
+    names = {
+        name for who in (*starter.adversaries().values(), *PARTY) for name in (*who.talents, *who.traits)
+    }
+    assert {
+        name for name in names if standing(Ruleset(), EffectKind.TALENT, name) is not Standing.AUTOMATIC
+    } == {
+        "Tracks by scent",
+        "Drawn to any light",
+        "Obeys its last order",
+        "Passes wherever smoke can",
+        "Swims",
+        "Feels footsteps through the ground",
+    }
 
 
 def test_one_tap_adds_it_a_second_adds_nothing_and_undo_takes_it_away(table):

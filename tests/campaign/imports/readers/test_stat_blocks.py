@@ -105,10 +105,6 @@ def test_a_weapon_is_read_with_or_without_brackets(line):
     assert (gun.damage, gun.pen, gun.clip, gun.qualities) == ("1d10+2", 1, 6, ("Reliable",))
 
 
-def test_melee_damage_that_may_include_strength_is_pointed_out():
-    assert "Strength Bonus" in warden("Weapons: Axe (Melee; 1d10+6 R; Pen 0)").warnings[0]
-
-
 @pytest.mark.parametrize(
     ("written", "armour"),
     [
