@@ -1,6 +1,5 @@
 """Armour and damage that a file gives as totals are still the totals in play."""
 
-import json
 from pathlib import Path
 
 import pytest
@@ -13,7 +12,7 @@ from rules.d100.character.gear import Armour, Item, ItemKind
 from rules.d100.ruleset import Ruleset
 from tests.campaign.archive.moving import unpack
 from tests.campaign.imports.bringing import Import
-from tests.campaign.table import HTMX
+from tests.campaign.table import HTMX, Table
 from tests.conftest import client_for
 from tests.rules.scenes import DH2, brute, fires
 
@@ -64,8 +63,12 @@ def assert_nothing_counts_twice(campaign, gm):
     client = client_for(gm)
     assert (head_and_body(now()), on_a_5(now())[0], on_a_5(now("Vex"))[0]) == ([4, 6], 5 + 3, 5 + 3 + 2)
     shot = campaign.actions.get(status="open")
-    assert '"damage": "1d10+3"' not in json.dumps(shot.setup["attacks"][0]["weapon"])
-    client.post(shot.get_absolute_url() + "cancel/", {"revision": shot.revision}, headers=HTMX)
+    table = Table(campaign, campaign.encounters.get(), client, client, client)
+    table.gm.answers("none", action=shot)
+    table.gm.types("5", action=shot)
+    table.gm.confirms(shot)
+    assert now("Bram").damage == 5 + 3 - 3
+    table.gm.undoes(shot)
     undone = []
     for action in campaign.actions.filter(status="done").order_by("-number"):
         client.post(action.get_absolute_url() + "undo/", headers=HTMX)

@@ -16,6 +16,7 @@ from campaign.campaigns.models import Campaign
 from rules.d100.character.profile import FightState, Side
 from rules.d100.character.uses import REACTION
 from tests.campaign.archive.moving import pack, unpack
+from tests.campaign.imports.test_printed_totals import assert_nothing_counts_twice
 from tests.campaign.table import Table
 from tests.conftest import client_for
 from tests.slow.databases.make_release import RELEASES
@@ -31,6 +32,15 @@ def test_its_database_goes_on(kind, empty_site, tmp_path):
         assert site.run("restore", zipped.extract("fateburn.sqlite3", tmp_path)).returncode == 0
     with site.entered():
         plays_on_and_back(User.objects.get(username="Greta"), Campaign.objects.get())
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
+def test_a_database_with_a_machine_in_it_counts_nothing_twice(kind, empty_site, tmp_path):
+    site = empty_site(kind)
+    with ZipFile(RELEASE / "machine-database.zip") as zipped:
+        assert site.run("restore", zipped.extract("fateburn.sqlite3", tmp_path)).returncode == 0
+    with site.entered():
+        assert_nothing_counts_twice(Campaign.objects.get(), User.objects.get(username="Greta"))
 
 
 def test_its_archive_goes_on(gm):
