@@ -27,7 +27,7 @@ from rules.d100.attack.declaration import Band
 from rules.d100.character.profile import Armour, Profile
 from rules.d100.house_rules import PRESETS
 
-# The party of the demo campaign. Their weapons and their enemies come from the starter set. Hask-9 is the veteran.
+# The party of the demo campaign, with Hask-9 as its veteran. Weapons and enemies come from the starter set.
 
 FATE = 3
 

@@ -175,7 +175,7 @@ def count_nothing_twice(apps: Any, editor: Any) -> None:
                     defaults={"how": "wizard" if each["wizard"] else "hand", "number": each["number"]},
                 )
         for pk, found in list(
-            rows("imports.Entry").filter(draft__campaign_id=campaign).values_list("pk", "found")
+            rows("imports.Entry").filter(draft__member__campaign_id=campaign).values_list("pk", "found")
         ):
             if (new := inside(found, line)) != found:
                 rows("imports.Entry").filter(pk=pk).update(found=new)

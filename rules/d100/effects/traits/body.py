@@ -1,6 +1,6 @@
 """Traits of what a creature is made of, and what covers it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import ClassVar
 
 from rules.d100.attack.declaration import Shot
@@ -15,9 +15,28 @@ from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure
 from rules.story import Term
 
+_TICKED = {
+    "mind": (Characteristic.WP, "Against a power that works on the mind"),
+    "toxic": (Characteristic.T, "Against poison"),
+    **{
+        each: (Characteristic.T, f"Against {each}")
+        for each in ("disease", "heat", "cold", "vacuum", "suffocation")
+    },
+}
+
+
+def ticks_for(harms: Collection[str], tested: Characteristic) -> list[tuple[str, str]]:
+    """For immunities that only the table can say are in question."""
+    return [
+        (harm, words) for harm, (resists, words) in _TICKED.items() if harm in harms and resists is tested
+    ]
+
 
 class _Immune(Trait):
     harms: ClassVar[tuple[str, ...]]
+
+    def occasions(self, tested: Characteristic) -> list[tuple[str, str]]:
+        return ticks_for(self.harms, tested)
 
     def immune(self, rules: Ruleset, who: Profile, to: str) -> bool:
         return to in self.harms
@@ -97,6 +116,10 @@ class Swarm(_Immune):
 class Sturdy(Trait):
     """+20 to resist a grapple, a knock-down or a Takedown."""
 
+    def occasions(self, tested: Characteristic) -> Iterator[tuple[str, str]]:
+        if tested in {Characteristic.S, Characteristic.T}:
+            yield "knockdown", "Against being knocked down"
+
     def test(self, check: Check) -> Iterator[Term]:
-        if not {"resisting a grapple", "knock-down", "takedown"}.isdisjoint(check.purposes):
+        if check.is_for("resisting a grapple", "knockdown", "takedown"):
             yield self.term(20)

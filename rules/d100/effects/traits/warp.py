@@ -11,6 +11,7 @@ from rules.d100.character.uses import Use
 from rules.d100.checks.trial import Check, prepare, take_test
 from rules.d100.editions import Daemonic as Soaks
 from rules.d100.effects.effect import Trait
+from rules.d100.effects.traits.body import ticks_for
 from rules.d100.harm.critical_table import CriticalEffect
 from rules.d100.harm.wounds import toll
 from rules.d100.ruleset import Ruleset
@@ -56,6 +57,9 @@ class Daemonic(Trait):
     def immune(self, rules: Ruleset, who: Profile, to: str) -> bool:
         return to in _POISON
 
+    def occasions(self, tested: Characteristic) -> list[tuple[str, str]]:
+        return ticks_for(_POISON, tested)
+
 
 class StuffOfNightmares(Trait):
     """Immune to blood loss, stuns, poison and hazards.
@@ -67,6 +71,9 @@ class StuffOfNightmares(Trait):
 
     def immune(self, rules: Ruleset, who: Profile, to: str) -> bool:
         return to in (Condition.BLOOD_LOSS, "bleeding", Condition.STUNNED, *_POISON, *_HAZARDS)
+
+    def occasions(self, tested: Characteristic) -> list[tuple[str, str]]:
+        return ticks_for((*_POISON, *_HAZARDS), tested)
 
     def critical_effect(
         self, rules: Ruleset, who: Profile, effect: CriticalEffect, shot: Shot | None
@@ -84,6 +91,9 @@ class Incorporeal(Trait):
 
     def immune(self, rules: Ruleset, who: Profile, to: str) -> bool:
         return to in _HAZARDS
+
+    def occasions(self, tested: Characteristic) -> list[tuple[str, str]]:
+        return ticks_for(_HAZARDS, tested)
 
     def test(self, check: Check) -> Iterator[Term]:
         if plain(check.test) in {"stealth", "concealment"}:
