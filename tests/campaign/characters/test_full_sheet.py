@@ -182,5 +182,5 @@ def test_each_limb_is_edited_by_itself(table):
     page = table.player.opens(full(table)).markup
     assert "Right arm: armour 2. Left arm: armour 5, a lasting injury. Right leg: armour 4. Left leg" in page
     assert table["Vex"].armour == Armour(legs=3, right_arm=2, left_arm=5)
-    table.gm.undoes()
+    table.gm.taps(table.campaign.actions.last().get_absolute_url() + "undo/")
     assert table["Vex"].armour == Armour(arms=2, legs=3)

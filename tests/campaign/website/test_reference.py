@@ -180,3 +180,11 @@ def test_the_campaigns_library_has_a_page_and_marks_what_it_changes():
     assert "+10 to Charm" in entries[sly.term(1).rule].body
     assert "Switched off in this campaign" in entries["talent_mighty_shot"].body
     assert "It lasts 3 rounds" in found.search("shaken")[0].body
+
+
+def test_a_sheet_links_to_the_campaigns_own_entry_which_shows_as_text(table):
+    table.set(game_settings={"library": {"sly": {"name": "<b>Sly", "perk": "+10 to Charm"}}})
+    table.give("Vex", talents=("<b>Sly",))
+    (link,) = re.findall(r'href="(\S+/term/own\S+)"', table.player.opens(table.sheet("Vex")).markup)
+    assert table.player.opens(link).headers["Location"] == address(table, "own") + "#own_talent_b_sly"
+    assert "<b>Sly talent +10 to Charm" in table.player.reads(address(table, "own"))
