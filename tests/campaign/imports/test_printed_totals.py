@@ -11,7 +11,7 @@ from rules.d100.character.body import Location, armour_at
 from rules.d100.character.gear import Armour, Item, ItemKind
 from rules.d100.ruleset import Ruleset
 from tests.campaign.archive.moving import unpack
-from tests.campaign.imports.bringing import Import
+from tests.campaign.imports.bringing import HEADER, Import
 from tests.campaign.table import HTMX, Table
 from tests.conftest import client_for
 from tests.rules.scenes import DH2, brute, fires
@@ -43,6 +43,13 @@ def test_a_stat_block_deals_what_it_prints_unless_it_leaves_sb_to_be_added(line,
 def test_armour_holds_a_trait_if_it_is_high_enough_everywhere(armour, points):
     ogre, _ = read_npc(DH2, f"{OGRE}Traits: Natural Armor (3)\nArmour: {armour}")
     assert head_and_body(ogre) == points
+
+
+@pytest.mark.parametrize(("last", "points"), [("Notes", 4), ("Fateburn data", 4 + 3)])
+def test_a_row_gives_totals_unless_it_is_in_an_export(as_gm, campaign, last, points):
+    rows = f"{HEADER},Armour,Traits,{last}\nRig,30,30,30,30,30,30,30,30,30,9,4,Machine (3),\n"
+    Import(as_gm, campaign, rows).save()
+    assert head_and_body(campaign.characters.get().profile) == [points, points]
 
 
 def test_a_trait_that_an_actor_also_wears_as_a_piece_counts_once():

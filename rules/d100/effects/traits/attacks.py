@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import ClassVar
 
 from rules.d100.attack.declaration import Attack, Circumstance, Mode, Shot
 from rules.d100.character.profile import Profile
@@ -40,7 +41,11 @@ class Natural(Quality):
 class DeadlyNaturalWeapons(Trait):
     """As Natural Weapons, but not Primitive."""
 
-    spellings = ("Deadly Natural Weapon", "Improved Natural Weapons", "Improved Natural Weapon")
+    spellings: ClassVar[tuple[str, ...]] = (
+        "Deadly Natural Weapon",
+        "Improved Natural Weapons",
+        "Improved Natural Weapon",
+    )
     specialised = True  # "(Claws)"
 
     def reshape(self, attack: Attack, weapon: Weapon) -> Weapon:

@@ -43,25 +43,27 @@ class Hoverer(_Gait):
         return self.rating or metres
 
 
-class Flyer(_Gait):
-    """In the air, its half move is its rating in metres.
-
-    The site uses that where it is faster than walking. Height, and room to fly, are left to the GM.
-    """
-
-    spellings, in_part = ("Flier",), True
+class _SecondGait(_Gait):
+    in_part = True
 
     def pace(self, rules: Ruleset, metres: int) -> int:
         return max(metres, self.rating or 0)
 
 
-class Burrower(Flyer):
+class Flyer(_SecondGait):
+    """In the air, its half move is its rating in metres.
+
+    The site uses that where it is faster than walking. Height, and room to fly, are left to the GM.
+    """
+
+    spellings = ("Flier",)
+
+
+class Burrower(_SecondGait):
     """Underground, its half move is its rating in metres.
 
     The site uses that where it is faster than walking. What it can dig through is left to the GM.
     """
-
-    spellings = ()
 
 
 class UnnaturalSpeed(_Gait):

@@ -120,8 +120,8 @@ class WarpInstability(Trait):
         if self.name not in who.uses:
             return who
         who = self._steadied(who)
-        prompt = f"Warp Instability: has {who} dealt Insanity, or other harm, since it was hurt?"
-        answers = Option(YES, "It has: no test"), Option(NO, "It has not: test Willpower")
+        prompt = f"{who} has Warp Instability. Has it dealt Insanity or damage since it was hurt?"
+        answers = Option(YES, "Yes", "No test"), Option(NO, "No", "It tests Willpower")
         if (yield from agree("dealt_harm", THE_GM, prompt, *answers)):
             return who
         trial = prepare(rules, who, Characteristic.WP).but(label="Willpower, to stay in the world")
