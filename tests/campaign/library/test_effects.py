@@ -1,0 +1,95 @@
+import re
+
+import pytest
+from django.urls import reverse
+
+from campaign.characters.editor.perks import Builder
+from rules.d100.character.weapon import Weapon
+from rules.d100.checks.trial import prepare
+from rules.d100.effects.perk_language import fault_in
+
+
+def address(table, name="edit_effect"):
+    return reverse(f"library:{name}", args=[table.campaign.pk])
+
+
+def saves(table, query="", **fields):
+    url = address(table) + query
+    opened = re.search(r'name="opened" value="([^"]+)"', table.gm.client.get(url).text)[1]
+    return table.gm.client.post(url, {"kind": "talent", "step": "attack", "opened": opened} | fields)
+
+
+def rules_of(table):
+    table.campaign.refresh_from_db()
+    return table.campaign.ruleset
+
+
+def needs(table, test="wp"):
+    return prepare(rules_of(table), table["Vex"], test).sum.total
+
+
+def test_a_talent_of_the_groups_own_counts_is_read_by_players_and_is_undone_alone(table):
+    table.give("Vex", wp=30, talents=("Iron Mind",))
+    saves(table, name="iron mind", perk="+10 to Willpower")
+    first = table.last
+    saves(table, name="Hex", reminder="Curse them.")
+    assert needs(table) == 40
+    assert "+10 to tests of Willpower" in table.player.reads(address(table, "effects"))
+    table.gm.undoes(first)
+    assert (needs(table), [each.name for each in rules_of(table).library]) == (30, ["Hex"])
+
+
+def test_a_condition_of_the_groups_own_counts_shows_and_runs_out(table):
+    table.give("Vex", wp=30)
+    saves(table, name="Shaken", kind="condition", perk="-10 to all tests", rounds=3)
+    assert 'value="own:Shaken"' in table.player.client.get(table.sheet("Vex")).text
+    table.gm.adjusts("Vex", "afflict", condition="own:Shaken")
+    assert needs(table) == 20
+    assert "Shaken 3" in table.gm.reads(table.screen) and "Shaken 3" in table.player.reads(table.sheet("Vex"))
+    table.gm.adjusts("Vex", "afflict", 1, condition="own:Shaken")
+    assert table["Vex"].own_conditions == {"Shaken": 1}
+    table.gm.taps(address(table, "remove_effect"), entry="condition shaken")
+    table.player.adjusts("Vex", "relieve", condition="own:Shaken")
+    assert table["Vex"].own_conditions == {}
+    assert "no condition called" in table.gm.tries.adjusts("Vex", "afflict", condition="own:Shaken").refusal
+
+
+def test_a_built_in_one_is_switched_off_and_then_changed(table):
+    saves(table, "?kind=talent&name=True Grit", name="True Grit", off="on")
+    assert [(each.name, each.off) for each in rules_of(table).library] == [("True Grit", True)]
+    saves(table, "?kind=talent&name=True Grit", name="True Grit", perk="+1 armour")
+    assert [(each.perk, each.off) for each in rules_of(table).library] == [("+1 armour", False)]
+    assert "already has True Grit" in saves(table, name="true-grit", kind="trait", perk="+2 armour").text
+
+
+@pytest.mark.parametrize(
+    ("fields", "why"),
+    [
+        ({"perk": "+10 to hit in melee at range"}, "never go together"),
+        ({}, "Give it a perk or a reminder"),
+        ({"perk": "+1 armour", "rounds": 2}, "Only a condition of your own"),
+    ],
+)
+def test_an_entry_that_could_do_nothing_is_refused_and_keeps_what_was_typed(table, fields, why):
+    shown = saves(table, name="Knack", **fields).text
+    assert why in shown and 'value="Knack"' in shown and not rules_of(table).library
+
+
+def test_every_choice_in_the_builders_menus_makes_a_perk():
+    usual = {"does": "{amount} to {test}", "name": "Orks"}
+    for menu in ("does", "amount", "test", "when"):
+        for option in Builder()[menu]:
+            perk = Builder(usual | {menu: option.data["value"]}).perk
+            assert not fault_in(perk), perk
+
+
+def test_typing_is_read_back(table):
+    typed = "Brawler: +2 melee damage\nSly: +10 to Doge"
+    shown = table.player.reads(reverse("perk_reading"), form="lines", field="text", text=typed)
+    assert "+2 to the damage of each hit in melee" in shown and "“doge” is not" in shown
+
+
+def test_a_stored_perk_that_can_never_apply_is_flagged_on_the_sheet(table):
+    table.give("Vex", weapons=(Weapon("Knife", perk="+10 to Charm"),))
+    url = reverse("characters:full_sheet", args=[table.campaign.pk, table.id("Vex")])
+    assert "Knife: “+10 to Charm tests” could never apply" in table.player.reads(url)
