@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from campaign.characters.editor.perks import Reading, faulty_perks
 from campaign.characters.editor.powers import label_of
 from campaign.characters.models import Character, Dossier
 from campaign.characters.sheet import Sheet
@@ -30,6 +31,7 @@ class FullSheet:
     unnatural: list[str]
     talents: list[Marked]
     traits: list[Marked]
+    faulty_perks: list[Reading]
     kit: dict[str, list[Kit]]  # by kind
     weight: float
     by_threshold: bool
@@ -47,13 +49,14 @@ def full_sheet_of(viewer: Viewer, character: Character) -> FullSheet:
     by_threshold = rules.numbers.psychic_style is PsychicStyle.THRESHOLD
     return FullSheet(
         who=who,
-        rested=Sheet(rules, who.but(fatigue=0, conditions={})),
+        rested=Sheet(rules, who.but(fatigue=0, conditions={}, own_conditions={})),
         line=rules.numbers.name,
         influence_name=influence_name(rules),
         fatigue_limit=fatigue_limit(rules, who),
         unnatural=unnatural + ([f"Daemonic ({who.daemonic})"] if who.daemonic else []),
         talents=marked(rules, who, who.talents),
         traits=marked(rules, who, who.traits),
+        faulty_perks=faulty_perks(who),
         kit={kind.value: [_kit(item) for item in who.gear if item.kind is kind] for kind in ItemKind},
         weight=weight_of(who.weapons, who.gear),
         by_threshold=by_threshold,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from campaign.characters.models import Character
-from campaign.characters.projection import Tag, summary_of
+from campaign.characters.projection import OWN, Tag, summary_of
 from campaign.characters.talents import Marked, marked
 from campaign.play.viewer import Viewer
 from rules.d100.actions.catalogue import remedies
@@ -24,6 +24,7 @@ from rules.d100.harm.fatigue import fatigue_limit
 from rules.d100.ruleset import Ruleset
 from rules.questions import Option
 from rules.record import Record
+from rules.story import counted
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,8 @@ class Tools:
     corroded: bool
     powers: tuple[Power, ...]
     remedies: list[tuple[str, str]]  # keys and names
+    conditions: list[tuple[str, str]]  # likewise
 
-    conditions = tuple((each.value, each.label) for each in BY_HAND)
     types = tuple(DamageType)
     locations = tuple(
         (each.value, each.label) for each in sorted(Location, key=lambda at: at is not Location.BODY)
@@ -65,7 +66,16 @@ def tools_of(viewer: Viewer, character: Character) -> Tools:
         corroded=bool(who.corroded),
         powers=who.powers if who.psy_rating and who.can_act else (),
         remedies=[(ready_action.key, ready_action.name) for ready_action in remedies(who)],
+        conditions=_conditions(viewer.campaign.ruleset),
     )
+
+
+def _conditions(rules: Ruleset) -> list[tuple[str, str]]:
+    own = [
+        (OWN + name, f"{name} ({counted(rounds, 'round')})" if rounds else name)
+        for name, rounds in rules.own_conditions.items()
+    ]
+    return [*own, *((each.value, each.label) for each in BY_HAND)]
 
 
 MOST_PIPS = 12

@@ -13,7 +13,7 @@ from campaign.play.gate import Gate
 from campaign.play.models import PlayState
 from campaign.play.viewer import Viewer
 from rules.d100.character.profile import LONGEST_NAME
-from rules.d100.effects.perks import read_perks
+from rules.d100.effects.perk_language import read_perks
 from rules.record import Refused, to_data
 
 MOST_NAMED = 10  # in a line of the log

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
@@ -20,10 +20,13 @@ if TYPE_CHECKING:
 
 _STARTS = re.compile(
     r"(?<!when)(?<!while)(?<! if)"
-    r",? (?:and |but )?(?:only )?(?=(?:in|at|on an?|when|while|if|with|against|from|to resist|once) )"
+    r",? (?:and |but )?(?:only )?"
+    r"(?=(?:in|at|on an?|when|while|if|with|against|from|to resist|once) |on (?:semi|full|called|charge))"
 )
 _FILLER = re.compile(r"\b(?:an?|the|any|all|you|your|they|their|are|is|making|made) ")
-_GRAMMAR = re.compile(r"\b(?:in|at|on|who|that|which|than|has|have|not|no|it|other|same|first|last|\w+ing)\b")
+_GRAMMAR = re.compile(
+    r"\b(?:one|in|at|on|who|that|which|than|has|have|not|no|it|other|same|first|last|\w+ing)\b"
+)
 _ARMS = re.compile(
     r"\b(?:las|bolt|plasma|melta|flame|chain|power|force|shock|auto|stub|solid|sniper|needle|web|shuriken)"
     r"|(?:gun|pistol|rifle|carbine|cannon|launcher|revolver|bow|grenade|sword|blade|knife|axe|hammer|maul"
@@ -70,10 +73,13 @@ class Clause:
     test: Callable[[Occasion], bool]
     fixes: dict[str, str] = field(default_factory=dict)  # two that fix one thing differently never meet
     never: str = ""  # why it could not hold
+    by_them: bool = False  # it says how they attack, and not how they are attacked
     doubt: str = ""  # why it is more likely a slip than a name
     weapon: str = ""  # a name that means something only if such a weapon is carried
 
     def holds(self, now: Occasion) -> bool:
+        if self.by_them and not now.theirs:
+            return False
         return (now.made is not None or self.about in {About.THEM, About.PURPOSE}) and self.test(now)
 
 
@@ -122,7 +128,7 @@ _FIXED = {
     f"{_HOW}(?:all.)?out(?: attacks?)?": _mode("on an all-out attack", "all_out", reach="melee"),
     f"{_HOW}called shots?": _mode("on a called shot", "called"),
     f"{_HOW}(?:single|standard) (?:shot|attack)s?": _mode("on a single attack", "single"),
-    f"{_HOW}semi.?auto(?: bursts?| fire)?": _mode("on semi-auto", "semi", reach="ranged"),
+    f"{_HOW}semi(?:.?auto)?(?: bursts?| fire)?": _mode("on semi-auto", "semi", reach="ranged"),
     f"{_HOW}full.?auto(?: bursts?| fire)?": _mode("on full auto", "full", reach="ranged"),
     f"{_HOW}(?:aim|aiming|aimed(?: shots?)?)": _attack("when aiming", lambda now: now.attack.aim != "none"),
     f"{_HOW}(?:(?:wielding |fighting )?(?:two|2|both) weapons|dual.wielding|two.weapon fighting)": _attack(
@@ -182,7 +188,12 @@ def split_clauses(text: str) -> tuple[str, tuple[Clause, ...]]:
         if in_a_name and piece.startswith(("in ", "at ", "on ")) and not _fixed(_FILLER.sub("", piece)):
             piece = piece if " or " in piece else f"{clauses.pop()} {piece}"
         clauses.append(piece)
-    return head, tuple(map(_any_of, clauses))
+    return head, tuple(_whose(_any_of(each), each) for each in clauses)
+
+
+def _whose(clause: Clause, written: str) -> Clause:
+    either = clause in (IN_MELEE, AT_RANGE) or written.startswith(("against", "from", "at ", "in "))
+    return replace(clause, by_them=True) if clause.about is About.ATTACK and not either else clause
 
 
 def _any_of(written: str) -> Clause:
@@ -290,7 +301,7 @@ def _against(name: str) -> Clause:
             f"against a foe who is {name}", About.FOE, lambda now: state in now.foe.conditions, {}, never
         )
     doubt = ""
-    if _is_a_phrase(name):
+    if _is_a_phrase(name) or re.fullmatch(f"{_FOES}|cover|fire|armour|everyone|anyone|attacks?", name):
         doubt = f"“{shown(name)[:40]}” is no name, kind or trait of a creature. If it is, put it in quotes"
     words = f"against a foe who has “{shown(name)}” in their name, kind or traits"
     return Clause(words, About.FOE, lambda now: _is_among(name, _called(now.foe)), doubt=doubt)

@@ -83,7 +83,22 @@ class Perk:
 
     def __str__(self) -> str:
         said = self.does.format(amount=self.amount, subject=self.named or self.subject)
-        return " ".join([said, *(clause.words for clause in self.when)]) + "."
+        words = [each.words for each in self.when]
+        if self.reacts:
+            words = [
+                f"when attacked {each.words}" if each.about is About.ATTACK else each.words
+                for each in self.when
+            ]
+        return " ".join([said, *words]) + "."
+
+    @property
+    def reacts(self) -> bool:
+        """Whether the attack that its clauses speak of is one on them."""
+        return self.does in _ATTACKED or (self.does in _TESTS and self.subject in {"dodge", "parry"})
+
+    @property
+    def attacks(self) -> bool:
+        return self.does in _ATTACKING or (self.does in _TESTS and self.subject in _TESTS_TO_HIT)
 
 
 _CHARACTERISTICS = {plain(name): each for each in Characteristic for name in (each.value, each.label)}
@@ -107,12 +122,19 @@ _SPELLINGS = {
     r"\b(?:when|while) (?:fighting|attacking) (?=with |in |at |against )": "",
     r"\bto-hit\b": "to hit",
     r"\bdmg\b": "damage",
+    r"(?<=\d )ap\b": "armour",
+    r" (?:on|to) (?:all|every) locations?": "",
+    r"\b(?:with|wielding|using) (?:two|a pair of|both) (?=pistols|melee)": "with two weapons with ",
     r",? \(?(?:rounded|rounding) up\)?": "",
     r"\b(targets?|foes?|enemies) (?:in|behind) cover": r"covered \1",
 }
 _OPENINGS = {
     r"(?:you |they )?(?:can |may )?": "",
     r"(?:gain|get|has|have|suffer|take|deal|do|does|grant|give)s? (?:an? )?": "",
+    r"(?:cannot|can't|can’t|never) be ": "immune to being ",
+    r"(?:enemies|foes|attackers) (?:get|take|suffer|have|are at) (.+?) to hit(?: me| you| them)?": (
+        r"\1 to be hit"
+    ),
     r"(?:adds?|plus) \+?": "+",
     r"(?:subtracts?|minus) ": "-",
     r"(?:an? |one |1 )?(?:extra|additional|second|more) (?=dodge|parry|reaction)": "+1 ",
@@ -124,6 +146,7 @@ _OPENINGS = {
 _NEXT = re.compile(
     r"(?:,? and|,| but|\.) (?=[+-] ?\w|(?:can |may )?(?:ignores?|reroll|immune|gains?|adds?|no penalty) )"
 )
+_SPECIALIST = re.compile("Lore|Operate|Navigat|Trade|Drive|Pilot|Ciphers|Performer|Tongue|Language|Tactics")
 _LIST = re.compile(r",? (?:and|or|&) |, |/")
 _NUMBERS = {
     "hit|attacks?|attack (?:roll|test)s?|hit rolls?": Does.HIT,
@@ -131,7 +154,7 @@ _NUMBERS = {
     "pen|armour pen": Does.PEN,
     "be hit|being hit|(?:enemy|enemies'?|incoming) (?:attacks|to hit)|hit (?:me|you|them)": Does.BE_HIT,
     "damage (?:taken|received|suffered)|incoming damage": Does.TAKEN,
-    "initiative(?: rolls?)?|init": Does.INITIATIVE,
+    "initiative(?: rolls?| tests?)?|init": Does.INITIATIVE,
     "(?:m |metres? |meters? )?(?:of |to )?(?:move|movement|speed)": Does.MOVEMENT,
 }
 PENALTIES = {  # by the labels of their terms
@@ -184,6 +207,8 @@ def _read(part: str) -> list[Perk]:
     )
     part = re.sub(r"\b(immune|immunity) (?:from|against)\b", r"\1 to", part)
     part = re.sub(r"\b(?:in|at) (?:the )?(head|body|arms|legs)\b", r"on \1", part)
+    if re.search(r"\b\d+ (?:round|turn)s?\b", part):
+        raise Refused("A perk has no duration. Make it a condition in the library, which lasts for rounds.")
     head, when = split_clauses(part)
     return [replace(perk, when=(*perk.when, *when)) for perk in _heads(head)]
 
@@ -235,6 +260,7 @@ def _added(found: re.Match[str]) -> Iterator[Perk]:
     what, does = found["what"], Does.TEST
     if degrees := re.fullmatch(r"(?:degrees?|dos) (?:on|to|for) (?:successful |passed )?(.+)", what):
         what, does = degrees[1], Does.DEGREES
+    what = re.sub(r"(,| and) (?:the )?(?=head|body|arms|legs)", r"\1 armour on ", what)
     for each in _LIST.split(what):
         each = re.sub("^(?:to|on) ", "", each)
         yield replace((does is Does.TEST and _number(each)) or _test(does, each), amount=amount)
@@ -341,13 +367,13 @@ def fault_in(text: str, who: Profile | None = None, *, on_weapon: bool = False) 
     return ""
 
 
-def _is_attacking(perk: Perk) -> bool:
-    return perk.does in _ATTACKING or (perk.does in _TESTS and perk.subject in _TESTS_TO_HIT)
-
-
 def _why_not_here(perk: Perk, who: Profile | None, on_weapon: bool) -> str:
-    if on_weapon and not (_is_attacking(perk) or (perk.does is Does.TEST and perk.subject == "parry")):
+    if on_weapon and not (perk.attacks or (perk.does is Does.TEST and perk.subject == "parry")):
         return "a weapon’s perk counts only when it attacks or parries. Put this on a talent or an item"
+    skill, bracket, _ = perk.named.partition(" (")
+    has_it = who and perk.subject in map(plain, who.skills)
+    if perk.does in _TESTS and bracket and in_any_line(skill) and not (has_it or _SPECIALIST.search(skill)):
+        return f"{skill} has no specialities. Leave out the brackets, or write a reminder"
     for clause in perk.when:
         if clause.doubt:
             return clause.doubt
@@ -372,8 +398,11 @@ def _why_never(perk: Perk) -> str:
 
 def _why_apart(perk: Perk, clause: Clause) -> str:
     """Why that clause means nothing for what the perk changes."""
-    reacting = perk.does in _ATTACKED or (perk.does in _TESTS and perk.subject in {"dodge", "parry"})
-    if clause.about in {About.ATTACK, About.FOE} and not (_is_attacking(perk) or reacting):
+    if clause.by_them and perk.reacts:
+        return (
+            "the site cannot tell how they are fighting when attacked. A perk to Parry can go on the weapon"
+        )
+    if clause.about in {About.ATTACK, About.FOE} and not (perk.attacks or perk.reacts):
         return f"“{clause.words}” goes only with making an attack, reacting to one, or the damage taken"
     if clause.about is About.PURPOSE and (perk.does not in _TESTS or perk.subject == ATTACKS):
         return f"“{clause.words}” goes only with a test of a characteristic or a skill"

@@ -12,7 +12,6 @@ from rules.d100.character.weapon import Weapon
 from rules.d100.effects.effect import Effect, Step, half
 from rules.d100.effects.perk_clauses import ONCE, Occasion
 from rules.d100.effects.perk_language import ALL_TESTS, ATTACKS, Does, Perk, usable_perks
-from rules.d100.effects.perk_language import read_perks as read_perks
 from rules.d100.ruleset import EffectKind, Ruleset
 from rules.story import Term
 

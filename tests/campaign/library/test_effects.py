@@ -4,9 +4,11 @@ import pytest
 from django.urls import reverse
 
 from campaign.characters.editor.perks import Builder
+from campaign.characters.editor.weapons import WeaponForm
 from rules.d100.character.weapon import Weapon
 from rules.d100.checks.trial import prepare
 from rules.d100.effects.perk_language import fault_in
+from tests.campaign.archive.moving import pack, unpack
 
 
 def address(table, name="edit_effect"):
@@ -39,7 +41,7 @@ def test_a_talent_of_the_groups_own_counts_is_read_by_players_and_is_undone_alon
     assert (needs(table), [each.name for each in rules_of(table).library]) == (30, ["Hex"])
 
 
-def test_a_condition_of_the_groups_own_counts_shows_and_runs_out(table):
+def test_a_condition_of_the_groups_own_counts_shows_and_is_taken_off(table):
     table.give("Vex", wp=30)
     saves(table, name="Shaken", kind="condition", perk="-10 to all tests", rounds=3)
     assert 'value="own:Shaken"' in table.player.client.get(table.sheet("Vex")).text
@@ -93,3 +95,30 @@ def test_a_stored_perk_that_can_never_apply_is_flagged_on_the_sheet(table):
     table.give("Vex", weapons=(Weapon("Knife", perk="+10 to Charm"),))
     url = reverse("characters:full_sheet", args=[table.campaign.pk, table.id("Vex")])
     assert "Knife: “+10 to Charm tests” could never apply" in table.player.reads(url)
+
+
+def test_only_a_perk_that_is_typed_anew_is_refused():
+    stored = {"perk": "+10 to Charm"}
+    forms = [
+        WeaponForm("w", {"w-perk": typed}, stored, new=False) for typed in ("+10 to Charm", "+20 to Charm")
+    ]
+    assert ["perk" in form.errors for form in forms] == [False, True]
+
+
+def test_a_condition_counts_down_and_a_reminder_comes_at_its_step(table):
+    saves(
+        table, name="Shaken", kind="condition", rounds=3, reminder="Describe the tremor.", step="end of turn"
+    )
+    name = "Vex"
+    table.gm.adjusts(name, "afflict", condition="own:Shaken")
+    while table.turn[1] != name:
+        table.gm.ends_turn()
+    table.gm.ends_turn()
+    assert table[name].own_conditions == {"Shaken": 2}
+    assert "Shaken: Describe the tremor." in table.gm.reads(table.log)
+
+
+def test_the_library_travels_in_an_archive(table):
+    saves(table, name="Shaken", kind="condition", perk="-10 to all tests", rounds=3)
+    rules, gm = rules_of(table), table.campaign.memberships.get(role="gm").user
+    assert unpack(pack(table.campaign), gm).ruleset.library == rules.library != ()

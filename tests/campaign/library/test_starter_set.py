@@ -6,7 +6,7 @@ from campaign.play.models import Action
 from campaign.website.demo import PARTY
 from rules.d100.character.skills import skills_of
 from rules.d100.effects.in_play import Standing, standing
-from rules.d100.effects.perks import read_perks
+from rules.d100.effects.perk_language import read_perks
 from rules.d100.ruleset import EffectKind, Ruleset
 from tests.campaign.library.shelf import armoury_items, at, bestiary
 

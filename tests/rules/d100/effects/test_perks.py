@@ -93,6 +93,10 @@ def test_armour_is_the_best_piece_worn_plus_any_that_adds():
         ("ignore long range in melee", "never go together"),
         ("+10 to hit while stunned", "nobody can act"),
         ("+10 to Dodge while dead", "rolls anything"),
+        ("+10 to Parry with swords", "can go on the weapon"),
+        ("+10 to hit against enemies", "no name, kind or trait"),
+        ("+10 to Awareness (sight)", "no specialities"),
+        ("-10 to all tests for 3 rounds", "Make it a condition"),
         ("+0 damage", "adds nothing"),
         ("+10 to hit with style", "no kind of weapon"),
         ("+10 to hit against anyone who has fled", "no name, kind or trait"),
@@ -139,7 +143,7 @@ SAID = {
     ],
     "+1 to Dodge tests.": ["+1 Dodge", "Dodge +1", "+1% on all Dodge tests"],
     "+10 to Dodge tests. +10 to Parry tests.": ["+10 to Dodge and Parry", "+10 Dodge, +10 Parry"],
-    "−2 to the damage that they take from each hit with weapons that do energy damage.": [
+    "−2 to the damage that they take from each hit when attacked with weapons that do energy damage.": [
         "-2 damage taken from energy weapons",
         "takes 2 less damage from energy attacks",
         "reduce incoming damage by 2 from energy weapons",
@@ -155,6 +159,11 @@ SAID = {
     "+2 to the damage of each hit in melee.": ["+2 melee damage", "deals 2 extra damage when in melee"],
     "+2 to the damage of each hit when charging.": ["+2 damage on a charge", "+2 dmg while charging"],
     "+10 to hit at range.": ["+10 to hit when at range", "+10 to ranged attacks"],
+    "+10 to hit with two weapons with pistol weapons.": ["+10 to hit with two pistols"],
+    "+10 to hit on semi-auto or on full auto.": ["+10 to hit on semi or full auto"],
+    "−10 to attacks on them when attacked at range.": ["enemies get -10 to hit at range"],
+    "+1 to armour on the head. +1 to armour on the body.": ["+1 AP to the head and body"],
+    "Immune to Pinning.": ["cannot be pinned"],
     "Attacks gain Tearing in melee.": ["melee attacks gain Tearing", "gains Tearing in melee"],
     "Immune to Fear. Immune to Pinning.": ["immune to Fear and Pinning"],
 }
