@@ -150,9 +150,13 @@ class Question(forms.Form):
         changed = {
             name: value
             for name, value in self.asked.items()
-            if value is not None and not name.startswith(FIND)
+            if value is not None and not name.startswith(FIND) and not self._starts_blank(name, value)
         }
         return urlencode({name: value for name, value in changed.items() if str(value) != usual[name]})
+
+    def _starts_blank(self, name: str, value: object) -> bool:
+        field = self.fields[name]
+        return value == "" and field.prepare_value(field.initial) is None
 
 
 MOST_OPTIONS = 8

@@ -9,7 +9,7 @@ from rules.d100.character.comrades import shield
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.effects.effect import Effect
-from rules.d100.effects.in_play import effects_of, sprays
+from rules.d100.effects.in_play import effects_of, reshaped_pen, sprays
 from rules.d100.harm.criticals import critical_effect
 from rules.d100.harm.wounds import is_brittle, lose_comrade, toughness_terms, wound
 from rules.d100.ruleset import Ruleset
@@ -48,9 +48,11 @@ def _pen_changes(shot: Shot) -> list[Term]:
 
 def _pierced(shot: Shot, points: int) -> list[Term]:
     """The weapon's Pen and then each effect's, as far as there are points for it to pierce."""
-    pen = shot.attack.wielded.penetration
+    attack = shot.attack
+    reshaped = list(reshaped_pen(attack)) if attack.wielded.pen != attack.weapon.pen else []
+    pen = attack.wielded.penetration - sum([term.value for term in reshaped])
     terms = [Term(PEN, min(pen, points), "damage")]
-    for change in _pen_changes(shot):
+    for change in (*reshaped, *_pen_changes(shot)):
         pen += change.value
         gain = min(max(0, pen), points) - sum([term.value for term in terms])
         terms.append(Term(f"{PEN} from {change.label}", gain, change.rule))

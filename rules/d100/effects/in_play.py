@@ -211,15 +211,26 @@ def ammunition_of(attack: Attack) -> Item | None:
 
 
 def wielded(attack: Attack) -> Weapon:
+    weapon = _loaded(attack)
+    for each in effects_with(attack, weapon).at(Effect.reshape):
+        weapon = each.reshape(attack, weapon)
+    return weapon
+
+
+def reshaped_pen(attack: Attack) -> Iterator[Term]:
+    """What each effect did to the Pen, in making `attack.wielded`."""
+    weapon = _loaded(attack)
+    for each in effects_with(attack, weapon).at(Effect.reshape):
+        before, weapon = weapon, each.reshape(attack, weapon)
+        yield each.term(weapon.penetration - before.penetration)
+
+
+def _loaded(attack: Attack) -> Weapon:
     weapon = attack.weapon
     if loaded := ammunition_of(attack):
         cover = weapon.ignores_cover or loaded.ignores_cover
         weapon = weapon.but(qualities=(*weapon.qualities, *loaded.qualities), ignores_cover=cover)
-    if weapon.depends_on_wielder:
-        weapon = weapon.worked_out(attack.values)
-    for each in effects_with(attack, weapon).at(Effect.reshape):
-        weapon = each.reshape(attack, weapon)
-    return weapon
+    return weapon.worked_out(attack.values) if weapon.depends_on_wielder else weapon
 
 
 def effects_with(attack: Attack, weapon: Weapon) -> Effects:

@@ -1,6 +1,13 @@
 import pytest
 
-from rules.d100.odds import unknown
+from rules.d100.attack import fury
+from rules.d100.odds import damage, unknown
+
+
+@pytest.fixture
+def one_explosion(monkeypatch):
+    monkeypatch.setattr(fury, "MOST_EXPLOSIONS", 1)
+    monkeypatch.setattr(damage, "EXPLOSIONS", 1)
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ from functools import partial
 import pytest
 
 from rules.cases.d100 import read_setup
-from rules.d100.attack import fury
 from rules.d100.attack.declaration import Aim, Attack, Mode
 from rules.d100.attack.procedure import attack
 from rules.d100.attack.to_hit import attack_trial
@@ -16,7 +15,6 @@ from rules.d100.character.comrades import form_unit
 from rules.d100.character.profile import Comrade, Part
 from rules.d100.checks.trial import Result, judge
 from rules.d100.house_rules import Switch
-from rules.d100.odds import damage
 from rules.d100.odds.attack import attack_odds, sampled_odds, seen_in
 from rules.odds.sampling import Sampler
 from tests.rules.odds import icepool_attack
@@ -108,12 +106,6 @@ def assert_matches_the_procedure(declared, choices, given=None):
             lambda: attack(declared, given=given), choices, partial(seen_in, declared), classes
         )
         assert_same_odds(found, true)
-
-
-@pytest.fixture
-def one_explosion(monkeypatch):
-    monkeypatch.setattr(fury, "MOST_EXPLOSIONS", 1)
-    monkeypatch.setattr(damage, "EXPLOSIONS", 1)
 
 
 def rolled(luck):

@@ -74,13 +74,13 @@ def test_a_blow_that_needs_no_test_still_counts_as_the_first_hand():
 
 def test_each_effects_pen_is_named_as_far_as_it_pierces_and_not_to_the_target():
     sniper = brute(bs=50, talents=["Keen Eye"], perks={"Keen Eye": "+3 Pen"})
-    shot = fires(sniper, gun("9", pen=2), at=pc(armour=4, reacts="never")).rolling(attack=34)
+    shot = fires(sniper, gun("9", pen=2, load="Expander"), at=pc(armour=4, reacts="never")).rolling(attack=34)
 
     def pen(lines):
         terms = (term for line in lines if line.sum for term in line.sum.terms)
         return [(term.label, term.value) for term in terms if "Pen" in term.label]
 
-    assert pen(shot.progress.lines) == [("Pen", 2), ("Pen from Keen Eye", 2)]
+    assert pen(shot.progress.lines) == [("Pen", 2), ("Pen from Expander", 1), ("Pen from Keen Eye", 1)]
     assert pen(shot.lines_for("vex")) == [("Pen", 4)]
 
 

@@ -20,7 +20,6 @@ from rules.d100.character.gear import Item
 from rules.d100.character.weapon import Craftsmanship
 from rules.d100.checks.trial import Result, judge, rerolled_by
 from rules.d100.effects.registry import every_effect
-from rules.d100.odds import damage
 from rules.d100.odds.attack import attack_odds, seen_in
 from rules.d100.odds.midway import likely_choices
 from rules.d100.odds.unrevealed import at_a_dummy, chance_to_hit, hits_expected
@@ -34,6 +33,8 @@ EXAMPLES = int(os.environ.get("EXAMPLES", "2"))
 OF_A_CHARACTER = (EffectKind.TALENT, EffectKind.TRAIT)
 DICE_THAT_COUNT = {"damage", "extra_damage", "fury_damage", "jam", "field"}
 NOT_FOR_AN_EFFECT = {"protection that changes as the hits land", "Tearing against a helpless target"}
+
+pytestmark = pytest.mark.usefixtures("one_explosion")
 
 
 def only_changes_numbers(effect):
@@ -144,9 +145,7 @@ def test_the_test_the_reaction_and_protection(line, seed):
 
 @pytest.mark.parametrize("seed", range(EXAMPLES))
 @pytest.mark.parametrize("line", ALL_LINES)
-def test_the_damage_dice(line, seed, monkeypatch):
-    monkeypatch.setattr(fury, "MOST_EXPLOSIONS", 1)
-    monkeypatch.setattr(damage, "EXPLOSIONS", 1)
+def test_the_damage_dice(line, seed):
     luck = random.Random(f"dice {line} {seed}")
     while True:
         declared, given = made_up(luck, line, "1d10+3"), Result(50, luck.randint(1, 50), True, 3)
