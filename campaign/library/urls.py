@@ -11,6 +11,7 @@ urlpatterns = [
     path("starter-set/", views.starter_set, name="starter_set"),
     path("armoury/", views.armoury, name="armoury"),
     path("armoury/copy/", views.copy, {"shelf": Armoury}, name="copy_items"),
+    path("armoury/names/", views.names, name="names"),
     path("armoury/issue/", views.issue_several, name="issue_several"),
     path("armoury/new/", views.edit, name="new_item"),
     path("armoury/<int:item_id>/", views.edit, name="edit_item"),

@@ -5,9 +5,10 @@ from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
-from django.http import Http404, HttpResponse, QueryDict
+from django.http import Http404, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
+from django.utils.functional import cached_property
 
 from campaign.accounts.access import Request
 from campaign.campaigns.access import LARGEST_ID
@@ -15,7 +16,7 @@ from campaign.characters.editor import gear, weapons
 from campaign.characters.editor.fields import PastedNames, complete_with
 from campaign.characters.editor.section import RowForm
 from campaign.characters.models import Character
-from campaign.characters.roster import adversaries, party, played
+from campaign.characters.roster import SHORTLIST, adversaries, matching, party, played
 from campaign.encounters.finding import known_encounters
 from campaign.encounters.firefight import combatants
 from campaign.encounters.firefight.fight import Fight
@@ -55,9 +56,14 @@ class KitForm(forms.Form):
 
     def __init__(self, armoury: Armoury, sent: QueryDict | None = None) -> None:
         super().__init__(sent)
-        self.armoury, names = armoury, dict(armoury.rows().order_by("name", "pk").values_list("name", "pk"))
-        self.ids = {plain(name): pk for name, pk in names.items()}
-        complete_with(self.fields["kit"], names)
+        self.armoury = armoury
+        complete_with(self.fields["kit"], [])
+        names = reverse("library:names", args=[armoury.viewer.campaign.pk])
+        self.fields["kit"].widget.attrs["data-completes-from"] = names
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return {plain(name): pk for name, pk in self.armoury.rows().values_list("name", "pk")}
 
     def find(self, name: str) -> Weapon | Item | None:
         pk = self.ids.get(plain(name))
@@ -80,6 +86,13 @@ def armoury(request: Request, viewer: Viewer) -> HttpResponse:
         "kit": bearer and KitForm(Armoury(viewer)),
     }
     return render_live(request, viewer, "library/armoury.html", context)
+
+
+@page
+def names(request: Request, viewer: Viewer) -> HttpResponse:
+    """For completing what is being typed."""
+    found = matching(Armoury(viewer).rows(), request.GET.get("q", "")).order_by("name", "pk")
+    return JsonResponse(list(found.values_list("name", flat=True)[:SHORTLIST]), safe=False)
 
 
 @tap

@@ -1,5 +1,6 @@
 // A field with data-completes offers those names for the entry that is being typed.
 // data-joiner is what follows an entry; without one, the field holds a single name.
+// With data-completes-from, there are too many to send with the page, and that address searches them.
 (() => {
   "use strict";
 
@@ -25,9 +26,8 @@
     return { typed, start: before.length - typed.length, end: before.length };
   }
 
-  function matches(typed) {
+  function matches(typed, names) {
     const wanted = plain(typed);
-    const names = JSON.parse(field.dataset.completes);
     if (!wanted || names.some((name) => plain(name) === wanted)) return [];
     const first = names.filter((name) => plain(name).startsWith(wanted));
     const later = names.filter((name) => wanted.length > 2 && plain(name).indexOf(wanted) > 0);
@@ -54,11 +54,21 @@
     close();
   }
 
-  document.addEventListener("input", ({ target }) => {
+  async function namesFor(typed) {
+    const { completes, completesFrom } = field.dataset;
+    if (!completesFrom || !typed) return JSON.parse(completes);
+    const answer = fetch(`${completesFrom}?${new URLSearchParams({ q: typed })}`);
+    return answer.then((response) => response.json()).catch(() => []);
+  }
+
+  document.addEventListener("input", async ({ target }) => {
     close();
     if (!target.dataset?.completes) return;
     field = target;
-    const options = matches(entry().typed).map((name, number) =>
+    const { typed } = entry();
+    const names = await namesFor(typed);
+    if (document.activeElement !== target || entry().typed !== typed) return;
+    const options = matches(typed, names).map((name, number) =>
       Object.assign(document.createElement("li"), { id: `completion-${number}`, role: "option", textContent: name }),
     );
     if (!options.length) return;

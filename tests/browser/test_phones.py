@@ -1,5 +1,6 @@
 """What fingers and phones do differently."""
 
+import re
 from urllib.parse import parse_qs
 
 from django.urls import reverse
@@ -84,3 +85,19 @@ def test_words_fit_a_roll_button_and_the_editors_labels(table, player, phone):
     sheet.goto(f"{sheet.url}edit/")
     sheet.evaluate("document.querySelectorAll('main details').forEach((each) => (each.open = true))")
     assert sheet.evaluate(SPILLING, "#editor .field > label") == []
+
+
+def test_gear_and_talents_complete_as_they_are_typed(table, player, phone):
+    table.gm.taps(reverse("library:starter_set", args=[table.campaign.pk]))
+    page = phone(player, reverse("library:armoury", args=[table.campaign.pk]))
+    kit = page.get_by_label("Add several at once")
+    kit.press_sequentially("Rope, slug car")
+    page.get_by_role("option", name="Slug carbine").tap()
+    expect(kit).to_have_value("Rope, Slug carbine, ")
+
+    page.goto(table.sheet("Vex") + "edit/")
+    talents = page.get_by_label("Talents", exact=True)
+    talents.fill("")
+    talents.press_sequentially("mighty")
+    page.get_by_role("option", name="Mighty Shot").tap()
+    expect(talents).to_have_value(re.compile("^Mighty Shot"))

@@ -33,7 +33,9 @@ def test_a_pick_outside_the_row_is_refused(table):
 
 def test_traits_and_fear_reach_the_sheet(table):
     new_npc(table, {"nature-traits": "Crawler, Dark Sight", "nature-fear": "2"})
-    assert "Traits Crawler, Dark Sight Fear 2" in table.gm.reads(table.sheet("Magus"))
+    page = table.gm.reads(table.sheet("Magus"))
+    assert "Crawler automatic Dark Sight automatic" in page
+    assert "Fear 2" in page
 
 
 def test_the_highest_row_holds():

@@ -118,6 +118,7 @@ ROUTES = [
     ("library:remove_effect", "POST", GM),
     ("library:armoury", "GET", MEMBERS),
     ("library:issue", "POST", MEMBERS),  # to a character whom they play
+    ("library:names", "GET", MEMBERS),
     ("library:issue_several", "POST", MEMBERS),  # likewise
     ("library:new_item", "GET", GM),
     ("library:edit_item", "GET", GM),
