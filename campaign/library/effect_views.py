@@ -33,6 +33,7 @@ MOMENTS = {
     Moment.ATTACK: "when they attack",
     Moment.ATTACKED: "when they are attacked",
     Moment.WOUNDED: "when they are wounded",
+    Moment.POWER: "when they use a power",
     Moment.TEST: "at each of their tests",
     Moment.INITIATIVE: "at initiative",
     Moment.START_OF_TURN: "as their turn starts",

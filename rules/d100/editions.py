@@ -141,6 +141,7 @@ class Edition(Record, frozen=True):
     into_melee: Annotated[int, _modifier("Circumstances", "Shooting into melee")] = -20
     unbraced: Annotated[int, _modifier("Circumstances", "A Heavy weapon, unbraced")] = -30
     off_hand: Annotated[int, _modifier("Circumstances", "One weapon, in the off hand")] = -20
+    one_handed: Annotated[int, _modifier("Circumstances", "A Basic weapon, in one hand")] = -20
     darkness: Annotated[int, _modifier("Circumstances", "Shooting in darkness")] = -30
     darkness_in_melee: Annotated[int, _modifier("Circumstances", "Striking in darkness")] = -20
     stunned: Annotated[int, _modifier("Circumstances", "Target stunned")] = 20

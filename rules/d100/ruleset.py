@@ -37,6 +37,7 @@ class Moment(StrEnum):
     ATTACK = "attack"
     ATTACKED = "attacked"
     WOUNDED = "wounded"
+    POWER = "power"
     INITIATIVE = "initiative"
     START_OF_TURN = "start of turn"
     END_OF_TURN = "end of turn"

@@ -34,7 +34,7 @@ from rules.d100.effects.registry import every_effect
 from rules.d100.harm.by_hand import usually_uncovered
 
 Choices = Iterable[tuple[Any, str]]
-_RARE = {Circumstance.OFF_HAND, Circumstance.DARKNESS}
+_RARE = {Circumstance.OFF_HAND, Circumstance.ONE_HANDED, Circumstance.DARKNESS}
 
 
 @dataclass(frozen=True)

@@ -23,10 +23,11 @@ from rules.d100.attack.squad import Salvo, salvo
 from rules.d100.attack.to_hit import hits_scored
 from rules.d100.character.profile import Profile, Reacts
 from rules.d100.checks.trial import Result
-from rules.d100.odds.attack import attack_odds, salvo_odds
+from rules.d100.odds.attack import attack_odds, odds_at_a_dummy, salvo_odds
 from rules.d100.odds.midway import Midway, likely_choices
 from rules.d100.odds.unrevealed import at_a_dummy, chance_to_hit, hits_expected
 from rules.d100.ruleset import Ruleset
+from rules.odds.sampling import Sampler
 from rules.questions import YES, Choice, Procedure, Question
 from rules.story import counted
 
@@ -39,9 +40,16 @@ def _knows(viewer: Viewer, *people: Profile) -> bool:
     return all(viewer.is_in(who.confidants) for who in people)
 
 
+def _for_a_chip(declared: Attack) -> Sampler:
+    """As many blows are played, however many an attack has."""
+    return sampler(RUNS_A_CHIP // len(blows_of(declared)))
+
+
 def _rolled(declared: Attack, given: Result | None = None) -> str:
     bare = at_a_dummy(declared)
-    return f"{mean_of(attack_odds(bare, likely_choices(bare), sampler(RUNS_A_CHIP), given=given))} damage"
+    choices, few = likely_choices(bare), _for_a_chip(bare)
+    odds = attack_odds(bare, choices, few, given=given) if given else odds_at_a_dummy(bare, choices, few)
+    return f"{mean_of(odds)} damage"
 
 
 def chip_hint(viewer: Viewer, declared: Attack) -> str:
@@ -55,7 +63,7 @@ def _chip_odds(declared: Attack, *, known: bool) -> str:
     hit = f"{percent(chance_to_hit(declared))} hit"
     if not known:
         return f"{hit} · {average(hits_expected(declared))} hits\n{_rolled(declared)}"
-    odds = attack_odds(declared.but(caught=()), likely_choices(declared), sampler(RUNS_A_CHIP))
+    odds = attack_odds(declared.but(caught=()), likely_choices(declared), _for_a_chip(declared))
     return f"{hit} · {chance_of(odds, 'drop')} drop\n{mean_of(odds)} wounds"
 
 
@@ -63,7 +71,8 @@ def plan_hint(viewer: Viewer, attacks: Sequence[Attack]) -> str:
     first, hit = attacks[0], f"{percent(chance_to_hit(*attacks))} to hit"
     if not _knows(viewer, *(each.target for each in attacks)):
         bare = [at_a_dummy(each) for each in attacks]
-        damage = mean_of(salvo_odds(bare, likely_choices(bare[0]), sampler(RUNS)))
+        usual = likely_choices(bare[0]), sampler(RUNS)
+        damage = mean_of(salvo_odds(bare, *usual) if bare[1:] else odds_at_a_dummy(bare[0], *usual))
         hits = average(hits_expected(*attacks))
         return f"{hit} · {hits} hits · {damage} damage\nOn average, before any defence."
     choices = likely_choices(first)
@@ -161,6 +170,7 @@ def declared(rules: Ruleset, fight: Fight, strike: Strike) -> Attack:
         caught=tuple(map(fight.combatant, strike.caught)),
         round=fight.turn.round,
         rolls_blind=attacker.is_pc,
+        keeps_secrets=True,
         **strike.besides(
             "attacker", "weapon", "off_hand", "ammunition", "target", "helpers", "caught", "found"
         ),

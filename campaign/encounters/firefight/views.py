@@ -20,6 +20,7 @@ from campaign.play.projection import entries_of, open_cards
 from campaign.play.undo import next_to_undo
 from campaign.play.unfinished import minding_unfinished
 from campaign.play.viewer import Viewer
+from rules.d100.actions.loading import loads_for
 from rules.record import Refused
 
 LOG_ON_SCREEN = 12
@@ -85,6 +86,7 @@ def attack(request: Request, viewer: Viewer, encounter_id: int, by: str) -> Http
     again = run_again(request, viewer, MakeAttack)
     form = AttackForm(viewer, fight, by, sent(request), driver.plan_of(again) if again else None)
     sheet = reverse("characters:character", args=[viewer.campaign.pk, form.leader.id])
+    needy = [] if form.is_squad else [each for each in form.leader.weapons if each.jammed or each.ammo == 0]
     return plan_page(
         request,
         viewer,
@@ -93,9 +95,7 @@ def attack(request: Request, viewer: Viewer, encounter_id: int, by: str) -> Http
         "firefight/attack.html",
         {
             "name": fight.slots[by].name if form.is_squad else form.leader.name,
-            "needy": []
-            if form.is_squad
-            else [each for each in form.leader.weapons if each.jammed or each.ammo == 0],
+            "needy": [(each, loads_for(form.rules, form.leader, each)) for each in needy],
             "url": sheet,
         },
         encounter=fight.encounter,

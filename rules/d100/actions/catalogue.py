@@ -10,7 +10,7 @@ from rules.d100.actions.attempts import (
     fall_on_100,
     wear_disguise,
 )
-from rules.d100.actions.feats import FRENZIED, CalmDown, DisarmFoe, enrage
+from rules.d100.actions.feats import FRENZIED, BackDown, CalmDown, DisarmFoe, enrage
 from rules.d100.actions.grapples import BreakGrapple, KeepGrapple, StartGrapple
 from rules.d100.actions.half_actions import FULL, HALF
 from rules.d100.actions.hurts import Drop, Fall, SelfHarm, Tire
@@ -124,6 +124,13 @@ IN_A_FIGHT = (
         (Ask.TARGET,),
         halves=FULL,
         talent="Disarm",
+    ),
+    ReadyAction(
+        "back-down",
+        "Leave the fight",
+        "Willpower, for the Fearless to back down.",
+        BackDown(),
+        talent="Fearless",
     ),
     ReadyAction(
         "frenzy",

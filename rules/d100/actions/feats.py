@@ -1,4 +1,4 @@
-"""Ready-made actions that talents allow: disarming someone, and going into a Frenzy and out of it."""
+"""Ready-made actions that talents allow: disarming, backing down, and going into a Frenzy and out of it."""
 
 from rules.d100.actions.attempts import check_able
 from rules.d100.actions.scene import Changed, Method, Scene
@@ -61,6 +61,22 @@ def _named_apart(weapon: Weapon, owner: Profile) -> Weapon:
     taken = {each.name for each in owner.weapons}
     names = (weapon.name, *(f"{weapon.name[:70]} {number + 2}" for number in range(len(taken))))
     return weapon.but(name=next(name for name in names if name not in taken))
+
+
+class BackDown(Method):
+    def trial(self, scene: Scene) -> Trial:
+        check_able(scene.actor)
+        adjusted = scene.adjustments(scene.rules)
+        return prepare(scene.rules, scene.actor, Characteristic.WP, adjusted, purposes=("retreat",))
+
+    def play(self, scene: Scene) -> Changed:
+        who = yield from scene.paid_for(scene.rules, scene.actor)
+        result, who = yield from take_test(
+            scene.rules, who, self.trial(scene), degree_matters=lambda _: False
+        )
+        told = f"{who} may leave the fight." if result.success else f"{who} will not leave the fight."
+        yield Line(told, Tone.GOOD if result.success else Tone.BAD, audience=who.witnesses)
+        return [who]
 
 
 def _frenzy_of(who: Profile) -> str:

@@ -10,6 +10,8 @@ from rules.d100.effects.registry import every_effect
 from rules.d100.ruleset import Ruleset
 from rules.record import Refused
 
+LOADS_IN_A_SELECTOR = 3
+
 
 def _settings(rules: Ruleset, weapon: Weapon) -> list[str]:
     loads = (each for each in every_effect() if issubclass(each, Ammunition) and rules.line in each.lines)
@@ -39,15 +41,33 @@ def _set_to(rules: Ruleset, who: Profile, weapon: Weapon, load: str) -> Weapon:
     )
 
 
+def _rounds_of(rules: Ruleset, weapon: Weapon, load: str) -> str:
+    """A las setting fires ordinary ones."""
+    return "" if load in _settings(rules, weapon) else load
+
+
+def _has_selector(rules: Ruleset, who: Profile, weapon: Weapon) -> bool:
+    return not halves_for(rules, who, "change_load", FULL, holding(rules, who, weapon).effects)
+
+
+def _held(rules: Ruleset, weapon: Weapon) -> list[str]:
+    """The rounds that are in it, the latest first."""
+    return list(dict.fromkeys((_rounds_of(rules, weapon, weapon.fires), *weapon.spare_loads)))
+
+
 def needs_a_reload(rules: Ruleset, who: Profile, weapon: Weapon, load: str) -> bool:
     """Moving a switch does not."""
-    if {weapon.fires, load} <= {"", *_settings(rules, weapon)}:
-        return False
-    return halves_for(rules, who, "change_load", FULL, holding(rules, who, weapon).effects) > 0
+    held, wanted = _held(rules, weapon), _rounds_of(rules, weapon, load)
+    if not _has_selector(rules, who, weapon):
+        return wanted != held[0]
+    return len({*held, wanted}) > LOADS_IN_A_SELECTOR
 
 
 def loaded_with(rules: Ruleset, who: Profile, weapon: Weapon, load: str) -> Weapon:
     changed = _set_to(rules, who, weapon, load)
+    if _has_selector(rules, who, weapon):
+        spare = [each for each in _held(rules, weapon) if each != _rounds_of(rules, weapon, load)]
+        changed = changed.but(spare_loads=tuple(spare[: LOADS_IN_A_SELECTOR - 1]))
     clip = clip_of(rules, who, changed)
     if not needs_a_reload(rules, who, weapon, load):
         return changed.but(ammo=min(weapon.ammo, clip)) if clip and weapon.ammo else changed

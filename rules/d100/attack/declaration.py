@@ -90,6 +90,7 @@ class Circumstance(StrEnum):
     WHOLLY_COVERED = "wholly_covered"  # so cover counts against a blow or a spray too
     UNBRACED = "unbraced"  # a Heavy weapon is braced unless this is said
     OFF_HAND = "off_hand"  # with one weapon; two have a penalty of their own
+    ONE_HANDED = "one_handed"  # a Basic weapon, as it always is beside a second weapon
     DARKNESS = "darkness"
 
     @property
@@ -103,6 +104,7 @@ _CIRCUMSTANCE_LABELS = {
     Circumstance.WHOLLY_COVERED: "cover hides the whole target",
     Circumstance.UNBRACED: "unbraced",
     Circumstance.OFF_HAND: "off hand",
+    Circumstance.ONE_HANDED: "in one hand",
     Circumstance.DARKNESS: "darkness",
 }
 
@@ -135,6 +137,7 @@ class Attack(Manner, frozen=True, kw_only=True, dict=True):
     psychic: bool = False  # the weapon is a power's
     rating_used: Small | None = None  # of psy rating, by a power that is held back or pushed
     rolls_blind: bool = False  # the attacker must not learn from the questions whom a blast has caught
+    keeps_secrets: bool = False  # players read it, so its sums must not give the target's sheet away
     round: Amount = 1  # 0 is before initiative, when nothing is used up
 
     @cached_property

@@ -20,6 +20,12 @@ from rules.story import Line, Sum, Term, Tone, both, counted, first_allowed
 PEN = "Pen"
 
 
+def named_damage(attack: Attack) -> list[Term]:
+    """The psy rating and bonuses in the weapon's formula."""
+    named = read_damage(attack.weapon.damage).added.times
+    return [Term(name, times * attack.values[name], "damage") for name, times in named]
+
+
 def added_damage(shot: Shot) -> list[Term]:
     """What every hit gains, beside its dice and the weapon's modifier."""
     attack = shot.attack
@@ -27,10 +33,9 @@ def added_damage(shot: Shot) -> list[Term]:
     muscled = attack.rules.numbers.grenades_add_sb if weapon.is_grenade else not weapon.is_gun
     muscled = muscled and not weapon.names_strength
     strength = bonus(attack.rules, attack.attacker, Characteristic.S) if muscled else 0
-    named = read_damage(weapon.damage).added.times
     return [
         Term("SB", strength, "damage"),
-        *(Term(name, times * attack.values[name], "damage") for name, times in named),
+        *named_damage(attack),
         *(term for each in attack.effects.at(Effect.damage) for term in each.damage(shot)),
     ]
 

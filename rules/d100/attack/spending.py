@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rules.d100.actions.half_actions import FULL, HALF, halves_for, overspending
+from rules.d100.actions.loading import needs_a_reload
 from rules.d100.attack.declaration import Aim, Attack, Mode, Shot, is_trained, two_weapons_like
 from rules.d100.attack.to_hit import rounds_fired
 from rules.d100.character.body import lost_hands
@@ -60,7 +61,8 @@ _FULL_ACTIONS = {Mode.CHARGE, Mode.ALL_OUT, Mode.CALLED, Mode.SUPPRESS_SEMI, Mod
 def halves_taken(attack: Attack) -> int:
     """Of the attacker, and of each helper. An aim that cannot share the attack's turn was taken before it."""
     numbers = attack.rules.numbers
-    if attack.aim is Aim.HALF:
+    taken = (each for each in attack.effects.at(Effect.offer) if each.name in attack.using)
+    if attack.aim is Aim.HALF or any(each.fills_the_turn and each.offer(attack) for each in taken):
         return FULL
     usual = (
         FULL if attack.mode in _FULL_ACTIONS else HALF if attack.mode is Mode.SINGLE else numbers.burst_halves
@@ -78,15 +80,27 @@ def _talents_lacked(attack: Attack) -> Iterator[str]:
     return (talent for way, talent in needed.items() if not is_trained(attack.rules, attack.attacker, way))
 
 
+def _changes_load_slowly(attack: Attack) -> bool:
+    """Whether it fires other ammunition than the sheet has in it, with no switch for that."""
+    who, weapon = attack.attacker, attack.weapon
+    held = next((each for each in who.weapons if each.name == weapon.name), weapon)
+    changed = weapon.ammunition and weapon.ammunition != held.ammunition
+    return bool(changed) and needs_a_reload(attack.rules, who, held, weapon.ammunition)
+
+
 def attack_warnings(attack: Attack) -> Iterator[Line]:
     """What the attacker's effects have to say, and at most one about the turn of each who takes part."""
     if lacked := " and ".join(_talents_lacked(attack)):
         yield Line(f"{attack.attacker} lacks {lacked}.", Tone.NOTE, audience=attack.attacker.confidants)
     for each in attack.effects.at(Effect.warnings):
         for words in each.warnings(attack):
-            yield Line(words, Tone.NOTE, audience=attack.attacker.confidants)
+            own = attack.attacker.confidants
+            yield words if isinstance(words, Line) else Line(words, Tone.NOTE, audience=own)
     if attack.off_hand and (lost := lost_hands(attack.attacker)):
         words = f"Two weapons need two hands, and {attack.attacker} has this injury: {lost[0]}."
+        yield Line(words, Tone.NOTE, audience=attack.attacker.confidants)
+    if _changes_load_slowly(attack):
+        words = f"Changing to {attack.weapon.ammunition} takes a reload, which this attack does not count."
         yield Line(words, Tone.NOTE, audience=attack.attacker.confidants)
     yield from reminders(attack.effects, attack.attacker, Moment.ATTACK)
     halves = halves_taken(attack)

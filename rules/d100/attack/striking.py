@@ -11,6 +11,7 @@ from rules.d100.attack.reaction import defend
 from rules.d100.attack.spending import jam_stands
 from rules.d100.character.body import Location, body_picture, first_location, locations
 from rules.d100.character.profile import Profile
+from rules.d100.character.uses import HIT
 from rules.d100.checks.trial import ALWAYS_FAILS, Trial
 from rules.d100.effects.effect import Effect
 from rules.d100.effects.in_play import hits_several, left_to_the_gm, sprays
@@ -130,6 +131,8 @@ def _land_all(
             shot.but(landed=tuple(hits)), target, place, dice, terms, fury=righteous
         )
         hits.append(hit)
+    if attack.target_effects.at(Effect.armour_against):  # which may count the hits of a round
+        target = target.using(HIT, attack.round, len(hits))
     yield _drawn(attack.rules, toll(before, target), target, places)
     target = yield from wear_cover(shot, target, hits)
 

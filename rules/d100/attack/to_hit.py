@@ -201,6 +201,7 @@ def _manner(attack: Attack) -> Iterator[Term]:
     yield Term(attack.mode.label, attack.mode.modifier(attack.rules), "attacks")
     if attack.off_hand:
         yield Term("two weapons", numbers.two_weapons, "two_weapons")
+        yield Term(Circumstance.ONE_HANDED.label, _in_one_hand(attack), "circumstances")
     if attack.aim is not Aim.NONE:
         yield Term("aim", getattr(numbers, f"{attack.aim}_aim"), "circumstances")
     if band is not Band.NORMAL and not attack.engaged:
@@ -209,7 +210,12 @@ def _manner(attack: Attack) -> Iterator[Term]:
 
 def circumstances_of(attack: Attack) -> list[Circumstance]:
     """Those that can change it."""
-    hindrances = (Circumstance.UNBRACED, Circumstance.OFF_HAND, Circumstance.DARKNESS)
+    hindrances = (
+        Circumstance.UNBRACED,
+        Circumstance.OFF_HAND,
+        Circumstance.ONE_HANDED,
+        Circumstance.DARKNESS,
+    )
     awkward = [each for each in hindrances if circumstance_modifier(attack, each)]
     if attack.weapon.melee:
         return [Circumstance.RUNNING, Circumstance.UNAWARE, Circumstance.WHOLLY_COVERED, *awkward]
@@ -237,9 +243,15 @@ def circumstance_modifier(attack: Attack, circumstance: Circumstance) -> int:
             return numbers.unbraced if attack.weapon.category is WeaponClass.HEAVY else 0
         case Circumstance.OFF_HAND:
             return 0 if attack.off_hand else numbers.off_hand
+        case Circumstance.ONE_HANDED:
+            return 0 if attack.off_hand else _in_one_hand(attack)
         case Circumstance.DARKNESS if Condition.BLINDED not in attack.attacker.conditions:
             return numbers.darkness_in_melee if melee else numbers.darkness
     return 0
+
+
+def _in_one_hand(attack: Attack) -> int:
+    return attack.rules.numbers.one_handed if attack.weapon.category is WeaponClass.BASIC else 0
 
 
 def _holds_still(attack: Attack) -> bool:

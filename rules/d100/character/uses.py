@@ -7,6 +7,7 @@ from msgspec import Meta
 from rules.record import Record
 
 REACTION, ATTACK, HALF_ACTIONS = "reaction", "attack", "half_actions"
+HIT = "hit taken"
 MOST_COUNTED = 99
 
 _SHORT_FOR = {

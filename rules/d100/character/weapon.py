@@ -16,6 +16,7 @@ Rounds = Annotated[int, Meta(ge=0, le=MOST_ROUNDS)]
 Kilograms = Annotated[float, Meta(ge=0, le=100_000)]
 PerkText = Annotated[str, Meta(max_length=200)]  # as `perks` reads it
 Qualities = Annotated[tuple[Annotated[str, Meta(max_length=60)], ...], Meta(max_length=20)]
+_Name = Annotated[str, Meta(max_length=80)]
 _RATE = re.compile(r"([s1-])(?:/(\d{1,2}|-)(?:/(\d{1,2}|-))?)?", re.ASCII)
 
 
@@ -59,7 +60,7 @@ def read_rate(text: str) -> RateOfFire:
 
 
 class Weapon(Record, frozen=True):
-    name: Annotated[str, Meta(max_length=80)] = "Weapon"
+    name: _Name = "Weapon"
     category: WeaponClass = field(default=WeaponClass.BASIC, name="class")
     range: Annotated[int, Meta(ge=0, le=99999)] | str = 0  # metres, or a formula; 0 is not given
     rof: str = "S/-/-"
@@ -73,12 +74,13 @@ class Weapon(Record, frozen=True):
     jammed: bool = False
     weight: Kilograms = 0
     perk: PerkText = ""
-    ammunition: Annotated[str, Meta(max_length=80)] = ""  # the name of the special ammunition that is loaded
+    ammunition: _Name = ""  # the name of the special ammunition that is loaded
     recharges_in: Rounds = 0  # the round of the fight that it must sit out
     craftsmanship: Craftsmanship = Craftsmanship.COMMON
     upgrades: Qualities = ()
     group: Annotated[str, Meta(max_length=60)] = ""  # as Weapon Training names it
     load: Annotated[str, Meta(max_length=60)] = ""  # ammunition or a las setting that draws on no stock
+    spare_loads: Annotated[tuple[_Name, ...], Meta(max_length=2)] = ()  # in a fire selector
 
     def __post_init__(self) -> None:
         read_damage(self.damage)

@@ -111,6 +111,7 @@ def _charge(setup: Catch, weapon: Weapon) -> Attack:
         mode=Mode.CHARGE,
         modifier=setup.rules.numbers.chase_rush - setup.rules.numbers.charge,
         reason="out of a chase",
+        keeps_secrets=True,
         round=0,
     )
 

@@ -15,7 +15,7 @@ from rules.d100.house_rules import Switch
 from rules.d100.ruleset import EffectKind, Moment, Ruleset
 from rules.questions import Procedure, settled
 from rules.record import Record
-from rules.story import Term
+from rules.story import Line, Term
 
 if TYPE_CHECKING:
     from rules.d100.attack.damage_dice import HitDice
@@ -71,6 +71,7 @@ class Effect:
     catches_several: ClassVar[bool] = False  # others beside the target can be caught
     needs_test: ClassVar[bool] = True  # if not, those who are caught test Agility in place of a reaction
     can_parry: ClassVar[bool] = True  # of a weapon that has it
+    fills_the_turn: ClassVar[bool] = False  # taking its offer makes an attack a full action
 
     def __init_subclass__(cls) -> None:
         if "name" not in vars(cls):
@@ -171,7 +172,7 @@ class Effect:
         """Words for a tick on the attack form. If it is ticked, `self.name` is in `attack.using`."""
         return ""
 
-    def warnings(self, attack: Attack) -> Iterable[str]:
+    def warnings(self, attack: Attack) -> Iterable[str | Line]:
         return ()
 
     def before_attack(self, attack: Attack) -> Procedure[Attack]:

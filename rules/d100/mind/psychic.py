@@ -17,8 +17,8 @@ from rules.d100.checks.plain import Adjusted
 from rules.d100.checks.trial import Result, Trial, prepare, spend_point, take_test
 from rules.d100.editions import PsychicStyle
 from rules.d100.effects.effect import Effect
-from rules.d100.effects.in_play import effects_of, hits_several
-from rules.d100.ruleset import Ruleset
+from rules.d100.effects.in_play import effects_of, hits_several, reminders
+from rules.d100.ruleset import Moment, Ruleset
 from rules.dice import D100, Dice
 from rules.questions import NO, YES, Option, Procedure, agree, choose, overrule, roll
 from rules.record import Record, Refused
@@ -146,15 +146,17 @@ def focus_trial(focus: Focus) -> Trial:
     for each in (focus.target, *focus.caught):
         if each and not each.targetable:
             raise Refused(f"{each} is out of the fight, and cannot be targeted.")
-    if focus.by_threshold:
-        return _threshold_trial(focus)
     terms = [Term("difficulty", power.difficulty, RULE), focus.strength.term(rules, who)]
+    if focus.by_threshold:
+        prepare(rules, who, Characteristic.WP, purposes=("power",))  # an effect may forbid any power
+        return _threshold_trial(focus)
     return prepare(rules, who, power.test, [*terms, *focus.adjustments(rules)], purposes=("power",))
 
 
 def power_warnings(focus: Focus) -> Iterator[Line]:
     numbers = focus.rules.numbers
-    return overspending(numbers, focus.psyker, focus.round, numbers.power_halves)
+    yield from overspending(numbers, focus.psyker, focus.round, numbers.power_halves)
+    yield from reminders(effects_of(focus.rules, focus.psyker), focus.psyker, Moment.POWER)
 
 
 def use_power(focus: Focus) -> Procedure[list[Profile]]:
@@ -209,6 +211,7 @@ def as_attack(focus: Focus) -> Attack | None:
         cover=target.cover,
         uncovered=target.uncovered,
         psychic=True,
+        keeps_secrets=True,
         rating_used=focus.strength.rating,
         round=focus.round,
     )

@@ -29,7 +29,7 @@ from rules.d100.odds.damage import (
 )
 from rules.d100.odds.defence import TOO_MUCH, Defence, Shelters, lives_of
 from rules.d100.odds.trial import Way, passing, ways_to_end, ways_to_roll
-from rules.d100.odds.unknown import NotKnown, by_degrees, check_known
+from rules.d100.odds.unknown import NotKnown, by_degrees, check_apart, check_known
 from rules.dice import D10
 from rules.odds.answer import Odds
 from rules.odds.distribution import MOST_VALUES, mixed, tally, unpacked
@@ -83,6 +83,7 @@ def seen_in(declared: Attack, outcome: AttackOutcome) -> Seen:
 
 
 MOST_WORK = 50_000_000  # products of two chances: about half a second
+MOST_PAIRS = 200_000  # of two blows' wounds
 ROUNDED_TO = 14  # decimal places, so that a difference of equal chances is 0
 
 Bursts = dict[Damage, dict[tuple[int, ...], list[float]]]
@@ -102,9 +103,26 @@ def attack_odds(declared: Attack, choices: Choices, sampler: Sampler, *, given: 
         return sampled_odds(declared, choices, sampler, given, str(why))
 
 
-def _exact(attack: Attack, choices: Choices, given: Result | None) -> Odds:
+def odds_at_a_dummy(bare: Attack, choices: Choices, sampler: Sampler) -> Odds:
+    """Only the wounds. A dummy never reacts or falls, so those of several blows simply add up."""
+    blows, total = blows_of(bare), [1.0]
+    if len(blows) == 1:
+        return attack_odds(bare, choices, sampler)
+    try:
+        check_apart(blows)
+        for blow in blows:
+            wounds = _exact(blow, choices, None, one_blow=True).distribution
+            if len(total) * len(wounds) > MOST_PAIRS:
+                raise NotKnown(TOO_MUCH)
+            total = tally((a + b, p * q) for a, p in enumerate(total) for b, q in enumerate(wounds))
+    except NotKnown as why:
+        return sampled_odds(bare, choices, sampler, None, str(why))
+    return Odds(tuple(total))
+
+
+def _exact(attack: Attack, choices: Choices, given: Result | None, *, one_blow: bool = False) -> Odds:
     trial = attack_trial(attack)
-    check_known(attack, begun=given is not None)
+    check_known(attack, begun=given is not None, one_blow=one_blow)
     ways = [(given, range(given.roll, given.roll + 1), 1.0)] if given else _test(attack, trial, choices)
     bursts = _bursts(attack, choices, [way for way in ways if way[0].success])
     _check_size(attack, bursts)

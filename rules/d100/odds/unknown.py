@@ -34,6 +34,7 @@ _CHANGE_NO_WOUNDS = _steps(
     "breaks_fall stops_phenomena phenomena_rolls"
 )
 _ONLY_WHEN_ATTACKING = _steps("before_attack hit_damage hit_location damage_dice afflict after_attack")
+_CARRIED_OVER = _steps("rerolls backfire spent strained")
 _ONLY_WHEN_ATTACKED = _steps("after_attacked")
 _KNOWN_OF_AN_ATTACKER = _FOLLOWED | _CHANGE_NO_WOUNDS | _ONLY_WHEN_ATTACKED
 _KNOWN_OF_A_TARGET = _FOLLOWED | _CHANGE_NO_WOUNDS | _ONLY_WHEN_ATTACKING
@@ -50,7 +51,7 @@ def unknown_house_rule(switches: frozenset[Switch]) -> str:
     return next(map(_named, unknown), "")
 
 
-def check_known(attack: Attack, *, begun: bool = False) -> None:
+def check_known(attack: Attack, *, begun: bool = False, one_blow: bool = False) -> None:
     if unknown := unknown_house_rule(attack.rules.house_rules):
         raise NotKnown(unknown)
     sides = (attack.effects, _KNOWN_OF_AN_ATTACKER), (attack.target_effects, _KNOWN_OF_A_TARGET)
@@ -64,8 +65,17 @@ def check_known(attack: Attack, *, begun: bool = False) -> None:
         raise NotKnown("an attack that catches several")
     if not begun and against_panic(attack.rules, attack.attacker, attack.round):
         raise NotKnown("an attacker who is on fire")
-    if blows_of(attack) != [attack]:
+    if not one_blow and blows_of(attack) != [attack]:
         raise NotKnown("several attack tests in one action")
+
+
+def check_apart(blows: Sequence[Attack]) -> None:
+    """That no blow changes a later one through the attacker: by a use, a jam, or what is left to fire."""
+    shared = [stock for each in blows if (stock := each.weapon.ammunition)]
+    shared += [each.weapon.name for each in blows if not each.weapon.melee]
+    carried_over = any(each.effects.at(step) for each in blows for step in _CARRIED_OVER)
+    if carried_over or len(set(shared)) < len(shared):
+        raise NotKnown("blows that change one another")
 
 
 def _name_of(effect: Effect) -> str:

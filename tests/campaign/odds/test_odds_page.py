@@ -217,3 +217,10 @@ def test_the_die_is_swapped_for_a_typed_pc_and_for_one_who_would_be_asked(table)
     table.give("Vex", bs=47, swaps_die=False, weapons=(Weapon("Rifle", damage="1d10+4"),))
     assert "mean wounds 4.04" in asks(table.player, skill=47, mode="single").text
     assert "mean wounds 4.04" in asks(table.player, attacker=table.id("Vex")).text
+
+
+def test_a_formula_pen_counts_its_wielder(table):
+    """Vex hits on 50. Pen 3 leaves 1 of armour 4, and 1d10+3 past that averages 7.5."""
+    table.give("Vex", psy_rating=3, weapons=(Weapon("Lance", damage="1d10+3", pen="PR"),))
+    text = asks(table.gm, attacker=table.id("Vex"), target=table.id("Boss"), compare="none").text
+    assert "mean wounds 3.75" in text

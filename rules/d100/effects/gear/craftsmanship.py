@@ -2,19 +2,17 @@
 
 from collections.abc import Iterator
 
-from rules.d100.attack.declaration import Attack, Exchange, Shot
+from rules.d100.attack.declaration import Attack, Shot
 from rules.d100.character.body import Location
 from rules.d100.character.gear import ItemKind
 from rules.d100.character.profile import Characteristic, Profile
+from rules.d100.character.uses import HIT
 from rules.d100.character.weapon import Craftsmanship, Weapon
 from rules.d100.checks.trial import NEVER_JAMS, Check, Result
 from rules.d100.effects.effect import Gear
 from rules.d100.effects.reshaping import gaining, has, losing
 from rules.d100.ruleset import Ruleset
-from rules.questions import Procedure, settled
 from rules.story import Term
-
-HIT = "hit taken"
 
 
 class _Made(Gear):
@@ -98,10 +96,6 @@ class GoodArmour(Gear):
     def armour_against(self, shot: Shot, target: Profile, location: Location) -> Iterator[Term]:
         if not (shot.landed or target.used(HIT, shot.attack.round)):
             yield self.term(_better_by(target, location, Craftsmanship.GOOD))
-
-    def after_attacked(self, exchange: Exchange) -> Procedure[Exchange]:
-        marked = exchange.target.using(HIT, exchange.shot.attack.round, len(exchange.hits))
-        return settled(exchange.but(target=marked))
 
 
 class BestArmour(Gear):

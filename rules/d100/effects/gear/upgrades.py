@@ -151,7 +151,10 @@ class BackpackSupply(Upgrade):
 
 
 class FireSelector(Upgrade):
-    """Changing its load takes no time, and no reload. Keeping to three loads is for the table."""
+    """It switches among three loads with no time and no reload: the first three that it is set to.
+
+    A fourth takes a reload, and replaces the one that was used longest ago.
+    """
 
     def halves(self, rules: Ruleset, who: Profile, action: str, halves: int) -> int:
         return 0 if action == "change_load" else halves
@@ -177,10 +180,13 @@ class Bipod(Upgrade):
 
 
 class PistolGrip(Upgrade):
-    """Its range is halved. A Basic weapon with one may be fired in one hand."""
+    """Its range is halved. A Basic weapon with one is fired in one hand at no penalty."""
 
     def reshape(self, attack: Attack, weapon: Weapon) -> Weapon:
         return weapon.but(range=half(weapon.metres))
+
+    def amend_to_hit(self, attack: Attack, term: Term) -> int:
+        return 0 if term.label == Circumstance.ONE_HANDED.label else term.value
 
 
 class MeleeAttachment(Upgrade):

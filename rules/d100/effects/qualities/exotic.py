@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Iterator
 
-from rules.d100.actions.half_actions import FULL, after_acting
 from rules.d100.attack.declaration import Attack, Band, Circumstance, Exchange, Shot
-from rules.d100.attack.spending import halves_taken
 from rules.d100.character.body import worn_at
 from rules.d100.character.bonuses import bonus
-from rules.d100.character.profile import Characteristic, Profile
+from rules.d100.character.profile import Characteristic, Profile, plain
 from rules.d100.character.weapon import DamageType
 from rules.d100.checks.opposed import contest, winner
 from rules.d100.checks.trial import Check, prepare, resist
-from rules.d100.effects.effect import Gear, Quality, half
+from rules.d100.effects.effect import ConditionEffect, Gear, Quality, half
 from rules.d100.effects.reshaping import has
 from rules.d100.effects.traits.attacks import WarpWeapons, is_natural
 from rules.d100.harm.fate import face_death
@@ -19,6 +17,7 @@ from rules.d100.harm.wounds import toll, wound
 from rules.d100.ruleset import EffectKind
 from rules.dice import D10, D100, Dice
 from rules.questions import NO, YES, Option, Procedure, agree, overrule, roll, settled
+from rules.record import Refused
 from rules.story import Line, Term, Tone, counted, first_allowed
 
 SUNDERS_FROM = 26
@@ -83,11 +82,14 @@ class Force(Quality):
         hit = next((each for each in exchange.hits if each.wounds), None)
         if not (hit and psyker.psy_rating and psyker.can_act and target.targetable):
             return exchange
+        try:
+            ours = prepare(rules, psyker, Characteristic.WP, purposes=("power",))
+        except Refused:  # they can use no power now
+            return exchange
         prompt = f"Drive the mind through the {exchange.weapon.name}?"
         channel = Option(YES, "Channel", "Opposed Willpower: 1d10 for each degree")
         if not (yield from agree("force", psyker, prompt, channel, Option(NO, "Hold back"))):
             return exchange
-        ours = prepare(rules, psyker, Characteristic.WP, purposes=("power",))
         theirs = prepare(rules, target, Characteristic.WP, purposes=("psychic",))
         mine, other = yield from contest(rules, (psyker, ours), (target, theirs))
         psyker, target = mine.who, other.who
@@ -244,21 +246,49 @@ def _tell(exchange: Exchange, kind: str, dice: Dice, words: Callable[[int], str]
 
 
 class Haywire(Quality):
-    """A d10 says what befalls technology within the rating, in metres. The GM applies it.
+    """A d10 says what befalls technology within the rating, in metres. It eases a step a round.
 
-    On 1-2 nothing, 3-4 it is at -10, 5-6 at -20, 7-8 dead, and 9-10 dead for longer. It eases a step a round.
+    On 1-2 nothing, 3-4 it is at -10, 5-6 at -20, 7-8 dead, and 9-10 dead for longer. The target is put in a
+    Haywire Field. The GM sees to anyone else who is in it.
     """
 
     in_part = True
 
     def after_attack(self, exchange: Exchange) -> Procedure[Exchange]:
-        def words(face: int) -> str:
-            eases = " It eases a step each round." if face > 2 else ""
-            return f"Haywire, within {self.rating or 1} m: {_HAYWIRE[(face - 1) // 2]}.{eases}"
-
         if not exchange.shot.result.success:
-            return settled(exchange)
-        return _tell(exchange, "haywire", D10, words)
+            return exchange
+        attacker, target = exchange.attacker, exchange.target
+        thrown = yield from roll("haywire", attacker, self.name, D10)
+        steps = (thrown.total - 1) // 2
+        eases = " It eases a step each round." if steps else ""
+        text = f"Haywire, within {self.rating or 1} m: {_HAYWIRE[steps]}.{eases}"
+        yield first_allowed(
+            Line(text, Tone.NOTE, thrown, audience=attacker.onlookers),
+            Line(text, Tone.NOTE, audience=attacker.witnesses),
+        )
+        if not exchange.hits or steps <= target.own_conditions.get(HaywireField.name, 0):
+            return exchange
+        return exchange.but(
+            target=target.but(own_conditions=target.own_conditions | {HaywireField.name: steps})
+        )
+
+
+class HaywireField(ConditionEffect):
+    """Tech-Use, and shots from a gun that is not Primitive, are at -10 in its last round and -20 before.
+
+    With 3 rounds or more to go, technology is dead: such a gun cannot fire, and Tech-Use is at -60.
+    """
+
+    section = ""
+
+    def test(self, check: Check) -> Iterator[Term]:
+        left = check.who.own_conditions.get(self.name) or 1
+        gun = check.attack.wielded if check.attack and check.is_for("attack") else None
+        fired = gun and gun.is_gun and not has(gun, "Primitive")
+        if fired and left > 2:
+            raise Refused(f"{check.who} is in a {self.name}, and their gun is dead.")
+        if fired or plain(check.test) == "techuse":
+            yield self.term(-60 if left > 2 else -10 * left)
 
 
 class Smoke(Quality):
@@ -283,7 +313,7 @@ class Indirect(Quality):
     A hit then drifts 1d10 metres less the firer's BS Bonus, and a miss the rating in d10s.
     """
 
-    in_part = True
+    in_part = fills_the_turn = True
 
     def offer(self, attack: Attack) -> str:
         return "Fire indirectly"
@@ -296,8 +326,6 @@ class Indirect(Quality):
         attack = exchange.shot.attack
         if self.name not in attack.using:
             return settled(exchange)
-        rest_of_turn = max(0, FULL - halves_taken(attack))
-        exchange = exchange.but(attacker=after_acting(exchange.attacker, attack.round, rest_of_turn))
         hit = exchange.shot.result.success
         less = bonus(attack.rules, attack.attacker, Characteristic.BS) if hit else 0
         dice = D10 if hit else Dice(self.rating or 1, 10)

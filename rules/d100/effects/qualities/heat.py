@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from rules.d100.attack.declaration import Attack, Shot
+from rules.d100.attack.hit import named_damage
 from rules.d100.character.body import Location, armour_at
 from rules.d100.character.profile import Profile
 from rules.d100.character.weapon import DamageType, Weapon
@@ -41,7 +42,7 @@ class Overheats(TabledQuality):
         if shot.result.roll < rules.numbers.overheats_from:
             return attacker
         drop = Option(YES, "Drop it", "No harm, but it must be picked up")
-        hold = Option(NO, "Hold on", f"Take {weapon.damage} to the arm", dice=weapon.formula.dice)
+        hold = Option(NO, "Hold on", f"Take {shot.attack.weapon.damage} to the arm", dice=weapon.formula.dice)
         prompt = f"The {weapon.name} overheats. Drop it?"
         if rules.numbers.overheat_drop and (yield from agree("drop", attacker, prompt, drop, hold)):
             text = f"The {weapon.name} overheats, and {attacker} drops it."
@@ -51,6 +52,7 @@ class Overheats(TabledQuality):
         burn = Sum.of(
             Term("rolled", thrown.total),
             Term("weapon", weapon.formula.modifier, "damage"),
+            *named_damage(shot.attack),
             Term("armour", -armour_at(rules, attacker, arm), "damage"),
             *toughness_terms(rules, attacker),
         )

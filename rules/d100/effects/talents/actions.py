@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
-from rules.d100.actions.half_actions import HALF, after_acting
 from rules.d100.attack.declaration import Aim, Attack, Exchange, Mode, Shot
 from rules.d100.attack.hit import protection
 from rules.d100.attack.procedure import FURTHER, further_blow
@@ -189,6 +188,8 @@ class DualStrike(DualShot):
 class HipShooting(Talent):
     """A full move and one single shot, together a full action."""
 
+    fills_the_turn = True
+
     def offer(self, attack: Attack) -> str:
         fits = not attack.weapon.melee and attack.mode is Mode.SINGLE and not attack.off_hand
         return f"{self.name}: a full move too" if fits else ""
@@ -199,7 +200,7 @@ class HipShooting(Talent):
             return attacker
         text = f"{attacker} also moves up to {movement(attack.rules, attacker).full} m: {self.name}."
         yield Line(text, Tone.NOTE, audience=attacker.confidants)
-        return after_acting(attacker, attack.round, HALF)
+        return attacker
 
 
 class Takedown(Talent):

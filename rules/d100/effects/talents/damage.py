@@ -12,7 +12,6 @@ from rules.d100.checks.trial import spend_point
 from rules.d100.editions import EDITIONS
 from rules.d100.effects.effect import Pool, Talent, half
 from rules.d100.effects.qualities.hitting import Flame
-from rules.d100.effects.talents.frenzy import kinds_of
 from rules.dice import D5
 from rules.questions import NO, YES, Option, Procedure, agree, roll, settled
 from rules.story import Line, Term, Tone
@@ -197,16 +196,6 @@ class CleanseAndPurify(Talent):
     def hinders(self, shot: Shot, purpose: str) -> Iterator[Term]:
         if purpose in {"spray", "flame"} and shot.attack.effects.find(Flame):
             yield self.term(-20)
-
-
-class DeathwatchTraining(Talent):
-    """Righteous Fury against an alien needs no confirming.
-
-    An alien has Alien or Xenos among its traits, or a species such as Ork or Tyranid in its name or kind.
-    """
-
-    def skips_confirming(self, attack: Attack) -> bool:
-        return "alien" in kinds_of(attack.target)
 
 
 class NowhereToHide(Talent):

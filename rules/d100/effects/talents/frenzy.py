@@ -11,8 +11,9 @@ from rules.d100.checks.trial import Check
 from rules.d100.effects.effect import ConditionEffect, Talent
 from rules.d100.effects.registry import split_name
 from rules.d100.ruleset import Ruleset
+from rules.questions import Procedure
 from rules.record import Refused
-from rules.story import Term
+from rules.story import GM_ONLY, Line, Term, Tone, both
 
 ALIENS = (
     "alien",
@@ -45,13 +46,49 @@ def kinds_of(who: Profile) -> set[str]:
     return kinds
 
 
-class Hatred(Talent):
+def _known_kinds(attack: Attack) -> set[str]:
+    """Unless all who read the attacker's sums may know the target's sheet, only its name says what it is."""
+    readers, target = attack.attacker.confidants, attack.target
+    if not attack.keeps_secrets or both(readers, target.confidants) == readers:
+        return kinds_of(target)
+    return set() if target.hidden else kinds_of(Profile(name=target.name, kind=target.kind))
+
+
+class _AgainstAKind(Talent):
+    """It applies to a target who is known to be of the kind, or when it is ticked."""
+
+    prey: ClassVar[str]
+    melee_only: ClassVar[bool] = True
+
+    def hunts(self, kinds: set[str]) -> bool:
+        return self.prey in kinds
+
+    def applies(self, attack: Attack) -> bool:
+        return self._in_reach(attack) and (self.name in attack.using or self.hunts(_known_kinds(attack)))
+
+    def _in_reach(self, attack: Attack) -> bool:
+        return attack.weapon.melee or not self.melee_only
+
+    def offer(self, attack: Attack) -> str:
+        return f"{self.name}: the target counts as one" if self._in_reach(attack) else ""
+
+    def warnings(self, attack: Attack) -> Iterator[Line]:
+        if self._in_reach(attack) and not self.applies(attack) and self.hunts(kinds_of(attack.target)):
+            told = f"{self.label} fits {attack.target}, whose sheet is secret. It counts only if ticked."
+            yield Line(told, Tone.NOTE, audience=GM_ONLY)
+
+
+class Hatred(_AgainstAKind):
     """(Mutants), (Orks) and so on: +10 to hit that kind in melee.
 
     It applies by itself when the target's name, creature or traits name the kind. Otherwise, tick it.
+    Where the sum would give away a secret sheet, only the name counts, and the GM is told if more would fit.
     """
 
     specialised = True
+
+    def hunts(self, kinds: set[str]) -> bool:
+        return self.covers(*kinds)
 
     def _all(self, attack: Attack) -> list["Hatred"]:
         return [each for each in attack.effects.all if isinstance(each, Hatred)]
@@ -61,28 +98,31 @@ class Hatred(Talent):
         return f"Hatred: the target counts as {hated or 'hated'}" if attack.weapon.melee else ""
 
     def to_hit(self, attack: Attack) -> Iterator[Term]:
-        if attack.weapon.melee:
-            hatreds, kinds = self._all(attack), kinds_of(attack.target)
-            felt = [each for each in hatreds if each.covers(*kinds)] or hatreds * (self.name in attack.using)
-            if felt and felt[0] is self:  # however many fit, it counts once
+        if self.applies(attack):
+            hatreds, kinds = self._all(attack), _known_kinds(attack)
+            if self is next((each for each in hatreds if each.hunts(kinds)), hatreds[0]):  # it counts once
                 yield self.term(10)
 
 
-class _Nemesis(Talent):
-    prey: ClassVar[str]
+class DeathwatchTraining(_AgainstAKind):
+    """Righteous Fury against an alien needs no confirming. Aliens are known as for Hatred.
 
-    def _hunting(self, attack: Attack) -> bool:
-        return attack.weapon.melee and (self.name in attack.using or self.prey in kinds_of(attack.target))
+    An alien has Alien or Xenos among its traits, or a species such as Ork or Tyranid in its name or kind.
+    """
 
-    def offer(self, attack: Attack) -> str:
-        return f"{self.name}: the target counts as one" if attack.weapon.melee else ""
+    prey, melee_only = "alien", False
 
+    def skips_confirming(self, attack: Attack) -> bool:
+        return self.applies(attack)
+
+
+class _Nemesis(_AgainstAKind):
     def to_hit(self, attack: Attack) -> Iterator[Term]:
-        if self._hunting(attack):
+        if self.applies(attack):
             yield self.term(10)
 
     def damage(self, shot: Shot) -> Iterator[Term]:
-        if self._hunting(shot.attack):
+        if self.applies(shot.attack):
             yield self.term(2)
 
 
@@ -133,9 +173,15 @@ class Frenzied(ConditionEffect):
         yield self.term((self._IN_DH1 if rules.line == "dh1" else self._CHANGES).get(characteristic, 0))
 
     def test(self, check: Check) -> Iterable[Term]:
-        if "power" in check.purposes and check.rules.line != "dh1":
-            raise Refused(f"{check.who} is Frenzied, and cannot use a power.")
+        if check.is_for("power", "retreat") and check.rules.line != "dh1":
+            barred = "use a power" if check.is_for("power") else "retreat"
+            raise Refused(f"{check.who} is Frenzied, and cannot {barred}.")
         return ()
+
+    def start_turn(self, rules: Ruleset, who: Profile, this_round: int) -> Procedure[Profile]:
+        if rules.line != "dh1":
+            yield Line(f"{who} is Frenzied, and cannot retreat.", Tone.NOTE, audience=who.confidants)
+        return who
 
     def ways_to_react(self, attack: Attack, tests: tuple[str, ...]) -> tuple[str, ...]:
         if attack.rules.line == "dh1" or is_trained(attack.rules, attack.target, _PARRY_IN_A_FRENZY):

@@ -1,7 +1,7 @@
 """Talents against Fear and the warp, and those that help with one kind of test."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rules.d100.character.body import Location
 from rules.d100.character.bonuses import bonus
@@ -11,12 +11,13 @@ from rules.d100.character.skills import family
 from rules.d100.character.weapon import DamageType
 from rules.d100.checks.trial import Check, Result
 from rules.d100.editions import EDITIONS
-from rules.d100.effects.effect import Talent
+from rules.d100.effects.effect import ConditionEffect, Talent
 from rules.d100.harm.fate import face_death
 from rules.d100.harm.wounds import toll, wound
-from rules.d100.ruleset import Ruleset
+from rules.d100.ruleset import Moment, Ruleset
 from rules.dice import D5
 from rules.questions import NO, THE_GM, YES, Option, Procedure, agree, roll
+from rules.record import Refused
 from rules.story import Line, Term, Tone
 
 _AGAINST_A_POWER = "psychic", "Against a psychic power"
@@ -29,7 +30,10 @@ def _opposes_a_power(check: Check) -> bool:
 
 
 class Fearless(Talent):
-    """They take no Fear or Pinning tests. To leave a fight, they first test Willpower from their sheet."""
+    """They take no Fear or Pinning tests. Leaving a fight takes a Willpower test, from the attack form."""
+
+    def trains(self, way: str) -> bool:
+        return way == "back-down"
 
     def immune(self, rules: Ruleset, who: Profile, to: str) -> bool:
         return to in {"fear", "pinning", Condition.PINNED}
@@ -116,6 +120,9 @@ class BastionInDeathwatch(BastionOfIronWill):
     lines = ("dw",)
     in_part = True
 
+    def reminder(self, moment: Moment) -> str:
+        return "if this power is opposed, their psy rating counts double." if moment is Moment.POWER else ""
+
 
 class FavouredByTheWarp(Talent):
     """They roll twice for psychic phenomena, and pick."""
@@ -129,7 +136,7 @@ class FavouredByTheWarp(Talent):
 class WarpLock(Talent):
     """Once a game session, they may cancel phenomena for 1d5 wounds to the head, which nothing soaks.
 
-    The log then says that they can use no power until their next turn.
+    In a fight, they are then Warp-Locked.
     """
 
     def stops_phenomena(self, rules: Ruleset, who: Profile) -> Procedure[tuple[bool, Profile]]:
@@ -146,7 +153,26 @@ class WarpLock(Talent):
         hurt = yield from wound(rules, who, thrown.total, DamageType.ENERGY, Location.HEAD, who)
         yield toll(who, hurt)
         hurt = hurt.but(used_this_session=(*who.used_this_session, self.name))
+        if who.side:  # in a fight; it outlasts this turn's end, and the next turn's start lifts it
+            hurt = hurt.but(own_conditions=hurt.own_conditions | {WarpLocked.name: 2})
         return True, (yield from face_death(rules, hurt))
+
+
+class WarpLocked(ConditionEffect):
+    """They can use no psychic power until their next turn starts."""
+
+    name, section = "Warp-Locked", ""
+
+    def test(self, check: Check) -> Iterable[Term]:
+        if "power" in check.purposes:
+            raise Refused(f"{check.who} is {self.name}, and can use no power until their next turn.")
+        return ()
+
+    def start_turn(self, rules: Ruleset, who: Profile, this_round: int) -> Procedure[Profile]:
+        yield Line(f"{who}: {self.name} ends.", Tone.GOOD, audience=who.witnesses)
+        return who.but(
+            own_conditions={name: n for name, n in who.own_conditions.items() if name != self.name}
+        )
 
 
 class _ForAnOccasion(Talent):

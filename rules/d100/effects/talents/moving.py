@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rules.d100.actions.half_actions import HALF
-from rules.d100.attack.declaration import Attack, Exchange, Mode
+from rules.d100.attack.declaration import Attack, Exchange, Mode, is_trained
 from rules.d100.character.bonuses import Movement, bonus, movement, score_in_play
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Profile
@@ -12,6 +12,7 @@ from rules.d100.checks.trial import passes_for, take_test_for
 from rules.d100.editions import EDITIONS
 from rules.d100.effects.effect import Talent
 from rules.d100.effects.in_play import effects_of
+from rules.d100.effects.talents.actions import plain_blow
 from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure, settled
 from rules.story import Line, Term, Tone
@@ -100,11 +101,27 @@ class PreternaturalSpeed(Talent):
 
 
 class PreternaturalSpeedInDeathwatch(Talent):
-    """Swift Attack and Lightning Attack are half actions. Making one on a charge is left to the GM."""
+    """Swift Attack and Lightning Attack are half actions. Tick it on a charge to strike as many blows.
+
+    Each of them has the charge's bonus.
+    """
 
     name = "Preternatural Speed"
     lines = ("dw",)
-    in_part = True
+
+    def _blows_on_a_charge(self, attack: Attack) -> int:
+        rules, numbers = attack.rules, attack.rules.numbers
+        ways = {Mode.SWIFT: numbers.swift_blows, Mode.LIGHTNING: numbers.lightning_blows}
+        trained = (count for mode, count in ways.items() if is_trained(rules, attack.attacker, mode))
+        return max(trained, default=1) if attack.mode is Mode.CHARGE else 1
+
+    def offer(self, attack: Attack) -> str:
+        count = self._blows_on_a_charge(attack)
+        return f"{self.name}: {count} blows on the charge" if count > 1 else ""
+
+    def blows(self, attack: Attack, blows: list[Attack]) -> list[Attack]:
+        more = self._blows_on_a_charge(attack) - 1 if self.name in attack.using else 0
+        return [blows[0], *[plain_blow(attack)] * more, *blows[1:]] if more else blows
 
     def halves(self, rules: Ruleset, who: Profile, action: str, halves: int) -> int:
         return min(HALF, halves) if action in {Mode.SWIFT, Mode.LIGHTNING} else halves

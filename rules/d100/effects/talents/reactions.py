@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from rules.d100.actions.upkeep import TURN_STARTED
 from rules.d100.attack.declaration import Attack, Circumstance, Exchange, Mode, Shot
-from rules.d100.attack.hit import penetration, shelter_at
 from rules.d100.attack.procedure import further_blow
-from rules.d100.attack.striking import first_place
 from rules.d100.attack.to_hit import attack_trial, may_be_made
+from rules.d100.character.body import Location
 from rules.d100.character.bonuses import bonus
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Profile
@@ -68,6 +67,7 @@ class CounterAttack(Talent):
             else foe,
             circumstances=attack.circumstances & {Circumstance.DARKNESS},
             using=frozenset({self.name}),
+            keeps_secrets=attack.keeps_secrets,
             round=attack.round,
         )
         if not may_be_made(counter):
@@ -124,13 +124,9 @@ class OnlyWarDeflectShot(Talent):
 
     name, lines = "Deflect Shot", ("ow",)
 
-    def soak(self, shot: Shot, target: Profile) -> Iterator[Term]:
-        attack = shot.attack
-        if _deflectable(attack):
-            if spare_pen := penetration(shot):
-                shelter = shelter_at(attack, target, first_place(attack, shot.result.roll))
-                spare_pen = max(0, spare_pen - sum(shelter))
-            yield self.term(max(0, bonus(attack.rules, target, Characteristic.WS) - spare_pen))
+    def armour_against(self, shot: Shot, target: Profile, location: Location) -> Iterator[Term]:
+        if _deflectable(shot.attack):
+            yield self.term(bonus(shot.attack.rules, target, Characteristic.WS))
 
 
 class LeapingDodge(Talent):

@@ -1,6 +1,7 @@
 from django.urls import reverse
 
-from rules.d100.character.gear import Power
+from rules.d100.character.gear import Item, ItemKind, Power
+from rules.d100.character.profile import Exposure
 from rules.d100.character.weapon import Weapon
 from tests.campaign.table import SWORD
 
@@ -75,3 +76,23 @@ def test_deny_the_witch_is_a_reaction_to_a_power(table):
     )
     table.other_player.answers("willpower", "55")
     assert "Bram avoids the attack" in table.other_player.reads(table.last.get_absolute_url())
+
+
+def test_an_empty_gun_offers_its_loads_beside_reload(table):
+    stock = Item("Dumdum", kind=ItemKind.AMMUNITION, count=9)
+    table.give("Vex", weapons=(Weapon("Stubber", clip=6, ammo=0),), gear=(stock,))
+    assert "Reload Stubber fires Ordinary rounds Dumdum Change" in table.player.reads(
+        table.attack_page("Vex")
+    )
+
+
+def test_hatred_gives_no_secret_trait_away(table):
+    table.give("Vex", talents=("Hatred (Mutants)",))
+    table.give("Boss", traits=("Mutant",))
+
+    def form(person):
+        return person.reads(table.attack_page("Vex"), weapon="Sword", target=table.id("Boss"))
+
+    assert "Hatred (Mutants)" not in form(table.player) and "Hatred (Mutants) fits Boss" in form(table.gm)
+    table.give("Boss", exposure=Exposure.REVEALED)
+    assert "+10 Hatred (Mutants) = 50" in form(table.player)

@@ -234,3 +234,9 @@ def test_wrong_types_anywhere_are_read_into_valid_records_or_refused():
         good += 1
         assert msgspec.convert(to_data(parsed_file), ParsedFile) == parsed_file
     assert good > 500
+
+
+def test_pen_and_range_may_be_formulas():
+    weapon = read(actor(POINTS, rifle(penetration="PR", range="SBx3"))).character.weapons[0]
+    worked = weapon.worked_out({"PR": 2, "SB": 4})
+    assert (worked.pen, worked.range) == (2, 12)

@@ -46,7 +46,10 @@ def test_later_blows_are_dropped_when_the_target_falls():
 
 
 def test_two_weapons_each_test_at_minus_twenty_and_spend_their_own_rounds():
-    left, right = gun("1d10+1", name="left", rof="S"), gun(name="right")
+    left, right = (
+        gun("1d10+1", name="left", rof="S", **{"class": "pistol"}),
+        gun(name="right", **{"class": "pistol"}),
+    )
     both = fires(pc(bs=60, weapons=[left, right]), right, off_hand=left, mode="semi")
     fought = both.rolling(attack=[40, 50], damage=[5, 5])
     assert (both.needs, fought.wounds, [each.ammo for each in fought.attacker.weapons]) == (

@@ -12,7 +12,8 @@ from rules.d100.attack.declaration import offers
 from rules.d100.attack.reaction import reactions
 from rules.d100.attack.spending import attack_warnings
 from rules.d100.character.uses import HALF_ACTIONS, Use
-from rules.d100.odds.attack import attack_odds
+from rules.d100.odds.attack import attack_odds, odds_at_a_dummy
+from rules.d100.odds.unrevealed import at_a_dummy
 from rules.odds.sampling import Sampler
 from rules.record import Refused
 from tests.rules.scenes import DH2, blade, brute, fires, game, gun, pc, play, strikes
@@ -71,7 +72,7 @@ CALLED, DARK = {"mode": "called"}, {"circumstances": ["darkness"]}
         (["Hatred (Mutants)", "Hatred (Orks)"], SWORD, {"using": ["Hatred"]}, 65),
         (["Hatred (Mutants)"], SWORD, {}, 55),
         (["Hatred (Daemons)"], LASGUN, {"at": brute(daemonic=2)}, 55),
-        (["Hunter of Aliens"], SWORD, {"at": brute(creature="Genestealer")}, 65),
+        (["Hunter of Aliens"], SWORD, {"at": brute().but(name="Genestealer 2"), "keeps_secrets": True}, 65),
         (["Scourge of Heretics"], SWORD, {"at": brute(creature="Genestealer")}, 55),
         ([], LASGUN, {"circumstances": ["running"], "at": brute(talents=["Hard Target"])}, 15),
     ],
@@ -113,7 +114,8 @@ def test_no_lightning_attack_with_an_unwieldy_weapon_in_the_new_lines():
 
 
 def test_a_slayer_of_daemons_does_two_more():
-    blow = strikes(pc(talents=["Slayer of Daemons"]), at=brute(daemonic=1)).rolling(attack=44, damage=5)
+    daemon = brute(daemonic=1, exposure="revealed")
+    blow = strikes(pc(talents=["Slayer of Daemons"]), at=daemon).rolling(attack=44, damage=5)
     assert blow.damage == [5 + 3 + 2]
 
 
@@ -175,7 +177,7 @@ def test_a_whirlwind_strikes_each_up_to_the_weapon_skill_bonus():
     ("first", "wounds"), [("9", [9 - 4 - 3, 8 - 4]), ("6", [0, 2 + 4 - 3]), ("2", [0, 1])]
 )
 def test_a_dual_shot_meets_armour_twice_and_toughness_once(first, wounds):
-    left, right = gun(first, name="left"), gun("8", name="right")
+    left, right = PISTOL.but(damage=first, name="left"), PISTOL.but(damage="8", name="right")
     vex = pc(talents=["Dual Shot"], weapons=[left, right])
     shot = fires(vex, left, off_hand=right, using=["Dual Shot"], at=brute(armour=4), under=game("dh1"))
     both = shot.rolling(attack=24)
@@ -301,3 +303,63 @@ def test_a_frenzy_from_start_to_end():
     (vex,) = does(vex, "calm-down", {"test": 41}).outcome  # WP 30 + 10
     assert [each.key for each in remedies(vex)] == ["calm-down"] and strikes(vex).needs == 50
     assert not does(vex, "calm-down", {"test": 50}).outcome[0].own_conditions
+
+
+def test_hip_shooting_warns_when_half_the_turn_is_gone():
+    vex = pc(talents=["Hip Shooting"]).using(HALF_ACTIONS, 1)
+    told = [fires(vex, using=using).rolling(attack=90).log for using in ([], ["Hip Shooting"])]
+    assert ["has 1 half action left this turn. This takes 2." in log for log in told] == [False, True]
+
+
+def test_deflect_shot_meets_pen_at_each_place_in_a_burst():
+    foe = brute(ws=40, armour={"body": 4}, talents=["Deflect Shot"], reacts="never")
+    burst = fires(pc(bs=60), gun("12", "Primitive", pen=3), at=foe, mode="semi", under=game("ow"))
+    assert burst.rolling(attack=4).wounds == [12 - 5 - 3, 12 - 5 - 3, 12 - 1 - 3]  # body, body, arm
+
+
+@pytest.mark.parametrize("talent", ["Hatred (Daemons)", "Slayer of Daemons", "Deathwatch Training"])
+def test_a_secret_kind_changes_nothing_that_a_player_reads_and_the_gm_is_told(talent):
+    def blow(**sheet):
+        foe = brute(reacts="never", **sheet)
+        declared = strikes(pc(talents=[talent]), at=foe, under=game("dw"), keeps_secrets=True)
+        return declared.rolling_anything(random.Random(7))
+
+    secret, plain = blow(creature="Ork Daemon"), blow()
+    assert secret.lines_for("vex") == plain.lines_for("vex")
+    assert f"{talent} fits Brute" in secret.log and "fits" not in plain.log
+
+
+def test_an_npc_hates_what_only_the_gm_reads():
+    assert strikes(brute(talents=["Hatred (Psykers)"]), at=pc(psy_rating=1), keeps_secrets=True).needs == 50
+
+
+@pytest.mark.parametrize(("talent", "blows"), [("Swift Attack", 2), ("Lightning Attack", 3), ("Sprint", 1)])
+def test_preternatural_speed_strikes_several_blows_on_a_charge_in_deathwatch(talent, blows):
+    vex = pc(talents=["Preternatural Speed", talent])
+    charge = strikes(vex, mode="charge", using=["Preternatural Speed"], under=game("dw"))
+    missed = charge.rolling(attack=[90] * blows)
+    assert (missed.asked, missed.attacker.used(HALF_ACTIONS, 1)) == (["attack"] * blows, 2)
+
+
+def test_the_fearless_test_to_leave_and_the_frenzied_cannot():
+    vex = pc(talents=["Fearless"])
+    assert [each.key for each in feats(DH2, vex)] == ["back-down"]
+
+    def leaves(who, face):
+        return play(READY_ACTIONS["back-down"].play(Scene(rules=DH2, actor=who)), test=face).log
+
+    assert "Vex may leave" in leaves(vex, 30) and "Vex will not leave" in leaves(vex, 31)
+    raging = vex.but(own_conditions={"Frenzied": 0})
+    with pytest.raises(Refused, match="cannot retreat"):
+        leaves(raging, 1)
+    reminded = ["cannot retreat" in play(start_turn(game(line), raging, 1)).log for line in ("dh2", "dh1")]
+    assert reminded == [True, False]
+
+
+def test_the_damage_of_two_weapons_adds_up_unless_one_blow_changes_the_other():
+    def odds(*talents):
+        blows = strikes(pc(ws=60, talents=talents), blade("4"), off_hand=blade("2", name="knife"))
+        return odds_at_a_dummy(at_a_dummy(blows.attack), {}, Sampler(random.Random(1).random, 5))
+
+    assert (odds().mean, odds().runs) == (pytest.approx(0.5 * (4 + 3) + 0.5 * (2 + 3)), 0)
+    assert odds("Blademaster").why_sampled == "blows that change one another"

@@ -3,6 +3,7 @@
 import pytest
 from msgspec import ValidationError
 
+from rules.d100.actions.upkeep import end_turn
 from rules.d100.attack.declaration import clip_of, holding
 from rules.d100.character.body import Location, armour_at
 from rules.d100.character.conditions import Condition
@@ -71,6 +72,10 @@ def test_a_die_of_six_against_armour_four(weapon, wounds):
         (gun("1d10", "Gyro-Stabilised"), {"band": "extreme"}, 50),
         (gun("1d10", "Indirect (2)"), {"using": ["Indirect"]}, 50),
         (gun(upgrades=["Pistol Grip"]), {"distance": 101}, 50),
+        (gun(), {"circumstances": ["one_handed"]}, 40),
+        (gun(upgrades=["Pistol Grip"]), {"circumstances": ["one_handed"]}, 60),
+        (gun(), {"off_hand": blade(), "circumstances": ["one_handed"]}, 60 - 20 - 20),
+        (gun(upgrades=["Pistol Grip"]), {"off_hand": blade()}, 60 - 20),
         (gun(range="SBx3"), {"distance": 19}, 50),
     ],
 )
@@ -259,3 +264,76 @@ def test_a_power_counts_the_rating_that_it_is_used_at():
 def test_a_formula_that_cannot_be_read_is_refused(stats):
     with pytest.raises(ValidationError, match="formula"):
         gun(**stats)
+
+
+def test_good_armour_counts_a_blast_that_caught_its_wearer():
+    bystander = pc("Orla", gear=[piece(4, "good")], reacts="never")
+    blast = fires(VEX, gun("10", "Blast (3)"), at=brute(reacts="never"), caught=[bystander])
+    (caught,) = blast.rolling(attack=44).caught
+    assert caught.damage == 10 - 5 - 3
+    assert fires(VEX, gun("10"), at=caught).rolling(attack=44).wounds == [10 - 4 - 3]
+
+
+def test_a_selector_holds_three_loads():
+    stock = [{"name": name, "kind": "ammunition", "count": 20} for name in ("Kraken", "Tox", "Inferno")]
+    vex, halves = pc(weapons=[gun(upgrades=["Fire Selector"])], gear=stock), []
+    for number, load in enumerate(("Kraken", "Tox", "", "Inferno", "Tox", "Kraken"), 1):
+        vex = play(
+            adjust(DH2, vex, Adjustment(What.CHANGE_LOAD, weapon="autogun", load=load), number)
+        ).outcome
+        halves.append(vex.used("half_actions", number))
+    assert halves == [0, 0, 0, 2, 0, 2]
+
+
+def test_a_backpack_is_reloaded_only_outside_a_fight():
+    vex = pc(weapons=[gun(ammo=0, upgrades=["Backpack Supply"])])
+    with pytest.raises(Refused, match="cannot be reloaded during a fight"):
+        play(adjust(DH2, vex, Adjustment(What.RELOAD, weapon="autogun"), 1))
+
+
+def test_an_overheating_weapon_burns_for_its_whole_formula():
+    shot = fires(VEX, gun("1d10+2xPR", "Overheats")).rolling(attack=95, drop=False, overheat=4)
+    assert shot.attacker.damage == 4 + 2 * 3 - 3
+
+
+def test_a_haywire_field_steps_down_on_its_target():
+    shot = fires(VEX, gun("0", "Haywire (3)"), at=brute(reacts="never"))
+    foe, needs = shot.rolling(attack=44, haywire=7).target, []
+    with pytest.raises(Refused, match="gun is dead"):
+        fires(foe, at=VEX).rolling()
+    assert strikes(foe, at=VEX).needs == fires(foe, gun("1d10", "Primitive"), at=VEX).needs == 40
+    for _ in range(3):
+        foe = play(end_turn(DH2, foe)).outcome
+        needs.append(fires(foe, at=VEX).needs)
+    assert needs == [20, 30, 40]
+
+
+def test_a_frenzied_psyker_is_not_asked_to_channel():
+    raging, sword = VEX.but(own_conditions={"Frenzied": 0}), blade("9", "Force")
+    assert strikes(raging, sword, at=brute(reacts="never")).rolling(attack=44).asked == ["attack"]
+
+
+def test_volatile_fury_needs_no_confirming():
+    shot = fires(VEX, gun("1d10", "Volatile"), at=brute(reacts="never"), under=game("dw"))
+    assert shot.rolling(attack=44, damage=10, fury_damage=4).damage == [10 + 4]
+
+
+@pytest.mark.parametrize(("upgrades", "hits"), [([], 1), (["Fluid Action"], 2)])
+def test_fluid_action_makes_two_degrees_three(upgrades, hits):
+    burst = fires(VEX, gun("5", upgrades=upgrades), at=brute(reacts="never"), mode="semi")
+    assert len(burst.rolling(attack=44).hits) == hits
+
+
+def test_a_melee_attachment_is_a_primitive_spear():
+    vex = VEX.but(weapons=(gun(upgrades=["Melee Attachment"]),))
+    blow = strikes(
+        vex, vex.weapon("autogun as a spear"), at=brute(armour=2, reacts="never"), under=game("dh1")
+    )
+    assert blow.rolling(attack=44, damage=6).wounds == [6 + 3 - 2 * 2 - 3]
+
+
+@pytest.mark.parametrize(("upgrades", "warned"), [([], True), (["Fire Selector"], False)])
+def test_firing_another_load_warns_of_the_reload(upgrades, warned):
+    vex = pc(weapons=[gun(upgrades=upgrades)], gear=[{"name": "Kraken", "kind": "ammunition", "count": 9}])
+    shot = fires(vex, vex.weapons[0].but(ammunition="Kraken")).rolling(attack=90)
+    assert ("Changing to Kraken takes a reload" in shot.log) is warned

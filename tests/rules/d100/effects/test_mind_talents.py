@@ -4,10 +4,12 @@ import pytest
 
 from rules.d100.actions.catalogue import READY_ACTIONS
 from rules.d100.actions.scene import Scene
+from rules.d100.actions.upkeep import end_turn, start_turn
 from rules.d100.character.gear import Power
 from rules.d100.harm.fate import refreshed
 from rules.d100.mind.fear import Creature, Fright, face, frights_of
-from rules.d100.mind.psychic import Focus, full_strength, use_power
+from rules.d100.mind.psychic import Focus, focus_trial, full_strength, use_power
+from rules.record import Refused
 from rules.roll_table import RollTable, read_rows
 from tests.rules.scenes import DH2, brute, fires, game, gun, pc, play, tries
 
@@ -120,3 +122,22 @@ def test_warp_lock_cancels_phenomena_once_a_game_session():
     (vex,) = locked.outcome
     assert vex.damage == 4 and "Psychic phenomena!" not in locked.log
     assert ["warp_lock" in doubles(who).asked for who in (vex, refreshed(vex))] == [False, True]
+
+
+def glow(who, rules=DH2):
+    return Focus(rules=rules, psyker=who, power=Power("Glow"), strength=full_strength(rules, who))
+
+
+def test_warp_lock_bars_powers_until_the_next_turn():
+    vex = pc(psy_rating=2, side="party", talents=["Warp Lock"])
+    (vex,) = play(use_power(glow(vex)), test=22, warp_lock=True, warp_lock_damage=1).outcome
+    vex = play(end_turn(DH2, vex, 1)).outcome
+    for rules in (DH2, game("dh1")):
+        with pytest.raises(Refused, match="no power until their next turn"):
+            focus_trial(glow(vex, rules))
+    assert focus_trial(glow(play(start_turn(DH2, vex, 2)).outcome)).sum.total == 30
+
+
+def test_bastion_in_deathwatch_is_a_reminder_on_their_own_power():
+    vex = pc(psy_rating=2, talents=["Bastion of Iron Will"])
+    assert "psy rating counts double" in play(use_power(glow(vex, game("dw"))), test=91).log
