@@ -56,7 +56,7 @@ def full_sheet_of(viewer: Viewer, character: Character) -> FullSheet:
         unnatural=unnatural + ([f"Daemonic ({who.daemonic})"] if who.daemonic else []),
         talents=marked(rules, who, who.talents),
         traits=marked(rules, who, who.traits),
-        faulty_perks=faulty_perks(who),
+        faulty_perks=faulty_perks(who, viewer.member),
         kit={kind.value: [_kit(item) for item in who.gear if item.kind is kind] for kind in ItemKind},
         weight=weight_of(who.weapons, who.gear),
         by_threshold=by_threshold,

@@ -1,21 +1,28 @@
 """A field for perks, which reads them back as they are typed and can build one from menus."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
+from urllib.parse import urlsplit
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import Resolver404, resolve
 from django.utils.functional import cached_property
 from django.views.decorators.http import require_safe
 
+from campaign.accounts.access import Request
+from campaign.campaigns.access import member_view
+from campaign.campaigns.models import Membership
 from campaign.characters.editor.fields import no_veil_marks
+from campaign.characters.roster import everyone
 from rules.d100.character.gear import ItemKind
 from rules.d100.character.profile import Characteristic, Profile, plain
 from rules.d100.character.skills import skills_of
 from rules.d100.editions import EDITIONS
-from rules.d100.effects.perk_language import LONGEST_PERK, PENALTIES, fault_in, in_words
+from rules.d100.effects.perk_clauses import goes_by, shown
+from rules.d100.effects.perk_language import LONGEST_PERK, PENALTIES, fault_in, foes_named, in_words
 from rules.d100.ruleset import Ruleset
 
 TEMPLATE = "characters/editor/perks.html"
@@ -27,15 +34,40 @@ class Reading:
     words: str
     fault: str = ""
     name: str = ""
+    foes: tuple[str, ...] = ()  # that it names
+    doubt: str = ""
 
 
 def read_back(text: str, who: Profile | None = None, *, on_weapon: bool = False, name: str = "") -> Reading:
     fault = fault_in(text, who, on_weapon=on_weapon)
-    return Reading("" if fault else " ".join(in_words(text)), fault, name)
+    return Reading(
+        "" if fault else " ".join(in_words(text)), fault, name, () if fault else tuple(foes_named(text))
+    )
 
 
-def faulty_perks(who: Profile) -> list[Reading]:
-    """Those on a sheet that could never apply."""
+def with_doubts(readings: list[Reading], member: Membership) -> list[Reading]:
+    """Say where no creature goes by a foe's name. To a player, that would tell what the bestiary holds."""
+    unmet = {name for each in readings for name in each.foes}
+    if unmet and member.is_gm:
+        for character in everyone(member.campaign).iterator():
+            who = character.profile
+            if not (unmet := {name for name in unmet if not goes_by(name, who)}):
+                break
+    doubt = (
+        "No creature of this campaign goes by {} yet. Check the spelling, or give one that trait."
+        if member.is_gm
+        else "Ask the GM whether any creature goes by {}."
+    )
+    return [
+        replace(each, doubt=doubt.format(" or ".join(names)))
+        if (names := [f"“{shown(name)}”" for name in each.foes if name in unmet])
+        else each
+        for each in readings
+    ]
+
+
+def faulty_perks(who: Profile, member: Membership) -> list[Reading]:
+    """Those on a sheet that could never apply and, for a GM, those against a foe that the campaign lacks."""
     held = set(map(plain, (*who.talents, *who.traits)))
     found = [read_back(perk, who, name=name) for name, perk in who.perks.items() if plain(name) in held]
     found += [read_back(each.perk, who, on_weapon=True, name=each.name) for each in who.weapons]
@@ -43,7 +75,9 @@ def faulty_perks(who: Profile) -> list[Reading]:
         read_back(each.perk, who, on_weapon=each.kind is ItemKind.AMMUNITION, name=each.name)
         for each in who.gear
     ]
-    return [each for each in found if each.fault]
+    return [
+        each for each in (with_doubts(found, member) if member.is_gm else found) if each.fault or each.doubt
+    ]
 
 
 def parted(line: str) -> tuple[str, str]:
@@ -190,20 +224,30 @@ class Builder(forms.Form):
         return [each for each in self if each.name in {"does", "when"} or f"{{{each.name}}}" in self.pattern]
 
 
+def _render(request: Request, part: str, readings: list[Reading], **context: Any) -> HttpResponse:
+    """A field is drawn without its request, so the campaign is that of the page that asks."""
+
+    def draw(request: Request, member: Membership | None) -> HttpResponse:
+        read = with_doubts(readings, member) if member else readings
+        return render(request, f"{TEMPLATE}#{part}", context | {"readings": read})
+
+    try:
+        asking = resolve(urlsplit(request.htmx.current_url or "").path)
+        campaign_id = asking.kwargs["campaign_id"]
+    except (Resolver404, KeyError, ValueError):
+        return draw(request, None)
+    return member_view(draw)(request, campaign_id=campaign_id)
+
+
 @require_safe
-def reading(request: HttpRequest) -> HttpResponse:
+def reading(request: Request) -> HttpResponse:
     text = request.GET.get(request.GET.get("field", ""), "")
-    return render(request, f"{TEMPLATE}#readings", {"readings": _readings(text, request.GET.get("form", ""))})
+    return _render(request, "readings", _readings(text, request.GET.get("form", "")))
 
 
 @require_safe
-def builder(request: HttpRequest) -> HttpResponse:
+def builder(request: Request) -> HttpResponse:
     box, form = request.GET.get("box", "")[:80], request.GET.get("form", "")[:10]
     menus = Builder(request.GET, prefix="build", auto_id=f"{box.replace('%', '')}-%s")
-    context = {
-        "box": box,
-        "form": form,
-        "builder": menus,
-        "readings": [read_back(menus.perk, on_weapon=form == "weapon")],
-    }
-    return render(request, f"{TEMPLATE}#builder", context)
+    readings = [read_back(menus.perk, on_weapon=form == "weapon")]
+    return _render(request, "builder", readings, box=box, form=form, builder=menus)

@@ -76,6 +76,7 @@ class Clause:
     by_them: bool = False  # it says how they attack, and not how they are attacked
     doubt: str = ""  # why it is more likely a slip than a name
     weapon: str = ""  # a name that means something only if such a weapon is carried
+    foes: tuple[str, ...] = ()  # names that mean something only if a creature goes by them
 
     def holds(self, now: Occasion) -> bool:
         if self.by_them and not now.theirs:
@@ -214,6 +215,7 @@ def _any_of(written: str) -> Clause:
         never=next(filter(None, (each.never for each in listed)), ""),
         doubt=next(filter(None, (each.doubt for each in listed)), ""),
         weapon=next(filter(None, (each.weapon for each in listed)), ""),
+        foes=tuple(name for each in listed for name in each.foes),
     )
 
 
@@ -304,7 +306,7 @@ def _against(name: str) -> Clause:
     if _is_a_phrase(name) or re.fullmatch(f"{_FOES}|cover|fire|armour|everyone|anyone|attacks?", name):
         doubt = f"“{shown(name)[:40]}” is no name, kind or trait of a creature. If it is, put it in quotes"
     words = f"against a foe who has “{shown(name)}” in their name, kind or traits"
-    return Clause(words, About.FOE, lambda now: _is_among(name, _called(now.foe)), doubt=doubt)
+    return Clause(words, About.FOE, lambda now: goes_by(name, now.foe), doubt=doubt, foes=(name,))
 
 
 def _is_a_phrase(name: str) -> bool:
@@ -319,5 +321,5 @@ def _called(who: Profile) -> Iterable[str]:
         yield "psyker"
 
 
-def _is_among(name: str, names: Iterable[str]) -> bool:
-    return any(_same(name, each) or set(_words(name)) <= set(_words(each)) for each in names)
+def goes_by(name: str, who: Profile) -> bool:
+    return any(_same(name, each) or set(_words(name)) <= set(_words(each)) for each in _called(who))

@@ -351,6 +351,11 @@ def in_words(text: str) -> list[str]:
     return [str(perk) for perk in read_perks(text)]
 
 
+def foes_named(text: str) -> list[str]:
+    named = (name for perk in usable_perks(text) for clause in perk.when for name in clause.foes)
+    return list(dict.fromkeys(named))
+
+
 def check_perks(text: str, who: Profile | None = None, *, on_weapon: bool = False) -> None:
     """Refuse what cannot be read, or could never apply. `who` may carry a weapon that it names."""
     for perk in read_perks(text):

@@ -91,6 +91,22 @@ def test_typing_is_read_back(table):
     assert "+2 to the damage of each hit in melee" in shown and "“doge” is not" in shown
 
 
+def test_a_foe_that_the_campaign_lacks_is_pointed_out_but_a_player_learns_nothing(table):
+    def read(person, foes):
+        query = {"field": "text", "text": f"+10 to hit against {foes}"}
+        asking = {"HX-Request": "true", "HX-Current-URL": f"http://testserver{address(table)}?kind=talent"}
+        return person.client.get(reverse("perk_reading"), query, headers=asking).text
+
+    assert "No creature of this campaign goes by “orcs” yet" in read(table.gm, "Thugs or Orcs")
+    assert "No creature" not in read(table.gm, "Thugs")
+    assert read(table.player, "Thugs").replace("thugs", "orcs") == read(table.player, "Orcs")
+
+    table.give("Vex", talents=("Bane",), perks={"Bane": "+10 to hit against Orcs"})
+    sheet = reverse("characters:full_sheet", args=[table.campaign.pk, table.id("Vex")])
+    assert "Bane: No creature of this campaign goes by “orcs”" in table.gm.reads(sheet)
+    assert "No creature" not in table.player.reads(sheet)
+
+
 def test_a_stored_perk_that_can_never_apply_is_flagged_on_the_sheet(table):
     table.give("Vex", weapons=(Weapon("Knife", perk="+10 to Charm"),))
     url = reverse("characters:full_sheet", args=[table.campaign.pk, table.id("Vex")])
