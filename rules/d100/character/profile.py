@@ -1,5 +1,6 @@
 """A character as the rules see them. The same shape is stored on a sheet and written in a case."""
 
+import re
 from enum import StrEnum
 from functools import lru_cache
 from typing import Annotated
@@ -29,6 +30,7 @@ LONGEST_NAME = 80
 Name = Annotated[str, Meta(max_length=LONGEST_NAME)]
 
 LARGEST_UNIT = 3
+HORDE = re.compile(r"\s*horde\s*(?:\(?\s*(?:mag[a-z]*\W*)?([0-9]{1,4})\s*\)?|\([^()]*\))?\s*", re.IGNORECASE)
 AVERAGE_SIZE = 4
 SIZES = (
     "Minuscule",
@@ -173,6 +175,7 @@ class FightState(Deployment, frozen=True, kw_only=True):
     snare: Small = 0  # the rating of what has snared them
     postponed: Postponed | None = None
     under_fire: bool = False  # while Pinned: shot at since their last turn
+    magnitude_lost: Amount = 0  # by a Horde, since its last turn
 
 
 class Profile(FightState, frozen=True):
@@ -298,13 +301,27 @@ class Profile(FightState, frozen=True):
         return self, *(each.who for each in self.comrades if each.pooled)
 
     @property
+    def horde(self) -> bool:
+        """An NPC with the Horde trait. Its `full_wounds` and `wounds_left` are its Magnitude."""
+        rated = _horde_rating(self.traits, self.talents)
+        return rated is not None and not (self.is_pc or self.comrades)
+
+    @property
+    def magnitude(self) -> int:
+        """What is left of a Horde, and 0 for anyone else."""
+        return self.wounds_left if self.horde else 0
+
+    @property
     def full_wounds(self) -> int:
-        return sum(who.wounds for who in self.pool)
+        if self.comrades:
+            return sum(who.wounds for who in self.pool)
+        rated = _horde_rating(self.traits, self.talents)
+        return rated if rated and not self.is_pc else self.wounds
 
     @property
     def wounds_left(self) -> int:
         if not self.comrades:
-            return max(0, self.wounds - self.damage)
+            return max(0, self.full_wounds - self.damage)
         return 0 if self.dead else sum(max(0, who.wounds - who.damage) for who in self.pool if not who.dead)
 
     @property
@@ -378,6 +395,13 @@ class Profile(FightState, frozen=True):
     def holding(self, weapon: Weapon) -> "Profile":
         """The same character, with the weapon of that name in its new state."""
         return self.but(weapons=tuple(weapon if held.name == weapon.name else held for held in self.weapons))
+
+
+@lru_cache(maxsize=2048)
+def _horde_rating(traits: tuple[str, ...], talents: tuple[str, ...]) -> int | None:
+    """30 for "Horde (30)" or "Horde (Magnitude 30)", and 0 for a bare "Horde"."""
+    found = filter(None, map(HORDE.fullmatch, (*traits, *talents)))
+    return max((int(each[1] or 0) for each in found), default=None)
 
 
 @lru_cache(maxsize=2048)
