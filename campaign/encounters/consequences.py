@@ -8,6 +8,7 @@ from django.dispatch import receiver
 from campaign.characters.models import Character
 from campaign.characters.roster import everyone, read
 from campaign.encounters.asking.wizards import ask_for_fear
+from campaign.encounters.board.arranging import keep_in_step
 from campaign.encounters.chase.endings import drop_the_fallen, place_runners
 from campaign.encounters.chase.state import KIND as CHASE
 from campaign.encounters.chase.state import runners
@@ -43,6 +44,7 @@ def cut_loose_ties(gate: Gate, **_: Any) -> None:
         place_runners(gate)
     _end_broken_grapples(gate)
     _pass_the_turn(gate)
+    keep_in_step(gate)
 
 
 @receiver(moved_on)

@@ -4,6 +4,7 @@ from django.urls import include, path
 
 urlpatterns = [
     path("firefights/", include("campaign.encounters.firefight.urls")),
+    path("firefights/<int:encounter_id>/board/", include("campaign.encounters.board.urls")),
     path("chases/", include("campaign.encounters.chase.urls")),
     path("powers/", include("campaign.encounters.psychic.urls")),
     path("ask/", include("campaign.encounters.asking.urls")),

@@ -2,6 +2,7 @@
 
 import campaign.encounters.actions.wizards
 import campaign.encounters.asking.wizards
+import campaign.encounters.board.wizards
 import campaign.encounters.chase.wizards
 import campaign.encounters.consequences
 import campaign.encounters.firefight.attack_wizard

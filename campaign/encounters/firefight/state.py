@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from rules.d100.attack.declaration import Band, Manner
+from rules.d100.board.layout import Board
 from rules.d100.character.profile import Part, Small
 from rules.ids import KEYS, EncounterId, Key, KeyPair
 from rules.record import Record
@@ -75,6 +76,7 @@ class Firefight(Record, frozen=True):
     last_attack: dict[Key, AttackPlan] = {}
     unmet: tuple[Key, ...] = ()  # NPCs who have been hidden ever since they joined
     chases: tuple[EncounterId, ...] = ()  # those that have had an ending here, and so are part of its log
+    board: Board | None = None
 
 
 def pair(one: str, other: str) -> str:

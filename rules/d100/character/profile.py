@@ -7,6 +7,7 @@ from typing import Annotated
 
 from msgspec import Meta, field
 
+from rules.d100.board.geometry import Point
 from rules.d100.character.conditions import (
     DAZED,
     HELPLESS,
@@ -176,6 +177,8 @@ class FightState(Deployment, frozen=True, kw_only=True):
     postponed: Postponed | None = None
     under_fire: bool = False  # while Pinned: shot at since their last turn
     magnitude_lost: Amount = 0  # by a Horde, since its last turn
+    position: Point | None = None  # on the board, if the fight has one
+    facing: float = 0.0  # a bearing
 
 
 class Profile(FightState, frozen=True):

@@ -1,0 +1,1 @@
+"""A firefight's board: setting it up, moving on it and drawing it."""

@@ -1,0 +1,1 @@
+"""Where everyone stands, for a fight that has a board."""
