@@ -17,7 +17,7 @@ from rules.d100.effects.effect import Effect
 from rules.d100.effects.in_play import Effects, effects_of, effects_with, wielded
 from rules.d100.ruleset import Ruleset
 from rules.record import Record, Refused
-from rules.story import GM_ONLY, Audience, Term
+from rules.story import GM_ONLY, Audience, Line, Term, Tone, both
 
 
 class Mode(StrEnum):
@@ -169,6 +169,19 @@ class Attack(Manner, frozen=True, kw_only=True, dict=True):
     def witnesses(self) -> Audience:
         """Who may know that it happened at all."""
         return GM_ONLY if self.attacker.hidden and self.target.hidden else None
+
+    @property
+    def target_as_known(self) -> Profile:
+        """Only their name, unless all who read the attacker's sums may know their sheet."""
+        readers, target = self.attacker.confidants, self.target
+        if not self.keeps_secrets or both(readers, target.confidants) == readers:
+            return target
+        return Profile() if target.hidden else Profile(name=target.name, kind=target.kind)
+
+    def needs_a_tick(self, label: str) -> Line:
+        """For an effect that would apply, but for the target's secrets."""
+        told = f"{label} fits {self.target}, whose sheet is secret. It counts only if ticked."
+        return Line(told, Tone.NOTE, audience=GM_ONLY)
 
     @property
     def characteristic(self) -> Characteristic:

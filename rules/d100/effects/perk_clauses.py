@@ -43,6 +43,7 @@ class Occasion:
     theirs: bool = True  # they make it
     purposes: tuple[str, ...] = ()
     shaped: Weapon | None = None  # while `attack.wielded` is still being worked out
+    ticked: bool = False  # they say that their target is of the kind
 
     @property
     def attack(self) -> Attack:
@@ -306,7 +307,11 @@ def _against(name: str) -> Clause:
     if _is_a_phrase(name) or re.fullmatch(f"{_FOES}|cover|fire|armour|everyone|anyone|attacks?", name):
         doubt = f"“{shown(name)[:40]}” is no name, kind or trait of a creature. If it is, put it in quotes"
     words = f"against a foe who has “{shown(name)}” in their name, kind or traits"
-    return Clause(words, About.FOE, lambda now: goes_by(name, now.foe), doubt=doubt, foes=(name,))
+
+    def fits(now: Occasion) -> bool:
+        return now.ticked or goes_by(name, now.attack.target_as_known if now.theirs else now.foe)
+
+    return Clause(words, About.FOE, fits, doubt=doubt, foes=(name,))
 
 
 def _is_a_phrase(name: str) -> bool:

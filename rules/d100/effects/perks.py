@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from rules.d100.character.profile import Characteristic, Profile, plain
@@ -13,7 +13,7 @@ from rules.d100.effects.effect import Effect, Step, half
 from rules.d100.effects.perk_clauses import ONCE, Occasion
 from rules.d100.effects.perk_language import ALL_TESTS, ATTACKS, Does, Perk, usable_perks
 from rules.d100.ruleset import EffectKind, Ruleset
-from rules.story import Term
+from rules.story import Line, Term
 
 if TYPE_CHECKING:
     from rules.d100.attack.declaration import Attack, Shot
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from rules.d100.checks.trial import Check, Result
 
 RULE = "perks"
+_DEFENCES = (Does.BE_HIT, Does.TAKEN, Does.REACTION)
 _STEPS: dict[Does, tuple[Step, ...]] = {
     Does.TEST: (Effect.test, Effect.to_parry),
     Does.DEGREES: (Effect.result,),
@@ -62,7 +63,20 @@ class Perks(Effect):
 
     @property
     def steps(self) -> frozenset[Step]:
-        return frozenset(step for perk in usable_perks(self.text) for step in _STEPS[perk.does])
+        steps = frozenset(step for perk in usable_perks(self.text) for step in _STEPS[perk.does])
+        return steps | {Effect.offer, Effect.warnings} if self._against_a_kind() else steps
+
+    def _against_a_kind(self) -> list[Perk]:
+        perks = (perk for perk in usable_perks(self.text) if perk.does not in _DEFENCES)
+        return [perk for perk in perks if any(clause.foes for clause in perk.when)]
+
+    def offer(self, attack: Attack) -> str:
+        return f"{self.name}: the target is of its kind"
+
+    def warnings(self, attack: Attack) -> Iterator[Line]:
+        known, whole = _making(attack), _making(attack.but(keeps_secrets=False))
+        if any(self._holds(perk, whole) and not self._holds(perk, known) for perk in self._against_a_kind()):
+            yield attack.needs_a_tick(self.name)
 
     def test(self, check: Check) -> Iterator[Term]:
         for perk in self._of_test(Does.TEST, check):
@@ -148,8 +162,13 @@ class Perks(Effect):
 
     def _holding(self, does: Does, now: Occasion) -> Iterator[Perk]:
         for perk in usable_perks(self.text):
-            if perk.does is does and all(clause.holds(now) for clause in perk.when):
+            if perk.does is does and self._holds(perk, now):
                 yield perk
+
+    def _holds(self, perk: Perk, now: Occasion) -> bool:
+        if now.made and now.theirs and self.name in now.made.using:
+            now = replace(now, ticked=True)
+        return all(clause.holds(now) for clause in perk.when)
 
     def _terms(self, does: Does, rules: Ruleset, now: Occasion) -> Iterator[Term]:
         return (self.term(_worth(perk, rules, now.who)) for perk in self._holding(does, now))

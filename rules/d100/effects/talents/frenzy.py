@@ -13,7 +13,7 @@ from rules.d100.effects.registry import split_name
 from rules.d100.ruleset import Ruleset
 from rules.questions import Procedure
 from rules.record import Refused
-from rules.story import GM_ONLY, Line, Term, Tone, both
+from rules.story import Line, Term, Tone
 
 ALIENS = (
     "alien",
@@ -46,14 +46,6 @@ def kinds_of(who: Profile) -> set[str]:
     return kinds
 
 
-def _known_kinds(attack: Attack) -> set[str]:
-    """Unless all who read the attacker's sums may know the target's sheet, only its name says what it is."""
-    readers, target = attack.attacker.confidants, attack.target
-    if not attack.keeps_secrets or both(readers, target.confidants) == readers:
-        return kinds_of(target)
-    return set() if target.hidden else kinds_of(Profile(name=target.name, kind=target.kind))
-
-
 class _AgainstAKind(Talent):
     """It applies to a target who is known to be of the kind, or when it is ticked."""
 
@@ -64,7 +56,9 @@ class _AgainstAKind(Talent):
         return self.prey in kinds
 
     def applies(self, attack: Attack) -> bool:
-        return self._in_reach(attack) and (self.name in attack.using or self.hunts(_known_kinds(attack)))
+        return self._in_reach(attack) and (
+            self.name in attack.using or self.hunts(kinds_of(attack.target_as_known))
+        )
 
     def _in_reach(self, attack: Attack) -> bool:
         return attack.weapon.melee or not self.melee_only
@@ -74,8 +68,7 @@ class _AgainstAKind(Talent):
 
     def warnings(self, attack: Attack) -> Iterator[Line]:
         if self._in_reach(attack) and not self.applies(attack) and self.hunts(kinds_of(attack.target)):
-            told = f"{self.label} fits {attack.target}, whose sheet is secret. It counts only if ticked."
-            yield Line(told, Tone.NOTE, audience=GM_ONLY)
+            yield attack.needs_a_tick(self.label)
 
 
 class Hatred(_AgainstAKind):
@@ -99,7 +92,7 @@ class Hatred(_AgainstAKind):
 
     def to_hit(self, attack: Attack) -> Iterator[Term]:
         if self.applies(attack):
-            hatreds, kinds = self._all(attack), _known_kinds(attack)
+            hatreds, kinds = self._all(attack), kinds_of(attack.target_as_known)
             if self is next((each for each in hatreds if each.hunts(kinds)), hatreds[0]):  # it counts once
                 yield self.term(10)
 

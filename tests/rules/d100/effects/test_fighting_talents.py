@@ -329,6 +329,16 @@ def test_a_secret_kind_changes_nothing_that_a_player_reads_and_the_gm_is_told(ta
     assert f"{talent} fits Brute" in secret.log and "fits" not in plain.log
 
 
+def test_a_perk_against_a_secret_kind_waits_for_a_tick():
+    vex = pc(talents=["Bane"], perks={"Bane": "+10 to hit against daemons"})
+    blind, ticked = (
+        fires(vex, at=brute(daemonic=1), keeps_secrets=True, using=each) for each in ([], ["Bane"])
+    )
+    assert (blind.needs, ticked.needs, list(offers(blind.attack))) == (40, 50, ["Bane"])
+    missed = blind.rolling(attack=90)
+    assert "Bane fits Brute" in missed.log and "Bane" not in missed.log_for("vex")
+
+
 def test_an_npc_hates_what_only_the_gm_reads():
     assert strikes(brute(talents=["Hatred (Psykers)"]), at=pc(psy_rating=1), keeps_secrets=True).needs == 50
 
