@@ -19,6 +19,7 @@ from rules.d100.character.conditions import (
 from rules.d100.character.gear import Armour as Armour
 from rules.d100.character.gear import Item, Power
 from rules.d100.character.uses import MOST_COUNTED, Use
+from rules.d100.character.vehicle import Vehicle
 from rules.d100.character.weapon import BARE_HANDS, DamageType, PerkText, Weapon
 from rules.ids import Key
 from rules.record import Record, Refused
@@ -179,6 +180,8 @@ class FightState(Deployment, frozen=True, kw_only=True):
     magnitude_lost: Amount = 0  # by a Horde, since its last turn
     position: Point | None = None  # on the board, if the fight has one
     facing: float = 0.0  # a bearing
+    aboard: Key = ""  # the vehicle that they ride in
+    driving: bool = False
 
 
 class Profile(FightState, frozen=True):
@@ -215,6 +218,7 @@ class Profile(FightState, frozen=True):
     gear: tuple[Item, ...] = ()
     armour: Armour = Armour()  # as typed; pieces in `gear` count too
     weapons: tuple[Weapon, ...] = ()
+    vehicle: Vehicle | None = None
     comrades: Annotated[tuple[Comrade, ...], Meta(max_length=LARGEST_UNIT - 1)] = ()
 
     wounds: Annotated[int, Meta(ge=1, le=9999)] = 10
