@@ -1,0 +1,117 @@
+"""What the board says of an attack, so that nobody need be asked."""
+
+from collections.abc import Collection, Iterable
+from enum import StrEnum
+
+from rules.d100.attack.declaration import Attack, Circumstance, Mode
+from rules.d100.attack.squad import may_help
+from rules.d100.board.geometry import Point, bearing, distance, turn_between
+from rules.d100.board.layout import arm_length
+from rules.d100.character.profile import Kind, Profile
+from rules.record import Record, Refused
+
+A_LUNGE = 0.5  # past arm's length, so that squares that meet at a corner are adjacent
+HELPING_METRES = 5
+FROM_POSITIONS = frozenset({Circumstance.ENGAGED, Circumstance.INTO_MELEE})
+
+
+class Quarter(StrEnum):
+    FRONT = "front"
+    SIDE = "side"
+    REAR = "rear"
+
+
+class Situation(Record, frozen=True):
+    """How an attacker stands to a target, whatever the weapon."""
+
+    distance: float
+    in_reach: bool
+    circumstances: frozenset[Circumstance]  # of a shot
+    ganging_up: int  # of a blow
+    quarter: Quarter  # of the target, which the attacker is in
+
+
+def situation(attacker: Profile, target: Profile, everyone: Collection[Profile]) -> Situation | None:
+    """None if either is not on the board. Nobody hidden counts, or the sum would give them away."""
+    if not (attacker.position and target.position):
+        return None
+    known = [who for who in everyone if attacker.hidden or not who.hidden or who.id == target.id]
+    on_target = [who for who in engaged_with(target, known) if who.id != attacker.id]
+    on_attacker = [who for who in engaged_with(attacker, known) if not who.helpless]
+    found = {Circumstance.ENGAGED} if on_attacker else set()
+    if on_target and not in_reach(attacker, target) and all(map(_fights, on_target)):
+        found.add(Circumstance.INTO_MELEE)
+    friends = sum(who.is_beside(attacker) and _fights(who) for who in on_target)
+    foes = sum(_fights(who) and who.id != target.id for who in on_attacker)
+    return Situation(
+        distance(attacker.position, target.position),
+        in_reach(attacker, target),
+        frozenset(found),
+        max(1, min(3, (1 + friends) // (1 + foes))),
+        quarter_facing(target, attacker.position),
+    )
+
+
+def on_the_board(attack: Attack, everyone: Collection[Profile]) -> Attack:
+    """With its distance, cover and circumstances as the positions have them."""
+    found = situation(attack.attacker, attack.target, everyone)
+    if found is None:
+        return attack
+    of_a_shot = frozenset() if attack.weapon.melee else found.circumstances
+    return attack.but(
+        distance=found.distance,
+        cover=attack.target.cover,
+        uncovered=attack.target.uncovered,
+        circumstances=attack.circumstances - FROM_POSITIONS | of_a_shot,
+        ganging_up=found.ganging_up,
+    )
+
+
+def in_reach(one: Profile, other: Profile) -> bool:
+    return _within(one, other, arm_length(one, other) + A_LUNGE)
+
+
+def engaged_with(who: Profile, everyone: Iterable[Profile]) -> list[Profile]:
+    """Their enemies who are next to them."""
+    return [each for each in everyone if in_reach(who, each) and each.is_against(who) and each.targetable]
+
+
+def quarter_facing(target: Profile, point: Point) -> Quarter:
+    aside = turn_between(target.facing, bearing(target.position or Point(), point))
+    return Quarter.FRONT if aside <= 45 else Quarter.REAR if aside >= 135 else Quarter.SIDE
+
+
+def qualified_helpers(attack: Attack, everyone: Iterable[Profile]) -> list[Profile]:
+    """All who stand where they could help, though the attacker may lead fewer."""
+    leader = attack.attacker
+    others = (who for who in everyone if who.id not in (leader.id, attack.target.id) and who.can_act)
+    return [who for who in others if may_help(attack.rules, who, leader) and placed_to_help(attack, who)]
+
+
+def placed_to_help(attack: Attack, who: Profile) -> bool:
+    """A mook is near its leader, a PC who shoots is in the same band, and in melee both are on the target."""
+    leader, target = attack.attacker, attack.target
+    if not (who.position and leader.position and target.position):
+        return False
+    if leader.kind is Kind.TROOP and not _within(who, leader, HELPING_METRES):
+        return False
+    if attack.weapon.melee:
+        return attack.mode is Mode.CHARGE or in_reach(who, target)
+    if leader.kind is Kind.TROOP:
+        return True
+    try:
+        ours, theirs = (
+            attack.but(distance=distance(place, target.position), circumstances=frozenset()).range_band
+            for place in (leader.position, who.position)
+        )
+    except Refused:
+        return False
+    return ours is theirs
+
+
+def _within(one: Profile, other: Profile, metres: float) -> bool:
+    return bool(one.position and other.position and distance(one.position, other.position) <= metres)
+
+
+def _fights(who: Profile) -> bool:
+    return who.can_act and not who.helpless
