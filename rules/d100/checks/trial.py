@@ -330,10 +330,10 @@ def resist(
 
 
 def take_test_for(
-    effect: Effect, rules: Ruleset, who: Profile, test: str, *, by_degrees: bool = False
+    effect: Effect, rules: Ruleset, who: Profile, test: str, *, by_degrees: bool = False, kind: str = ""
 ) -> Procedure[tuple[Result, Profile]]:
-    """A test that an effect gives them. Its key in a case is the effect's name, as in `iron_jaw`."""
-    trial, kind = prepare(rules, who, test), effect.name.lower().replace(" ", "_")
+    """A test that an effect gives them. Its key in a case is `kind`, or else like `iron_jaw`."""
+    trial, kind = prepare(rules, who, test), kind or effect.name.lower().replace(" ", "_")
     trial = trial.but(label=f"{trial.label}, for {effect.name}")
     taken = take_test(rules, who, trial, kind, fate_kind=f"{kind}_", degree_matters=lambda _: by_degrees)
     return taken if who.onlookers is None else behind_the_screen(taken)  # its label would give the sheet away

@@ -7,7 +7,7 @@ from rules.d100.attack.declaration import Shot
 from rules.d100.character.body import Location
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Profile
-from rules.d100.checks.trial import Check, prepare, take_test
+from rules.d100.checks.trial import Check, passes_for
 from rules.d100.effects.effect import Trait, half
 from rules.d100.effects.in_play import effects_of
 from rules.d100.harm.wounds import heal
@@ -79,11 +79,8 @@ class Regeneration(Trait):
     def start_turn(self, rules: Ruleset, who: Profile, this_round: int) -> Procedure[Profile]:
         if not who.critical and not any(each.damage for each in who.pool if not each.dead):
             return who
-        trial = prepare(rules, who, Characteristic.T).but(label="Toughness, for Regeneration")
-        result, who = yield from take_test(
-            rules, who, trial, "regeneration", fate_kind="regeneration_", degree_matters=lambda _: False
-        )
-        if not result.success:
+        passed, who = yield from passes_for(self, rules, who, Characteristic.T)
+        if not passed:
             return who
         return (yield from heal(who, 1 if rules.line == "dh1" else self.rating or 1))
 

@@ -8,7 +8,7 @@ from rules.d100.character.bonuses import bonus, score_in_play
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Profile, plain
 from rules.d100.character.uses import Use
-from rules.d100.checks.trial import Check, prepare, take_test
+from rules.d100.checks.trial import Check, take_test_for
 from rules.d100.editions import Daemonic as Soaks
 from rules.d100.effects.effect import Trait
 from rules.d100.effects.traits.body import ticks_for
@@ -124,10 +124,7 @@ class WarpInstability(Trait):
         answers = Option(YES, "Yes", "No test"), Option(NO, "No", "It tests Willpower")
         if (yield from agree("dealt_harm", THE_GM, prompt, *answers)):
             return who
-        trial = prepare(rules, who, Characteristic.WP).but(label="Willpower, to stay in the world")
-        result, who = yield from take_test(
-            rules, who, trial, "instability", fate_kind="instability_", degree_matters=lambda _: False
-        )
+        result, who = yield from take_test_for(self, rules, who, Characteristic.WP, kind="instability")
         if result.success:
             return who
         faded = who.but(damage=max(who.damage, min(who.wounds, who.damage + 1 + result.degrees)))

@@ -38,3 +38,19 @@ def test_a_turn_that_comes_by_a_death_or_a_removal_starts_too(table, removed):
     table.gm.undoes()
     assert table.turn == (1, "Bram")
     assert not Action.objects.filter(status=Action.Status.OPEN).exists()
+
+
+def test_a_secret_trait_is_tested_behind_the_screen(table):
+    table.give("Boss", t=40, wp=40, traits=("Regeneration (3)", "Warp Instability"))
+    table.player.attacks("Vex", "Boss", "34")
+    table.player.types("9")  # 9 + 3, less 4 armour
+    table.player.confirms()
+    while table.turn[1] != "Boss":
+        table.gm.ends_turn()
+    table.gm.types("40")
+    table.gm.ends_turn()
+    table.gm.answers("no")
+    table.gm.types("55")  # two degrees of failure
+    assert table["Boss"].damage == 8 - 3 + 1 + 2
+    for secret in ("Regeneration", "Toughness", "Instability", "Willpower"):
+        assert secret in table.gm.reads(table.log) and secret not in table.player.reads(table.log)
