@@ -41,14 +41,26 @@ def reactions(attack: Attack, hindrances: Iterable[Term] = ()) -> dict[str, Tria
     return trials
 
 
-def _paid_from(attack: Attack, test: str) -> str:
-    """The use that this reaction would spend, if any is left. The narrowest is spent first."""
-    extras = sorted(
-        (len(tests), f"{REACTION} {number} of {each.label[:60]}")
+def _extras(attack: Attack) -> dict[str, tuple[Effect, tuple[str, ...]]]:
+    """By use: what gives each further reaction, and the tests that it may be."""
+    return {
+        f"{REACTION} {number} of {each.label[:60]}": (each, tests)
         for each in attack.target_effects.at(Effect.extra_reactions)
         for number, tests in enumerate(each.extra_reactions(attack), 1)
-        if test in tests
-    )
+    }
+
+
+def _again_by(attack: Attack, use: str) -> str:
+    """What allows this reaction, if it is not their first of the round."""
+    extras = _extras(attack)
+    spent = [each for each in (REACTION, *extras) if attack.target.used(each, attack.round)]
+    sources = (extras[each][0].label for each in (use, *spent) if each in extras)
+    return next(sources, "") if spent else ""
+
+
+def _paid_from(attack: Attack, test: str) -> str:
+    """The use that this reaction would spend, if any is left. The narrowest is spent first."""
+    extras = sorted((len(tests), use) for use, (_, tests) in _extras(attack).items() if test in tests)
     uses = (*(use for _, use in extras), REACTION)
     return next((use for use in uses if not attack.target.used(use, attack.round)), "")
 
@@ -170,7 +182,7 @@ def react(shot: Shot, hits: int) -> Procedure[Defended]:
             target,
             f"{attack.attacker} scores {counted(hits, 'hit')} on {target}.",
             *(Option(name, trial.label, dice=D100, sum=trial.sum) for name, trial in trials.items()),
-            Option(NO_REACTION, "Take it", "Keep this round's reaction"),
+            Option(NO_REACTION, "Take it", "Keep the reaction"),
             passive=NO_REACTION,
         )
     if skill == NO_REACTION:
@@ -178,6 +190,8 @@ def react(shot: Shot, hits: int) -> Procedure[Defended]:
 
     use = _paid_from(attack, skill)
     yield Spent(target.id, use, attack.round)
+    if source := _again_by(attack, use):
+        yield Line(f"{target} reacts again: {source}.", Tone.NOTE, audience=target.confidants)
     result, target = yield from take_test(
         rules,
         target.using(use, attack.round),

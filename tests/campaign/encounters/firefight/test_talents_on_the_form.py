@@ -1,3 +1,5 @@
+import re
+
 from django.urls import reverse
 
 from rules.d100.character.gear import Item, ItemKind, Power
@@ -96,3 +98,29 @@ def test_hatred_gives_no_secret_trait_away(table):
     assert "Hatred (Mutants)" not in form(table.player) and "Hatred (Mutants) fits Boss" in form(table.gm)
     table.give("Boss", exposure=Exposure.REVEALED)
     assert "+10 Hatred (Mutants) = 50" in form(table.player)
+
+
+def test_a_second_reaction_names_what_allows_it(table):
+    table.give("Vex", talents=("Step Aside",), fate=0)
+    for thug, again in (("Thug 1", False), ("Thug 2", True)):
+        table.gm.attacks(thug, "Vex", "34")
+        table.player.answers("dodge", "20")
+        told = table.player.reads(table.last.get_absolute_url())
+        assert ("Vex reacts again: Step Aside." in told) is again
+        table.gm.confirms()
+
+
+def test_every_warning_of_one_attacker_is_shown(table):
+    table.give("Vex", injuries=("Lost left hand",))
+    table.player.attacks("Vex", "Boss", "90")
+    table.player.answers("no")
+    form = table.player.reads(
+        table.attack_page("Vex"),
+        filled=1,
+        target=table.id("Boss"),
+        weapon="Sword",
+        off_hand="Carbine",
+        more=1,
+    )
+    assert "lacks Two-Weapon Wielder" in form and "Lost left hand" in form
+    assert "more like that" not in form and re.search("Vex has (already|.*half action)", form)
