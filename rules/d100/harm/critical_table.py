@@ -116,4 +116,5 @@ def stock_effect(damage_type: DamageType, location: Location, level: int) -> Cri
 
 def stock_injuries() -> list[str]:
     """Every lasting one in our tables, for each limb."""
-    return [each.injury.format(at=at.label) for at in Location for each in _LADDERS[at.part] if each.injury]
+    named = (each.injury.format(at=at.label) for at in Location for each in _LADDERS[at.part] if each.injury)
+    return list(dict.fromkeys(named))
