@@ -89,6 +89,14 @@ class Edition(Record, frozen=True):
     full_move: Annotated[int, _count("Turns", "A full move, in half moves", 20)] = 2
     charge_move: Annotated[int, _count("Turns", "A charge, in half moves", 20)] = 3
     run_move: Annotated[int, _count("Turns", "A run, in half moves", 20)] = 6
+    encumbered: Annotated[int, _amount("Turns", "AgB lost to being encumbered", 10)] = 1
+    gravity: Annotated[int, _amount("Turns", "AgB gained in low gravity, and lost in high", 10)] = 2
+    finding_the_way: Annotated[int, _modifier("Turns", "Perception, to move freely in darkness")] = -20
+    defensive_stance: Annotated[int, _modifier("Turns", "Striking someone in a defensive stance")] = -20
+    guarded_attack: Annotated[int, _modifier("Turns", "Attacking while guarded")] = -10
+    guarded_reaction: Annotated[int, _modifier("Turns", "Reacting while guarded")] = 10
+    knock_down_moving: Annotated[int, _modifier("Turns", "A knock down, after moving")] = 10
+    pinning_overwatch: Annotated[int, _modifier("Turns", "Willpower against Pinning, overwatch")] = 0
 
     single: Annotated[int, _modifier("Attacks", "Single shot or blow")] = 10
     semi: Annotated[int, _modifier("Attacks", "Semi-auto")] = 0
@@ -144,6 +152,10 @@ class Edition(Record, frozen=True):
     one_handed: Annotated[int, _modifier("Circumstances", "A Basic weapon, in one hand")] = -20
     darkness: Annotated[int, _modifier("Circumstances", "Shooting in darkness")] = -30
     darkness_in_melee: Annotated[int, _modifier("Circumstances", "Striking in darkness")] = -20
+    fog: Annotated[int, _modifier("Circumstances", "Shooting in fog, smoke or shadow")] = -20
+    difficult_ground: Annotated[int, _modifier("Circumstances", "Fighting on difficult ground")] = -10
+    very_difficult_ground: Annotated[int, _modifier("Circumstances", "On very difficult ground")] = -30
+    higher_ground: Annotated[int, _modifier("Circumstances", "Striking from higher ground")] = 10
     stunned: Annotated[int, _modifier("Circumstances", "Target stunned")] = 20
     unaware: Annotated[int, _modifier("Circumstances", "Target unaware")] = 30
     surprised: Annotated[int, _modifier("Circumstances", "Target surprised")] = 30
@@ -340,6 +352,7 @@ _OLD: dict[str, Any] = _BEFORE_DH2 | {
     "shocking_by_wounds": True,
     "toxic_per_wound": -5,
     "toxic_ignores_tb": True,
+    "pinning_overwatch": -20,
     "blood_loss": 0,
     "blood_loss_kills": 10,
     "first_aid_per_degree": 0,
@@ -357,7 +370,7 @@ EDITIONS = {
     "ow": Edition("Only War", **_MIDDLE),
     "bc": Edition(
         "Black Crusade", "Infamy", "Zealous Hatred", nurgle_advances=True, fate_mends_critical=True, **_MIDDLE
-    ),
+    ).but(pinning_overwatch=-20),
     "dh1": Edition("Dark Heresy", swap_die=False, daemonic=Daemonic.ONE_MORE, **_OLD).but(
         psychic_style=PsychicStyle.THRESHOLD
     ),

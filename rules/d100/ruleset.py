@@ -14,6 +14,7 @@ from rules.d100.character.profile import plain
 from rules.d100.character.weapon import PerkText
 from rules.d100.editions import DEFAULT_LINE, EDITIONS, OLD_LINES, Degrees, Edition
 from rules.d100.house_rules import Switch
+from rules.d100.surroundings import Surroundings
 from rules.record import Record, Refused
 
 Setting = bool | int | str
@@ -82,6 +83,7 @@ class Ruleset(Record, frozen=True, dict=True):
     changes: dict[str, Setting] = {}
     criticals: dict[str, str] = {}  # the GM's own rows, as `harm.criticals` reads them
     library: tuple[Entry, ...] = ()
+    surroundings: Surroundings = Surroundings()  # of the fight that they are used in
 
     def __post_init__(self) -> None:
         if self.line not in EDITIONS:

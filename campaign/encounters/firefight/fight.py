@@ -18,6 +18,7 @@ from rules.d100.actions.upkeep import end_round
 from rules.d100.character.comrades import leader_id, unpooled
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Profile
+from rules.d100.ruleset import Ruleset
 from rules.record import Refused, to_data
 from rules.story import GM_ONLY, Line
 from rules.turn_order import Place, Turn
@@ -70,6 +71,11 @@ class Fight:
     @cached_property
     def combatants(self) -> dict[str, Profile]:
         return profiles_in(self.encounter)
+
+    def rules_under(self, rules: Ruleset) -> Ruleset:
+        """The campaign's, in this fight's light, ground and gravity."""
+        here = self.state.surroundings
+        return rules if rules.surroundings == here else rules.but(surroundings=here)
 
     def members_of(self, slot: str | None) -> tuple[str, ...]:
         """The ids behind a place in the order, including any who have since left."""

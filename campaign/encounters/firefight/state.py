@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from rules.d100.attack.declaration import Band, Manner
 from rules.d100.board.layout import Board
 from rules.d100.character.profile import Part, Small
+from rules.d100.surroundings import Surroundings
 from rules.ids import KEYS, EncounterId, Key, KeyPair
 from rules.record import Record
 from rules.turn_order import Turn
@@ -74,6 +75,7 @@ class Firefight(Record, frozen=True):
     initiative: dict[Key, int] = {}  # by a combatant's id, or a group's key
     ranges: dict[KeyPair, Range] = {}  # by `pair`
     last_attack: dict[Key, AttackPlan] = {}
+    surroundings: Surroundings = Surroundings()
     unmet: tuple[Key, ...] = ()  # NPCs who have been hidden ever since they joined
     chases: tuple[EncounterId, ...] = ()  # those that have had an ending here, and so are part of its log
     board: Board | None = None

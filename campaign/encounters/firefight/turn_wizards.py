@@ -47,7 +47,7 @@ class RollInitiative(Wizard[Latecomers, Initiative, Rolled]):
         if not slots:
             raise Refused("Everyone has initiative already.")
         return Initiative(
-            campaign.ruleset,
+            fight.rules_under(campaign.ruleset),
             tuple(Entrant(slot.key, max(slot.members, key=lambda who: who.ag), slot.group) for slot in slots),
         )
 

@@ -25,13 +25,15 @@ def after_acting(who: Profile, this_round: int, halves: int) -> Profile:
     return who.using(HALF_ACTIONS, this_round, halves)
 
 
+def halves_left(numbers: Edition, who: Profile, this_round: int) -> int:
+    whole = numbers.pinned_halves if Condition.PINNED in who.conditions else numbers.turn_halves
+    return max(0, whole - who.used(HALF_ACTIONS, this_round))
+
+
 def overspending(numbers: Edition, who: Profile, this_round: int, halves: int) -> Iterator[Line]:
     """A warning, if that many halves are more than the turn has left."""
     pinned = Condition.PINNED in who.conditions
-    left = max(
-        0, (numbers.pinned_halves if pinned else numbers.turn_halves) - who.used(HALF_ACTIONS, this_round)
-    )
-    if halves > left:
+    if halves > (left := halves_left(numbers, who, this_round)):
         has = counted(left, "half action") if left else "no half action"
         text = f"{who}{' is Pinned, and' if pinned else ''} has {has} left this turn. This takes {halves}."
         yield Line(text, Tone.NOTE, audience=who.confidants)

@@ -1,6 +1,6 @@
 """Initiative is 1d10 + AgB, with ties to the higher Agility."""
 
-from rules.d100.character.bonuses import bonus
+from rules.d100.character.bonuses import bonus, burdens
 from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.checks.trial import spend_point
 from rules.d100.effects.effect import Effect
@@ -39,7 +39,8 @@ def _roll_for(rules: Ruleset, entrant: Entrant) -> Procedure[tuple[int, Profile]
     who = entrant.who
     agility = Term("AgB", bonus(rules, who, Characteristic.AG), "turns")
     effects, count = effects_of(rules, who), 1
-    more = [term for each in effects.at(Effect.initiative) for term in each.initiative(rules, who)]
+    more = burdens(rules, who)
+    more += [term for each in effects.at(Effect.initiative) for term in each.initiative(rules, who)]
     for each in effects.at(Effect.initiative_dice):
         count = each.initiative_dice(rules, who, count)
     yield from reminders(effects, who, Moment.INITIATIVE)

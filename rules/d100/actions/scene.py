@@ -11,7 +11,7 @@ from rules.d100.actions.upkeep import brave_the_flames
 from rules.d100.attack.declaration import Aim, Band, Mode, is_trained
 from rules.d100.character.body import Location
 from rules.d100.character.conditions import Condition
-from rules.d100.character.profile import Amount, Name, Profile
+from rules.d100.character.profile import Amount, Name, Profile, Small
 from rules.d100.checks.plain import Adjusted
 from rules.d100.checks.trial import Trial
 from rules.d100.editions import Edition
@@ -34,6 +34,8 @@ class Ask(StrEnum):
     HELPERS = "helpers"
     GROUP = "group"
     ALONE = "alone"
+    FOES = "foes"
+    COVER = "cover"
     LEADS = "leads"
     WEAPON = "weapon"
     RUNNING_WEAPON = "running_weapon"
@@ -63,6 +65,7 @@ class Particulars(Adjusted, frozen=True, kw_only=True):
     """The answers to each `Ask` that is not a person."""
 
     leads: bool = False
+    cover: Small = 8
     weapon: Name = ""
     running_weapon: Name = ""
     mode: Mode = Mode.SINGLE
@@ -95,6 +98,7 @@ class Scene(Particulars, frozen=True, kw_only=True):
     helpers: tuple[Profile, ...] = ()
     group: tuple[Profile, ...] = ()
     alone: tuple[Profile, ...] = ()
+    foes: tuple[Profile, ...] = ()  # in melee with the actor
     bystanders: tuple[Profile, ...] = ()  # whoever a ricochet might find
     in_combat: bool = False
     round: Amount = 0  # 0 is outside a fight
@@ -121,7 +125,12 @@ class Method(ABC):
     """One of the few procedures that the actions share."""
 
     has_test: ClassVar[bool] = True
+    warns: ClassVar[bool] = False  # by itself, of a turn that has too little left
     throws: ClassVar[bool] = False  # with no test, it may still start with dice
+
+    def halves(self, rules: Ruleset, who: Profile, this_round: int) -> int | None:
+        """What it takes of a turn, if it counts that itself for all who take part."""
+        return None
 
     @abstractmethod
     def trial(self, scene: Scene) -> Trial | None:
@@ -152,25 +161,30 @@ class ReadyAction:
     def worded(self, numbers: Edition) -> "ReadyAction":
         return replace(self, summary=self.summary.format(n=numbers))
 
-    def _halves(self, scene: Scene) -> int:
-        return halves_for(scene.rules, scene.actor, self.key, self.halves)
+    def takes(self, rules: Ruleset, who: Profile, this_round: int) -> int:
+        """In half actions."""
+        own = self.method.halves(rules, who, this_round)
+        return halves_for(rules, who, self.key, self.halves) if own is None else own
 
     def warnings(self, scene: Scene) -> list[Line]:
         who = scene.actor
-        lines = list(overspending(scene.rules.numbers, who, scene.round, self._halves(scene)))
+        halves = self.takes(scene.rules, who, scene.round)
+        lines = list(overspending(scene.rules.numbers, who, scene.round, halves))
         if self.talent and not is_trained(scene.rules, who, self.key):
             lines.append(Line(f"{who} lacks {self.talent}.", Tone.NOTE, audience=who.confidants))
         return lines
 
     def play(self, scene: Scene) -> Changed:
         self.method.trial(scene)
-        yield from self.warnings(scene)
+        if not self.method.warns:
+            yield from self.warnings(scene)
         actor = scene.actor
         if self.needs_a_cool_head:
             actor = yield from brave_the_flames(scene.rules, actor, scene.round)
             if not actor.can_act:
                 return [actor]
-        actor = after_acting(actor, scene.round, self._halves(scene))
+        if self.method.halves(scene.rules, actor, scene.round) is None:
+            actor = after_acting(actor, scene.round, self.takes(scene.rules, actor, scene.round))
         return (yield from self.method.play(scene.but(actor=actor)))
 
 

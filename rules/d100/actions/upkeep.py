@@ -3,14 +3,15 @@
 from typing import TypeVar
 
 from rules.d100.character.body import Location
-from rules.d100.character.conditions import ENDS_WITH_THE_FIGHT, UNTIL_REMOVED, Condition
+from rules.d100.character.bonuses import stumbles
+from rules.d100.character.conditions import ENDS_WITH_THE_FIGHT, STANCES, UNTIL_REMOVED, Condition
 from rules.d100.character.profile import Amount, Characteristic, Poison, Profile
 from rules.d100.character.uses import ATTACK, HALF_ACTIONS
 from rules.d100.character.weapon import DamageType
 from rules.d100.checks.trial import Trial, prepare, resist, take_test
 from rules.d100.effects.effect import Effect
 from rules.d100.effects.in_play import effects_of, immunity, reminders
-from rules.d100.harm.conditions import avert, withstand
+from rules.d100.harm.conditions import avert, inflict, withstand
 from rules.d100.harm.fate import come_round, face_death
 from rules.d100.harm.fatigue import at_fatigue, survivable, tire
 from rules.d100.harm.wounds import hazard_wounds, toll, wound
@@ -71,7 +72,24 @@ def due_at_end(rules: Ruleset, who: Profile) -> bool:
 
 
 def begin_turn(who: Profile) -> Profile:
-    return who.free_of(Condition.OFF_GUARD)
+    return who.free_of(Condition.OFF_GUARD, *STANCES) if who.conditions else who
+
+
+def take_stance(who: Profile, stance: Condition, this_round: int) -> Profile:
+    """It lasts until their next turn, so there is none to take where there are no turns."""
+    return who.suffering(stance).using(stance, this_round) if this_round else who
+
+
+def keep_footing(rules: Ruleset, who: Profile) -> Procedure[Profile]:
+    """To charge or run over difficult ground, they pass Agility or fall."""
+    if not stumbles(rules, who):
+        return who
+    threat = Term(rules.surroundings.ground.label, 0, "surroundings")
+    result, who = yield from resist(rules, who, Characteristic.AG, threat, "footing")
+    if result.success:
+        return who
+    told = Line(f"{who} trips, and falls.", Tone.BAD, audience=who.witnesses)
+    return (yield from inflict(rules, who, Condition.PRONE, told))
 
 
 def end_round(who: Profile) -> Profile:
@@ -108,7 +126,9 @@ def end_turn(rules: Ruleset, who: Profile, this_round: int = 0) -> Procedure[Pro
     who = yield from _count_down(who.but(under_fire=False))
     # The turn may have come to them by someone's death, and not by ending a turn.
     if this_round and not who.used(ATTACK, this_round):
-        who = begin_turn(who)
+        who = who.free_of(Condition.OFF_GUARD)
+    if this_round and not STANCES.isdisjoint(who.conditions):
+        who = who.free_of(*(each for each in STANCES if who.used(each, this_round - 1)))
     if Condition.ON_FIRE in had:
         who = yield from _burn(rules, who)
     if Condition.POISONED in had and not who.dead:

@@ -9,6 +9,7 @@ from msgspec import Meta
 from rules.d100.character.amounts import BONUSES, PSY_RATING, Values
 from rules.d100.character.body import Location
 from rules.d100.character.bonuses import bonus
+from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Amount, Characteristic, Kind, Name, Part, Profile, Small
 from rules.d100.character.weapon import Weapon
 from rules.d100.checks.plain import Adjusted
@@ -16,6 +17,7 @@ from rules.d100.checks.trial import Result
 from rules.d100.effects.effect import Effect
 from rules.d100.effects.in_play import Effects, effects_of, effects_with, wielded
 from rules.d100.ruleset import Ruleset
+from rules.d100.surroundings import Light
 from rules.record import Record, Refused
 from rules.story import GM_ONLY, Audience, Line, Term, Tone, both
 
@@ -92,6 +94,8 @@ class Circumstance(StrEnum):
     OFF_HAND = "off_hand"  # with one weapon; two have a penalty of their own
     ONE_HANDED = "one_handed"  # a Basic weapon, as it always is beside a second weapon
     DARKNESS = "darkness"
+    FOG = "fog"
+    HIGHER_GROUND = "higher_ground"
 
     @property
     def label(self) -> str:
@@ -106,6 +110,8 @@ _CIRCUMSTANCE_LABELS = {
     Circumstance.OFF_HAND: "off hand",
     Circumstance.ONE_HANDED: "in one hand",
     Circumstance.DARKNESS: "darkness",
+    Circumstance.FOG: "fog or smoke",
+    Circumstance.HIGHER_GROUND: "higher ground",
 }
 
 
@@ -160,6 +166,18 @@ class Attack(Manner, frozen=True, kw_only=True, dict=True):
     @cached_property
     def target_effects(self) -> Effects:
         return effects_of(self.rules, self.target)
+
+    @cached_property
+    def situation(self) -> frozenset[Circumstance]:
+        """The circumstances that were declared, and those that the fight knows by itself."""
+        known, light = self.circumstances, self.rules.surroundings.light
+        if light is not Light.CLEAR:
+            known |= {Circumstance(light)}
+        return known | {Circumstance.RUNNING} if Condition.RUNNING in self.target.conditions else known
+
+    @property
+    def from_overwatch(self) -> bool:
+        return Condition.ON_OVERWATCH in self.attacker.conditions and not (self.weapon.melee or self.psychic)
 
     @property
     def mooks_help(self) -> bool:
@@ -263,6 +281,13 @@ class Exchange(Record, frozen=True):
     weapon: Weapon
     attacker: Profile
     target: Profile
+
+
+def aim_with(who: Profile, declared: Aim = Aim.NONE) -> Aim:
+    """The better of the aim that they have kept, and the one that is declared."""
+    if Condition.FULL_AIM in who.conditions:
+        return Aim.FULL
+    return Aim.HALF if declared is Aim.NONE and Condition.HALF_AIM in who.conditions else declared
 
 
 def holding(rules: Ruleset, who: Profile, weapon: Weapon) -> Attack:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from rules.d100.actions.half_actions import after_acting
-from rules.d100.actions.upkeep import brave_the_flames
+from rules.d100.actions.upkeep import brave_the_flames, keep_footing
 from rules.d100.attack.damage_dice import damage_pool
 from rules.d100.attack.declaration import Attack, Exchange, Hit, Mode, Shot, blows_of, holding
 from rules.d100.attack.hit import added_damage, penetration
@@ -12,7 +12,7 @@ from rules.d100.attack.spending import attack_warnings, halves_taken, jam_stands
 from rules.d100.attack.striking import side_by_side, strike
 from rules.d100.attack.to_hit import attack_trial, hits_scored, sure_hit
 from rules.d100.character.comrades import reminders as comrades_bring
-from rules.d100.character.conditions import Condition
+from rules.d100.character.conditions import AIMS, Condition
 from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.character.uses import ATTACK
 from rules.d100.character.weapon import Weapon
@@ -36,10 +36,12 @@ FURTHER = "further"
 """What a further blow's questions go under, which keeps them apart from those of the blow that led to it."""
 
 
-def face_pinning(attack: Attack, who: Profile) -> Procedure[Profile]:
+def face_pinning(attack: Attack, who: Profile, modifier: int | None = None) -> Procedure[Profile]:
     if not who.targetable or who.unconscious or Condition.PINNED in who.conditions:
         return who
-    threat = Term("Pinning", getattr(attack.rules.numbers, f"pinning_{attack.mode.burst}"), "suppressing")
+    if modifier is None:
+        modifier = getattr(attack.rules.numbers, f"pinning_{attack.mode.burst}")
+    threat = Term("Pinning", modifier, "suppressing")
     result, who = yield from resist(attack.rules, who, Characteristic.WP, threat, "pinning")
     if result.success:
         return who
@@ -77,7 +79,12 @@ def attack(declared: Attack, *, alone: bool = True, given: Result | None = None)
     yield from _announce(declared, alone=alone)
     if not given:
         attacker = yield from brave_the_flames(declared.rules, declared.attacker, declared.round)
-        if not attacker.can_act:
+        fell = False
+        if attacker.can_act and declared.mode is Mode.CHARGE:
+            upright, attacker = attacker, (yield from keep_footing(declared.rules, attacker))
+            if fell := attacker.conditions != upright.conditions:
+                attacker = after_acting(attacker, declared.round, halves_taken(declared))
+        if fell or not attacker.can_act:
             nothing, others = Result(0, 0, success=False, degrees=0), (declared.helpers, declared.caught)
             return AttackOutcome(nothing, (), declared.weapon, attacker, declared.target, *others)
         if attacker is not first.attacker:
@@ -106,10 +113,13 @@ def attack(declared: Attack, *, alone: bool = True, given: Result | None = None)
         so_far = so_far.but(hits=so_far.hits + now.hits, attacker=now.attacker, target=now.target)
         if same_hand:
             so_far = so_far.but(weapon=now.weapon)
+    counts = int(not declared.from_overwatch)
     attacker, *helpers = (
-        after_acting(who, declared.round, halves_taken(declared)).using(ATTACK, declared.round)
+        after_acting(who, declared.round, halves_taken(declared)).using(ATTACK, declared.round, counts)
         for who in (so_far.attacker, *so_far.helpers)
     )
+    if not AIMS.isdisjoint(attacker.conditions):
+        attacker = attacker.free_of(*AIMS)
     if declared.round:
         attacker = yield from _guard_after(declared, attacker)
     return so_far.but(attacker=attacker, helpers=tuple(helpers))
@@ -168,7 +178,7 @@ def _blow(
             people[at] = yield from after_attack(declared, who, attacking=False)
     attacker = yield from after_attack(declared, attacker, attacking=True)
 
-    weapon, attacker = yield from spend(shot, attacker)
+    weapon, attacker = yield from spend(shot, attacker.but(feinted=()) if attacker.feinted else attacker)
     for each in declared.effects.at(Effect.backfire):
         attacker = yield from each.backfire(shot, attacker)
     attacker = yield from face_death(declared.rules, attacker)

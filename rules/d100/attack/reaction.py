@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rules.d100.attack.declaration import Attack, Circumstance, Reaction, Shot, holding
+from rules.d100.attack.declaration import Attack, Circumstance, Mode, Reaction, Shot, holding
 from rules.d100.character.conditions import Condition
 from rules.d100.character.gear import Item, ItemKind
 from rules.d100.character.profile import Characteristic, Profile, Reacts
@@ -23,6 +23,8 @@ NO_REACTION = "none"
 def reactions(attack: Attack, hindrances: Iterable[Term] = ()) -> dict[str, Trial]:
     """The tests that the target could still make against this attack."""
     if Condition.OFF_GUARD in attack.target.conditions or not _can_move(attack):
+        return {}
+    if attack.target.id in attack.attacker.feinted and attack.weapon.melee and attack.mode is Mode.SINGLE:
         return {}
     guard = _best_guard(attack) if attack.weapon.melee else None
     tests: tuple[str, ...] = ("dodge", "parry") if guard else ("dodge",)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rules.d100.actions.half_actions import FULL, HALF, halves_for, overspending
 from rules.d100.actions.loading import needs_a_reload
-from rules.d100.attack.declaration import Aim, Attack, Mode, Shot, is_trained, two_weapons_like
+from rules.d100.attack.declaration import Aim, Attack, Mode, Shot, aim_with, is_trained, two_weapons_like
 from rules.d100.attack.to_hit import rounds_fired
 from rules.d100.character.body import lost_hands
 from rules.d100.character.comrades import has_loader
@@ -62,7 +62,10 @@ def halves_taken(attack: Attack) -> int:
     """Of the attacker, and of each helper. An aim that cannot share the attack's turn was taken before it."""
     numbers = attack.rules.numbers
     taken = (each for each in attack.effects.at(Effect.offer) if each.name in attack.using)
-    if attack.aim is Aim.HALF or any(each.fills_the_turn and each.offer(attack) for each in taken):
+    if attack.from_overwatch:
+        return 0
+    aims_now = attack.aim is Aim.HALF and aim_with(attack.attacker) is Aim.NONE
+    if aims_now or any(each.fills_the_turn and each.offer(attack) for each in taken):
         return FULL
     usual = (
         FULL if attack.mode in _FULL_ACTIONS else HALF if attack.mode is Mode.SINGLE else numbers.burst_halves
@@ -107,5 +110,5 @@ def attack_warnings(attack: Attack) -> Iterator[Line]:
     for who in (attack.attacker, *attack.helpers):
         if too_much := list(overspending(attack.rules.numbers, who, attack.round, halves)):
             yield from too_much
-        elif who.used(ATTACK, attack.round):
+        elif who.used(ATTACK, attack.round) and not attack.from_overwatch:
             yield Line(f"{who} has already attacked this round.", Tone.NOTE, audience=who.confidants)

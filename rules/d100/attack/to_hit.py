@@ -215,6 +215,8 @@ def circumstances_of(attack: Attack) -> list[Circumstance]:
         Circumstance.OFF_HAND,
         Circumstance.ONE_HANDED,
         Circumstance.DARKNESS,
+        Circumstance.FOG,
+        Circumstance.HIGHER_GROUND,
     )
     awkward = [each for each in hindrances if circumstance_modifier(attack, each)]
     if attack.weapon.melee:
@@ -247,6 +249,13 @@ def circumstance_modifier(attack: Attack, circumstance: Circumstance) -> int:
             return 0 if attack.off_hand else _in_one_hand(attack)
         case Circumstance.DARKNESS if Condition.BLINDED not in attack.attacker.conditions:
             return numbers.darkness_in_melee if melee else numbers.darkness
+        case Circumstance.FOG if not melee:
+            unseeing = (
+                Circumstance.DARKNESS in attack.situation or Condition.BLINDED in attack.attacker.conditions
+            )
+            return 0 if unseeing else numbers.fog
+        case Circumstance.HIGHER_GROUND if melee:
+            return numbers.higher_ground
     return 0
 
 
@@ -264,7 +273,7 @@ def _holds_still(attack: Attack) -> bool:
 def _circumstances(attack: Attack) -> Iterator[Term]:
     numbers, target, melee = attack.rules.numbers, attack.target, attack.weapon.melee
     found = [(f"{SIZES[target.size - 1]} target", (target.size - AVERAGE_SIZE) * numbers.per_size)]
-    found += [(each.label, circumstance_modifier(attack, each)) for each in sorted(attack.circumstances)]
+    found += [(each.label, circumstance_modifier(attack, each)) for each in sorted(attack.situation)]
     if melee and attack.ganging_up > 1 and not attack.mooks_help:  # helping mooks take its place
         found.append(("Ganging Up", numbers.two_to_one if attack.ganging_up == 2 else numbers.three_to_one))
     return (Term(label, value, "circumstances") for label, value in found)

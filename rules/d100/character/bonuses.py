@@ -1,10 +1,12 @@
 """Characteristic bonuses, and the movement that follows from them."""
 
 from rules.d100.character.comrades import characteristic_term
+from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import AVERAGE_SIZE, Characteristic, Profile
 from rules.d100.effects.effect import Effect
-from rules.d100.effects.in_play import effects_of
+from rules.d100.effects.in_play import effects_of, immunity
 from rules.d100.ruleset import Ruleset
+from rules.d100.surroundings import Gravity, Ground, Light
 from rules.record import Record
 from rules.story import Term
 
@@ -41,12 +43,41 @@ class Movement(Record, frozen=True):
     run: int
 
 
+def burdens(rules: Ruleset, who: Profile) -> list[Term]:
+    """What load and gravity do to AgB, for movement and initiative."""
+    numbers, gravity, terms = rules.numbers, rules.surroundings.gravity, []
+    if Condition.ENCUMBERED in who.conditions:
+        terms.append(Term("encumbered", -numbers.encumbered, "surroundings"))
+    if gravity is not Gravity.NORMAL:
+        change = numbers.gravity if gravity is Gravity.LOW else -numbers.gravity
+        terms.append(Term(f"{gravity} gravity", change, "surroundings"))
+    return terms
+
+
+def stride(rules: Ruleset, who: Profile, agility: int) -> int:
+    """A half move at that AgB, before talents and traits."""
+    return max(1, agility + sum([term.value for term in burdens(rules, who)]) + who.size - AVERAGE_SIZE)
+
+
+def stumbles(rules: Ruleset, who: Profile) -> bool:
+    """Whether the ground hinders them."""
+    return rules.surroundings.ground is not Ground.FIRM and not immunity(rules, who, Ground.DIFFICULT.label)
+
+
+def gropes(rules: Ruleset, who: Profile) -> bool:
+    """Whether darkness slows them."""
+    dark = rules.surroundings.light is Light.DARKNESS
+    return dark and Condition.SURE_FOOTED not in who.conditions and not immunity(rules, who, Light.DARKNESS)
+
+
 def movement(rules: Ruleset, who: Profile) -> Movement:
     """Unnatural Agility that multiplies the bonus makes nobody faster."""
     numbers = rules.numbers
     mover = who.but(unnatural={}) if numbers.unnatural_multiplies else who
-    half = max(1, bonus(rules, mover, Characteristic.AG) + who.size - AVERAGE_SIZE)
+    half = stride(rules, who, bonus(rules, mover, Characteristic.AG))
     move = Movement(half, numbers.full_move * half, numbers.charge_move * half, numbers.run_move * half)
     for each in effects_of(rules, who).at(Effect.movement):
         move = each.movement(rules, who, move)
+    if stumbles(rules, who) or gropes(rules, who):
+        return Movement(*((metres + 1) // 2 for metres in move.besides().values()))
     return move

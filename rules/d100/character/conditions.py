@@ -9,6 +9,14 @@ class Condition(StrEnum):
     SURPRISED = "surprised"  # until the round ends
     PANICKING = "panicking"  # from being on fire, for the rest of the turn
     OFF_GUARD = "off_guard"  # after an all-out attack, until the next turn
+    RUNNING = "running"  # these five, likewise
+    DEFENSIVE_STANCE = "defensive_stance"
+    GUARDED_STANCE = "guarded_stance"
+    ON_OVERWATCH = "on_overwatch"
+    SURE_FOOTED = "sure_footed"  # has found the way in darkness
+    HALF_AIM = "half_aim"  # these two, until the next attack
+    FULL_AIM = "full_aim"
+    ENCUMBERED = "encumbered"
     PINNED = "pinned"
     GRAPPLED = "grappled"
     SNARED = "snared"
@@ -36,12 +44,24 @@ OUT_OF_THE_FIGHT = frozenset({Condition.DEAD, Condition.LEFT_FOR_DEAD, Condition
 SENSELESS = frozenset({Condition.UNCONSCIOUS, Condition.COLLAPSED, Condition.LEFT_FOR_DEAD})
 DAZED = frozenset({Condition.STUNNED, Condition.SURPRISED, Condition.PANICKING})
 HELPLESS = SENSELESS | {Condition.SNARED, Condition.BOUND}
+STANCES = frozenset(
+    {
+        Condition.RUNNING,
+        Condition.DEFENSIVE_STANCE,
+        Condition.GUARDED_STANCE,
+        Condition.ON_OVERWATCH,
+        Condition.SURE_FOOTED,
+    }
+)
+AIMS = frozenset({Condition.HALF_AIM, Condition.FULL_AIM})
 BY_HAND = tuple(each for each in Condition if each not in OUT_OF_THE_FIGHT | {Condition.COLLAPSED})
 """Those that can simply be put on someone. The rest follow from a rule."""
 ENDS_WITH_THE_FIGHT = frozenset(
     {
         Condition.PRONE,
         *DAZED,
+        *STANCES,
+        *AIMS,
         Condition.OFF_GUARD,
         Condition.PINNED,
         Condition.GRAPPLED,

@@ -174,6 +174,7 @@ class FightState(Deployment, frozen=True, kw_only=True):
     fears_faced: tuple[Name, ...] = ()
     holds: tuple[Key, ...] = ()  # in a grapple
     held_by: tuple[Key, ...] = ()
+    feinted: tuple[Key, ...] = ()  # who cannot react to their next single blow
     snare: Small = 0  # the rating of what has snared them
     postponed: Postponed | None = None
     under_fire: bool = False  # while Pinned: shot at since their last turn

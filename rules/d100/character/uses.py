@@ -7,6 +7,7 @@ from msgspec import Meta
 from rules.record import Record
 
 REACTION, ATTACK, HALF_ACTIONS = "reaction", "attack", "half_actions"
+MOVED, FREE_HALF_MOVE, FREE_FULL_MOVE = "moves", "free half moves", "free full moves"
 HIT = "hit taken"
 MOST_COUNTED = 99
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from rules.d100.character import skills
-from rules.d100.character.bonuses import bonus, score_changes
+from rules.d100.character.bonuses import bonus, score_changes, stumbles
 from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.character.sheet_edits import influence_name
 from rules.d100.character.spent import FATE
@@ -108,6 +108,9 @@ def prepare(
     check = Check(rules, who, test.lower(), characteristic, purposes, attack)
     effects = check.effects
     modifiers += [term for each in effects.at(Effect.test) for term in each.test(check)]
+    if (characteristic is Characteristic.WS or "reaction" in purposes) and stumbles(rules, who):
+        ground = rules.surroundings.ground
+        modifiers.append(Term(ground.label, getattr(numbers, f"{ground}_ground"), "surroundings"))
     if who.fatigue and not numbers.fatigue_halves:
         modifiers.append(Term("Fatigue", numbers.fatigued, "fatigue"))
     if effects.at(Effect.amend_test):

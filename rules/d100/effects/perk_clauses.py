@@ -161,7 +161,7 @@ _FIXED = {
         "the unaware",
         lambda now: "unaware" in now.attack.circumstances or Condition.SURPRISED in now.foe.conditions,
     ),
-    f"against running {_FOES}": _foe("a running target", lambda now: "running" in now.attack.circumstances),
+    f"against running {_FOES}": _foe("a running target", lambda now: "running" in now.attack.situation),
     f"against covered {_FOES}": _foe("a target in cover", lambda now: now.attack.cover > 0),
     f"against helpless(?: {_FOES})?": _foe("the helpless", lambda now: now.foe.helpless),
     f"against (?:wounded|hurt|injured)(?: {_FOES})?": _foe("the wounded", lambda now: now.foe.damage > 0),
@@ -169,7 +169,7 @@ _FIXED = {
     f"against (?:larger|bigger) {_FOES}": _foe("a larger foe", lambda now: now.foe.size > now.who.size),
     "once (?:per |each |every )?(?:round|turn)": ONCE,
     f"(?:{_WHEN})?in (?:darkness|dark)": _attack(
-        "in darkness", lambda now: "darkness" in now.attack.circumstances
+        "in darkness", lambda now: "darkness" in now.attack.situation
     ),
     "in grapple": PURPOSES["grappl(?:es?|ing)"],
     **{
@@ -178,7 +178,7 @@ _FIXED = {
         if clause.words.startswith("against")
     },
 }
-_STATES = {each.label: each for each in Condition}
+_STATES = {each.label: each for each in Condition if each is not Condition.RUNNING}
 
 
 def split_clauses(text: str) -> tuple[str, tuple[Clause, ...]]:

@@ -5,7 +5,8 @@ from functools import cache
 from typing import NoReturn, TypeVar, cast
 
 from rules.d100.actions.upkeep import against_panic
-from rules.d100.attack.declaration import Attack, Shot, blows_of
+from rules.d100.attack.declaration import Attack, Mode, Shot, blows_of
+from rules.d100.character.bonuses import stumbles
 from rules.d100.checks.trial import Result
 from rules.d100.effects.effect import STEPS, Effect, Step
 from rules.d100.effects.house import file_of
@@ -65,6 +66,8 @@ def check_known(attack: Attack, *, begun: bool = False, one_blow: bool = False) 
         raise NotKnown("an attack that catches several")
     if not begun and against_panic(attack.rules, attack.attacker, attack.round):
         raise NotKnown("an attacker who is on fire")
+    if not begun and attack.mode is Mode.CHARGE and stumbles(attack.rules, attack.attacker):
+        raise NotKnown("a charge over difficult ground")
     if not one_blow and blows_of(attack) != [attack]:
         raise NotKnown("several attack tests in one action")
 
@@ -74,7 +77,7 @@ def check_apart(blows: Sequence[Attack]) -> None:
     shared = [stock for each in blows if (stock := each.weapon.ammunition)]
     shared += [each.weapon.name for each in blows if not each.weapon.melee]
     carried_over = any(each.effects.at(step) for each in blows for step in _CARRIED_OVER)
-    if carried_over or len(set(shared)) < len(shared):
+    if carried_over or any(each.attacker.feinted for each in blows) or len(set(shared)) < len(shared):
         raise NotKnown("blows that change one another")
 
 

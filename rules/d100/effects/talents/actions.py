@@ -12,7 +12,7 @@ from rules.d100.attack.to_hit import attack_trial, may_be_made
 from rules.d100.character.bonuses import bonus, movement
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Profile
-from rules.d100.character.uses import REACTION
+from rules.d100.character.uses import FREE_FULL_MOVE, REACTION
 from rules.d100.checks.trial import resist, spend_point
 from rules.d100.editions import OLD_LINES
 from rules.d100.effects.effect import Pool, Talent
@@ -200,7 +200,7 @@ class HipShooting(Talent):
             return attacker
         text = f"{attacker} also moves up to {movement(attack.rules, attacker).full} m: {self.name}."
         yield Line(text, Tone.NOTE, audience=attacker.confidants)
-        return attacker
+        return attacker.using(FREE_FULL_MOVE, attack.round)
 
 
 class Takedown(Talent):

@@ -7,6 +7,7 @@ from typing import ClassVar
 from rules.d100.attack.declaration import Attack, Band, Circumstance, Mode, Shot
 from rules.d100.character.body import Location, first_location
 from rules.d100.character.profile import Characteristic, Profile
+from rules.d100.character.uses import MOVED
 from rules.d100.character.weapon import DamageType
 from rules.d100.checks.trial import Check, Result
 from rules.d100.editions import NEW_LINES, OLD_LINES
@@ -170,7 +171,8 @@ class LasgunBarrage(Talent):
     def offer(self, attack: Attack) -> str:
         weapon = attack.weapon
         fits = attack.mode.burst and re.search(rf"\b{self.family}", (weapon.group or weapon.name).casefold())
-        return f"{self.name}: has not moved" if fits else ""
+        moved = attack.attacker.used(MOVED, attack.round)
+        return f"{self.name}: has not moved" if fits and not moved else ""
 
     def result(self, check: Check, result: Result) -> Result:
         attack = check.attack if "attack" in check.purposes else None

@@ -8,6 +8,7 @@ from rules.d100.character.bonuses import Movement, bonus, movement, score_in_pla
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.character.skills import why_cannot_try
+from rules.d100.character.uses import FREE_HALF_MOVE
 from rules.d100.checks.trial import passes_for, take_test_for
 from rules.d100.editions import EDITIONS
 from rules.d100.effects.effect import Talent
@@ -80,10 +81,13 @@ class RapidReaction(Talent):
 class Sprint(Talent):
     """A full move gains the Agility Bonus in metres.
 
-    The GM sees to the rest: a run may be doubled, and doing that two turns in a row costs 1 Fatigue.
+    They can also sprint, which is twice a run. Doing that two turns in a row costs 1 Fatigue.
     """
 
-    in_part = comes_last = True
+    comes_last = True
+
+    def trains(self, way: str) -> bool:
+        return way == "sprint"
 
     def movement(self, rules: Ruleset, who: Profile, move: Movement) -> Movement:
         mover = who.but(unnatural={}) if rules.numbers.unnatural_multiplies else who
@@ -161,6 +165,7 @@ class AssassinStrike(Talent):
             return exchange
         passed, who = yield from passes_for(self, attack.rules, who, "Acrobatics")
         if passed:
+            who = who.using(FREE_HALF_MOVE, attack.round)
             told = f"{who} slips away, and draws no attack"
             seen = Line(f"{told}.", Tone.GOOD, audience=who.witnesses)
             metres = movement(attack.rules, who).half

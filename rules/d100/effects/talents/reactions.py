@@ -94,7 +94,7 @@ class HardTarget(Talent):
         return settled(attacker.using(self.name, shot.attack.round) if charging else attacker)
 
     def to_be_hit(self, attack: Attack) -> Iterator[Term]:
-        running = Circumstance.RUNNING in attack.circumstances
+        running = Circumstance.RUNNING in attack.situation
         if not attack.weapon.melee and (running or self._charged(attack.target, attack.round)):
             yield self.term(-20)
 

@@ -10,6 +10,7 @@ from rules.d100.character.weapon import BARE_HANDS, Weapon
 from rules.d100.checks.trial import Check
 from rules.d100.effects.effect import Quality, Trait
 from rules.d100.ruleset import Ruleset
+from rules.d100.surroundings import Light
 from rules.story import Term
 
 _OF_THE_BODY = re.compile(
@@ -123,6 +124,9 @@ class DarkSight(Trait):
 
     def amend_to_hit(self, attack: Attack, term: Term) -> int:
         return 0 if term.label == Circumstance.DARKNESS.label else term.value
+
+    def immune(self, rules: Ruleset, who: Profile, to: str) -> bool:
+        return to == Light.DARKNESS
 
 
 class MultipleArms(Trait):
