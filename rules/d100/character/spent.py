@@ -40,4 +40,6 @@ def settled_up(after: Profile, found: Profile, live: Profile, this_round: int) -
     after = after.but(fate=min(fate, after.fate_threshold) if burned else fate)
     made = {what: use for what, use in after.uses.items() if use != found.uses.get(what)}
     later = {what: use for what, use in live.uses.items() if use.round > this_round}
-    return after.but(uses=live.uses | made | later)
+    ended = found.uses.keys() - after.uses.keys()
+    kept = {what: use for what, use in live.uses.items() if what not in ended}
+    return after.but(uses=kept | made | later)

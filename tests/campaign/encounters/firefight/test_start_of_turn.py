@@ -54,3 +54,18 @@ def test_a_secret_trait_is_tested_behind_the_screen(table):
     assert table["Boss"].damage == 8 - 3 + 1 + 2
     for secret in ("Regeneration", "Toughness", "Instability", "Willpower"):
         assert secret in table.gm.reads(table.log) and secret not in table.player.reads(table.log)
+
+
+def test_a_daemon_that_draws_blood_is_not_asked_about_its_instability(table):
+    table.give("Boss", traits=("Warp Instability",))
+    table.player.attacks("Vex", "Boss", "34")
+    table.player.types("9")
+    table.player.confirms()
+    while table.turn[1] != "Boss":
+        table.gm.ends_turn()
+    table.gm.attacks("Boss", "Bram", "34", weapon="Sword")
+    table.other_player.answers("none")
+    table.gm.types("5")
+    table.gm.confirms()
+    table.gm.ends_turn()
+    assert table["Bram"].damage and not Action.objects.filter(status=Action.Status.OPEN).exists()
