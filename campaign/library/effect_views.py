@@ -13,7 +13,7 @@ from django.urls import reverse
 from campaign.accounts.access import Request
 from campaign.campaigns.models import Campaign
 from campaign.characters.editor.fields import Number, name_field, text_field
-from campaign.characters.editor.perks import PerkField, read_back
+from campaign.characters.editor.perks import PerkField, read_back, with_doubts
 from campaign.play.gate import Gate, Repeated, writing
 from campaign.play.merging import MergingForm, Values, seal, unseal
 from campaign.play.pages import done, gm_page, gm_tap, page, render_live, token_of
@@ -102,6 +102,9 @@ def entries(request: Request, viewer: Viewer) -> HttpResponse:
     rules = viewer.campaign.ruleset
     stored = sorted(viewer.campaign.library.items(), key=lambda item: item[1].name.casefold())
     rows, built_in = [_row(rules, *each) for each in stored], _built_in(rules)
+    if viewer.is_gm:
+        readings = with_doubts([row["reading"] for row in rows], viewer.member)
+        rows = [row | {"reading": reading} for row, reading in zip(rows, readings, strict=True)]
     shelves = [
         (
             kind,

@@ -104,7 +104,9 @@ def test_a_foe_that_the_campaign_lacks_is_pointed_out_but_a_player_learns_nothin
     table.give("Vex", talents=("Bane",), perks={"Bane": "+10 to hit against Orcs"})
     sheet = reverse("characters:full_sheet", args=[table.campaign.pk, table.id("Vex")])
     assert "Bane: No creature of this campaign goes by “orcs”" in table.gm.reads(sheet)
-    assert "No creature" not in table.player.reads(sheet)
+    saves(table, name="Elf Bane", perk="+1 damage against Elves")
+    assert "goes by “elves”" in table.gm.reads(address(table, "effects"))
+    assert "No creature" not in table.player.reads(sheet) + table.player.reads(address(table, "effects"))
 
 
 def test_a_stored_perk_that_can_never_apply_is_flagged_on_the_sheet(table):
