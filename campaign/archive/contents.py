@@ -13,7 +13,7 @@ from campaign.archive import shapes
 from campaign.archive.shapes import Data
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character, Dossier, Portrait
-from campaign.encounters.models import Combatant, CombatantState, Encounter
+from campaign.encounters.models import Backdrop, Combatant, CombatantState, Encounter
 from campaign.journal.models import GameSession, Link, Page, Picture
 from campaign.library.models import ArmouryItem
 from campaign.miniatures.models import Unit
@@ -92,6 +92,7 @@ SECTIONS = (
         read=lambda row: Character(name=row.name, kind=row.kind, sheet=row.sheet).profile,
     ),
     Section("combatants", Combatant, "encounter character side removed", {"state": CombatantState}, read=id),
+    Section("backdrops", Backdrop, "digest webp"),
     Section("portraits", Portrait, "character webp", to_campaign="character__campaign"),
     Section("dossiers", Dossier, "character background private_notes portrait removed", read=id),
     Section(

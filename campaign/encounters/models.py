@@ -104,3 +104,14 @@ class CombatantWording(Wording):
         if path[-2:-1] == ("uses",) and isinstance(value, dict):
             return f"{value['times']} in round {value['round']}" if value["round"] else "none"
         return super().shown(path, value)
+
+
+class Backdrop(models.Model):
+    """The picture under a board, which names it by its digest. One that was replaced is kept, for undo."""
+
+    campaign = models.ForeignKey("campaigns.Campaign", on_delete=models.CASCADE, related_name="backdrops")
+    digest = models.CharField(max_length=32)
+    webp = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Backdrop {self.pk}"

@@ -1,20 +1,37 @@
 """What is done on a board."""
 
+from hashlib import sha256
+from io import BytesIO
+from math import dist
+
 from django import forms
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_safe
+from PIL import Image
 
 from campaign.accounts.access import Request
-from campaign.encounters.board.wizards import MakeMove, MovePlan
+from campaign.characters.pictures import LIMITS, PictureField
+from campaign.characters.roster import store
+from campaign.encounters.board import arranging
+from campaign.encounters.board.wizards import MakeMove, MovePlan, board_of
 from campaign.encounters.finding import find_encounter
+from campaign.encounters.firefight.combatant_views import changing, popover
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND
+from campaign.encounters.models import Backdrop
 from campaign.play import driver
-from campaign.play.pages import done, tap, token_of, valid
+from campaign.play.pages import done, gm_page, gm_tap, page, tap, token_of, valid
 from campaign.play.viewer import Viewer
-from rules.d100.board.geometry import at
-from rules.d100.board.moving import Pace
+from rules.d100.board.geometry import Box, at
+from rules.d100.board.layout import NARROWEST, WIDEST, Board
+from rules.d100.board.moving import Pace, together
 from rules.record import Refused
+from rules.story import Line
+
+FURTHEST_APART = WIDEST // 2
+PICTURE = (2000, 2000)  # pixels
 
 
 class MoveForm(forms.Form):
@@ -41,4 +58,115 @@ def move(request: Request, viewer: Viewer, encounter_id: int, by: str) -> HttpRe
             raise Refused("Pick a place on the board, or someone to move toward or away from.")
     plan = MovePlan(by, None if x is None or y is None else at(x, y), **given)
     driver.start(viewer, MakeMove, plan, encounter=fight.encounter, token=token_of(request))
+    return done(request, viewer)
+
+
+class LayoutForm(forms.Form):
+    apart = forms.FloatField(
+        label="Metres between the sides", min_value=1, max_value=FURTHEST_APART, required=False
+    )
+    width = forms.FloatField(label="Its width", min_value=NARROWEST, max_value=FURTHEST_APART, required=False)
+    picture = PictureField(PICTURE, label="The picture", required=False)
+
+
+class PlaceForm(forms.Form):
+    x = forms.FloatField(label="Metres east")
+    y = forms.FloatField(label="Metres south")
+    leader = forms.SlugField(max_length=20, required=False)
+
+
+class SketchForm(PlaceForm):
+    to_x = forms.FloatField(label="Metres east")
+    to_y = forms.FloatField(label="Metres south")
+
+
+class CoverForm(SketchForm):
+    armour = forms.IntegerField(label="The cover’s AP", min_value=0, max_value=99)
+
+
+class LengthForm(SketchForm):
+    metres = forms.FloatField(label="That length", min_value=0.1, max_value=WIDEST)
+
+
+@gm_page
+def set_up(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
+    if request.method != "POST":
+        state = Fight(find_encounter(viewer, KIND, encounter_id)).state
+        likely = state.board or (Board(apart=arranging.AFTER_A_CHASE) if state.chases else Board())
+        context = {"board": bool(state.board), "apart": f"{likely.apart:g}", "furthest": FURTHEST_APART}
+        return popover(request, viewer, "board/set_up.html", context | {"limits": LIMITS})
+    given = valid(LayoutForm(request.POST, request.FILES))
+    with changing(request, viewer, encounter_id, "The board is laid out") as (gate, encounter):
+        if webp := given["picture"]:
+            board = _pictured(viewer, webp, given["width"])
+        else:
+            board = Board(apart=given["apart"] or Board().apart)
+        arranging.lay_out(gate, Fight(encounter), board)
+        gate.tell(Line(f"The sides line up, {board.apart:g} m apart."))
+    return done(request, viewer)
+
+
+def _pictured(viewer: Viewer, webp: bytes, width: float | None) -> Board:
+    if width is None:
+        raise Refused("Say how many metres wide the picture is.")
+    with Image.open(BytesIO(webp)) as image:
+        board = Board(1, image.height / image.width, apart=0.5).stretched(width)
+    digest = sha256(webp).hexdigest()[:32]
+    if not viewer.campaign.backdrops.filter(digest=digest).exists():
+        viewer.campaign.backdrops.create(digest=digest, webp=webp)
+    return board.but(picture=digest)
+
+
+@require_safe
+@page
+def picture(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
+    board = Fight(find_encounter(viewer, KIND, encounter_id)).state.board or Board()
+    found = get_object_or_404(Backdrop.objects.filter(campaign=viewer.campaign, digest=board.picture)[:1])
+    return HttpResponse(bytes(found.webp), content_type="image/webp")
+
+
+@gm_tap
+def remove(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
+    with changing(request, viewer, encounter_id, "The board is put away") as (gate, encounter):
+        board_of(fight := Fight(encounter))
+        arranging.lay_out(gate, fight, None)
+        gate.tell(Line("The fight goes on without a board."))
+    return done(request, viewer)
+
+
+@gm_tap
+def place(request: Request, viewer: Viewer, encounter_id: int, by: str) -> HttpResponse:
+    """By the GM's hand, so it takes nobody's action."""
+    given = valid(PlaceForm(request.POST))
+    with changing(request, viewer, encounter_id, "Placed on the board") as (gate, encounter):
+        board = board_of(fight := Fight(encounter))
+        members = [fight.combatants[key] for key in fight.members_of(by) if key in fight.combatants]
+        if not (movers := [who for who in members if who.targetable] or members):
+            raise Refused("They are no longer in this fight.")
+        leader = next((who for who in movers if who.id == given["leader"]), movers[0])
+        board.check(to := at(given["x"], given["y"]))
+        strides = together(movers, leader, to)
+        store(gate, (board.moved(each.who, each.to) for each in strides))
+        gate.tell(*(Line(f"{each.who} is placed.", audience=each.who.witnesses) for each in strides))
+    return done(request, viewer)
+
+
+@gm_tap
+def cover(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
+    given = valid(CoverForm(request.POST))
+    box = Box.around([at(given["x"], given["y"]), at(given["to_x"], given["to_y"])])
+    with changing(request, viewer, encounter_id, "Cover") as (gate, encounter):
+        fight = Fight(encounter)
+        arranging.draw_cover(gate, fight, board_of(fight), box, given["armour"])
+    return done(request, viewer)
+
+
+@gm_tap
+def measure(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse:
+    given = valid(LengthForm(request.POST))
+    if not (marked := dist((given["x"], given["y"]), (given["to_x"], given["to_y"]))):
+        raise Refused("Mark both ends of the length.")
+    with changing(request, viewer, encounter_id, "The board is measured") as (gate, encounter):
+        fight = Fight(encounter)
+        arranging.stretch(gate, fight, board_of(fight), given["metres"] / marked)
     return done(request, viewer)

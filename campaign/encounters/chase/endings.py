@@ -6,6 +6,7 @@ from django.db.models import Q
 
 from campaign.characters.models import Character
 from campaign.characters.roster import everyone, present, store
+from campaign.encounters.board.arranging import set_apart
 from campaign.encounters.chase.state import KIND, Chase, Entrant, chase_of, front_runners, remember, runners
 from campaign.encounters.firefight import combatants
 from campaign.encounters.firefight.fight import Fight
@@ -111,6 +112,8 @@ def come_to_blows(gate: Gate, encounter: Encounter, chase: Chase, quarries: Coll
     now = Fight(fight)
     apart = {pair(now.slot_key(each.pursuer), now.slot_key(each.quarry)): Range(Band.SHORT) for each in close}
     now.remember(gate, ranges=now.state.ranges | apart)
+    for each in close:
+        set_apart(gate, fight, chase.entrants[each.quarry].members, chase.entrants[each.pursuer].members)
     gate.tell(Line(f"The fight is on: {fight.name}.", Tone.GRAVE))
     pursuits = (
         each.but(ending=Ending.FIGHT) if each.live and each in close else each for each in chase.pursuits

@@ -9,7 +9,9 @@ from campaign.encounters.firefight.turn_wizards import turn_name
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
 from rules.d100.attack.to_hit import attack_trial
-from rules.d100.character.profile import Exposure
+from rules.d100.board.geometry import distance
+from rules.d100.board.moving import place_of
+from rules.d100.character.profile import Exposure, Profile
 from rules.d100.effects.in_play import needs_test
 from rules.record import Record, Refused
 
@@ -22,6 +24,7 @@ class Row(Record, frozen=True):
     grouped: bool
     initiative: int | None  # these two are a group's to show, if they are in one
     acting: bool
+    away: str = ""  # how far they are, on a board
 
 
 class Rank(Record, frozen=True):
@@ -44,6 +47,7 @@ class Tracker(Record, frozen=True):
     unrolled: bool
     anyone_hidden: bool
     ranks: list[Rank]
+    measured_from: str = ""  # the key of those from whom distances are given
 
 
 def tracker_of(viewer: Viewer, fight: Fight) -> Tracker:
@@ -58,6 +62,10 @@ def tracker_of(viewer: Viewer, fight: Fight) -> Tracker:
         status = f"Round {turn.round} · {fight.slots[acting].name} to act"
     else:
         status = _WITHOUT_A_TURN[encounter.stage]
+    own = sorted(viewer.seats & fight.combatants.keys()) if not viewer.is_gm else []
+    origin = own[0] if own and acting not in own else acting or ""
+    squad = (fight.combatants[key] for key in fight.members_of(origin) if key in fight.combatants)
+    here = [who for who in squad if who.position and who.targetable and viewer.is_in(who.witnesses)]
     ranks = []
     for key, slot in fight.slots.items():
         if seen := [who for who in slot.members if viewer.is_in(who.witnesses)]:
@@ -71,6 +79,7 @@ def tracker_of(viewer: Viewer, fight: Fight) -> Tracker:
                     grouped=bool(slot.group),
                     initiative=None if slot.group else initiative,
                     acting=key == acting and not slot.group,
+                    away="" if key == origin else _away(who, here),
                 )
                 for who in seen
             ]
@@ -88,7 +97,16 @@ def tracker_of(viewer: Viewer, fight: Fight) -> Tracker:
         viewer.is_gm and running and any(slot.initiative is None for slot in fight.slots.values()),
         any(row.hidden for rank in ranks for row in rank.rows),
         ranks,
+        origin,
     )
+
+
+def _away(who: Profile, others: list[Profile]) -> str:
+    """From the nearest of them."""
+    if not (others and who.position):
+        return ""
+    metres, name = min((distance(place_of(each), who.position), each.name) for each in others)
+    return f"{metres:g} m from {name}"
 
 
 _WITHOUT_A_TURN = {

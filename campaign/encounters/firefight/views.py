@@ -5,6 +5,7 @@ from django.http import Http404, HttpResponse
 from django.urls import reverse
 
 from campaign.accounts.access import Request
+from campaign.encounters.board.drawing import drawing_of
 from campaign.encounters.finding import find_encounter
 from campaign.encounters.firefight.attack_form import AttackForm, named_in
 from campaign.encounters.firefight.attack_wizard import MakeAttack
@@ -41,8 +42,10 @@ def _screen(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse
     encounter = find_encounter(viewer, KIND, encounter_id)
     fight = Fight(encounter)
     logged = Action.objects.filter(encounter__in=[encounter.pk, *fight.state.chases])
+    tracker = tracker_of(viewer, fight)
     context = {
-        "tracker": tracker_of(viewer, fight),
+        "tracker": tracker,
+        "drawing": drawing_of(viewer, fight, tracker, request.GET),
         "characters": reverse("characters:roster", args=[viewer.campaign.pk]),
         "cards": open_cards(viewer),
         "entries": entries_of(viewer, logged, LOG_ON_SCREEN),

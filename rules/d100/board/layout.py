@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import count
+from math import sqrt
 
 from rules.d100.board.geometry import Box, Point, at, bearing, distance
 from rules.d100.character.profile import AVERAGE_SIZE, Part, Profile, Side, Small
 from rules.record import Record, Refused
 
-WIDEST = 4000  # metres
+NARROWEST, WIDEST = 4, 4000  # metres
+MOST_COVER = 100  # boxes
 ADJACENT = 1  # from one square to the next
 SPACING = 2  # between those who are lined up
 ABREAST = 9
@@ -28,6 +30,7 @@ class Board(Record, frozen=True):
     height: float = WIDEST
     cover: tuple[Cover, ...] = ()
     apart: float = 20  # the two lines on which the sides arrive
+    picture: str = ""  # a digest of the one that covers it
 
     @property
     def bounds(self) -> Box:
@@ -36,6 +39,15 @@ class Board(Record, frozen=True):
     def check(self, point: Point) -> None:
         if point not in self.bounds:
             raise Refused(f"That is off the board, which is {self.width:g} m by {self.height:g} m.")
+
+    def stretched(self, times: float) -> "Board":
+        """The same ground, found to be that many times as large."""
+        width, height = round(self.width * times, 2), round(self.height * times, 2)
+        if not NARROWEST <= max(width, height) <= WIDEST:
+            raise Refused(f"That would make the board {width:g} m wide. It can be {NARROWEST} to {WIDEST} m.")
+        boxes = (Box.around([at(p.x * times, p.y * times) for p in each.box.corners]) for each in self.cover)
+        cover = tuple(each.but(box=box) for each, box in zip(self.cover, boxes, strict=True))
+        return self.but(width=width, height=height, cover=cover, apart=round(self.apart * times, 2))
 
     def cover_at(self, point: Point | None) -> Cover | None:
         """The best cover there."""
@@ -87,6 +99,8 @@ _FACING = {Side.PARTY: 90.0, Side.ENEMY: 270.0, Side.NEUTRAL: 180.0}
 
 def radius(who: Profile) -> float:
     """Of the ground that they take up. A person, or a unit of comrades, fills one square."""
+    if who.horde:
+        return max(1, round(sqrt(who.full_wounds) / 2))
     return ADJACENT / 2 * max(1, who.size - AVERAGE_SIZE)
 
 

@@ -1,0 +1,199 @@
+"""A board as one viewer may see it. It starts from their tracker, so it can show nobody whom that hides."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from campaign.encounters.board import framing
+from campaign.encounters.board.framing import Frame, Spot
+from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.tracker import Rank, Row, Tracker
+from campaign.play.viewer import Viewer
+from rules.d100.board.geometry import Point, distance
+from rules.d100.board.layout import Board, radius
+from rules.d100.board.moving import Pace, place_of
+from rules.d100.character.bonuses import movement
+from rules.d100.character.profile import Profile, Side
+from rules.record import Record
+
+SMALLEST_TOKEN, LARGEST_TOKEN = 12, 60  # radii
+CROWD = 24  # past this many, only PCs are named
+LONGEST_LABEL, LETTER, LINE = 16, 6, 14
+LEGIBLE = 12  # units to a metre, down to which a picture is shown whole
+
+
+class Token(Record, frozen=True):
+    id: str
+    name: str
+    mark: str
+    words: str  # all that the drawing says of them
+    kinds: str
+    x: int
+    y: int
+    place: Point
+    shape: str
+    size: int
+    health: int  # of 100
+    aside: Spot  # from where they stand to where they are drawn
+    label: str
+    area: int
+    facing: int | None
+    troubles: int
+    squad: str
+    moves: str  # the address to send a move to
+    reach: str
+    attack: str
+
+
+@dataclass(frozen=True)
+class Drawing:
+    frame: Frame
+    url: str
+    tokens: list[Token]
+    cover: list[dict[str, int]]
+    ground: dict[str, int]
+    picture: str
+    mover: str  # the key of whoever the viewer would move now
+    mover_name: str
+    foes: list[tuple[str, str]]
+    paces = tuple(Pace)
+
+    @property
+    def grid(self) -> tuple[str, str]:
+        return self.frame.grid(self.frame.square), self.frame.grid(5 * self.frame.square)
+
+    @property
+    def ruler(self) -> dict[str, int]:
+        metres = self.frame.square * (5 if self.frame.length(5 * self.frame.square) < 150 else 2)
+        return {"metres": metres, "length": self.frame.length(metres)}
+
+
+def drawing_of(
+    viewer: Viewer, fight: Fight, tracker: Tracker, sent: Mapping[str, object], *, own: str = ""
+) -> Drawing | None:
+    """`own` is the character whose page it is on."""
+    if (board := fight.state.board) is None:
+        return None
+    rows = ((rank, row, fight.combatants[row.who.id]) for rank in tracker.ranks for row in rank.rows)
+    seen = sorted((each for each in rows if each[2].position), key=lambda each: not each[2].is_pc)
+    narrow = own or "narrow" in sent
+    size = framing.PHONE if narrow else framing.TELEVISION if viewer.onlooker else framing.LAPTOP
+    frame = framing.asked_for(size, sent) or _fitted(size, board, [who for _, _, who in seen])
+    key = own or (tracker.acting if viewer.is_gm else tracker.measured_from)
+    movers = [(rank, who) for rank, row, who in seen if key in (rank.key, who.id) and row.attacks]
+    rank, mover = movers[0] if movers else (None, None)
+    foes = [
+        (min(distance(place_of(each), place_of(who)) for _, each in movers), who)
+        for _, _, who in seen
+        if mover and who.targetable and not who.is_beside(mover)
+    ]
+    return Drawing(
+        frame,
+        f"{tracker.url}board/",
+        _tokens(viewer, fight, frame, tracker, seen, key if mover else "", {who.id for _, who in foes}),
+        [frame.rectangle(each.box) | {"armour": each.armour} for each in board.cover],
+        frame.rectangle(board.bounds),
+        board.picture,
+        key if mover else "",
+        (rank.group if rank and rank.key == key else "") or (mover.name if mover else ""),
+        [(who.id, f"{who.name}, {metres:g} m") for metres, who in sorted(foes, key=lambda each: each[0])],
+    )
+
+
+def _fitted(size: framing.Size, board: Board, people: list[Profile]) -> Frame:
+    points = [place_of(who) for who in people]
+    if board.picture:
+        whole = framing.fitted(size, board.bounds.corners)
+        if whole.scale >= LEGIBLE or not points:
+            return whole
+    for who in people:
+        if (room := radius(who)) > 1:
+            points += [Point(place_of(who).x + way, place_of(who).y + way) for way in (-room, room)]
+    if not any(who.is_pc for who in people):
+        points += [Point(-board.apart / 2, -3), Point(board.apart / 2, 3)]
+    return framing.fitted(size, [*points, *(corner for each in board.cover for corner in each.box.corners)])
+
+
+def _tokens(
+    viewer: Viewer,
+    fight: Fight,
+    frame: Frame,
+    tracker: Tracker,
+    seen: list[tuple[Rank, Row, Profile]],
+    mover: str,
+    foes: set[str],
+) -> list[Token]:
+    usual, rules = max(SMALLEST_TOKEN, frame.length(0.42)), fight.rules_under(viewer.campaign.ruleset)
+    spots = tuple(frame.spot(place_of(who)) for _, _, who in seen)
+    shown = framing.spread(spots, 2 * usual + 3, (frame.width, frame.height))
+    labels, tokens = _Labels(shown, usual), []
+    for (rank, row, who), (x, y), drawn in zip(seen, spots, shown, strict=True):
+        room, bar = frame.length(radius(who)), row.who.bar
+        size = (
+            usual
+            if who.horde
+            else min(LARGEST_TOKEN, max(usual + 2 * (radius(who) >= 1), round(room * 0.84)))
+        )
+        its_move = row.attacks and mover in (rank.key, who.id)
+        how = "move" if its_move and (rank.acting or not viewer.is_gm) else "place" if viewer.is_gm else ""
+        named = who.is_pc or (not rank.group and len(seen) <= CROWD)
+        kinds = {"acting": rank.acting, "down": row.who.down, "unseen": row.hidden, "own": row.who.mine}
+        state = [bar.word or f"{bar.left} of {bar.total}", *(tag.text for tag in row.who.tags), row.away]
+        tokens.append(
+            Token(
+                id=who.id,
+                name=who.name,
+                mark=_mark(who.name),
+                words=", ".join(filter(None, [who.name, *state])),
+                kinds=" ".join([who.allegiance, *(kind for kind, holds in kinds.items() if holds)]),
+                x=x,
+                y=y,
+                place=place_of(who),
+                shape=_shape(who.allegiance, size),
+                size=size,
+                health=100 * bar.left // bar.total if bar.total else 20 * bar.fifths,
+                aside=(drawn[0] - x, drawn[1] - y),
+                label=labels.fit(who.name, drawn, size) if named else "",
+                area=max(room, size + 7) if who.horde else 0,
+                facing=round(who.facing) if who.vehicle else None,
+                troubles=0 if row.who.down else sum(bool(tag.ends) for tag in row.who.tags),
+                squad=rank.key if rank.group and not row.who.down else "",
+                moves=how and f"{tracker.url}board/{how}/",
+                reach=" ".join(map(str, movement(rules, who).besides().values())) if how == "move" else "",
+                attack=f"{tracker.url}attack/{mover}/?target={who.id}" if who.id in foes else "",
+            )
+        )
+    return sorted(tokens, key=lambda each: ("down" not in each.kinds, -each.area, bool(each.label)))
+
+
+class _Labels:
+    """A name goes under its token, unless it would lie on another name or token."""
+
+    def __init__(self, tokens: tuple[Spot, ...], size: int) -> None:
+        self.taken = [(x, y, size, size) for x, y in tokens]
+
+    def fit(self, name: str, token: Spot, size: int) -> str:
+        text = name if len(name) <= LONGEST_LABEL else f"{name[: LONGEST_LABEL - 1].rstrip()}…"
+        x, y, wide, high = token[0], token[1] + size + 3 + LINE // 2, len(text) * LETTER // 2, LINE // 2 - 3
+        if any(abs(x - a) < wide + w and abs(y - b) < high + h for a, b, w, h in self.taken):
+            return ""
+        self.taken.append((x, y, wide, high))
+        return text
+
+
+def _mark(name: str) -> str:
+    """ "Thug 3" is T3, "Ysolde Varn" YV, and "Vex" Ve."""
+    first, *rest = name.split() or ["?"]
+    if not rest:
+        return first[:2]
+    return (first[0] + (rest[-1][-2:] if rest[-1].isdecimal() else rest[-1][0])).upper()
+
+
+def _shape(side: Side, size: int) -> str:
+    """A path from the top, clockwise: round for the party, pointed for its enemies, square for the rest."""
+    if side is Side.PARTY:
+        return f"M0 {-size}a{size} {size} 0 1 1 0 {2 * size}a{size} {size} 0 1 1 0 {-2 * size}z"
+    if side is Side.NEUTRAL:
+        half = size - 1
+        return f"M0 {-half}H{half}V{half}H{-half}V{-half}z"
+    tip, side_of, waist = size + 2, size - 1, size // 2
+    return f"M0 {-tip}L{side_of} {-waist}V{waist}L0 {tip}L{-side_of} {waist}V{-waist}z"
