@@ -2,12 +2,13 @@
 
 from campaign.play.viewer import Viewer
 from rules.d100.character.comrades import characteristic_term, damage_term, orphans
-from rules.d100.character.conditions import OUT_OF_THE_FIGHT, Condition
+from rules.d100.character.conditions import AIMS, OUT_OF_THE_FIGHT, STANCES, Condition
 from rules.d100.character.profile import Part, Profile, Side
 from rules.d100.harm.wounds import Health, health
 from rules.record import Record
 
 OWN = "own:"  # in a form, before the name of a condition from the library
+_HARMLESS = STANCES | AIMS | {Condition.TREATED}
 _FIFTHS = {Health.DEAD: 0, Health.NEAR_DEATH: 1, Health.BADLY_HURT: 2, Health.HURT: 4, Health.UNHURT: 5}
 
 
@@ -118,5 +119,5 @@ def _condition_tag(condition: Condition, rounds: int) -> Tag:
     saved_by_fate = condition in {Condition.LEFT_FOR_DEAD, Condition.WITHDRAWN}
     follows_a_rule = condition in OUT_OF_THE_FIGHT or condition is Condition.COLLAPSED
     text = f"{condition.label} {rounds}" if rounds else condition.label
-    tone = "fate" if saved_by_fate else "" if condition is Condition.TREATED else "bad"
+    tone = "fate" if saved_by_fate else "" if condition in _HARMLESS else "bad"
     return Tag(text, tone, "" if follows_a_rule else condition)

@@ -12,7 +12,7 @@ from rules.d100.actions.loading import loads_for
 from rules.d100.attack.declaration import holding
 from rules.d100.character.body import Location, body_picture
 from rules.d100.character.bonuses import Movement, bonus, movement, score_in_play
-from rules.d100.character.conditions import BY_HAND
+from rules.d100.character.conditions import AIMS, BY_HAND, STANCES
 from rules.d100.character.gear import Power
 from rules.d100.character.profile import SIZES, Characteristic, Profile
 from rules.d100.character.sheet_edits import influence_name
@@ -75,7 +75,7 @@ def _conditions(rules: Ruleset) -> list[tuple[str, str]]:
         (OWN + name, f"{name} ({counted(rounds, 'round')})" if rounds else name)
         for name, rounds in rules.own_conditions.items()
     ]
-    return [*own, *((each.value, each.label) for each in BY_HAND)]
+    return [*own, *((each.value, each.label) for each in BY_HAND if each not in STANCES | AIMS)]
 
 
 MOST_PIPS = 12

@@ -7,6 +7,7 @@ from campaign.characters.projection import summary_of
 from campaign.characters.roster import known
 from campaign.characters.sheet import Sheet, tools_of
 from campaign.encounters.actions.cast import remedies_of
+from campaign.encounters.actions.turn import turn_left
 from campaign.encounters.chase.projection import tracks_of
 from campaign.encounters.finding import under_way
 from campaign.encounters.firefight.fight import Fight
@@ -50,6 +51,8 @@ def character(request: Request, viewer: Viewer, character_id: int) -> HttpRespon
         fight = Fight(encounter)
         tracker = tracker_of(viewer, fight)
         my_turn = tracker.my_turn
+        if tracker.acting == who.id:
+            context["turn_left"] = turn_left(viewer, fight, who.id)
         context |= {"tracker": tracker, "repeat": repeat_of(viewer, fight, who.id)}
     # The newest entry sits above the weapons, unless it is someone else's and they are needed now.
     telling = any(card.story for card in cards)

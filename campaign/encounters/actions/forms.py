@@ -27,7 +27,12 @@ from rules.record import Refused
 
 Choices = Iterable[tuple[Any, str]]
 GM_SAYS = {Ask.DANGEROUS, Ask.LANDS_ON, Ask.LEADS}
-LISTS = {Ask.HELPERS: "Helped by", Ask.GROUP: "Together with", Ask.ALONE: "Rolling for themselves"}
+LISTS = {
+    Ask.HELPERS: "Helped by",
+    Ask.GROUP: "Together with",
+    Ask.ALONE: "Rolling for themselves",
+    Ask.FOES: "In melee with",
+}
 MOST_CHIPS = 6
 
 
@@ -180,10 +185,15 @@ class ReadyActionForm(AdjustedForm):
     def _field(self, ask: Ask) -> forms.Field:
         weapons = [(weapon.name, chip(weapon.name, weapon.damage)) for weapon in self.who.weapons]
         match ask:
-            case Ask.HELPERS | Ask.GROUP | Ask.ALONE:
+            case Ask.COVER:
+                return Number("Cover, AP", 1, 99)
+            case Ask.HELPERS | Ask.GROUP | Ask.ALONE | Ask.FOES:
+                allies_first = ask is not Ask.FOES
                 return forms.MultipleChoiceField(
                     label=LISTS[ask],
-                    choices=sorted(self.others, key=lambda each: not self.who.is_beside(self.near[each[0]])),
+                    choices=sorted(
+                        self.others, key=lambda each: self.who.is_beside(self.near[each[0]]) != allies_first
+                    ),
                     required=False,
                     widget=forms.CheckboxSelectMultiple,
                     help_text="" if self.others else "Nobody else is here.",

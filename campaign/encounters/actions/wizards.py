@@ -14,6 +14,7 @@ from campaign.tables.models import CORRUPTION, INSANITY, table_called
 from rules.d100.actions.catalogue import READY_ACTIONS, TOPICS
 from rules.d100.actions.locks import BreakLock
 from rules.d100.actions.scene import Changed, Particulars, ReadyAction, Scene
+from rules.d100.actions.turn import Move, Stance, Surprise
 from rules.d100.character.profile import Kind, Profile
 from rules.ids import Key
 from rules.record import Refused
@@ -32,11 +33,12 @@ class ReadyActionPlan(Particulars, frozen=True, kw_only=True):
     helpers: tuple[Key, ...] = ()
     group: tuple[Key, ...] = ()
     alone: tuple[Key, ...] = ()
+    foes: tuple[Key, ...] = ()
 
 
 def scene_of(campaign: Campaign, plan: ReadyActionPlan) -> Scene:
     everybody, target = Cast(campaign), plan.target or plan.patient
-    named = {plan.actor, target or plan.actor, *plan.helpers, *plan.group, *plan.alone}
+    named = {plan.actor, target or plan.actor, *plan.helpers, *plan.group, *plan.alone, *plan.foes}
     wanted = Q(pk__in=named) | Q(kind=Kind.PC) if plan.whole_party else Q(pk__in=named)
     cast = {
         str(each.pk): each
@@ -55,17 +57,18 @@ def scene_of(campaign: Campaign, plan: ReadyActionPlan) -> Scene:
     may_ricochet = isinstance(READY_ACTIONS[plan.deed].method, BreakLock)
     room = everybody.company(actor).exclude(BESTIARY) if may_ricochet else Character.objects.none()
     return Scene(
-        rules=campaign.ruleset,
+        rules=fight.rules_under(campaign.ruleset) if fight else campaign.ruleset,
         actor=as_known(actor),
         target=as_known(cast[target]) if target else None,
         helpers=people(plan.helpers),
         group=people(group),
         alone=people(plan.alone),
+        foes=people(plan.foes),
         bystanders=tuple(map(as_known, room.prefetch_related("combatant__encounter"))),
         in_combat=fight is not None,
         round=fight.turn.round if fight else 0,
         table=table_called(campaign, TABLES[plan.deed]) if plan.on_table else None,
-        **plan.besides("actor", "target", "patient", "helpers", "group", "alone"),
+        **plan.besides("actor", "target", "patient", "helpers", "group", "alone", "foes"),
     )
 
 
@@ -79,7 +82,9 @@ class DoReadyAction(Wizard[ReadyActionPlan, Scene, list[Profile]]):
         return scene
 
     def heading(self, setup: Scene) -> Heading:
-        involved = (setup.actor, setup.target or setup.actor, *setup.alone)
+        involved = (setup.actor, setup.target or setup.actor, *setup.alone, *setup.foes)
+        if isinstance(READY_ACTIONS[setup.deed].method, Move | Stance | Surprise):
+            involved += setup.group
         title = f"{'The party' if setup.whole_party else setup.actor}: {READY_ACTIONS[setup.deed].name}"
         return Heading(title, setup.actor.seat, secret=all(who.hidden for who in involved))
 

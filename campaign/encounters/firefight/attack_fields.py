@@ -16,6 +16,7 @@ from rules.d100.attack.declaration import (
     Band,
     Circumstance,
     Mode,
+    aim_with,
     is_trained,
     modes_of,
     offers,
@@ -34,7 +35,13 @@ from rules.d100.effects.registry import every_effect
 from rules.d100.harm.by_hand import usually_uncovered
 
 Choices = Iterable[tuple[Any, str]]
-_RARE = {Circumstance.OFF_HAND, Circumstance.ONE_HANDED, Circumstance.DARKNESS}
+_RARE = {
+    Circumstance.OFF_HAND,
+    Circumstance.ONE_HANDED,
+    Circumstance.DARKNESS,
+    Circumstance.FOG,
+    Circumstance.HIGHER_GROUND,
+}
 
 
 @dataclass(frozen=True)
@@ -130,7 +137,12 @@ def add_circumstances(chips: Chips, attack: Attack, last: Strike | None, *, cove
     """`last` is the attack before, if it was on the same targets."""
     numbers, melee = attack.rules.numbers, attack.weapon.melee
     aims = (_priced(aim, aim, getattr(numbers, f"{aim}_aim", 0)) for aim in Aim)
-    chips.one("aim", "Aim", aims, Aim, default=Aim.NONE)
+    if (kept := aim_with(attack.attacker)) is Aim.NONE:
+        chips.one("aim", "Aim", aims, Aim, default=Aim.NONE)
+    else:
+        chips.chosen["aim"] = Aim.NONE
+        held = chip(f"{kept.capitalize()}, already taken", f"{getattr(numbers, f'{kept}_aim'):+}")
+        chips.one("aim", "Aim", [(Aim.NONE, held)], Aim)
     possible = [
         each for each in circumstances_of(attack) if covered or each is not Circumstance.WHOLLY_COVERED
     ]

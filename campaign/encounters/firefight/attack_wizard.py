@@ -16,7 +16,7 @@ from campaign.play.gate import Gate
 from campaign.play.hints import Hints, Moment, average, chance_of, mean_of, percent, sampler
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register
-from rules.d100.attack.declaration import Attack, Shot, blows_of
+from rules.d100.attack.declaration import Attack, Shot, aim_with, blows_of
 from rules.d100.attack.procedure import FURTHER
 from rules.d100.attack.reaction import NO_REACTION
 from rules.d100.attack.squad import Salvo, salvo
@@ -160,8 +160,9 @@ def declared(rules: Ruleset, fight: Fight, strike: Strike) -> Attack:
     strike = strike.at(position_of(fight, strike.attacker, strike.target))
     attacker = fight.combatant(strike.attacker)
     weapon = attacker.weapon(strike.weapon)
+    strike = strike.but(aim=aim_with(attacker, strike.aim))
     return Attack(
-        rules=rules,
+        rules=fight.rules_under(rules),
         attacker=attacker,
         weapon=weapon if strike.ammunition is None else weapon.but(ammunition=strike.ammunition),
         off_hand=attacker.weapon(strike.off_hand) if strike.off_hand else None,

@@ -31,6 +31,11 @@ class Pace(StrEnum):
     ADVANCE = "advance"  # from cover to cover
 
     @property
+    def label(self) -> str:
+        moves = self in {Pace.HALF, Pace.FULL}
+        return f"{self} move" if moves else "tactical advance" if self is Pace.ADVANCE else self.value
+
+    @property
     def runs(self) -> bool:
         return self in {Pace.RUN, Pace.SPRINT}
 
@@ -108,7 +113,7 @@ def _parting_blow(
         Attack(rules=rules, attacker=foe, weapon=each, target=who, round=this_round, keeps_secrets=True)
         for each in weapons
     )
-    if foe.helpless or not (blow := next(filter(may_be_made, blows), None)):
+    if foe.helpless or foe.vehicle or not (blow := next(filter(may_be_made, blows), None)):
         return who, foe
     yield Line(f"{foe} gets a free blow at {who}.", Tone.NOTE, audience=blow.witnesses)
     outcome = yield from further_blow(blow)

@@ -1,35 +1,22 @@
 """A move on the board, by one combatant or by a squad that keeps its shape."""
 
-from collections.abc import Sequence
-from enum import StrEnum
+from collections.abc import Collection, Sequence
 
-from rules.d100.actions.half_actions import FULL, HALF, after_acting, halves_for, overspending
+from rules.d100.actions.moving import Pace, go, halves_to_go, is_stopped, reach, why_cannot_go
+from rules.d100.board.aiming import engaged_with, in_reach
 from rules.d100.board.geometry import Point, at, away, distance, toward
 from rules.d100.board.layout import Board, arm_length
-from rules.d100.character.bonuses import movement
 from rules.d100.character.profile import Profile
 from rules.d100.ruleset import Ruleset
-from rules.questions import Procedure
+from rules.questions import Procedure, under
 from rules.record import Record, Refused
 from rules.story import Line, Tone
-
-
-class Pace(StrEnum):
-    HALF = "half"
-    FULL = "full"
-
-    @property
-    def halves(self) -> int:
-        return HALF if self is Pace.HALF else FULL
-
-    def metres(self, rules: Ruleset, who: Profile) -> int:
-        allowed: int = getattr(movement(rules, who), self.value)
-        return allowed
 
 
 class Stride(Record, frozen=True):
     who: Profile
     to: Point
+    leaves: tuple[Profile, ...] = ()  # enemies who were in melee with them
 
     @property
     def metres(self) -> float:
@@ -70,24 +57,49 @@ def backing_off(board: Board, movers: Sequence[Profile], foe: Profile, metres: f
     return tuple(each.but(to=board.bounds.nearest(each.to)) for each in strides)
 
 
-def pace_for(rules: Ruleset, strides: Sequence[Stride]) -> Pace:
-    """The least that gets them all there."""
-    near = all(each.metres <= Pace.HALF.metres(rules, each.who) for each in strides)
-    return Pace.HALF if near else Pace.FULL
+def leaving(strides: Sequence[Stride], everyone: Collection[Profile]) -> tuple[Stride, ...]:
+    """Each with the enemies whose reach it takes them out of."""
+
+    def left(stride: Stride) -> tuple[Profile, ...]:
+        there = stride.who.but(position=stride.to)
+        return tuple(foe for foe in engaged_with(stride.who, everyone) if not in_reach(there, foe))
+
+    return tuple(each.but(leaves=left(each)) for each in strides)
+
+
+def paces_for(rules: Ruleset, movers: Sequence[Profile]) -> list[Pace]:
+    return [pace for pace in Pace if not any(why_cannot_go(rules, who, pace) for who in movers)]
+
+
+def pace_for(rules: Ruleset, strides: Sequence[Stride], this_round: int = 0) -> Pace:
+    """The least of the turn that gets them all there, or else the one that goes furthest."""
+    movers = [each.who for each in strides]
+    usual = [pace for pace in (Pace.HALF, Pace.FULL, Pace.RUN) if pace in paces_for(rules, movers)]
+    enough = (pace for pace in usual if all(each.metres <= reach(rules, each.who, pace) for each in strides))
+    furthest = usual[-1] if usual else Pace.HALF
+    return min(enough, key=lambda pace: halves_to_go(movers[0], pace, this_round), default=furthest)
+
+
+_VERBS = {Pace.RUN: "runs", Pace.SPRINT: "sprints", Pace.DISENGAGE: "disengages", Pace.ADVANCE: "advances"}
 
 
 def move(setup: Move) -> Procedure[list[Profile]]:
-    rules, pace, moved = setup.rules, setup.pace, []
+    """The movers, and then any enemies who had a free blow."""
+    rules, pace, moved, foes = setup.rules, setup.pace, [], dict[str, Profile]()
     for stride in setup.strides:
-        who, allowed = stride.who, pace.metres(rules, stride.who)
-        after = setup.board.moved(who, stride.to)
+        engaged = [foes.get(foe.id, foe) for foe in stride.leaves]
+        who, engaged = yield from under(
+            f"of{stride.who.id}", go(rules, stride.who, pace, setup.round, engaged)
+        )
+        foes |= {foe.id: foe for foe in engaged}
+        if is_stopped(stride.who, who):
+            moved.append(who)
+            continue
+        after, allowed = setup.board.moved(who, stride.to), reach(rules, who, pace)
         cover = f", into cover {after.cover}" if after.cover else ", out of cover" if who.cover else ""
-        yield Line(f"{who} moves {stride.metres:g} m{cover}.", audience=who.witnesses)
+        yield Line(f"{who} {_VERBS.get(pace, 'moves')} {stride.metres:g} m{cover}.", audience=who.witnesses)
         if stride.metres > allowed:
-            text = f"That is too far: a {pace} move takes {who} {allowed} m."
+            text = f"That is too far: a {pace.label} takes {who} {allowed} m."
             yield Line(text, Tone.NOTE, audience=who.confidants)
-        halves = halves_for(rules, who, "move", pace.halves)
-        if setup.round:
-            yield from overspending(rules.numbers, who, setup.round, halves)
-        moved.append(after_acting(after, setup.round, halves))
-    return moved
+        moved.append(after)
+    return [*moved, *foes.values()]

@@ -66,6 +66,8 @@ MOVES = {
         "firefight", "asking:ask", test="Fear 2", other="", opponent="", opposing_test="", secret=""
     ),
     "deed": form("firefight", "actions:search", "actions:plan"),
+    "take an action": tap("firefight", "actions:take"),
+    "surroundings": form("firefight", "firefight:surroundings"),
     "test": form("sheet", "characters:test"),
     "power": form("sheet", "psychic:plan"),
     "adjust": tap("sheet", "characters:adjust"),

@@ -64,6 +64,8 @@ ROUTES = [
     ("firefight:fight_on", "POST", GM),
     ("actions:search", "GET", MEMBERS),
     ("actions:plan", "GET", MEMBERS),
+    ("actions:take", "POST", MEMBERS),  # for whom, the view decides
+    ("firefight:surroundings", "GET", GM),
     ("miniatures:units", "GET", MEMBERS),
     ("miniatures:new_unit", "GET", MEMBERS),
     ("miniatures:edit_unit", "GET", MEMBERS),
