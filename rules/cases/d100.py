@@ -13,6 +13,7 @@ from rules.d100.attack.declaration import Attack
 from rules.d100.attack.procedure import attack
 from rules.d100.character.comrades import form_unit, shield, with_comrade
 from rules.d100.character.conditions import Condition
+from rules.d100.character.hordes import MOST_MAGNITUDE, as_horde
 from rules.d100.character.profile import (
     LARGEST_UNIT,
     Characteristic,
@@ -28,6 +29,7 @@ from rules.d100.character.uses import short_keys, spelled_out
 from rules.d100.chase.field import Course, Ending, Field, Gait, Pursuit, Runner
 from rules.d100.chase.round import chase_round, next_round
 from rules.d100.checks.plain import PlainTest, plain_test
+from rules.d100.effects.traits.hordes import Horde
 from rules.d100.harm.fate import burn_fate
 from rules.d100.harm.wounds import damage_taken
 from rules.d100.mind.fear import Creature, face, frights_of
@@ -72,7 +74,7 @@ def _with_members(rules: Ruleset, given: object) -> object:
     """A profile's `members` is short for comrades just like it, who share its `damage` as they would have."""
     if isinstance(given, list):
         return [_with_members(rules, each) if isinstance(each, dict) else each for each in given]
-    given = spelled_out(given)
+    given = _with_magnitude(spelled_out(given))
     if not isinstance(given, dict) or isinstance(members := given.get("members", []), list):
         return given
     if type(members) is not int or not 1 <= members <= LARGEST_UNIT:
@@ -92,6 +94,19 @@ def _with_members(rules: Ruleset, given: object) -> object:
     return to_data(unit.but(damage=damage))
 
 
+def _with_magnitude(given: object) -> object:
+    """A profile's `magnitude` is short for the Horde trait. Its `damage` is the Magnitude lost since."""
+    if not isinstance(given, dict) or "magnitude" not in given:
+        return given
+    if type(magnitude := given["magnitude"]) is not int or not 0 <= magnitude <= MOST_MAGNITUDE:
+        raise Refused(f"“magnitude” is a whole number from 0 to {MOST_MAGNITUDE}.")
+    sheet = {key: value for key, value in given.items() if key != "magnitude"}
+    if not magnitude:
+        return sheet
+    who = msgspec.convert(sheet, Profile)
+    return to_data(as_horde(who, magnitude).but(damage=who.damage, magnitude_lost=who.magnitude_lost))
+
+
 def report(who: Profile) -> Data:
     profile: Data = to_data(who)
     return profile | {
@@ -99,6 +114,7 @@ def report(who: Profile) -> Data:
         "damage": damage_taken(who),
         "wounds_left": who.wounds_left,
         "members": who.members,
+        "magnitude": who.magnitude,
         "dead": who.dead,
         "unconscious": who.unconscious,
         "withdrawn": Condition.WITHDRAWN in who.conditions,
@@ -121,7 +137,10 @@ def read_attack(setup: Data) -> Attack:
         if not 0 <= helpers <= MOST_HELPERS:
             raise Refused(f"“helpers” is a count from 0 to {MOST_HELPERS}, or a list of profiles.")
         setup = setup | {"helpers": [{"name": f"Helper {number + 1}"} for number in range(helpers)]}
-    declared = read_setup({"attacker": {}, "target": {}} | setup, Attack)
+    rest = {key: value for key, value in setup.items() if key != "all_attacks"}
+    declared = read_setup({"attacker": {}, "target": {}} | rest, Attack)
+    if declared.attacker.horde and not msgspec.convert(setup.get("all_attacks") or False, bool):
+        declared = declared.but(using=declared.using | {Horde.name})
     if setup.get("cover") is None:
         declared = declared.but(cover=declared.target.cover)
     if setup.get("uncovered") is None:

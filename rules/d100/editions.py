@@ -235,6 +235,16 @@ class Edition(Record, frozen=True):
     on_fire: Annotated[int, _amount("Damage", "Fatigue a round from being on fire", 10)] = 1
     on_fire_tests: Annotated[bool, _setting("Damage", "Acting while on fire takes a WP test")] = True
 
+    horde_always_massive: Annotated[bool, _setting("Hordes", "A Horde under 30 is still Massive")] = False
+    horde_melee_adds: Annotated[bool, _setting("Hordes", "Half the degrees add to melee's usual hits")] = (
+        False
+    )
+    horde_blast_adds: Annotated[bool, _setting("Hordes", "Blast adds its rating to each hit")] = False
+    horde_explosive_each: Annotated[bool, _setting("Hordes", "Explosive adds a hit for every hit")] = False
+    horde_devastating_always: Annotated[bool, _setting("Hordes", "Devastating counts stopped hits too")] = (
+        False
+    )
+
     first_aid_per_degree: Annotated[int, _amount("Healing", "First aid heals, for each degree", 10)] = 1
     first_aid_heavy: Annotated[int, _modifier("Healing", "First aid, on heavy damage")] = -10
     first_aid_critical: Annotated[int, _modifier("Healing", "First aid, a point of critical damage")] = -10

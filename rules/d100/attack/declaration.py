@@ -357,7 +357,7 @@ def blows_of(attack: Attack) -> list[Attack]:
 def strikes_several(attack: Attack) -> bool:
     """Whether each who is ticked beside the target would get a blow of their own."""
     another = Profile()
-    return bool(attack.using) and any(
+    return bool(attack.using or attack.attacker.horde) and any(
         each.target is another for each in blows_of(attack.but(caught=(another,)))
     )
 

@@ -7,6 +7,7 @@ from rules.d100.character.body import Location, added_armour, armour_at
 from rules.d100.character.bonuses import bonus
 from rules.d100.character.comrades import shield
 from rules.d100.character.conditions import Condition
+from rules.d100.character.hordes import thinned
 from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.effects.effect import Effect
 from rules.d100.effects.in_play import effects_of, reshaped_pen, sprays
@@ -155,6 +156,11 @@ def land(
     through = Sum.of(*damage.terms, *stopped)
     new_fury = fury and not rules.numbers.fury_is_confirmed
     by_the_rules = max(through.total, fewest_wounds(rules, fury=fury))
+    if target.horde:
+        lost = yield from overrule("wounds", f"Magnitude off {target}", min(1, by_the_rules))
+        hit = Hit(location, damage.total, lost)
+        yield _told(shot, hit, dice, damage, stopped, "")
+        return hit, thinned(target, lost)
     wounds = yield from overrule("wounds", f"Wounds to {target}, {location.label}", by_the_rules)
     hit = Hit(location, damage.total, wounds)
     why = (
@@ -206,6 +212,9 @@ def _told(shot: Shot, hit: Hit, dice: HitDice, damage: Sum, stopped: list[Term],
     attacker, target = shot.attack.attacker, shot.attack.target
     dealt = f"{hit.location.label.capitalize()}: {hit.damage} damage"
     done = f"{dealt}, {counted(hit.wounds, 'wound')}{why}."
+    if target.horde:
+        dealt = f"A hit: {hit.damage} damage"
+        done = f"{dealt}, {f'{hit.wounds} Magnitude' if hit.wounds else 'stopped'}."
     public = done if target.onlookers is None else f"{dealt}."
     tone = Tone.BAD if hit.wounds else Tone.PLAIN
     whole, taken = Sum.of(*damage.terms, *stopped), Sum.of(Term("damage", hit.damage), *_one_pen(stopped))

@@ -8,6 +8,7 @@ from rules.d100.actions.upkeep import brave_the_flames, keep_footing
 from rules.d100.attack.damage_dice import damage_pool
 from rules.d100.attack.declaration import Attack, Exchange, Hit, Mode, Shot, blows_of, holding
 from rules.d100.attack.hit import added_damage, penetration
+from rules.d100.attack.hordes import mean_hits
 from rules.d100.attack.spending import attack_warnings, halves_taken, jam_stands, spend
 from rules.d100.attack.striking import side_by_side, strike
 from rules.d100.attack.to_hit import attack_trial, hits_scored, sure_hit
@@ -131,11 +132,14 @@ def further_blow(blow: Attack) -> Procedure[AttackOutcome]:
 
 
 def _blow_at_another(declared: Attack, blow: Attack, so_far: AttackOutcome) -> Procedure[AttackOutcome]:
-    yield Line(f"{blow.attacker} attacks {blow.target} too.", audience=blow.target.witnesses)
-    now = yield from further_blow(blow)
-    others = zip(declared.caught, so_far.caught, strict=True)
-    caught = tuple(now.target if before is blow.target else who for before, who in others)
-    return so_far.but(attacker=now.attacker, weapon=now.weapon, caught=caught)
+    at = next(at for at, who in enumerate(declared.caught) if who is blow.target)
+    if not (target := so_far.caught[at]).targetable:
+        return so_far
+    yield Line(f"{blow.attacker} attacks {target} too.", audience=target.witnesses)
+    now = yield from further_blow(blow.on(target))
+    caught = (*so_far.caught[:at], now.target, *so_far.caught[at + 1 :])
+    weapon = now.weapon if now.weapon.name == so_far.weapon.name else so_far.weapon
+    return so_far.but(attacker=now.attacker, weapon=weapon, caught=caught)
 
 
 def _guard_after(declared: Attack, attacker: Profile) -> Procedure[Profile]:
@@ -228,7 +232,7 @@ def degree_matters(declared: Attack, passed: Result) -> bool:
 def _earned(shot: Shot) -> tuple[object, ...]:
     """What degrees buy: hits, damage dice, Pen, and whatever else effects make of them."""
     return (
-        hits_scored(shot),
+        mean_hits(shot, hits_scored(shot)),
         damage_pool(shot),
         penetration(shot),
         added_damage(shot),

@@ -69,7 +69,11 @@ def _paid_from(attack: Attack, test: str) -> str:
 
 def _can_move(attack: Attack) -> bool:
     target = attack.target
-    return target.can_act and not target.helpless and Circumstance.UNAWARE not in attack.circumstances
+    return (
+        target.can_act
+        and not (target.helpless or target.horde)
+        and Circumstance.UNAWARE not in attack.circumstances
+    )
 
 
 def _best_guard(attack: Attack) -> tuple[Weapon, Term] | None:

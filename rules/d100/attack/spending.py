@@ -60,6 +60,8 @@ _FULL_ACTIONS = {Mode.CHARGE, Mode.ALL_OUT, Mode.CALLED, Mode.SUPPRESS_SEMI, Mod
 
 def halves_taken(attack: Attack) -> int:
     """Of the attacker, and of each helper. An aim that cannot share the attack's turn was taken before it."""
+    if attack.attacker.horde and attack.attacker.used(ATTACK, attack.round) == 1:
+        return 0  # it may shoot and fight in one turn
     numbers = attack.rules.numbers
     taken = (each for each in attack.effects.at(Effect.offer) if each.name in attack.using)
     if attack.from_overwatch:
@@ -110,5 +112,5 @@ def attack_warnings(attack: Attack) -> Iterator[Line]:
     for who in (attack.attacker, *attack.helpers):
         if too_much := list(overspending(attack.rules.numbers, who, attack.round, halves)):
             yield from too_much
-        elif who.used(ATTACK, attack.round) and not attack.from_overwatch:
+        elif who.used(ATTACK, attack.round) > int(who.horde) and not attack.from_overwatch:
             yield Line(f"{who} has already attacked this round.", Tone.NOTE, audience=who.confidants)

@@ -77,7 +77,7 @@ def _check(attacks: Sequence[Attack]) -> None:
 
 
 def most_helpers(rules: Ruleset, who: Profile) -> int:
-    if fights_as_unit(rules, who):
+    if who.horde or fights_as_unit(rules, who):
         return 0
     if who.kind is Kind.TROOP and rules.uses(Switch.MOOK_ASSIST):
         return bonus(rules, who, Characteristic.FEL)
@@ -85,7 +85,7 @@ def most_helpers(rules: Ruleset, who: Profile) -> int:
 
 
 def may_help(rules: Ruleset, who: Profile, leader: Profile) -> bool:
-    return who.kind is leader.kind and who.is_beside(leader) and not fights_as_unit(rules, who)
+    return who.kind is leader.kind and who.is_beside(leader) and not (who.horde or fights_as_unit(rules, who))
 
 
 def form_teams(rules: Ruleset, squad: Sequence[Profile], *, helping: bool) -> list[list[Profile]]:

@@ -1,13 +1,15 @@
 """Hits that have been scored, on one target or on everyone caught."""
 
 from collections.abc import Iterable
+from itertools import cycle, islice
 from typing import TypeVar
 
 from rules.d100.attack.damage_dice import HitDice, roll_damage
 from rules.d100.attack.declaration import Attack, Hit, Mode, Reaction, Shot
 from rules.d100.attack.fury import Fury, confirm_fury, pick_fury, weapon_modifier
 from rules.d100.attack.hit import added_damage, land, wear_cover
-from rules.d100.attack.reaction import defend
+from rules.d100.attack.hordes import hits_on, slaughter
+from rules.d100.attack.reaction import Defended, defend
 from rules.d100.attack.spending import jam_stands
 from rules.d100.character.body import Location, body_picture, first_location, locations
 from rules.d100.character.profile import Profile
@@ -65,16 +67,20 @@ def strike(shot: Shot, trial: Trial, hits: int, others: Iterable[Profile] = ()) 
         unknown = blind and who.hidden and who.id != shot.attack.target.id
         return behind_the_screen(procedure, automatic=True) if unknown else procedure
 
+    def defending(met: Shot) -> Procedure[Defended]:
+        return (yield from defend(met, (yield from hits_on(met, hits))))
+
     reacted = yield from side_by_side(
-        people, (discreetly(each.target, defend(Shot(each, shot.result), hits)) for each in attacks)
+        people, (discreetly(each.target, defending(Shot(each, shot.result))) for each in attacks)
     )
     defended = [(left, who) for left, who, _ in reacted]
-    most = hits if blind else max(left for left, _ in defended)
+    known = (left for left, who in defended if not (blind and who.hidden))
+    most = max([hits if blind else 0, *known])
     if not most:
         return [Struck([], who, reaction=reaction) for _, who, reaction in reacted]
 
     all_dice = yield from roll_damage(shot, most)
-    if _clogs(shot.attack, trial, all_dice) and (yield from jam_stands(shot.attack)):
+    if _clogs(shot.attack, trial, all_dice[:hits]) and (yield from jam_stands(shot.attack)):
         yield Line("The damage dice.", dice=all_dice[0].thrown, audience=shot.attack.attacker.onlookers)
         return [Struck([], who, jammed=True) for _, who in defended]
     damage = yield from _weigh(shot, all_dice)
@@ -83,7 +89,9 @@ def strike(shot: Shot, trial: Trial, hits: int, others: Iterable[Profile] = ()) 
         yield Line("The damage dice.", dice=all_dice[0].thrown, audience=shot.attack.attacker.onlookers)
     landings: list[Procedure[Struck]] = []
     for each, (left, who) in zip(attacks, defended, strict=True):
-        share = damage.but(dice=damage.dice[:left], fury=damage.fury if who is first else None)
+        share = damage.but(
+            dice=list(islice(cycle(damage.dice), left)), fury=damage.fury if who is first else None
+        )
         landing = _land_all(Shot(each, shot.result), trial, who, share, named=len(people) > 1)
         landings.append(discreetly(who, landing) if left else settled(Struck([], who)))
     struck = yield from side_by_side(people, landings)
@@ -113,12 +121,7 @@ def _land_all(
     attack, numbers = shot.attack, shot.attack.rules.numbers
     if named:
         yield Line(f"{before} is hit.", audience=before.witnesses)
-    place = first_place(attack, shot.result.roll)
-    for each in attack.effects.at(Effect.hit_location):
-        place = yield from each.hit_location(shot, place)
-    by_the_rules = _LOCATIONS.index(place)
-    first = yield from overrule("location", f"First hit on {before}", by_the_rules, labels=_LOCATION_LABELS)
-    places = locations(_LOCATIONS[first], len(damage.dice))
+    places = yield from _places(shot, before, len(damage.dice))
 
     hits, target = list[Hit](), before
     for place, dice in zip(places, damage.dice, strict=True):
@@ -133,6 +136,12 @@ def _land_all(
         hits.append(hit)
     if attack.target_effects.at(Effect.armour_against):  # which may count the hits of a round
         target = target.using(HIT, attack.round, len(hits))
+    if target.horde:
+        hits, target = yield from slaughter(shot, target, hits)
+        yield toll(before, target)
+        return Struck(
+            hits, (yield from face_death(attack.rules, (yield from wear_cover(shot, target, hits))))
+        )
     yield _drawn(attack.rules, toll(before, target), target, places)
     target = yield from wear_cover(shot, target, hits)
 
@@ -141,6 +150,18 @@ def _land_all(
         if not target.dead:
             target = yield from each.afflict(shot, target, wounds)
     return Struck(hits, (yield from face_death(attack.rules, target)))
+
+
+def _places(shot: Shot, target: Profile, hits: int) -> Procedure[list[Location]]:
+    """A Horde has no locations, and its armour is that of the body."""
+    if target.horde:
+        return [Location.BODY] * hits
+    place = first_place(shot.attack, shot.result.roll)
+    for each in shot.attack.effects.at(Effect.hit_location):
+        place = yield from each.hit_location(shot, place)
+    by_the_rules = _LOCATIONS.index(place)
+    first = yield from overrule("location", f"First hit on {target}", by_the_rules, labels=_LOCATION_LABELS)
+    return locations(_LOCATIONS[first], hits)
 
 
 def first_place(attack: Attack, roll: int) -> Location:

@@ -16,6 +16,7 @@ from rules.d100.attack.declaration import (
 )
 from rules.d100.character.bonuses import bonus
 from rules.d100.character.conditions import Condition
+from rules.d100.character.hordes import size_as_a_target
 from rules.d100.character.profile import AVERAGE_SIZE, SIZES, Characteristic, Kind, Profile
 from rules.d100.character.weapon import WeaponClass
 from rules.d100.checks.trial import NEVER_JAMS, Result, Trial, prepare
@@ -272,7 +273,8 @@ def _holds_still(attack: Attack) -> bool:
 
 def _circumstances(attack: Attack) -> Iterator[Term]:
     numbers, target, melee = attack.rules.numbers, attack.target, attack.weapon.melee
-    found = [(f"{SIZES[target.size - 1]} target", (target.size - AVERAGE_SIZE) * numbers.per_size)]
+    size = size_as_a_target(attack.rules, target)
+    found = [(f"{SIZES[size - 1]} target", (size - AVERAGE_SIZE) * numbers.per_size)]
     found += [(each.label, circumstance_modifier(attack, each)) for each in sorted(attack.situation)]
     if melee and attack.ganging_up > 1 and not attack.mooks_help:  # helping mooks take its place
         found.append(("Ganging Up", numbers.two_to_one if attack.ganging_up == 2 else numbers.three_to_one))

@@ -59,6 +59,8 @@ def form_unit(rules: Ruleset, leader: Profile, joining: Sequence[Comrade]) -> Pr
         if who.comrades:
             raise Refused(f"{who.name} is a unit already, and units never split.")
     for who in (leader, *(each.who for each in joining)):
+        if who.horde:
+            raise Refused(f"{who.name} is a Horde, and cannot be part of a unit.")
         if who.dead:
             raise Refused(f"{who.name} is dead, and cannot join a unit.")
     return led_by(leader, (*leader.comrades, *joining))

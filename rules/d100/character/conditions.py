@@ -32,6 +32,7 @@ class Condition(StrEnum):
     COLLAPSED = "collapsed"  # from Fatigue, and only for as long as it lasts
     LEFT_FOR_DEAD = "left_for_dead"
     WITHDRAWN = "withdrawn"
+    BROKEN = "broken"  # a Horde that has fled
     DEAD = "dead"
 
     @property
@@ -40,7 +41,7 @@ class Condition(StrEnum):
 
 
 UNTIL_REMOVED = 0
-OUT_OF_THE_FIGHT = frozenset({Condition.DEAD, Condition.LEFT_FOR_DEAD, Condition.WITHDRAWN})
+OUT_OF_THE_FIGHT = frozenset({Condition.DEAD, Condition.LEFT_FOR_DEAD, Condition.WITHDRAWN, Condition.BROKEN})
 SENSELESS = frozenset({Condition.UNCONSCIOUS, Condition.COLLAPSED, Condition.LEFT_FOR_DEAD})
 DAZED = frozenset({Condition.STUNNED, Condition.SURPRISED, Condition.PANICKING})
 HELPLESS = SENSELESS | {Condition.SNARED, Condition.BOUND}

@@ -1,7 +1,7 @@
 """How many Wounds someone has under Mooks and Wounds: at the start, as Toughness grows, and by size."""
 
 from rules.d100.character.bonuses import base_bonus, bonus
-from rules.d100.character.profile import AVERAGE_SIZE, SIZES, Characteristic, Profile, plain
+from rules.d100.character.profile import AVERAGE_SIZE, SIZES, Characteristic, Profile
 from rules.d100.effects.effect import Effect
 from rules.d100.effects.in_play import effects_of
 from rules.d100.house_rules import Switch
@@ -134,16 +134,11 @@ def check_talents(rules: Ruleset, who: Profile) -> None:
 def adversary_wounds(rules: Ruleset, who: Profile) -> Profile:
     """Raise an NPC's printed Wounds by its size. Doing it twice changes nothing."""
     _needs(rules, Switch.ADVERSARY_WOUNDS, "Adversaries' Wounds")
-    if who.is_pc or _is_horde(who):
+    if who.is_pc or who.horde:
         raise Refused(f"{who} is a {'PC' if who.is_pc else 'Horde'}, whose Wounds are never raised by size.")
     printed = who.printed_wounds or who.wounds
     by_size = getattr(rules.numbers, f"size_{who.size}_wounds", 0)  # the two smallest gain nothing
     return who.but(printed_wounds=printed, wounds=max(1, printed + by_size))
-
-
-def _is_horde(who: Profile) -> bool:
-    """As a trait or a talent, with its Magnitude or without."""
-    return any(plain(each.partition("(")[0]) == "horde" for each in (*who.traits, *who.talents))
 
 
 def _needs(rules: Ruleset, switch: Switch, name: str) -> None:

@@ -273,6 +273,18 @@ class Effect:
         """What each hit that gets through cover takes off it."""
         return points
 
+    def horde_hits(self, shot: Shot, hits: int) -> int:
+        """What its hits count as, on a Horde."""
+        return hits
+
+    def horde_d5s(self, attack: Attack) -> int:
+        """How many are thrown for more hits on a Horde."""
+        return 0
+
+    def magnitude_dealt(self, shot: Shot, lost: int) -> int:
+        """What a Horde loses to all of `shot.landed`."""
+        return lost
+
     def afflict(self, shot: Shot, target: Profile, wounds: int) -> Procedure[Profile]:
         """What else befalls a living target who was hit. `wounds` is what all the hits did."""
         return settled(target)
@@ -410,6 +422,9 @@ class Effect:
         return dice
 
     def start_turn(self, rules: Ruleset, who: Profile, this_round: int) -> Procedure[Profile]:
+        return settled(who)
+
+    def in_place_of_breaking(self, rules: Ruleset, who: Profile) -> Procedure[Profile]:
         return settled(who)
 
     def halves(self, rules: Ruleset, who: Profile, action: str, halves: int) -> int:

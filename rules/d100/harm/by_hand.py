@@ -9,6 +9,7 @@ from rules.d100.attack.declaration import holding
 from rules.d100.character.body import Location
 from rules.d100.character.comrades import has_loader, kept_loaded, unpooled, with_comrade
 from rules.d100.character.conditions import Condition
+from rules.d100.character.hordes import as_horde, thinned
 from rules.d100.character.profile import Amount, Characteristic, Name, Part, Profile, plain
 from rules.d100.character.weapon import DamageType
 from rules.d100.checks.trial import prepare, take_test
@@ -40,6 +41,7 @@ class What(StrEnum):
     CLEAR_JAM = "clear_jam"
     REPAIR = "repair"
     COVER = "cover"
+    HORDE = "horde"
     KILL = "kill"
     BRING_BACK = "bring_back"
 
@@ -55,13 +57,14 @@ class What(StrEnum):
             What.CHANGE_LOAD: "a change of load",
             What.REPAIR: "repairing armour",
             What.CLEAR_JAM: "clearing a jam",
+            What.HORDE: "a Horde forms",
             What.KILL: "death",
             What.BRING_BACK: "return",
         }.get(self, self.value)
 
     @property
     def gm_only(self) -> bool:
-        return self in {What.KILL, What.BRING_BACK}
+        return self in {What.HORDE, What.KILL, What.BRING_BACK}
 
 
 class Adjustment(Record, frozen=True):
@@ -129,6 +132,17 @@ def fall(rules: Ruleset, who: Profile, metres: int, location: Location = Locatio
 def _adjust(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profile]:
     amount = change.amount
     match change.what:
+        case What.HORDE:
+            if not (amount and who.targetable):
+                raise Refused("A Horde needs a Magnitude, and an NPC who is still in the fight.")
+            yield first_allowed(
+                Line(f"{who} is a Horde of Magnitude {amount}.", Tone.NOTE, audience=who.confidants),
+                Line(f"{who} is a Horde.", Tone.NOTE, audience=who.witnesses),
+            )
+            return as_horde(who, amount)
+        case What.WOUND if who.horde:
+            yield toll(who, after := thinned(who, amount))
+            return after
         case What.WOUND:
             after = yield from wound(rules, who, amount, change.type, change.location, who)
             yield toll(who, after)
@@ -249,6 +263,9 @@ def _bring_back(who: Profile) -> Procedure[Profile]:
     if who.dead:
         yield Line(f"The GM rules that {who} lives.", Tone.NOTE, audience=who.witnesses)
         return who.free_of(Condition.DEAD)
+    if Condition.BROKEN in who.conditions:
+        yield Line(f"The GM rules that {who} rallies.", Tone.NOTE, audience=who.witnesses)
+        return who.free_of(Condition.BROKEN)
     if Condition.LEFT_FOR_DEAD in who.conditions:
         return (yield from come_round(who))
     return (yield from return_from_absence(who))

@@ -7,6 +7,7 @@ from rules.d100.character.body import Location
 from rules.d100.character.bonuses import base_bonus, bonus, score_changes, score_in_play
 from rules.d100.character.comrades import shield, with_comrade
 from rules.d100.character.conditions import Condition
+from rules.d100.character.hordes import thinned
 from rules.d100.character.profile import Characteristic, Convalescence, Kind, Profile
 from rules.d100.character.weapon import DamageType
 from rules.d100.effects.effect import Effect
@@ -125,6 +126,8 @@ def wound(
     shot: "Shot | None" = None,
 ) -> Procedure[Profile]:
     """Take wounds that have got past all protection. A PC who comes out dead has yet to be offered Fate."""
+    if who.horde:  # whatever harms one of its members takes 1 Magnitude
+        return thinned(who, min(1, wounds))
     if wounds:
         yield from reminders(effects := effects_of(rules, who), who, Moment.WOUNDED)
         for each in effects.at(Effect.wounded):
@@ -182,6 +185,8 @@ def toll(before: Profile, after: Profile) -> Line:
     state = f"{after.wounds_left} of {after.full_wounds} Wounds left{critical}"
     tone = Tone.BAD if lost else Tone.PLAIN
     exact = f"{after} takes {counted(lost, 'wound')}: {state}." if lost else f"{after} takes no wounds."
+    if after.horde and lost:
+        exact = f"{after} loses {lost} Magnitude: {after.magnitude} of {after.full_wounds} left."
     vague = f"{after} is {health(after)}." if lost else f"{after} shrugs it off."
     return first_allowed(
         Line(exact, tone, audience=after.onlookers),
@@ -203,6 +208,8 @@ def heal(who: Profile, wounds: int, *, mends_critical: bool = True) -> Procedure
     if not (who.critical or any(each.damage for each in who.pool if not each.dead)):
         who = who.but(convalescence=Convalescence())
     text = f"{who} heals {counted(healed, 'wound')}: {who.wounds_left} of {who.full_wounds} Wounds left."
+    if who.horde:
+        text = f"{who} regains {healed} Magnitude: {who.magnitude} of {who.full_wounds}."
     yield first_allowed(
         Line(text, Tone.GOOD, audience=who.onlookers),
         Line(f"{who} is healed, and is {health(who)}.", Tone.GOOD, audience=who.witnesses),

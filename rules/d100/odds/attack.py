@@ -9,6 +9,7 @@ from rules.d100.attack.damage_dice import damage_pool, swap_worth
 from rules.d100.attack.declaration import Attack, Shot, blows_of
 from rules.d100.attack.fury import Fury, confirming, furies_open_to, modifier_under, needs_confirming
 from rules.d100.attack.hit import added_damage, fewest_wounds
+from rules.d100.attack.hordes import mean_hits
 from rules.d100.attack.procedure import AttackOutcome, attack, degree_matters
 from rules.d100.attack.spending import jams_are_confirmed
 from rules.d100.attack.to_hit import attack_trial, hits_scored, scoring, sure_hit
@@ -65,9 +66,8 @@ def sampled_odds(
 
 
 def _most_hits(blow: Attack, given: Result | None) -> int:
-    return hits_scored(
-        Shot(blow, given or judge(blow.rules, blow.attacker, attack_trial(blow), ALWAYS_PASSES))
-    )
+    shot = Shot(blow, given or judge(blow.rules, blow.attacker, attack_trial(blow), ALWAYS_PASSES))
+    return round(mean_hits(shot, hits_scored(shot)))
 
 
 def seen_in(declared: Attack, outcome: AttackOutcome) -> Seen:
@@ -78,7 +78,7 @@ def seen_in(declared: Attack, outcome: AttackOutcome) -> Seen:
         "hit": outcome.result.success or bool(outcome.hits),
         "jam": outcome.result.jammed or outcome.weapon.jammed,
         "wound": wounds > 0,
-        "drop": target.dead if is_brittle(declared.rules, target) else spent,
+        "drop": target.dead if target.horde or is_brittle(declared.rules, target) else spent,
     }
 
 

@@ -32,7 +32,8 @@ _CHANGE_NO_WOUNDS = _steps(
     "bought check_allowed movement stand_ins trains offer warnings critical_dealt cover_wear spent strained "
     "backfire withstands soak_hazard critical_taken critical_effect points_gained heals_as first_aid rest "
     "initiative initiative_dice start_turn halves end_turn end_fight reminder wounded occasions postpones "
-    "breaks_fall stops_phenomena phenomena_rolls"
+    "breaks_fall stops_phenomena phenomena_rolls "
+    "horde_hits horde_d5s magnitude_dealt in_place_of_breaking"
 )
 _ONLY_WHEN_ATTACKING = _steps("before_attack hit_damage hit_location damage_dice afflict after_attack")
 _CARRIED_OVER = _steps("rerolls backfire spent strained")
@@ -55,6 +56,8 @@ def unknown_house_rule(switches: frozenset[Switch]) -> str:
 def check_known(attack: Attack, *, begun: bool = False, one_blow: bool = False) -> None:
     if unknown := unknown_house_rule(attack.rules.house_rules):
         raise NotKnown(unknown)
+    if attack.target.horde:
+        raise NotKnown("an attack on a Horde")
     sides = (attack.effects, _KNOWN_OF_AN_ATTACKER), (attack.target_effects, _KNOWN_OF_A_TARGET)
     for effects, known in sides:
         for step, overriding in effects.by_step.items():

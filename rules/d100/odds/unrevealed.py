@@ -4,6 +4,7 @@ from math import prod
 
 from rules.d100.actions.upkeep import against_panic
 from rules.d100.attack.declaration import Attack, Shot, blows_of
+from rules.d100.attack.hordes import mean_hits
 from rules.d100.attack.to_hit import attack_trial, hits_scored, modifiers_to_hit, sure_hit
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Profile, Reacts
@@ -51,8 +52,12 @@ def _chance_of(blow: Attack) -> float:
     )
 
 
+def hits_counted(shot: Shot) -> float:
+    return mean_hits(shot, hits_scored(shot))
+
+
 def _hits_of(blow: Attack) -> float:
     if not needs_test(blow):
-        return hits_scored(Shot(blow, sure_hit(blow)))
+        return hits_counted(Shot(blow, sure_hit(blow)))
     ways = ways_to_end(blow.rules, blow.attacker, attack_trial(blow), {})
-    return sum(chance * hits_scored(Shot(blow, result)) for result, _, chance in ways)
+    return sum(chance * hits_counted(Shot(blow, result)) for result, _, chance in ways)

@@ -147,9 +147,15 @@ class MetalStorm(_Load):
 
 
 class Hellfire(_Load):
-    """It is Tearing, ignores Natural Armour, and sets off Righteous Fury on a 9 or 10."""
+    """It is Tearing, ignores Natural Armour, and sets off Righteous Fury on a 9 or 10.
+
+    A Horde loses 1 more Magnitude for each hit that gets through.
+    """
 
     gives = ("Tearing", "Vengeful (9)")
+
+    def magnitude_dealt(self, shot: Shot, lost: int) -> int:
+        return lost + sum(hit.wounds > 0 for hit in shot.landed)
 
     def soaker(self, shot: Shot, target: Profile) -> Profile:
         def bared(names: tuple[str, ...]) -> tuple[str, ...]:

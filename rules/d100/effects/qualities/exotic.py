@@ -28,7 +28,11 @@ class PowerField(Quality):
     """A Parry with it destroys the other weapon, on 26 or more on a d100.
 
     Natural weapons are safe, and so are Power Field, Force and Warp weapons.
+    It scores one more hit on a Horde.
     """
+
+    def horde_hits(self, shot: Shot, hits: int) -> int:
+        return hits + 1
 
     def after_attacked(self, exchange: Exchange) -> Procedure[Exchange]:
         attack, reaction, attacker = exchange.shot.attack, exchange.reaction, exchange.attacker

@@ -119,6 +119,11 @@ class Blast(TabledQuality):
 
     catches_several = True
 
+    def horde_hits(self, shot: Shot, hits: int) -> int:
+        attack, numbers = shot.attack, shot.attack.rules.numbers
+        metres = (self.rating or 1) + (numbers.maximal_blast if attack.maximal else 0)
+        return hits * (metres + numbers.horde_blast_adds)
+
 
 class Spray(TabledQuality):
     """There is no attack test. Each who is caught tests Agility to avoid it."""
@@ -132,6 +137,12 @@ class Spray(TabledQuality):
             reach = f"{attack.range} m" if attack.range else "its range"
             raise Refused(f"That is too far: the spray of the {attack.weapon.name} ends at {reach}.")
         return ()
+
+    def horde_hits(self, shot: Shot, hits: int) -> int:
+        return (shot.attack.range + 3) // 4
+
+    def horde_d5s(self, attack: Attack) -> int:
+        return 1
 
 
 class Flame(TabledQuality):

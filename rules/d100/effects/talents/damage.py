@@ -189,9 +189,15 @@ class UnarmedSpecialist(UnarmedMaster):
 
 
 class CleanseAndPurify(Talent):
-    """Agility tests to avoid this character's Flame weapons, or not to catch fire from them, are at -20."""
+    """Agility tests to avoid this character's Flame weapons, or not to catch fire from them, are at -20.
+
+    In Deathwatch their flamer also scores 1d5 more hits on a Horde.
+    """
 
     name = "Cleanse and Purify"
+
+    def horde_d5s(self, attack: Attack) -> int:
+        return int(attack.rules.line == "dw" and attack.effects.sprays and bool(attack.effects.find(Flame)))
 
     def hinders(self, shot: Shot, purpose: str) -> Iterator[Term]:
         if purpose in {"spray", "flame"} and shot.attack.effects.find(Flame):

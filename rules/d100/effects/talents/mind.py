@@ -30,13 +30,16 @@ def _opposes_a_power(check: Check) -> bool:
 
 
 class Fearless(Talent):
-    """They take no Fear or Pinning tests. Leaving a fight takes a Willpower test, from the attack form."""
+    """They take no Fear or Pinning tests. Leaving a fight takes a Willpower test, from the attack form.
+
+    A Fearless Horde never breaks.
+    """
 
     def trains(self, way: str) -> bool:
         return way == "back-down"
 
     def immune(self, rules: Ruleset, who: Profile, to: str) -> bool:
-        return to in {"fear", "pinning", Condition.PINNED}
+        return to in {"fear", "pinning", Condition.PINNED, Condition.BROKEN}
 
 
 class NervesOfSteel(Talent):

@@ -8,7 +8,7 @@ from rules.d100.attack.declaration import Attack, Circumstance, Mode, Shot
 from rules.d100.character.profile import Profile
 from rules.d100.character.weapon import BARE_HANDS, Weapon
 from rules.d100.checks.trial import Check
-from rules.d100.effects.effect import Quality, Trait
+from rules.d100.effects.effect import Pool, Quality, Trait
 from rules.d100.ruleset import Ruleset
 from rules.d100.surroundings import Light
 from rules.story import Term
@@ -98,10 +98,18 @@ class WarpWeapons(Trait):
 
 
 class BrutalCharge(Trait):
-    """A charge does its rating in extra damage. In the old lines that is always 3."""
+    """A charge does its rating in extra damage. In the old lines that is always 3.
+
+    A Horde's does 1d10 instead.
+    """
+
+    specialised = True  # "(Horde)"
+
+    def pool(self, shot: Shot, pool: Pool) -> Pool:
+        return pool.but(d10s=pool.d10s + (shot.attack.mode is Mode.CHARGE and shot.attack.attacker.horde))
 
     def damage(self, shot: Shot) -> Iterator[Term]:
-        if shot.attack.mode is Mode.CHARGE:
+        if shot.attack.mode is Mode.CHARGE and not shot.attack.attacker.horde:
             yield self.term(3 if shot.attack.rules.is_old or self.rating is None else self.rating)
 
 
