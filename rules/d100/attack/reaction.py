@@ -100,6 +100,11 @@ def defend(shot: Shot, hits: int) -> Procedure[Defended]:
         if each.untouched_by(shot.attack):
             yield unaffected(shot.attack.target, "the attack", each)
             return 0, shot.attack.target, None
+    for each in shot.attack.target_effects.at(Effect.shields):
+        hits, target = yield from each.shields(shot, hits)
+        shot = shot.but(attack=shot.attack.but(target=target))
+        if not hits:
+            return 0, target, None
     hits, target, reaction = yield from (_leap_clear if sprays(shot.attack) else react)(shot, hits)
     if hits and target.gear:
         cancelled, target = yield from _force_field(shot.attack.rules, target, hits)

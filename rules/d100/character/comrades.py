@@ -1,14 +1,24 @@
-"""Comrade units: two or three NPCs who act as one, on the profile of the first."""
+"""Comrade units: two or three NPCs who act as one, on the profile of the first. Also a PC's comrade."""
 
+import re
 from collections.abc import Sequence
 
-from rules.d100.character.profile import LARGEST_UNIT, LONGEST_NAME, Comrade, Kind, Profile, plain
+from rules.d100.character.profile import (
+    LARGEST_UNIT,
+    LONGEST_NAME,
+    Comrade,
+    ComradeState,
+    Kind,
+    Profile,
+    plain,
+)
 from rules.d100.house_rules import HOUSE_RULES, Switch
 from rules.d100.ruleset import Ruleset
 from rules.record import Refused
 from rules.story import Term
 
 LOADER, FLAGELLANT = "Loader", "Flagellant"
+_OWN_COMRADE = re.compile(r"\s*comrade\s*\(\s*([^()]*[^()\s])\s*\)\s*", re.IGNORECASE)
 _OF_A_LEADER = "-"  # the first comrade of 12 has the id 12-1
 
 
@@ -129,3 +139,33 @@ def leader_id(key: str) -> str:
 def orphans(leader: Profile) -> list[Profile]:
     """Comrades who have outlived their leader."""
     return [who for who in unpooled(leader).values() if not who.dead] if leader.dead else []
+
+
+# A PC's own comrade, who has a name and a state but no profile.
+
+
+def comrade_of(who: Profile) -> str:
+    """Their name, from the trait "Comrade (Private Dunn)"."""
+    found = filter(None, map(_OWN_COMRADE.fullmatch, (*who.traits, *who.talents)))
+    return next((each[1] for each in found), "") if who.is_pc else ""
+
+
+def comrade_at_hand(who: Profile) -> str:
+    """Their name, if they are alive and in cohesion."""
+    return "" if who.comrade_away or who.comrade_state is ComradeState.DEAD else comrade_of(who)
+
+
+def with_own_comrade(who: Profile, name: str) -> Profile:
+    """With no name, they have none. Whoever takes the place of the dead is unhurt."""
+    if name and not who.is_pc:
+        raise Refused(f"Only a PC has a comrade of their own, and {who.name} is an NPC.")
+    traits, talents = (
+        tuple(each for each in names if not _OWN_COMRADE.fullmatch(each))
+        for names in (who.traits, who.talents)
+    )
+    renamed = name and who.comrade_state is not ComradeState.DEAD
+    return who.but(
+        traits=(*traits, f"Comrade ({name})") if name else traits,
+        talents=talents,
+        comrade_state=who.comrade_state if renamed else ComradeState.UNHURT,
+    )

@@ -136,6 +136,14 @@ class Comrade(Record, frozen=True):
     pooled: bool = True
 
 
+class ComradeState(StrEnum):
+    """Of a PC's own comrade, who is named by their Comrade trait."""
+
+    UNHURT = "unhurt"
+    WOUNDED = "wounded"
+    DEAD = "dead"
+
+
 class Poison(Record, frozen=True):
     """A dose from a Toxic weapon."""
 
@@ -179,6 +187,7 @@ class FightState(Deployment, frozen=True, kw_only=True):
     postponed: Postponed | None = None
     under_fire: bool = False  # while Pinned: shot at since their last turn
     magnitude_lost: Amount = 0  # by a Horde, since its last turn
+    comrade_away: bool = False  # a PC's own, out of cohesion
     position: Point | None = None  # on the board, if the fight has one
     facing: float = 0.0  # a bearing
     aboard: Key = ""  # the vehicle that they ride in
@@ -221,6 +230,7 @@ class Profile(FightState, frozen=True):
     weapons: tuple[Weapon, ...] = ()
     vehicle: Vehicle | None = None
     comrades: Annotated[tuple[Comrade, ...], Meta(max_length=LARGEST_UNIT - 1)] = ()
+    comrade_state: ComradeState = ComradeState.UNHURT
 
     wounds: Annotated[int, Meta(ge=1, le=9999)] = 10
     printed_wounds: Amount | None = None  # kept while Wounds are raised by size

@@ -333,6 +333,10 @@ class Effect:
         """Whether its hits pass them by, with no reaction and no damage."""
         return False
 
+    def shields(self, shot: Shot, hits: int) -> Procedure[tuple[int, Profile]]:
+        """The hits that are left for them to react to, and the target afterwards."""
+        return settled((hits, shot.attack.target))
+
     def armour_against(self, shot: Shot, target: Profile, location: Location) -> Iterable[Term]:
         """More armour, against this one hit."""
         return ()

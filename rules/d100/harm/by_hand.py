@@ -7,10 +7,10 @@ from rules.d100.actions.loading import loaded_with, needs_a_reload
 from rules.d100.actions.upkeep import brave_the_flames
 from rules.d100.attack.declaration import holding
 from rules.d100.character.body import Location
-from rules.d100.character.comrades import has_loader, kept_loaded, unpooled, with_comrade
+from rules.d100.character.comrades import comrade_of, has_loader, kept_loaded, unpooled, with_comrade
 from rules.d100.character.conditions import Condition
 from rules.d100.character.hordes import as_horde, thinned
-from rules.d100.character.profile import Amount, Characteristic, Name, Part, Profile, plain
+from rules.d100.character.profile import Amount, Characteristic, ComradeState, Name, Part, Profile, plain
 from rules.d100.character.weapon import DamageType
 from rules.d100.checks.trial import prepare, take_test
 from rules.d100.effects.effect import Effect
@@ -41,6 +41,8 @@ class What(StrEnum):
     CLEAR_JAM = "clear_jam"
     REPAIR = "repair"
     COVER = "cover"
+    COMRADE_STATE = "comrade_state"  # the amount is its place in `ComradeState`
+    COHESION = "cohesion"  # any amount is in it
     HORDE = "horde"
     KILL = "kill"
     BRING_BACK = "bring_back"
@@ -57,6 +59,7 @@ class What(StrEnum):
             What.CHANGE_LOAD: "a change of load",
             What.REPAIR: "repairing armour",
             What.CLEAR_JAM: "clearing a jam",
+            What.COMRADE_STATE: "their comrade",
             What.HORDE: "a Horde forms",
             What.KILL: "death",
             What.BRING_BACK: "return",
@@ -132,6 +135,8 @@ def fall(rules: Ruleset, who: Profile, metres: int, location: Location = Locatio
 def _adjust(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profile]:
     amount = change.amount
     match change.what:
+        case What.COMRADE_STATE | What.COHESION:
+            return (yield from _see_to_comrade(who, change))
         case What.HORDE:
             if not (amount and who.targetable):
                 raise Refused("A Horde needs a Magnitude, and an NPC who is still in the fight.")
@@ -193,6 +198,19 @@ def _adjust(rules: Ruleset, who: Profile, change: Adjustment) -> Procedure[Profi
             return who.suffering(Condition.DEAD)
         case What.BRING_BACK:
             return (yield from _bring_back(who))
+
+
+def _see_to_comrade(who: Profile, change: Adjustment) -> Procedure[Profile]:
+    if not (name := comrade_of(who)):
+        raise Refused(f"{who} has no comrade.")
+    if change.what is What.COHESION:
+        yield Line(f"{name} is {'in' if change.amount else 'out of'} cohesion with {who}.")
+        return who.but(comrade_away=not change.amount)
+    if change.amount >= len(ComradeState):
+        raise Refused("A comrade is unhurt, wounded or dead.")
+    state = tuple(ComradeState)[change.amount]
+    yield Line(f"{name} is {state}.")
+    return who.but(comrade_state=state)
 
 
 def usually_uncovered(rules: Ruleset) -> frozenset[Part]:

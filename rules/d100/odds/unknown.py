@@ -37,7 +37,7 @@ _CHANGE_NO_WOUNDS = _steps(
 )
 _ONLY_WHEN_ATTACKING = _steps("before_attack hit_damage hit_location damage_dice afflict after_attack")
 _CARRIED_OVER = _steps("rerolls backfire spent strained")
-_ONLY_WHEN_ATTACKED = _steps("after_attacked")
+_ONLY_WHEN_ATTACKED = _steps("shields after_attacked")
 _KNOWN_OF_AN_ATTACKER = _FOLLOWED | _CHANGE_NO_WOUNDS | _ONLY_WHEN_ATTACKED
 _KNOWN_OF_A_TARGET = _FOLLOWED | _CHANGE_NO_WOUNDS | _ONLY_WHEN_ATTACKING
 

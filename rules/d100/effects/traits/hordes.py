@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import cycle, islice
 
-from rules.d100.attack.declaration import Aim, Attack, Shot
+from rules.d100.attack.declaration import Aim, Attack, Shot, is_trained
 from rules.d100.character.bonuses import bonus
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Profile
@@ -20,7 +20,7 @@ from rules.story import Line, Term, Tone, counted, first_allowed
 
 MAGNITUDE_A_STEP, MOST_EXTRA_DICE, MOST_SHOTS = 10, 2, 20
 OVERWHELMS_FROM = 20
-BREAKING, ROUT, HALF_GONE = "breaking", "rout", "under half strength"
+DRILL, BREAKING, ROUT, HALF_GONE = "fire drill", "breaking", "rout", "under half strength"
 _SHRUGGED_OFF = {
     *(Condition.STUNNED, Condition.PRONE, Condition.GRAPPLED, Condition.SNARED, Condition.CRIPPLED),
     *(Condition.POISONED, Condition.BLINDED, Condition.BLOOD_LOSS, Condition.ON_FIRE, Condition.UNCONSCIOUS),
@@ -34,7 +34,7 @@ class Horde(Trait):
     section, specialised, comes_last = "hordes", True, True
 
     def _shots(self, attack: Attack) -> int:
-        drilled = bool(attack.effects.find(FireDrill))
+        drilled = is_trained(attack.rules, attack.attacker, DRILL)
         return min(MOST_SHOTS, max(1, attack.attacker.magnitude // MAGNITUDE_A_STEP) + drilled)
 
     def offer(self, attack: Attack) -> str:
@@ -141,6 +141,9 @@ class Overwhelming(_OfAHorde):
 
 class FireDrill(_OfAHorde):
     """A Horde makes one more ranged attack."""
+
+    def trains(self, way: str) -> bool:
+        return way == DRILL
 
 
 class FightingWithdrawal(_OfAHorde):

@@ -190,3 +190,36 @@ def test_odds_count_magnitude():
     odds = attack_odds(shot, {}, Sampler(random.Random(1).random, 300))
     assert hits_expected(shot) == pytest.approx(2.8)
     assert odds.distribution[4] == pytest.approx(0.7, abs=0.08) and odds.chances["drop"] == 0
+
+
+def guardsman(**sheet):
+    return pc(armour=4, traits=["Comrade (Dunn)"], reacts="never", **sheet)
+
+
+@pytest.mark.parametrize(
+    ("attack", "sheet", "needs"),
+    [
+        (fires, {}, 45),
+        (strikes, {}, 50),
+        (fires, {"comrade_away": True}, 40),
+        (fires, {"comrade_state": "dead"}, 40),
+    ],
+)
+def test_orders_need_a_comrade_in_cohesion(attack, sheet, needs):
+    assert attack(guardsman(**sheet), using=["Comrade"]).needs == needs
+
+
+@pytest.mark.parametrize(("die", "state"), [(8, "wounded"), (9, "dead")])
+def test_a_double_hits_the_comrade(die, state):
+    """9 + 8, less armour 4 and TB 3, is the 10 that kills."""
+    shot = fires(troop(), gun("1d10+8"), at=guardsman()).rolling({"comrade.damage": die}, attack=33)
+    assert (shot.target.damage, shot.target.comrade_state) == (0, state)
+
+
+def test_a_blast_hits_both_and_any_other_roll_only_the_pc():
+    hurt = guardsman(comrade_state="wounded")
+    blast, shot = (
+        fires(troop(), gun("9", *each), at=hurt).rolling(attack=34) for each in (["Blast (2)"], [])
+    )
+    assert (blast.target.damage, blast.target.comrade_state) == (2, "dead")
+    assert (shot.target.damage, shot.target.comrade_state) == (2, "wounded")
