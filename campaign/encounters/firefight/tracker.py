@@ -66,6 +66,8 @@ def tracker_of(viewer: Viewer, fight: Fight) -> Tracker:
     origin = own[0] if own and acting not in own else acting or ""
     squad = (fight.combatants[key] for key in fight.members_of(origin) if key in fight.combatants)
     here = [who for who in squad if who.position and who.targetable and viewer.is_in(who.witnesses)]
+    if surroundings := str(fight.state.surroundings):
+        status += f" · {surroundings}"
     ranks = []
     for key, slot in fight.slots.items():
         if seen := [who for who in slot.members if viewer.is_in(who.witnesses)]:

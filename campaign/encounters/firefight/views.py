@@ -5,6 +5,7 @@ from django.http import Http404, HttpResponse
 from django.urls import reverse
 
 from campaign.accounts.access import Request
+from campaign.encounters.actions.turn import turn_left
 from campaign.encounters.board.drawing import drawing_of
 from campaign.encounters.finding import find_encounter
 from campaign.encounters.firefight.attack_form import AttackForm, named_in
@@ -51,6 +52,7 @@ def _screen(request: Request, viewer: Viewer, encounter_id: int) -> HttpResponse
         "entries": entries_of(viewer, logged, LOG_ON_SCREEN),
         "undo": next_to_undo(encounter) if viewer.is_gm else None,
         "encounter_id": encounter.pk,
+        "turn_left": turn_left(viewer, fight, fight.turn.acting or "") if encounter.running else None,
         "tv": viewer.onlooker,
         "tools": viewer.is_gm,
     }
