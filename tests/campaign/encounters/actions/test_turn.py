@@ -12,7 +12,7 @@ def takes(who, key, *names):
 
 def until_the_turn_of(table, name):
     for _ in range(8):
-        if table.turn.acting == table.id(name):
+        if table.turn[1] == name:
             return
         table.gm.ends_turn()
 
