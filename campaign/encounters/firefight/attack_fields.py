@@ -1,6 +1,7 @@
 """The attack form's chips for how an attack is made and where the target stands, and what they start as."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,6 +25,7 @@ from rules.d100.attack.declaration import (
     two_weapons_like,
 )
 from rules.d100.attack.to_hit import circumstance_modifier, circumstances_of
+from rules.d100.board.aiming import FROM_POSITIONS
 from rules.d100.character.body import Location
 from rules.d100.character.gear import ItemKind
 from rules.d100.character.profile import Part, Profile
@@ -33,6 +35,7 @@ from rules.d100.effects.in_play import needs_test
 from rules.d100.effects.qualities.heat import Maximal
 from rules.d100.effects.registry import every_effect
 from rules.d100.harm.by_hand import usually_uncovered
+from rules.record import Refused
 
 Choices = Iterable[tuple[Any, str]]
 _RARE = {
@@ -52,6 +55,14 @@ class Chips:
 
     def follow(self, name: str, *now: Any) -> None:
         self.drawn.update(follow(self.chosen, name, now))
+
+    def follow_each(self, name: str, now: Iterable[str]) -> None:
+        """As `follow`, tick by tick: changing one does not stop the others."""
+        ticked, now, was = set(self.chosen.getlist(name)), set(now), self.chosen.get(f"was_{name}")
+        drawn = set(str(was).split())
+        self.follow(name, *now)
+        if was is not None:
+            self.chosen.setlist(name, sorted(now - (drawn - ticked) | ticked - drawn))
 
     def one(self, name: str, label: str, choices: Choices, coerce: Any = str, *, default: Any = None) -> None:
         if default is not None:
@@ -133,8 +144,10 @@ def add_mode(chips: Chips, attack: Attack) -> Mode:
     return Mode(str(chips.chosen["mode"]))
 
 
-def add_circumstances(chips: Chips, attack: Attack, last: Strike | None, *, covered: bool) -> None:
-    """`last` is the attack before, if it was on the same targets."""
+def add_circumstances(
+    chips: Chips, attack: Attack, last: Strike | None, *, covered: bool, placed: Attack | None
+) -> None:
+    """`last` is the attack before, if it was on the same targets. `placed` is as a board has this one."""
     numbers, melee = attack.rules.numbers, attack.weapon.melee
     aims = (_priced(aim, aim, getattr(numbers, f"{aim}_aim", 0)) for aim in Aim)
     if (kept := aim_with(attack.attacker)) is Aim.NONE:
@@ -147,7 +160,12 @@ def add_circumstances(chips: Chips, attack: Attack, last: Strike | None, *, cove
         each for each in circumstances_of(attack) if covered or each is not Circumstance.WHOLLY_COVERED
     ]
     at_anyone = attack.but(target=Profile())
-    chips.follow("circumstances", *(each for each in possible if last and each in last.circumstances))
+    holding = last.circumstances if last else frozenset()
+    if placed:
+        holding = holding - FROM_POSITIONS | placed.circumstances
+        chips.follow_each("circumstances", [each for each in possible if each in holding])
+    else:
+        chips.follow("circumstances", *(each for each in possible if each in holding))
     chips.keep_only("circumstances", possible)
     ticked = chips.chosen.getlist("circumstances")
     shown = (each for each in possible if each not in _RARE or chips.chosen.get("more") or each in ticked)
@@ -159,7 +177,7 @@ def add_circumstances(chips: Chips, attack: Attack, last: Strike | None, *, cove
     chips.some("circumstances", "Circumstances", priced, Circumstance)
     if melee:
         odds = [(1, "No"), (2, "Two to one"), (3, "Three or more")]
-        chips.follow("ganging_up", last.ganging_up if last else 1)
+        chips.follow("ganging_up", placed.ganging_up if placed else last.ganging_up if last else 1)
         chips.one("ganging_up", "Ganging Up", odds, int)
     if attack.effects.find(Maximal):
         chips.flag("maximal", "Fire on Maximal")
@@ -201,6 +219,15 @@ def add_override(chips: Chips) -> None:
         )
 
 
+def _band_shown(attack: Attack, now: Position, metres: Any) -> Band:
+    with suppress(TypeError, ValueError):
+        try:
+            return attack.but(distance=float(metres)).range_band
+        except Refused:
+            return Band.EXTREME
+    return now.band
+
+
 def add_place(chips: Chips, attack: Attack, target: Profile, now: Position) -> dict[str, str]:
     """The names of one target's fields."""
     names = {name: f"{name}_{target.id}" for name in ("cover", "uncovered", "band", "metres")}
@@ -213,7 +240,7 @@ def add_place(chips: Chips, attack: Attack, target: Profile, now: Position) -> d
     if not attack.weapon.melee:
         numbers = attack.rules.numbers
         bands = (_priced(each, each.replace("_", " "), getattr(numbers, each, 0)) for each in Band)
-        chips.follow(band, now.band)
+        chips.follow(band, _band_shown(attack, now, chips.chosen[metres]) if target.position else now.band)
         chips.one(band, f"Range to {target.name}", bands, Band)
         chips.follow(metres, now.distance)
         chips.fields[metres] = forms.FloatField(
@@ -239,6 +266,7 @@ def lasting(strike: Strike) -> Strike:
         reason="",
         fate_bonus=False,
         overrides={},
+        overruled=frozenset(),
         ammunition=None,
     )
 
@@ -268,6 +296,7 @@ def as_run_before(earlier: AttackPlan) -> Ticks:
     ticks |= {
         "members": [key for each in earlier.strikes for key in (each.attacker, *each.helpers)],
         "caught": list(strike.caught),
+        "sharing": list(strike.caught),
         "circumstances": sorted(strike.circumstances),
         "using": sorted(strike.using),
         "modifier": [strike.modifier or ""],

@@ -11,35 +11,47 @@ from django.utils.datastructures import MultiValueDict
 from campaign.characters.roll_form import AdjustedForm, chip
 from campaign.encounters.firefight import attack_fields as manner
 from campaign.encounters.firefight.attack_fields import Chips, Ticks, as_run_before, habits, last_on
-from campaign.encounters.firefight.attack_wizard import chip_hint, declared, plan_hint, position_of
+from campaign.encounters.firefight.attack_wizard import (
+    FROM_THE_BOARD,
+    all_declared,
+    as_needed,
+    chip_hint,
+    declared,
+    plan_hint,
+    position_of,
+)
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import AttackPlan, Strike
 from campaign.play.hints import Hints, room
-from campaign.play.planning import Preview
+from campaign.play.planning import Preview, offer
 from campaign.play.viewer import Viewer
 from rules.d100.actions.catalogue import feats
 from rules.d100.actions.upkeep import against_panic
+from rules.d100.attack.area import area_of, caught_in, is_in, may_share_hits, picture_of
 from rules.d100.attack.declaration import Attack, blows_of, strikes_several
 from rules.d100.attack.spending import attack_warnings
 from rules.d100.attack.squad import form_teams, may_help, most_helpers
 from rules.d100.attack.to_hit import attack_trial, modifiers_to_hit
+from rules.d100.board.aiming import FROM_POSITIONS, on_the_board, placed_to_help
 from rules.d100.character.comrades import leader_id
-from rules.d100.character.profile import Profile, Side
+from rules.d100.character.profile import Kind, Profile, Side
 from rules.d100.character.uses import ATTACK
 from rules.d100.character.weapon import BARE_HANDS, Weapon
-from rules.d100.effects.in_play import catches_several, left_to_the_gm, needs_test, sprays
+from rules.d100.effects.in_play import catches_several, left_to_the_gm, needs_test, shares_hits, sprays
 from rules.d100.harm.wounds import Health, health
 from rules.record import Refused
-from rules.story import counted
+from rules.story import Picture, counted
 
 _AS_TICKED = ("mode", "aim", "called_at", "ganging_up", "maximal", "off_hand")
-_GOES_WITH_THE_WEAPON = ("mode", "aim", "called_at", "maximal", "using", "off_hand", "caught")
+_GOES_WITH_THE_WEAPON = ("mode", "aim", "called_at", "maximal", "using", "off_hand", "caught", "sharing")
 
 
 def named_in(fight: Fight, by: str, ticks: MultiValueDict[str, Any]) -> list[str]:
     """Everyone whom a filled form could put in the attack. Who is caught may follow the last one."""
     last = fight.state.last_attack.get(by)
-    ticked = (str(key) for field in ("target", "helpers", "caught") for key in ticks.getlist(field))
+    ticked = (
+        str(key) for field in ("target", "helpers", "caught", "sharing") for key in ticks.getlist(field)
+    )
     return [*fight.members_of(by), *ticked, *(last.strikes[0].caught if last else ())]
 
 
@@ -57,6 +69,9 @@ class AttackForm(AdjustedForm):
         self, viewer: Viewer, fight: Fight, by: str, sent: QueryDict, earlier: AttackPlan | None
     ) -> None:
         """`earlier` is the plan of an action being run again."""
+        fight = as_needed(fight)
+        self.placed: Attack | None = None  # as the board has it, against the first target
+        self.area: Picture | None = None
         self.fight, self.by, self.rules = fight, by, viewer.campaign.ruleset
         self.viewer, self.sent, self.earlier = viewer, sent, earlier
         self.warnings: list[str] = []
@@ -111,32 +126,53 @@ class AttackForm(AdjustedForm):
                 helpers=tuple(helpers),
                 weapon=given["weapon"],
                 target=target,
-                caught=tuple(dict.fromkeys(given.get("caught", ()))),
+                caught=tuple(dict.fromkeys(given.get("caught", given.get("sharing", ())))),
                 circumstances=frozenset(given["circumstances"]),
                 ammunition=None if given.get("ammunition", loaded) == loaded else given["ammunition"],
                 **self._placed(attacker, target),
                 overrides=overrides,
+                overruled=self._overruled(),
                 using=frozenset(given.get("using", ())),
                 **{key: given[key] for key in _AS_TICKED if key in given},
                 **self.adjusted(),
             )
-            for (attacker, *helpers), target in zip(self._teams(), cycle(targets))
+            for (attacker, *helpers), target in zip(self._teams(targets), cycle(targets))
         )
         return AttackPlan(self.by, tuple(strikes))
 
     def _placed(self, attacker: str, target: str) -> dict[str, Any]:
         given, found = self.cleaned_data, position_of(self.fight, attacker, target)
         cover = given[f"cover_{target}"] or 0
+        band, metres = given.get(f"band_{target}", found.band), given.get(f"metres_{target}", found.distance)
+        if self.placed and f"band_{target}" in given:
+            if band != self.drawn[f"was_band_{target}"]:
+                metres = None
+            elif metres in (None, position_of(self.fight, self.leader.id, target).distance):
+                band, metres = found.band, found.distance  # each of a squad has their own
         return {
             "found": found,
             "cover": cover,
             "uncovered": frozenset(given.get(f"uncovered_{target}", () if found.cover else found.uncovered)),
-            "band": given.get(f"band_{target}", found.band),
-            "distance": given.get(f"metres_{target}", found.distance),
+            "band": band,
+            "distance": metres,
         }
 
+    def _overruled(self) -> frozenset[str]:
+        """What was changed from how the board has it."""
+        if not (placed := self.placed):
+            return frozenset()
+        given = self.cleaned_data
+        changed: set[str] = set((placed.circumstances ^ set(given["circumstances"])) & FROM_POSITIONS)
+        changed |= {name for name in FROM_THE_BOARD if name in given and given[name] != getattr(placed, name)}
+        if set(given.get("caught", ())) != {who.id for who in placed.caught}:
+            changed.add("caught")
+        return frozenset(changed)
+
     def previews(self, plan: AttackPlan) -> list[Preview]:
-        attacks = [declared(self.rules, self.fight, strike) for strike in plan.strikes]
+        attacks = all_declared(self.rules, self.fight, plan)
+        if len(attacks) == 1 and (area := area_of(attacks[0])):
+            seen = (who for who in self.fight.combatants.values() if self.viewer.is_in(who.witnesses))
+            self.area = picture_of(attacks[0], area, seen)
         if self.is_squad:
             shown = [(f"{each.attacker} at {each.target}", each) for each in attacks]
         else:
@@ -162,7 +198,7 @@ class AttackForm(AdjustedForm):
 
     def hints(self, viewer: Viewer, plan: AttackPlan) -> Hints:
         """Each chip's are those of the plan as it would be with that chip picked."""
-        attacks = [declared(self.rules, self.fight, strike) for strike in plan.strikes]
+        attacks = all_declared(self.rules, self.fight, plan)
         hints = {"plan": plan_hint(viewer, attacks)}
         alternatives = self._alternatives()
         teams = (key for name, values in alternatives.values() if name == "helpers" for key in values)
@@ -213,14 +249,19 @@ class AttackForm(AdjustedForm):
         }
         self.fields["override"].widget.choices = [("", "Nothing"), *menu.items()]
 
-    def _teams(self) -> list[list[str]]:
+    def _teams(self, targets: list[str]) -> list[list[str]]:
         given = self.cleaned_data
         if not self.is_squad:
             return [[self.by, *given.get("helpers", [])]]
         squad = sorted(
             (self.fight.combatants[key] for key in given["members"]), key=lambda who: not self._ready(who)
         )
-        teams = form_teams(self.rules, squad, helping=given.get("helping", False))
+
+        def placed(leader: Profile, who: Profile, team: int) -> bool:
+            target = self.targets[targets[team % len(targets)]]
+            return not self.placed or placed_to_help(self.placed.but(attacker=leader, target=target), who)
+
+        teams = form_teams(self.rules, squad, helping=given.get("helping", False), placed=placed)
         if not (ready := [[who.id for who in team] for team in teams if self._ready(team[0])]):
             raise Refused(f"None of them has a {self.weapon_in_hand.name} that is loaded and clear.")
         return ready
@@ -306,14 +347,64 @@ class AttackForm(AdjustedForm):
             last = None  # nothing says that its ticks were drawn, so those that are missing are not wanted
         if not self.is_squad:
             sketch = sketch.but(off_hand=manner.add_off_hand(chips, sketch))
-        manner.add_circumstances(chips, sketch, last, covered=covered)
+        self._read_the_board(chips, sketch)
+        manner.add_circumstances(chips, sketch, last, covered=covered, placed=self.placed)
         sketch = sketch.but(using=manner.add_offers(chips, sketch, last))
         if not self.sprays:
             manner.add_override(chips)
-        if not self.is_squad and (catches_several(sketch) or strikes_several(sketch)):
+        if not self.is_squad and shares_hits(sketch) and not strikes_several(sketch):
+            self._add_sharers(chips, sketch)
+        elif not self.is_squad and (catches_several(sketch) or strikes_several(sketch)):
             others = {key: chip(who.name) for key, who in self.targets.items() if key not in aimed_at}
             again = last.caught if last and last.weapon == weapon.name else ()
-            chips.follow("caught", *filter(others.__contains__, again))
+            if self.placed and area_of(self.placed):
+                chips.follow_each("caught", (who.id for who in self.placed.caught))
+            else:
+                chips.follow("caught", *filter(others.__contains__, again))
             chips.keep_only("caught", others)
             label = "Also caught" if catches_several(sketch) else "Also attacked"
             chips.some("caught", "Also under fire" if sketch.mode.suppresses else label, others.items())
+
+    def _aimed_at(self) -> Profile | None:
+        return next((self.targets[key] for key in self.chosen.getlist("target") if key in self.targets), None)
+
+    def _read_the_board(self, chips: Chips, sketch: Attack) -> None:
+        if not (self.fight.state.board and (target := self._aimed_at())):
+            return
+        aimed = sketch.but(target=target, maximal=bool(self.chosen.get("maximal")))
+        placed = on_the_board(aimed, self.fight.combatants.values())
+        if "helpers" in self.fields:
+            placed = placed.but(helpers=self._tick_helpers(chips, placed))
+        self.placed = placed.but(
+            caught=() if self.is_squad else caught_in(placed, self.fight.bodies.values())
+        )
+
+    def _tick_helpers(self, chips: Chips, placed: Attack) -> tuple[Profile, ...]:
+        """Mooks who qualify are ticked. A PC's attack is their own to give, so they are only pointed out."""
+        able = self._could_help()
+        near = [who for who in able if placed_to_help(placed, who)]
+        if self.leader.kind is Kind.TROOP:
+            area = area_of(placed)
+            free = [who.id for who in near if not (self._has_attacked(who) or (area and is_in(area, who)))]
+            if not ("filled" in self.sent or self.earlier or "helpers" in self.sent):
+                self.chosen.pop("helpers", None)
+            if "was_helpers" in self.chosen or "filled" not in self.sent:
+                chips.follow("helpers", *free[: most_helpers(self.rules, self.leader)])
+        elif "filled" not in self.sent:
+            chips.keep_only("helpers", (who.id for who in near))
+        remarks = {who.id: "" if who in near else "out of place" for who in able}
+        remarks |= {who.id: "has attacked" for who in able if self._has_attacked(who)}
+        offer(self, "helpers", [(who.id, chip(who.name, remarks[who.id])) for who in able])
+        return tuple(who for who in able if who.id in self.chosen.getlist("helpers"))
+
+    def _add_sharers(self, chips: Chips, sketch: Attack) -> None:
+        """With no board to say who is near, it is folded away."""
+        if not (target := self._aimed_at()) or not (
+            self.placed or chips.chosen.get("more") or chips.chosen.get("sharing")
+        ):
+            return
+        aimed = sketch.but(target=target)
+        others = (who for who in self.targets.values() if who is not target and who.is_beside(target))
+        near = {who.id: chip(who.name) for who in others if may_share_hits(aimed, who)}
+        chips.keep_only("sharing", near)
+        chips.some("sharing", "Share the hits with", near.items())

@@ -16,16 +16,20 @@ from campaign.play.gate import Gate
 from campaign.play.hints import Hints, Moment, average, chance_of, mean_of, percent, sampler
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register
+from rules.d100.attack.area import area_of, bystanders_of, caught_in
 from rules.d100.attack.declaration import Attack, Shot, aim_with, blows_of
 from rules.d100.attack.procedure import FURTHER
 from rules.d100.attack.reaction import NO_REACTION
 from rules.d100.attack.squad import Salvo, salvo
 from rules.d100.attack.to_hit import hits_scored
+from rules.d100.board.aiming import FROM_POSITIONS, on_the_board
+from rules.d100.board.geometry import distance
 from rules.d100.character.profile import Profile, Reacts
 from rules.d100.checks.trial import Result
+from rules.d100.effects.in_play import shares_hits
 from rules.d100.odds.attack import attack_odds, odds_at_a_dummy, salvo_odds
 from rules.d100.odds.midway import Midway, likely_choices
-from rules.d100.odds.unrevealed import at_a_dummy, chance_to_hit, hits_expected
+from rules.d100.odds.unrevealed import DUMMY, at_a_dummy, chance_to_hit, hits_expected
 from rules.d100.ruleset import Ruleset
 from rules.odds.sampling import Sampler
 from rules.questions import YES, Choice, Procedure, Question
@@ -33,11 +37,19 @@ from rules.story import counted
 
 ATTACKERS_QUESTIONS = ("reroll", "extra_degree", "swap_die", "fury")
 DEFENDERS_QUESTIONS = ("react", "reaction_reroll", "reaction_extra_degree")
+FROM_THE_BOARD = ("ganging_up",)
 RUNS, RUNS_A_CHIP = 200, 100  # where odds must be sampled
 
 
 def _knows(viewer: Viewer, *people: Profile) -> bool:
     return all(viewer.is_in(who.confidants) for who in people)
+
+
+def _on_the_target(declared: Attack) -> Attack:
+    """Without the others, unless they take hits that it would have had."""
+    dealt = shares_hits(declared) or (declared.mode.suppresses and declared.target.position)
+    stand_ins = tuple(DUMMY.but(id=who.id) for who in declared.caught if dealt)
+    return declared.but(caught=stand_ins, bystanders=())
 
 
 def _for_a_chip(declared: Attack) -> Sampler:
@@ -55,6 +67,7 @@ def _rolled(declared: Attack, given: Result | None = None) -> str:
 def chip_hint(viewer: Viewer, declared: Attack) -> str:
     """The next tap asks for many of the same. The key is a digest of all that the words come from."""
     known = _knows(viewer, declared.target)
+    declared = declared.but(bystanders=())
     digest = sha256(msgspec.json.encode(declared, order="deterministic")).hexdigest()
     return str(cache.get_or_set(f"chip:{known}:{digest}", lambda: _chip_odds(declared, known=known)))
 
@@ -63,7 +76,7 @@ def _chip_odds(declared: Attack, *, known: bool) -> str:
     hit = f"{percent(chance_to_hit(declared))} hit"
     if not known:
         return f"{hit} · {average(hits_expected(declared))} hits\n{_rolled(declared)}"
-    odds = attack_odds(declared.but(caught=()), likely_choices(declared), _for_a_chip(declared))
+    odds = attack_odds(_on_the_target(declared), likely_choices(declared), _for_a_chip(declared))
     return f"{hit} · {chance_of(odds, 'drop')} drop\n{mean_of(odds)} wounds"
 
 
@@ -76,7 +89,7 @@ def plan_hint(viewer: Viewer, attacks: Sequence[Attack]) -> str:
         hits = average(hits_expected(*attacks))
         return f"{hit} · {hits} hits · {damage} damage\nOn average, before any defence."
     choices = likely_choices(first)
-    odds = salvo_odds([each.but(caught=()) for each in attacks], choices, sampler(RUNS))
+    odds = salvo_odds([_on_the_target(each) for each in attacks], choices, sampler(RUNS))
     figures = f"{hit} · {mean_of(odds)} wounds · {chance_of(odds, 'drop')} to drop"
     if len(attacks) > 1:
         return f"{figures}\nAll together. Each chip shows the first attack."
@@ -92,7 +105,7 @@ def lines_for(question: Question) -> int:
 
 
 def question_hints(moment: Moment[Salvo]) -> Hints:
-    if f"{FURTHER}." in moment.asked.name:
+    if f"{FURTHER}." in moment.asked.name or _has_spread(moment):
         return {}
     question, midway = moment.asked.question, Midway(moment.setup, moment.progress.used, moment.asked)
     assert isinstance(question, Choice)
@@ -100,6 +113,15 @@ def question_hints(moment: Moment[Salvo]) -> Hints:
         return {YES: f"{_chance_again(midway)} to pass"}
     word = _attacking if question.kind in ATTACKERS_QUESTIONS else _defending
     return {option.key: word(moment.viewer, midway, option.key) for option in question.options}
+
+
+def _has_spread(moment: Moment[Salvo]) -> bool:
+    """Whether its hits are no longer simply those scored on the target and on whoever was ticked."""
+    first, used = moment.setup.attacks[0], moment.progress.used
+    strayed = any(key.endswith((".scatter#1", ".dud#1")) for key in used)
+    dealt = first.caught and (shares_hits(first) or (first.mode.suppresses and first.target.position))
+    unticked = (f".caught.{who.id}." in moment.asked.name for who in (first.attacker, *first.helpers))
+    return strayed or bool(dealt) or any(unticked)
 
 
 def _chance_again(midway: Midway) -> str:
@@ -153,10 +175,53 @@ def _own_chance(question: Question, option: str) -> str:
 
 def position_of(fight: Fight, attacker: str, target: str) -> Position:
     who, apart = fight.combatant(target), fight.range_between(attacker, target)
+    if fight.state.board and who.position and (here := fight.combatant(attacker).position):
+        apart = Range(distance=distance(here, who.position))
     return Position(who.cover, who.uncovered, apart.band, apart.distance)
 
 
-def declared(rules: Ruleset, fight: Fight, strike: Strike) -> Attack:
+def as_needed(fight: Fight) -> Fight:
+    """On a board, anyone may come into an attack."""
+    return as_needed(fight.whole) if fight.whole and fight.state.board else fight
+
+
+def declared(rules: Ruleset, fight: Fight, strike: Strike, *, alone: bool = True) -> Attack:
+    """The board decides whatever was not overruled. One of a salvo is not `alone`, and catches no others."""
+    if not fight.state.board:
+        return _as_ticked(rules, fight, strike)
+    fight, ruled = as_needed(fight), strike.overruled
+    ticked = _as_ticked(rules, fight, strike)
+    found = on_the_board(ticked, fight.combatants.values())
+    held = {each for each in FROM_POSITIONS if each in ruled}
+    attack = ticked.but(
+        circumstances=found.circumstances - held | ticked.circumstances & held,
+        **{name: getattr(found, name) for name in FROM_THE_BOARD if name not in ruled},
+    )
+    if not alone:
+        return attack
+    if area_of(attack) and "caught" not in ruled:
+        attack = attack.but(caught=caught_in(attack, fight.bodies.values()))
+    return attack.but(bystanders=bystanders_of(attack, fight.bodies.values()))
+
+
+def _standing(fight: Fight, plan: AttackPlan, who: Profile) -> Profile:
+    """Cover that was restated for one roll is forgotten."""
+    before = fight.combatant(who.id)
+    restated = (each.restated().keys() for each in plan.strikes if each.target == who.id)
+    if any(parts & {"cover", "uncovered"} for parts in restated):
+        who = who.but(cover=before.cover, uncovered=before.uncovered)
+    return arrived(fight, who)
+
+
+def arrived(fight: Fight, who: Profile) -> Profile:
+    """Whoever has charged or dived stays on the board, and has the cover of their new place."""
+    board, before = fight.state.board, fight.combatant(who.id)
+    if not board or who.position is None or who.position == before.position:
+        return who
+    return board.moved(who.but(position=before.position), board.bounds.nearest(who.position))
+
+
+def _as_ticked(rules: Ruleset, fight: Fight, strike: Strike) -> Attack:
     strike = strike.at(position_of(fight, strike.attacker, strike.target))
     attacker = fight.combatant(strike.attacker)
     weapon = attacker.weapon(strike.weapon)
@@ -172,10 +237,23 @@ def declared(rules: Ruleset, fight: Fight, strike: Strike) -> Attack:
         round=fight.turn.round,
         rolls_blind=attacker.is_pc,
         keeps_secrets=True,
+        scatters=True,
         **strike.besides(
-            "attacker", "weapon", "off_hand", "ammunition", "target", "helpers", "caught", "found"
+            "attacker",
+            "weapon",
+            "off_hand",
+            "ammunition",
+            "target",
+            "helpers",
+            "caught",
+            "found",
+            "overruled",
         ),
     )
+
+
+def all_declared(rules: Ruleset, fight: Fight, plan: AttackPlan) -> list[Attack]:
+    return [declared(rules, fight, each, alone=len(plan.strikes) == 1) for each in plan.strikes]
 
 
 @register
@@ -185,7 +263,7 @@ class MakeAttack(Wizard[AttackPlan, Salvo, list[Profile]]):
     def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: AttackPlan) -> Salvo:
         cast = (key for each in plan.strikes for key in each.cast)
         fight, rules = Fight.under_way(encounter).just(cast), campaign.ruleset
-        return Salvo(tuple(declared(rules, fight, strike) for strike in plan.strikes))
+        return Salvo(tuple(all_declared(rules, fight, plan)))
 
     def round_of(self, setup: Salvo) -> int:
         return setup.attacks[0].round
@@ -201,7 +279,11 @@ class MakeAttack(Wizard[AttackPlan, Salvo, list[Profile]]):
             if len(attacks) == 1
             else f"{counted(len(attacks), 'attack')} on {targets}"
         )
-        unseen = all(who.hidden for each in attacks for who in (each.attacker, each.target, *each.caught))
+        unseen = all(
+            who.hidden
+            for each in attacks
+            for who in (each.attacker, each.target, *each.caught, *each.bystanders)
+        )
         return Heading(title, first.attacker.seat, secret=unseen)
 
     def procedure(self, setup: Salvo) -> Procedure[list[Profile]]:
@@ -210,7 +292,9 @@ class MakeAttack(Wizard[AttackPlan, Salvo, list[Profile]]):
     def apply(self, gate: Gate, plan: AttackPlan, outcome: list[Profile]) -> None:
         fight = Fight.under_way(gate.action.encounter)
         ranges = dict(fight.state.ranges)
-        for each in plan.strikes:
+        if board := fight.state.board:
+            outcome = [_standing(fight, plan, who) for who in outcome]
+        for each in () if board else plan.strikes:
             strike = each.at(Position(**fight.range_between(each.attacker, each.target).besides()))
             if strike.restated().keys() & {"band", "distance"}:
                 between = pair(fight.slot_key(strike.attacker), fight.slot_key(strike.target))

@@ -30,6 +30,7 @@ class Strike(Manner, frozen=True, kw_only=True):
     caught: tuple[Key, ...] = ()
     off_hand: str = ""
     ammunition: str | None = None  # None leaves the weapon loaded as it is
+    overruled: frozenset[str] = frozenset()  # what the board does not decide: fields, and circumstances
     found: Position | None = None  # as the fight had it when this was declared
 
     def restated(self) -> dict[str, Any]:

@@ -2,17 +2,19 @@
 
 from campaign.characters.projection import CharacterSummary, summary_of
 from campaign.encounters.firefight.attack_fields import lasting
-from campaign.encounters.firefight.attack_wizard import declared, position_of
+from campaign.encounters.firefight.attack_wizard import all_declared, declared, position_of
 from campaign.encounters.firefight.fight import Fight
-from campaign.encounters.firefight.state import AttackPlan
+from campaign.encounters.firefight.state import AttackPlan, Strike
 from campaign.encounters.firefight.turn_wizards import turn_name
 from campaign.play.planning import Preview
 from campaign.play.viewer import Viewer
+from rules.d100.attack.area import may_share_hits
 from rules.d100.attack.to_hit import attack_trial
+from rules.d100.board.aiming import placed_to_help
 from rules.d100.board.geometry import distance
 from rules.d100.board.moving import place_of
 from rules.d100.character.profile import Exposure, Profile
-from rules.d100.effects.in_play import needs_test
+from rules.d100.effects.in_play import needs_test, shares_hits
 from rules.record import Record, Refused
 
 
@@ -129,12 +131,22 @@ def repeated_plan(viewer: Viewer, fight: Fight, by: str) -> AttackPlan:
         caught = (fight.bodies[key] for key in strike.caught if key in fight.bodies)
         seen = tuple(who.id for who in caught if who.targetable and viewer.is_in(who.witnesses))
         strikes.append(lasting(strike).but(caught=seen, found=now, **now.besides()))
+    if fight.state.board:
+        strikes = [_still_placed(viewer, fight, each) for each in strikes]
     return last.but(strikes=tuple(strikes))
+
+
+def _still_placed(viewer: Viewer, fight: Fight, strike: Strike) -> Strike:
+    """Without helpers, or others to share a burst, who no longer stand where they could."""
+    attack = declared(viewer.campaign.ruleset, fight, strike, alone=False)
+    helpers = tuple(who.id for who in attack.helpers if placed_to_help(attack, who))
+    caught = tuple(who.id for who in attack.caught if not shares_hits(attack) or may_share_hits(attack, who))
+    return strike.but(helpers=helpers, caught=caught)
 
 
 def repeat_of(viewer: Viewer, fight: Fight, by: str) -> Preview | None:
     try:
-        attack = declared(viewer.campaign.ruleset, fight, repeated_plan(viewer, fight, by).strikes[0])
+        attack = all_declared(viewer.campaign.ruleset, fight, repeated_plan(viewer, fight, by))[0]
         others = f" and {len(attack.caught)} more" if attack.caught else ""
         label = f"{attack.weapon.name} at {attack.target}{others}"
         return Preview(label, attack_trial(attack).sum) if needs_test(attack) else None

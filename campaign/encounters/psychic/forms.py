@@ -3,18 +3,23 @@
 from typing import Any
 
 from django import forms
+from django.utils.datastructures import MultiValueDict
 
 from campaign.characters.models import Character
 from campaign.characters.roll_form import AdjustedForm, chip
 from campaign.encounters.actions.cast import firefight_of
 from campaign.encounters.actions.forms import one_of
+from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.psychic.wizards import PowerPlan, focus_of
-from campaign.play.planning import Preview
+from campaign.play.planning import Preview, follow
 from campaign.play.viewer import Viewer
 from rules.d100.actions.upkeep import against_panic
+from rules.d100.attack.area import area_of, caught_in, picture_of
+from rules.d100.attack.declaration import Attack
 from rules.d100.editions import PsychicStyle
 from rules.d100.mind.psychic import catches_several, focus_trial, full_strength, power_warnings, strengths
 from rules.record import Refused
+from rules.story import Picture
 
 
 class PowerForm(AdjustedForm):
@@ -27,6 +32,8 @@ class PowerForm(AdjustedForm):
         if not (who.powers and who.psy_rating):
             raise Refused(f"{who.name} needs a psy rating and a power. Add them to the sheet.")
         self.warnings: list[str] = []
+        self.area: Picture | None = None
+        self.drawn: dict[str, str] = {}
 
         def offer(name: str, label: str, choices: dict[str, str], usual: str) -> None:
             self.fields[name] = one_of(label, choices.items(), required="" not in choices)
@@ -60,10 +67,33 @@ class PowerForm(AdjustedForm):
                     widget=forms.CheckboxSelectMultiple,
                     error_messages={"invalid_choice": "One of those is not here. Pick from these."},
                 )
+                if data["target"] in targets and self.strength_picked:
+                    used = self.strength_picked.rating
+                    aimed = Attack(
+                        rules=rules,
+                        attacker=who,
+                        weapon=self.power_picked.weapon,
+                        target=fight.combatant(data["target"]),
+                        psychic=True,
+                        rating_used=used,
+                    )
+                    self._read_the_board(data, fight, aimed)
 
         self.offer_fate(rules, who)
         if self.by_threshold:
             self.fields.pop("fate_bonus", None)
+
+    def _read_the_board(self, data: dict[str, Any], fight: Fight, aimed: Attack) -> None:
+        if (area := area_of(aimed)) is None:
+            return
+        seen = [who for who in fight.combatants.values() if self.viewer.is_in(who.witnesses)]
+        ticks: MultiValueDict[str, Any] = MultiValueDict(
+            {"caught": list(data["caught"])} if data.get("caught") else {}
+        )
+        if "was_caught" in data:
+            ticks["was_caught"] = data["was_caught"]
+        self.drawn = follow(ticks, "caught", [who.id for who in caught_in(aimed, seen)])
+        data["caught"], self.area = ticks.getlist("caught"), picture_of(aimed, area, seen)
 
     def plan(self) -> PowerPlan:
         given = self.cleaned_data

@@ -5,15 +5,17 @@ from django.urls import reverse
 from campaign.campaigns.models import Campaign
 from campaign.characters.roster import everyone
 from campaign.encounters.actions.cast import as_known, firefight_of, store_as_found
+from campaign.encounters.firefight.attack_wizard import arrived
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.units import store_with_comrades
 from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
 from campaign.play.wizard import Heading, Wizard, register
 from campaign.tables.models import PHENOMENA, table_called
+from rules.d100.attack.area import bystanders_of
 from rules.d100.character.profile import Profile
 from rules.d100.checks.plain import Adjusted
-from rules.d100.mind.psychic import Focus, focus_trial, strengths, use_power
+from rules.d100.mind.psychic import Focus, as_attack, focus_trial, strengths, use_power
 from rules.ids import Key
 from rules.questions import Procedure
 from rules.record import Refused
@@ -38,7 +40,7 @@ def focus_of(campaign: Campaign, plan: PowerPlan) -> Focus:
         raise Refused(f"The powers or psy rating of {who} have changed. Cancel this, and start again.")
     if plan.target and fight is None:
         raise Refused(f"{who} is no longer in a fight. Cancel this, and start again.")
-    return Focus(
+    focus = Focus(
         rules=rules,
         psyker=who,
         power=power,
@@ -49,6 +51,9 @@ def focus_of(campaign: Campaign, plan: PowerPlan) -> Focus:
         round=fight.turn.round if fight else 0,
         **plan.besides("psyker", "power", "strength", "target", "caught"),
     )
+    if fight and fight.state.board and (attack := as_attack(focus)):
+        return focus.but(bystanders=bystanders_of(attack, fight.bodies.values()))
+    return focus
 
 
 @register
@@ -63,7 +68,7 @@ class UsePower(Wizard[PowerPlan, Focus, list[Profile]]):
     def heading(self, setup: Focus) -> Heading:
         who, target = setup.psyker, setup.target
         title = f"{who} uses {'a power' if who.hidden else setup.power.name}"
-        secret = who.hidden and all(each.hidden for each in (target or who, *setup.caught))
+        secret = who.hidden and all(each.hidden for each in (target or who, *setup.caught, *setup.bystanders))
         return Heading(f"{title} on {target}" if target else title, who.seat, secret=secret)
 
     def procedure(self, setup: Focus) -> Procedure[list[Profile]]:
@@ -71,7 +76,8 @@ class UsePower(Wizard[PowerPlan, Focus, list[Profile]]):
 
     def apply(self, gate: Gate, plan: PowerPlan, outcome: list[Profile]) -> None:
         if plan.target:
-            store_with_comrades(gate, Fight.under_way(gate.action.encounter), outcome)
+            fight = Fight.under_way(gate.action.encounter)
+            store_with_comrades(gate, fight, [arrived(fight, who) for who in outcome])
         else:
             store_as_found(gate, outcome)
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from rules.d100.board.geometry import Point
 from rules.d100.character.amounts import BONUSES, PSY_RATING, Values
 from rules.d100.character.body import Location
 from rules.d100.character.bonuses import bonus
@@ -139,6 +140,9 @@ class Attack(Manner, frozen=True, kw_only=True, dict=True):
     target: Profile
     helpers: tuple[Profile, ...] = ()
     caught: tuple[Profile, ...] = ()  # beside the target, in a blast, a spray or suppressing fire
+    bystanders: tuple[Profile, ...] = ()  # on a board, whom else it could reach
+    scatters: bool = False  # a blast or a thrown weapon that misses is followed to where it lands
+    lands: Point | None = None  # once it has; with no board, the target is at 0, 0
     off_hand: Weapon | None = None
     psychic: bool = False  # the weapon is a power's
     rating_used: Small | None = None  # of psy rating, by a power that is held back or pushed
@@ -369,7 +373,7 @@ def _usual_blows(attack: Attack) -> list[Attack]:
         count = {Mode.SWIFT: numbers.swift_blows, Mode.LIGHTNING: numbers.lightning_blows}.get(attack.mode, 1)
     if count == 1 and not attack.off_hand:
         return [attack]
-    later = attack.but(aim=Aim.NONE, fate_bonus=False, caught=())
+    later = attack.but(aim=Aim.NONE, fate_bonus=False, caught=(), bystanders=())
     blows = [attack, *[later] * (count - 1)]
     if other := attack.off_hand:
         modes = modes_of(other)

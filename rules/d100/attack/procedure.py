@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from math import inf
 
 from rules.d100.actions.half_actions import after_acting
 from rules.d100.actions.upkeep import brave_the_flames, keep_footing
@@ -9,9 +10,12 @@ from rules.d100.attack.damage_dice import damage_pool
 from rules.d100.attack.declaration import Attack, Exchange, Hit, Mode, Shot, blows_of, holding
 from rules.d100.attack.hit import added_damage, penetration
 from rules.d100.attack.hordes import mean_hits
+from rules.d100.attack.landing import may_scatter, reach
 from rules.d100.attack.spending import attack_warnings, halves_taken, jam_stands, spend
-from rules.d100.attack.striking import side_by_side, strike
+from rules.d100.attack.striking import discreetly, side_by_side
 from rules.d100.attack.to_hit import attack_trial, hits_scored, sure_hit
+from rules.d100.board.geometry import toward
+from rules.d100.board.layout import arm_length
 from rules.d100.character.comrades import reminders as comrades_bring
 from rules.d100.character.conditions import AIMS, Condition
 from rules.d100.character.profile import Characteristic, Profile
@@ -24,6 +28,7 @@ from rules.d100.effects.in_play import (
     hits_several,
     needs_test,
     reminders,
+    shares_hits,
     sprays,
 )
 from rules.d100.harm.conditions import inflict
@@ -96,7 +101,9 @@ def attack(declared: Attack, *, alone: bool = True, given: Result | None = None)
                 declared = yield from each.before_attack(declared)
             first, *later = blows_of(declared)
             trial = attack_trial(first)
-    so_far = yield from _blow(first, trial, last_step=alone and not later, given=given)
+    so_far = yield from _blow(
+        first, trial, last_step=alone and not (later or may_scatter(first)), given=given
+    )
     for blow in later:
         attacker, target = so_far.attacker, so_far.target
         same_hand = blow.weapon is declared.weapon
@@ -116,7 +123,9 @@ def attack(declared: Attack, *, alone: bool = True, given: Result | None = None)
             so_far = so_far.but(weapon=now.weapon)
     counts = int(not declared.from_overwatch)
     attacker, *helpers = (
-        after_acting(who, declared.round, halves_taken(declared)).using(ATTACK, declared.round, counts)
+        after_acting(_arrived(declared, who), declared.round, halves_taken(declared)).using(
+            ATTACK, declared.round, counts
+        )
         for who in (so_far.attacker, *so_far.helpers)
     )
     if not AIMS.isdisjoint(attacker.conditions):
@@ -124,6 +133,14 @@ def attack(declared: Attack, *, alone: bool = True, given: Result | None = None)
     if declared.round:
         attacker = yield from _guard_after(declared, attacker)
     return so_far.but(attacker=attacker, helpers=tuple(helpers))
+
+
+def _arrived(declared: Attack, who: Profile) -> Profile:
+    """A charge ends at arm's length."""
+    start, goal = who.position, declared.target.position
+    if declared.mode is not Mode.CHARGE or not (start and goal):
+        return who
+    return who.but(position=toward(start, goal, inf, arm_length(who, declared.target)))
 
 
 def further_blow(blow: Attack) -> Procedure[AttackOutcome]:
@@ -166,20 +183,26 @@ def _blow(
             why = " on a helpless target, with no roll" if declared.at_the_helpless else ""
             yield Line(f"{counted(scored, 'hit')}{why}.", audience=declared.witnesses)
 
-    in_the_blast = declared.caught if declared.caught and hits_several(declared) else ()
-    struck, *others = yield from strike(shot, trial, scored, in_the_blast)
+    at_risk = attacker is not declared.attacker and hits_several(declared)  # as they are after their test
+    struck, *others = yield from reach(
+        Shot(declared.but(attacker=attacker), result) if at_risk else shot, trial, scored
+    )
     if struck.jammed:
         shot = Shot(declared, result := result.but(success=False, jammed=True))
-    if not result.success:
+    if result.jammed or not (result.success or may_scatter(declared)):
         miss = Line("A miss.", audience=declared.witnesses)
         jam = Line(f"The {declared.weapon.name} jams, and must be cleared.", audience=attacker.witnesses)
         yield first_allowed(jam, miss) if result.jammed else miss
-    people = [struck.who, *([each.who for each in others] or declared.caught)]
+    people = [each.who for each in (struck, *others)]
     if declared.mode.suppresses and not result.jammed:
-        people = yield from side_by_side(people, (face_pinning(declared, who) for who in people))
+        pinning = (discreetly(declared, who, face_pinning(declared, who)) for who in people)
+        people = yield from side_by_side(people, pinning)
     if not result.jammed:
         for at, who in enumerate(people):
             people[at] = yield from after_attack(declared, who, attacking=False)
+    ticked = len(declared.caught) + 1
+    unticked = {who.id: who for who in people[ticked:]}
+    attacker, *helpers = (unticked.pop(who.id, who) for who in (attacker, *declared.helpers))
     attacker = yield from after_attack(declared, attacker, attacking=True)
 
     weapon, attacker = yield from spend(shot, attacker.but(feinted=()) if attacker.feinted else attacker)
@@ -188,9 +211,8 @@ def _blow(
     attacker = yield from face_death(declared.rules, attacker)
     exchange = Exchange(shot, struck.reaction, tuple(struck.hits), weapon, attacker, people[0])
     end = yield from _follow_up(exchange)
-    return AttackOutcome(
-        result, end.hits, end.weapon, end.attacker, end.target, declared.helpers, tuple(people[1:])
-    )
+    caught = (*people[1:ticked], *unticked.values())
+    return AttackOutcome(result, end.hits, end.weapon, end.attacker, end.target, tuple(helpers), caught)
 
 
 def _follow_up(exchange: Exchange) -> Procedure[Exchange]:
@@ -255,7 +277,10 @@ def _announce(attack: Attack, *, alone: bool) -> Iterator[Line]:
     bare = [] if alone else [Line(f"{parties}.", audience=attack.target.witnesses)]
     yield first_allowed(*in_full, Line(told(seen), audience=attack.attacker.witnesses), *bare)
     for who in attack.caught:
-        yield Line(f"{who} is caught in it too.", audience=who.witnesses)
+        yield Line(
+            f"{who} {'may share its hits' if shares_hits(attack) else 'is caught in it too'}.",
+            audience=who.witnesses,
+        )
     for who in (attack.attacker, attack.target):
         if notes := comrades_bring(who):
             yield Line(f"Comrades of {who} bring: {'; '.join(notes)}.", Tone.NOTE, audience=who.confidants)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from rules.d100.attack.area import out_of_the_blast, too_deep_to_dodge
 from rules.d100.attack.declaration import Attack, Circumstance, Mode, Reaction, Shot, holding
 from rules.d100.character.conditions import Condition
 from rules.d100.character.gear import Item, ItemKind
@@ -25,6 +26,8 @@ def reactions(attack: Attack, hindrances: Iterable[Term] = ()) -> dict[str, Tria
     if Condition.OFF_GUARD in attack.target.conditions or not _can_move(attack):
         return {}
     if attack.target.id in attack.attacker.feinted and attack.weapon.melee and attack.mode is Mode.SINGLE:
+        return {}
+    if too_deep_to_dodge(attack):
         return {}
     guard = _best_guard(attack) if attack.weapon.melee else None
     tests: tuple[str, ...] = ("dodge", "parry") if guard else ("dodge",)
@@ -183,6 +186,10 @@ def react(shot: Shot, hits: int) -> Procedure[Defended]:
     """Hits come off the end."""
     attack = shot.attack
     rules, target, trials = attack.rules, attack.target, reactions(attack, shot.hindrances("reaction"))
+    if too_deep_to_dodge(attack) and _can_move(attack):
+        yield Line(
+            f"{target} is too far inside the blast to dodge it.", Tone.NOTE, audience=target.confidants
+        )
     if not trials or target.reacts is Reacts.NEVER:
         return hits, target, None
     if target.reacts is Reacts.ALWAYS:
@@ -215,5 +222,7 @@ def react(shot: Shot, hits: int) -> Procedure[Defended]:
     if avoided := hits_avoided(rules.numbers, result, hits):
         how_many = counted(avoided, "hit") if avoided < hits else "the attack"
         yield Line(f"{target} avoids {how_many}.", Tone.GOOD, audience=target.witnesses)
+    if avoided == hits:
+        target = out_of_the_blast(attack, target)
     guard = _best_guard(attack) if skill == "parry" else None
     return hits - avoided, target, Reaction(skill, result, guard[0] if guard else None)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rules.d100.actions.half_actions import FULL, HALF, halves_for, overspending
 from rules.d100.actions.loading import needs_a_reload
+from rules.d100.attack.area import out_of_reach
 from rules.d100.attack.declaration import Aim, Attack, Mode, Shot, aim_with, is_trained, two_weapons_like
 from rules.d100.attack.to_hit import rounds_fired
 from rules.d100.character.body import lost_hands
@@ -16,7 +17,7 @@ from rules.d100.effects.in_play import ammunition_of, reminders
 from rules.d100.ruleset import Moment
 from rules.dice import D10
 from rules.questions import Procedure, roll
-from rules.story import Line, Tone
+from rules.story import GM_ONLY, Line, Tone
 
 
 def jam_stands(attack: Attack) -> Procedure[bool]:
@@ -107,6 +108,8 @@ def attack_warnings(attack: Attack) -> Iterator[Line]:
     if _changes_load_slowly(attack):
         words = f"Changing to {attack.weapon.ammunition} takes a reload, which this attack does not count."
         yield Line(words, Tone.NOTE, audience=attack.attacker.confidants)
+    if words := out_of_reach(attack):
+        yield Line(words, Tone.NOTE, audience=GM_ONLY if attack.target.hidden else attack.attacker.confidants)
     yield from reminders(attack.effects, attack.attacker, Moment.ATTACK)
     halves = halves_taken(attack)
     for who in (attack.attacker, *attack.helpers):

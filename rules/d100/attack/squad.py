@@ -1,6 +1,6 @@
 """Several attacks resolved as one action."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rules.d100.attack.declaration import Attack
 from rules.d100.attack.procedure import AttackOutcome, attack
@@ -88,13 +88,27 @@ def may_help(rules: Ruleset, who: Profile, leader: Profile) -> bool:
     return who.kind is leader.kind and who.is_beside(leader) and not (who.horde or fights_as_unit(rules, who))
 
 
-def form_teams(rules: Ruleset, squad: Sequence[Profile], *, helping: bool) -> list[list[Profile]]:
-    """Split a squad into attackers, each followed by as many helpers as it can lead."""
-    teams, waiting = [], list(squad)
+def form_teams(
+    rules: Ruleset,
+    squad: Sequence[Profile],
+    *,
+    helping: bool,
+    placed: Callable[[Profile, Profile, int], bool] = lambda *_: True,
+) -> list[list[Profile]]:
+    """Split a squad into attackers, each followed by as many helpers as it can lead.
+
+    `placed` says whether someone stands where they could help a leader, whose team has that number.
+    """
+    teams: list[list[Profile]] = []
+    waiting = list(squad)
     while waiting:
         leader = waiting.pop(0)
         room = most_helpers(rules, leader) if helping else 0
-        helpers = [who for who in waiting if may_help(rules, who, leader)][:room]
+        helpers = [
+            who
+            for who in waiting
+            if room and may_help(rules, who, leader) and placed(leader, who, len(teams))
+        ][:room]
         waiting = [who for who in waiting if not any(who is helper for helper in helpers)]
         teams.append([leader, *helpers])
     return teams

@@ -52,7 +52,15 @@ def side_by_side(people: list[Profile], each: Iterable[Procedure[T]]) -> Procedu
     return (yield from together(zip(names, each, strict=True)))
 
 
-def strike(shot: Shot, trial: Trial, hits: int, others: Iterable[Profile] = ()) -> Procedure[list[Struck]]:
+def discreetly(attack: Attack, who: Profile, procedure: Procedure[T]) -> Procedure[T]:
+    """What befalls someone hidden, whom the attacker did not aim at and must not learn of."""
+    unknown = attack.rolls_blind and who.hidden and who.id != attack.target.id
+    return behind_the_screen(procedure, automatic=True) if unknown else procedure
+
+
+def strike(
+    shot: Shot, trial: Trial, hits: int, others: Iterable[Profile] = (), *, spares_the_target: bool = False
+) -> Procedure[list[Struck]]:
     """Everyone defends, the damage is rolled, and it lands.
 
     The target comes first in the outcome. If a spray jams on its damage dice, nobody has any hits.
@@ -63,15 +71,13 @@ def strike(shot: Shot, trial: Trial, hits: int, others: Iterable[Profile] = ()) 
         return [Struck([], who) for who in people]
     blind = shot.attack.rolls_blind and hits_several(shot.attack)
 
-    def discreetly(who: Profile, procedure: Procedure[T]) -> Procedure[T]:
-        unknown = blind and who.hidden and who.id != shot.attack.target.id
-        return behind_the_screen(procedure, automatic=True) if unknown else procedure
-
     def defending(met: Shot) -> Procedure[Defended]:
+        if spares_the_target and met.attack is shot.attack:
+            return 0, met.attack.target, None
         return (yield from defend(met, (yield from hits_on(met, hits))))
 
     reacted = yield from side_by_side(
-        people, (discreetly(each.target, defending(Shot(each, shot.result))) for each in attacks)
+        people, (discreetly(shot.attack, each.target, defending(Shot(each, shot.result))) for each in attacks)
     )
     defended = [(left, who) for left, who, _ in reacted]
     known = (left for left, who in defended if not (blind and who.hidden))
@@ -87,13 +93,16 @@ def strike(shot: Shot, trial: Trial, hits: int, others: Iterable[Profile] = ()) 
     first = min((who for left, who in defended if left), key=lambda who: who.hidden, default=None)
     if blind and (first is None or first.hidden):
         yield Line("The damage dice.", dice=all_dice[0].thrown, audience=shot.attack.attacker.onlookers)
+    several = any(not (blind and who.hidden) for who in people[1:])
     landings: list[Procedure[Struck]] = []
     for each, (left, who) in zip(attacks, defended, strict=True):
         share = damage.but(
             dice=list(islice(cycle(damage.dice), left)), fury=damage.fury if who is first else None
         )
-        landing = _land_all(Shot(each, shot.result), trial, who, share, named=len(people) > 1)
-        landings.append(discreetly(who, landing) if left else settled(Struck([], who)))
+        landing = _land_all(
+            Shot(each, shot.result), trial, who, share, named=several or (who.hidden and len(people) > 1)
+        )
+        landings.append(discreetly(shot.attack, who, landing) if left else settled(Struck([], who)))
     struck = yield from side_by_side(people, landings)
     return [each.but(reaction=reaction) for each, (_, _, reaction) in zip(struck, reacted, strict=True)]
 

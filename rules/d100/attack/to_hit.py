@@ -21,7 +21,7 @@ from rules.d100.character.profile import AVERAGE_SIZE, SIZES, Characteristic, Ki
 from rules.d100.character.weapon import WeaponClass
 from rules.d100.checks.trial import NEVER_JAMS, Result, Trial, prepare
 from rules.d100.effects.effect import Effect
-from rules.d100.effects.in_play import catches_several, sprays
+from rules.d100.effects.in_play import catches_several, shares_hits, sprays
 from rules.d100.house_rules import HOUSE_RULES, Switch
 from rules.record import Refused
 from rules.story import Term
@@ -171,7 +171,7 @@ def _check(attack: Attack) -> None:
     for who in (target, *attack.caught):
         if not who.targetable:
             raise Refused(f"{who} is out of the fight, and cannot be targeted.")
-    if attack.caught and not (catches_several(attack) or strikes_several(attack)):
+    if attack.caught and not (catches_several(attack) or shares_hits(attack) or strikes_several(attack)):
         raise Refused(
             f"The {weapon.name} hits one target. Blast, Spray, Flame and suppressing fire catch more."
         )
@@ -223,7 +223,8 @@ def circumstances_of(attack: Attack) -> list[Circumstance]:
     if attack.weapon.melee:
         return [Circumstance.RUNNING, Circumstance.UNAWARE, Circumstance.WHOLLY_COVERED, *awkward]
     if sprays(attack):
-        return [Circumstance.UNAWARE, Circumstance.ENGAGED, Circumstance.WHOLLY_COVERED]
+        heavy = [each for each in awkward if each is Circumstance.UNBRACED]
+        return [Circumstance.UNAWARE, Circumstance.ENGAGED, Circumstance.WHOLLY_COVERED, *heavy]
     return [
         Circumstance.RUNNING,
         Circumstance.INTO_MELEE,

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from enum import StrEnum
 
+from rules.d100.attack.area import A_LUNGE
 from rules.d100.attack.declaration import Attack, Circumstance, Mode
 from rules.d100.attack.squad import may_help
 from rules.d100.board.geometry import Point, bearing, distance, turn_between
@@ -10,7 +11,6 @@ from rules.d100.board.layout import arm_length
 from rules.d100.character.profile import Kind, Profile
 from rules.record import Record, Refused
 
-A_LUNGE = 0.5  # past arm's length, so that squares that meet at a corner are adjacent
 HELPING_METRES = 5
 FROM_POSITIONS = frozenset({Circumstance.ENGAGED, Circumstance.INTO_MELEE})
 

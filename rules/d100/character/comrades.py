@@ -125,6 +125,7 @@ def unpooled(leader: Profile) -> dict[int, Profile]:
             name=f"{each.who.name} ({leader.name})"[:LONGEST_NAME],
             exposure=leader.exposure,
             side=leader.side,
+            position=leader.position,
         )
         for number, each in enumerate(leader.comrades)
         if not each.pooled

@@ -205,6 +205,10 @@ class Effect:
     def rounds_a_shot(self, attack: Attack, rounds: int) -> int:
         return rounds
 
+    def reach(self, attack: Attack, of: str, metres: int) -> int:
+        """How far its "blast" goes, or a "burst" may share its hits."""
+        return metres
+
     def hits(self, shot: Shot, hits: int) -> int:
         return hits
 

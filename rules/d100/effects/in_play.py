@@ -267,5 +267,10 @@ def hits_several(attack: Attack) -> bool:
     return attack.effects.catch_several
 
 
+def shares_hits(attack: Attack) -> bool:
+    """A burst's further hits may go to others."""
+    return bool(attack.mode.burst) and not catches_several(attack)
+
+
 def catches_several(attack: Attack) -> bool:
     return attack.mode.suppresses or hits_several(attack)

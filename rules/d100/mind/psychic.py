@@ -7,7 +7,7 @@ from enum import StrEnum
 from rules.d100.actions.half_actions import after_acting, overspending
 from rules.d100.actions.upkeep import brave_the_flames
 from rules.d100.attack.declaration import Attack, Mode, Shot
-from rules.d100.attack.striking import strike
+from rules.d100.attack.landing import reach
 from rules.d100.attack.to_hit import hits_scored, why_cannot_act
 from rules.d100.character.bonuses import bonus
 from rules.d100.character.gear import Power
@@ -126,6 +126,7 @@ class Focus(Adjusted, frozen=True, kw_only=True):
     strength: Strength
     target: Profile | None = None
     caught: tuple[Profile, ...] = ()  # beside the target
+    bystanders: tuple[Profile, ...] = ()  # on a board, whom else it could reach
     phenomena: RollTable | None = None
     round: Amount = 0
 
@@ -193,7 +194,8 @@ def use_power(focus: Focus) -> Procedure[list[Profile]]:
             yield Line(text, Tone.NOTE, audience=who.confidants)
         return [who]
     struck = (yield from _harm(attack, trial, result)) if works else []
-    return [who.using(ATTACK, focus.round), *struck]
+    who = next((each for each in struck[1:] if each.id == who.id), who)  # caught in their own blast
+    return [who.using(ATTACK, focus.round), *(each for each in struck if each is not who)]
 
 
 def as_attack(focus: Focus) -> Attack | None:
@@ -207,6 +209,8 @@ def as_attack(focus: Focus) -> Attack | None:
         weapon=weapon.but(ammo=None),
         target=target,
         caught=focus.caught,
+        bystanders=focus.bystanders,
+        rolls_blind=focus.psyker.is_pc and focus.psyker.position is not None,
         mode=Mode.FULL if weapon.rate.full else Mode.SEMI if weapon.rate.semi else Mode.SINGLE,
         cover=target.cover,
         uncovered=target.uncovered,
@@ -315,5 +319,5 @@ def _harm(attack: Attack, trial: Trial, result: Result | None) -> Procedure[list
         result = Result(trial.sum.total, thrown.total, success=True, degrees=rules.numbers.fewest_degrees)
     hits = yield from overrule("hits", f"Hits on {attack.target}", hits_scored(Shot(attack, result)), most=40)
     yield Line(f"{counted(hits, 'hit')}.", audience=attack.witnesses)
-    struck = yield from strike(Shot(attack, result), trial, hits, attack.caught)
+    struck = yield from reach(Shot(attack, result), trial, hits)
     return [each.who for each in struck]

@@ -48,6 +48,7 @@ TEST_COSTS = 2  # as much time as this many hits
 def sampled_odds(
     declared: Attack, choices: Choices, sampler: Sampler, given: Result | None, why: str
 ) -> Odds:
+    declared = declared.but(bystanders=())
     blows = blows_of(declared)
     hits = sum(
         _most_hits(blow, given if blow is blows[0] else None) * (1 + len(blow.caught)) for blow in blows

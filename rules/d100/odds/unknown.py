@@ -5,11 +5,13 @@ from functools import cache
 from typing import NoReturn, TypeVar, cast
 
 from rules.d100.actions.upkeep import against_panic
+from rules.d100.attack.area import area_of, blast_metres
 from rules.d100.attack.declaration import Attack, Mode, Shot, blows_of
 from rules.d100.character.bonuses import stumbles
 from rules.d100.checks.trial import Result
 from rules.d100.effects.effect import STEPS, Effect, Step
 from rules.d100.effects.house import file_of
+from rules.d100.effects.in_play import shares_hits
 from rules.d100.house_rules import OUR_OWN, Switch
 from rules.d100.ruleset import EffectKind
 
@@ -32,7 +34,7 @@ _CHANGE_NO_WOUNDS = _steps(
     "bought check_allowed movement stand_ins trains offer warnings critical_dealt cover_wear spent strained "
     "backfire withstands soak_hazard critical_taken critical_effect points_gained heals_as first_aid rest "
     "initiative initiative_dice start_turn halves end_turn end_fight reminder wounded occasions postpones "
-    "breaks_fall stops_phenomena phenomena_rolls "
+    "reach breaks_fall stops_phenomena phenomena_rolls "
     "horde_hits horde_d5s magnitude_dealt in_place_of_breaking"
 )
 _ONLY_WHEN_ATTACKING = _steps("before_attack hit_damage hit_location damage_dice afflict after_attack")
@@ -65,7 +67,9 @@ def check_known(attack: Attack, *, begun: bool = False, one_blow: bool = False) 
                 raise NotKnown(_name_of(busy[0]))
     if attack.effects.sprays:
         raise NotKnown(next(_name_of(each) for each in attack.effects.all if not each.needs_test))
-    if attack.caught and attack.effects.catch_several:
+    if attack.scatters and blast_metres(attack):
+        raise NotKnown("a blast that scatters")
+    if attack.caught and (attack.effects.catch_several or shares_hits(attack) or area_of(attack)):
         raise NotKnown("an attack that catches several")
     if not begun and against_panic(attack.rules, attack.attacker, attack.round):
         raise NotKnown("an attacker who is on fire")

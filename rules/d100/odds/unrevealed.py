@@ -20,7 +20,9 @@ def at_a_dummy(declared: Attack) -> Attack:
     All that is kept of the target is what it adds to the sum to hit, which the attacker is shown.
     """
     dummy = DUMMY.suffering(Condition.BOUND) if declared.at_the_helpless else DUMMY
-    bare = declared.but(target=dummy, caught=(), cover=0)
+    bare = declared.but(
+        target=dummy.but(position=declared.target.position), caught=(), bystanders=(), cover=0
+    )
     return bare.but(modifier=declared.modifier + _to_hit(declared) - _to_hit(bare))
 
 

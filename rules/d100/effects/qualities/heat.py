@@ -87,6 +87,10 @@ class Maximal(TabledQuality):
         if attack.maximal and (blast := attack.effects.find(Blast)) and blast.rating:
             yield f"On Maximal the blast reaches {blast.rating + attack.rules.numbers.maximal_blast} m."
 
+    def reach(self, attack: Attack, of: str, metres: int) -> int:
+        wider = of == "blast" and attack.maximal and attack.effects.find(Blast)
+        return metres + attack.rules.numbers.maximal_blast if wider else metres
+
     def rounds_a_shot(self, attack: Attack, rounds: int) -> int:
         return rounds * attack.rules.numbers.maximal_rounds if attack.maximal else rounds
 

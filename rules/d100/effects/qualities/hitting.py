@@ -119,6 +119,9 @@ class Blast(TabledQuality):
 
     catches_several = True
 
+    def reach(self, attack: Attack, of: str, metres: int) -> int:
+        return metres + (self.rating or 0) if of == "blast" else metres
+
     def horde_hits(self, shot: Shot, hits: int) -> int:
         attack, numbers = shot.attack, shot.attack.rules.numbers
         metres = (self.rating or 1) + (numbers.maximal_blast if attack.maximal else 0)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from rules.d100.actions.half_actions import HALF
-from rules.d100.attack.declaration import Attack, Circumstance, holding, is_trained, two_weapons_like
+from rules.d100.attack.declaration import Attack, Circumstance, Shot, holding, is_trained, two_weapons_like
 from rules.d100.character.profile import Profile
 from rules.d100.character.weapon import Weapon, WeaponClass
 from rules.d100.effects.effect import Talent
@@ -90,6 +90,7 @@ class Sidearm(_TwoHanded):
 class WeaponTraining(Talent):
     """(Las), (Chain) and so on. Once a sheet lists any, a weapon of another group is at -20 to hit.
 
+    Its spray is +20 to avoid, or +30 if it is also Heavy and unbraced.
     A weapon whose group is left blank is never untrained. (Universal), or no brackets, covers every group.
     """
 
@@ -107,11 +108,23 @@ class WeaponTraining(Talent):
         listed = not self.speciality or self.covers("universal", weapon.name, *names)
         return listed and self.only in {None, weapon.category}
 
+    def _finds_untrained(self, attack: Attack) -> bool:
+        """The first speaks for all."""
+        if not attack.weapon.group or self is not attack.effects.find(WeaponTraining):
+            return False
+        trainings = (each for each in attack.effects.all if isinstance(each, WeaponTraining))
+        return not any(each.teaches(attack.weapon) for each in trainings)
+
     def to_hit(self, attack: Attack) -> Iterator[Term]:
-        if attack.weapon.group and self is attack.effects.find(WeaponTraining):  # the first speaks for all
-            trainings = (each for each in attack.effects.all if isinstance(each, WeaponTraining))
-            if not any(each.teaches(attack.weapon) for each in trainings):
-                yield UNTRAINED
+        if self._finds_untrained(attack):
+            yield UNTRAINED
+
+    def hinders(self, shot: Shot, purpose: str) -> Iterator[Term]:
+        attack = shot.attack
+        if purpose == "spray" and self._finds_untrained(attack):
+            heavy = attack.weapon.category is WeaponClass.HEAVY
+            wild = heavy and Circumstance.UNBRACED in attack.circumstances
+            yield UNTRAINED.but(label="unskilled spray", value=30 if wild else 20)
 
 
 class BasicWeaponTraining(WeaponTraining):

@@ -213,6 +213,15 @@ class StormOfIron(_HordeKiller):
         return self.more(attack, lost, Characteristic.BS) if counts else lost
 
 
+class StormOfIronInOnlyWar(Talent):
+    """A burst may share its hits with those within 5 m of its target, rather than 2."""
+
+    name, lines = "Storm of Iron", ("ow",)
+
+    def reach(self, attack: Attack, of: str, metres: int) -> int:
+        return max(metres, 5) if of == "burst" else metres
+
+
 class WhirlwindOfDeath(_HordeKiller):
     """In Deathwatch, melee takes double Magnitude off a Horde.
 

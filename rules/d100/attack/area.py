@@ -1,0 +1,176 @@
+"""The ground that an attack covers: a blast, a cone, and the room around the target of a burst."""
+
+from collections.abc import Iterable
+
+from rules.d100.attack.declaration import Attack, Mode
+from rules.d100.attack.to_hit import modifiers_to_hit
+from rules.d100.board.geometry import Box, Circle, Cone, Point, bearing, distance, step
+from rules.d100.board.layout import ADJACENT, arm_length, radius
+from rules.d100.character.bonuses import bonus, movement
+from rules.d100.character.profile import Characteristic, Profile
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import sprays
+from rules.record import Refused
+from rules.story import Picture
+
+Area = Circle | Cone
+SPRAY_DEGREES = 30
+SUPPRESSING_DEGREES = {Mode.SUPPRESS_SEMI: 30, Mode.SUPPRESS_FULL: 45}
+BURST_METRES = 2
+FURTHEST_SCATTER = 5
+JUST_OUTSIDE = 0.1
+A_LUNGE = 0.5  # past arm's length, so that squares that meet at a corner are adjacent
+SHORTEST_CHARGE = 4
+DRAWN = 200  # across a picture, in its own units
+
+
+def _reach(attack: Attack, of: str, metres: int) -> int:
+    for each in attack.effects.at(Effect.reach):
+        metres = each.reach(attack, of, metres)
+    return metres
+
+
+def blast_metres(attack: Attack) -> int:
+    return 0 if attack.weapon.melee or sprays(attack) else _reach(attack, "blast", 0)
+
+
+def area_of(attack: Attack) -> Area | None:
+    """Where it came down, or else where it is aimed on the board."""
+    here, there = attack.attacker.position, attack.target.position
+    if attack.lands:
+        return Circle(attack.lands, blast_metres(attack))
+    if not (here and there):
+        return None
+    if sprays(attack):
+        return Cone(here, bearing(here, there), SPRAY_DEGREES, attack.range or distance(here, there))
+    if attack.mode.suppresses:
+        length = attack.range / 2 or distance(here, there)
+        return Cone(here, bearing(here, there), SUPPRESSING_DEGREES[attack.mode], length)
+    return Circle(there, metres) if (metres := blast_metres(attack)) else None
+
+
+def is_in(area: Area, who: Profile) -> bool:
+    """A blast need only touch someone who fills more than a square."""
+    if isinstance(area, Circle):
+        area = area.but(radius=area.radius + radius(who) - ADJACENT / 2)
+    return who.position is not None and who.targetable and who.position in area
+
+
+def _others(attack: Attack, everyone: Iterable[Profile]) -> list[Profile]:
+    return [who for who in everyone if who.id not in (attack.attacker.id, attack.target.id)]
+
+
+def goes_unticked(attack: Attack, who: Profile) -> bool:
+    """Caught all the same: those who make the attack, and anyone whom a player must not learn of."""
+    taking_part = any(who.id == each.id for each in (attack.attacker, *attack.helpers))
+    return taking_part or (who.hidden and attack.attacker.is_pc)
+
+
+def caught_in(attack: Attack, everyone: Iterable[Profile]) -> tuple[Profile, ...]:
+    """Who is ticked beside the target."""
+    if (area := area_of(attack)) is None:
+        return ()
+    return tuple(
+        who for who in _others(attack, everyone) if is_in(area, who) and not goes_unticked(attack, who)
+    )
+
+
+def bystanders_of(attack: Attack, everyone: Iterable[Profile]) -> tuple[Profile, ...]:
+    """Whom else it could reach, wherever it lands."""
+    area, here = area_of(attack), attack.attacker.position
+    if area is None or here is None:
+        return ()
+    areas = [area]
+    if isinstance(area, Circle):
+        areas = [area.but(radius=area.radius + FURTHEST_SCATTER), area.but(centre=here)]
+    ticked = {who.id for who in attack.caught}
+    others = (who for who in _others(attack, everyone) if who.id not in ticked)
+    return tuple(who for who in others if any(is_in(each, who) for each in areas))
+
+
+def may_share_hits(attack: Attack, who: Profile) -> bool:
+    """They are no harder to hit than the target of the burst and, on a board, are near it."""
+    here, there = who.position, attack.target.position
+    if here and there and distance(here, there) > _reach(attack, "burst", BURST_METRES):
+        return False
+    try:
+        return _ease(attack.at(who)) >= _ease(attack)
+    except Refused:
+        return False
+
+
+def _ease(attack: Attack) -> int:
+    return sum(term.value for term in modifiers_to_hit(attack))
+
+
+def blast_around(attack: Attack) -> Circle | None:
+    area = area_of(attack)
+    return area if isinstance(area, Circle) else None
+
+
+def too_deep_to_dodge(attack: Attack) -> bool:
+    """The edge of a blast must be within their Agility Bonus."""
+    if (blast := blast_around(attack)) is None:
+        return False
+    who = attack.target
+    return blast.to_edge(who.position or Point()) > bonus(attack.rules, who, Characteristic.AG)
+
+
+def out_of_the_blast(attack: Attack, who: Profile) -> Profile:
+    """By the shortest way, which from its very middle is away from the attacker."""
+    blast = blast_around(attack)
+    if blast is None or who.position is None or who.position not in blast:
+        return who
+    behind = attack.attacker.position if who.position == blast.centre else blast.centre
+    heading = bearing(behind or blast.centre, who.position)
+    return who.but(position=step(blast.centre, heading, blast.radius + JUST_OUTSIDE))
+
+
+def out_of_reach(attack: Attack) -> str:
+    """A warning, for a blow on a board."""
+    who, target = attack.attacker, attack.target
+    if not (attack.weapon.melee and who.position and target.position):
+        return ""
+    metres, beside = distance(who.position, target.position), arm_length(who, target)
+    apart = f"{who} is {metres:g} m from {target}"
+    if attack.mode is not Mode.CHARGE:
+        return "" if metres <= beside + A_LUNGE else f"{apart}, and out of reach."
+    furthest = movement(attack.rules, who).charge
+    if SHORTEST_CHARGE <= metres - beside + ADJACENT <= furthest:
+        return ""
+    return f"{apart}, and a charge is from {SHORTEST_CHARGE} m to {furthest} m."
+
+
+def picture_of(attack: Attack, area: Area, people: Iterable[Profile]) -> Picture:
+    """The area, and the people in or near it. Whoever calls it leaves out those who are not to be seen."""
+    aimed_at = attack.target.position or Point()
+    if isinstance(area, Circle):
+        frame = [*Box.around([area.centre], area.radius).corners, aimed_at]
+    else:
+        people = list(people)
+        inside = [distance(area.apex, who.position) for who in people if who.position and is_in(area, who)]
+        length = min(area.length, 1.2 * max([distance(area.apex, aimed_at), *inside]))
+        rim = [step(area.apex, area.heading + area.angle * each / 8, length) for each in range(-4, 5)]
+        frame = [area.apex, *rim, aimed_at]
+    box = Box.around(frame)
+    across = 1.3 * max(box.width, box.height, 4)
+    view, scale = Box.around([box.centre], across / 2), DRAWN / across
+
+    def drawn(point: Point) -> str:
+        return f"{(point.x - view.left) * scale:.1f} {(point.y - view.top) * scale:.1f}"
+
+    placed = [(who, who.position or aimed_at) for who in people if who.position or who is attack.target]
+    tokens = [
+        {"at": drawn(place), "name": who.name, "party": who.with_the_party, "caught": place in area}
+        for who, place in placed
+        if place in view and who.targetable
+    ]
+    if isinstance(area, Circle):
+        shape = {"centre": drawn(area.centre), "radius": f"{area.radius * scale:.1f}"}
+        words = f"A blast of {area.radius:g} m" if area.radius else "Where it lands"
+        if area.centre != aimed_at:
+            shape["strays_from"] = drawn(aimed_at)
+    else:
+        shape = {"cone": " ".join(map(drawn, frame[:-1]))}
+        words = f"A cone of {area.angle:g}°, out to {area.length:g} m"
+    return Picture("area", {**shape, "words": words, "tokens": tokens})
