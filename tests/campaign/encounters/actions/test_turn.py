@@ -25,7 +25,7 @@ def test_a_player_sees_what_is_left_and_spends_it_in_a_tap(table):
     page = table.player.reads(table.sheet("Vex"))
     assert "1 half action left" in page and "Half move" in page and "Full move" not in page
     assert "Vex · 1 half action left" in table.gm.reads(table.screen)
-    assert "aim +10" in table.player.reads(table.attack_page("Vex")).replace("+ ", "+")
+    assert "+10 aim = 60" in table.player.reads(table.attack_page("Vex"))
     table.gm.undoes()
     assert (table["Vex"].conditions, table["Vex"].used(HALF_ACTIONS, 1)) == ({}, 0)
 
