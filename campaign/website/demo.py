@@ -9,6 +9,7 @@ from campaign.accounts.models import User
 from campaign.campaigns.models import Campaign, Membership, Role
 from campaign.characters.models import Character
 from campaign.characters.roster import store
+from campaign.encounters.board.arranging import lay_out
 from campaign.encounters.firefight import combatants
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import Range, pair
@@ -20,10 +21,12 @@ from campaign.journal.pages.reading import Reader
 from campaign.library import starter
 from campaign.library.shelves import add_starter_set
 from campaign.library.starter import person
-from campaign.play.gate import writing
+from campaign.play.gate import Gate, writing
 from campaign.play.models import Action
 from campaign.play.viewer import Viewer
 from rules.d100.attack.declaration import Band
+from rules.d100.board.geometry import Box
+from rules.d100.board.layout import Board, Cover
 from rules.d100.character.profile import Armour, Profile
 from rules.d100.house_rules import PRESETS
 
@@ -104,6 +107,25 @@ SLAG_CART = 6  # points of cover
 INITIATIVE = (11, 8, 12, 5, 13, 7, 9)  # the party, the squad, the foreman, the marksman
 
 
+YARD = Board(
+    apart=18,
+    cover=(
+        Cover(Box(-9.5, -2.5, 2, 3), SLAG_CART),
+        Cover(Box(-4.5, 2.5, 3, 2), SLAG_CART),
+        Cover(Box(-0.5, -5.5, 3, 3), 16),
+        Cover(Box(7.5, -0.5, 2, 3), 12),
+    ),
+)
+
+
+def prepare_the_yard(gate: Gate) -> None:
+    """A second fight, on a board."""
+    npcs, encounter = starter.adversaries(), combatants.prepare(gate, "The Weighbridge Yard")
+    combatants.add_npcs(gate, encounter, npcs["Levy trooper"].but(name="Yard guard"), 4, grouped=True)
+    combatants.add_npcs(gate, encounter, npcs["Slag hound"].but(name="Yard hound"), 2, grouped=True)
+    lay_out(gate, Fight(encounter), YARD)
+
+
 @transaction.atomic
 def make_demo(gm: User) -> Encounter:
     campaign = Campaign.objects.create(
@@ -128,6 +150,8 @@ def make_demo(gm: User) -> Encounter:
             gate, ranges={pair(squad_place, str(pc.pk)): Range(Band.SHORT) for pc in party}
         )
         set_initiative(gate, fight, dict(zip(places, INITIATIVE, strict=True)))
+        prepare_the_yard(gate)
+        gate.action.encounter = encounter
     write_journal(viewer)
     # The scene starts here: a curious tap on Undo must not take the whole demo away.
     Action.objects.filter(campaign=campaign).delete()

@@ -74,6 +74,7 @@
     const leader = token.id.replace("token-", "");
     const by = (!singly && tool() !== "singly" && token.dataset.squad) || leader;
     send(`${token.dataset.moves}${by}/`, { x, y, leader, pace: one("#map-moves [name=pace]")?.value ?? "" });
+    one("#map-moves")?.reset();
     if (closeUp) view = null;
     closeUp = false;
     pick(null);
@@ -111,7 +112,8 @@
     numbers(token.dataset.reach).forEach((metres, index) => {
       const [circle, label] = rings.children[index].children;
       set(circle, { r: metres * frame().scale });
-      set(label, { y: -metres * frame().scale - 3 });
+      const inward = placeOf(token)[0] > frame().x ? -1 : 1;
+      set(label, { x: inward * metres * frame().scale, y: 14 + 12 * (index % 2) });
     });
   }
 

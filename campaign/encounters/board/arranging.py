@@ -21,7 +21,10 @@ AFTER_A_CHASE = 6  # metres
 
 def lay_out(gate: Gate, fight: Fight, board: Board | None) -> None:
     """Everyone lines up afresh on it. With None, the fight goes back to range bands."""
-    everyone = [who.but(position=None, facing=0.0) for who in fight.combatants.values()]
+    old, everyone = fight.state.board or Board(), []
+    for who in fight.combatants.values():
+        lifted = who.but(position=None, facing=0.0)
+        everyone.append(old.sheltered(lifted) if board and old.cover_at(who.position) else lifted)
     fight.remember(gate, board=board)
     store(gate, board.lined_up(everyone) if board else everyone)
 

@@ -15,9 +15,9 @@ from rules.d100.character.bonuses import movement
 from rules.d100.character.profile import Profile, Side
 from rules.record import Record
 
-SMALLEST_TOKEN, LARGEST_TOKEN = 12, 60  # radii
+SMALLEST_TOKEN, LARGEST_TOKEN = 13, 60  # radii
 CROWD = 24  # past this many, only PCs are named
-LONGEST_LABEL, LETTER, LINE = 16, 6, 14
+LONGEST_LABEL, LETTER, LINE = 16, 8, 14
 LEGIBLE = 12  # units to a metre, down to which a picture is shown whole
 
 

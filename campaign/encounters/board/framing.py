@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import chain
 
 from rules.d100.board.geometry import Box, Point
 from rules.d100.board.layout import WIDEST
@@ -12,7 +13,7 @@ from rules.record import Record
 Size = tuple[int, int]
 Spot = tuple[int, int]  # in the drawing's own units, which are about a pixel each
 
-LAPTOP, PHONE, TELEVISION = (720, 440), (340, 340), (720, 560)
+LAPTOP, PHONE, TELEVISION = (720, 440), (340, 340), (720, 660)
 MARGIN = 36
 CLOSEST, FURTHEST = 56.0, 250 / WIDEST  # units to a metre
 NOTCH = 1.15  # the scale changes by whole notches, so that a short move leaves the frame still
@@ -79,22 +80,25 @@ def spread(spots: tuple[Spot, ...], gap: int, size: Size) -> tuple[Spot, ...]:
     cells: dict[Spot, list[Spot]] = {}
     searches: dict[Spot, Iterator[Spot]] = {}
 
-    def is_free(spot: Spot) -> bool:
+    def in_the_way(spot: Spot) -> Spot | None:
         column, row = spot[0] // gap, spot[1] // gap
         near = (other for x, y in _NEXT_TO for other in cells.get((column + x, row + y), ()))
-        return all(math.dist(spot, other) >= gap - 2 for other in near)
+        return next((other for other in near if math.dist(spot, other) < gap - 2), None)
 
     def in_view(spot: Spot) -> bool:
         return all(gap / 2 <= at <= side - gap / 2 for at, side in zip(spot, size, strict=True))
 
     def around(spot: Spot) -> Iterator[Spot]:
-        return filter(in_view, ((spot[0] + x * gap, spot[1] + y * gap) for x, y in _AROUND))
+        return ((spot[0] + x * gap, spot[1] + y * gap) for x, y in _AROUND)
 
     shown = []
     for spot in spots:
-        if in_view(spot) and not is_free(spot):
+        if in_view(spot) and (other := in_the_way(spot)):
+            times = gap / (math.dist(spot, other) or 1)
+            x, y = (round(there + (here - there) * times) for here, there in zip(spot, other, strict=True))
             search = searches.setdefault((spot[0] // gap, spot[1] // gap), around(spot))
-            shown.append(next(filter(is_free, search), spot))
+            rooms = (each for each in chain([(x, y)], search) if in_view(each) and not in_the_way(each))
+            shown.append(next(rooms, spot))
         else:
             shown.append(spot)
         cells.setdefault((shown[-1][0] // gap, shown[-1][1] // gap), []).append(shown[-1])
