@@ -13,7 +13,7 @@ from tests.benchmarks.release import Release
 from tests.server import Server
 
 BESIDE_THE_RELEASE = ["steps", "screens", "load"]
-BESIDE_THEMSELVES = ["forecast", "scale", "talents", "importing"]
+BESIDE_THEMSELVES = ["forecast", "scale", "talents", "board", "importing"]
 SCENES = [*BESIDE_THE_RELEASE, *BESIDE_THEMSELVES, "odds"]
 
 

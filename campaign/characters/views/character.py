@@ -8,6 +8,7 @@ from campaign.characters.roster import known
 from campaign.characters.sheet import Sheet, tools_of
 from campaign.encounters.actions.cast import remedies_of
 from campaign.encounters.actions.turn import turn_left
+from campaign.encounters.board.drawing import drawing_of
 from campaign.encounters.chase.projection import tracks_of
 from campaign.encounters.finding import under_way
 from campaign.encounters.firefight.fight import Fight
@@ -51,6 +52,7 @@ def character(request: Request, viewer: Viewer, character_id: int) -> HttpRespon
         fight = Fight(encounter)
         tracker = tracker_of(viewer, fight)
         my_turn = tracker.my_turn
+        context["drawing"] = drawing_of(viewer, fight, tracker, request.GET, own=who.id)
         if tracker.acting == who.id:
             context["turn_left"] = turn_left(viewer, fight, who.id)
         context |= {"tracker": tracker, "repeat": repeat_of(viewer, fight, who.id)}

@@ -8,11 +8,13 @@ from campaign.encounters.board.framing import Frame, Spot
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.tracker import Rank, Row, Tracker
 from campaign.play.viewer import Viewer
+from rules.d100.actions.moving import Pace, reach
 from rules.d100.board.geometry import Point, distance
 from rules.d100.board.layout import Board, radius
-from rules.d100.board.moving import Pace, place_of
+from rules.d100.board.moving import paces_for, place_of
 from rules.d100.character.bonuses import movement
 from rules.d100.character.profile import Profile, Side
+from rules.d100.ruleset import Ruleset
 from rules.record import Record
 
 SMALLEST_TOKEN, LARGEST_TOKEN = 13, 60  # radii
@@ -55,7 +57,7 @@ class Drawing:
     mover: str  # the key of whoever the viewer would move now
     mover_name: str
     foes: list[tuple[str, str]]
-    paces = tuple(Pace)
+    paces: list[Pace]
 
     @property
     def grid(self) -> tuple[str, str]:
@@ -96,6 +98,7 @@ def drawing_of(
         key if mover else "",
         (rank.group if rank and rank.key == key else "") or (mover.name if mover else ""),
         [(who.id, f"{who.name}, {metres:g} m") for metres, who in sorted(foes, key=lambda each: each[0])],
+        paces_for(viewer.campaign.ruleset, [who for _, who in movers]),
     )
 
 
@@ -158,11 +161,16 @@ def _tokens(
                 troubles=0 if row.who.down else sum(bool(tag.ends) for tag in row.who.tags),
                 squad=rank.key if rank.group and not row.who.down else "",
                 moves=how and f"{tracker.url}board/{how}/",
-                reach=" ".join(map(str, movement(rules, who).besides().values())) if how == "move" else "",
+                reach=_rings(rules, who) if how == "move" else "",
                 attack=f"{tracker.url}attack/{mover}/?target={who.id}" if who.id in foes else "",
             )
         )
     return sorted(tokens, key=lambda each: ("down" not in each.kinds, -each.area, bool(each.label)))
+
+
+def _rings(rules: Ruleset, who: Profile) -> str:
+    half, full, run = (reach(rules, who, pace) for pace in (Pace.HALF, Pace.FULL, Pace.RUN))
+    return f"{half} {full} {movement(rules, who).charge} {run}"
 
 
 class _Labels:

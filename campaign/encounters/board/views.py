@@ -24,9 +24,10 @@ from campaign.encounters.models import Backdrop
 from campaign.play import driver
 from campaign.play.pages import done, gm_page, gm_tap, page, tap, token_of, valid
 from campaign.play.viewer import Viewer
+from rules.d100.actions.moving import Pace
 from rules.d100.board.geometry import Box, at
 from rules.d100.board.layout import NARROWEST, WIDEST, Board
-from rules.d100.board.moving import Pace, together
+from rules.d100.board.moving import together
 from rules.record import Refused
 from rules.story import Line
 
