@@ -1,9 +1,9 @@
 """A character as one viewer may see them. Templates are given these, never the model."""
 
 from campaign.play.viewer import Viewer
-from rules.d100.character.comrades import characteristic_term, damage_term, orphans
+from rules.d100.character.comrades import characteristic_term, comrade_of, damage_term, orphans
 from rules.d100.character.conditions import AIMS, OUT_OF_THE_FIGHT, STANCES, Condition
-from rules.d100.character.profile import Part, Profile, Side
+from rules.d100.character.profile import ComradeState, Part, Profile, Side
 from rules.d100.harm.wounds import Health, health
 from rules.record import Record
 
@@ -56,17 +56,19 @@ class CharacterSummary(Record, frozen=True):
     down: bool
     mine: bool
     unit: Unit | None = None
+    horde: bool = False
 
 
 def summary_of(viewer: Viewer, who: Profile) -> CharacterSummary:
     exact = viewer.is_in(who.onlookers)
     bar = Bar(who.wounds_left, who.full_wounds) if exact else _VAGUE[health(who)]
-    tags = [_condition_tag(Condition.DEAD, 0)] if who.dead else _tags(viewer, who, exact=exact)
+    ended = Tag("destroyed", "bad") if who.horde else _condition_tag(Condition.DEAD, 0)
+    tags = [ended] if who.dead else _tags(viewer, who, exact=exact)
     if not who.is_pc and who.allegiance is not Side.ENEMY:
         tags.insert(0, Tag(who.allegiance.label.lower(), "good" if who.with_the_party else ""))
     down = who.unconscious or not who.targetable
     return CharacterSummary(
-        who.id, who.name, who.is_pc, bar, tags, down, who.id in viewer.seats, _unit(viewer, who)
+        who.id, who.name, who.is_pc, bar, tags, down, who.id in viewer.seats, _unit(viewer, who), who.horde
     )
 
 
@@ -81,6 +83,13 @@ def _tags(viewer: Viewer, who: Profile, *, exact: bool) -> list[Tag]:
     ]
     if who.comrades:
         tags.insert(0, Tag(f"{who.members} strong" if who.members > 1 else "last one"))
+    if who.horde:
+        tags.insert(0, Tag("Horde"))
+    if name := comrade_of(who):
+        hurt = who.comrade_state is not ComradeState.UNHURT
+        away = who.comrade_away and who.comrade_state is not ComradeState.DEAD
+        remarks = [f"comrade {name}", *[who.comrade_state] * hurt, *["away"] * away]
+        tags.append(Tag(", ".join(remarks), "bad" if hurt else ""))
     if exact and who.critical:
         tags.append(Tag(f"critical {who.critical}", "bad"))
     if exact and who.fatigue:

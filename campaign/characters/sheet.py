@@ -12,9 +12,10 @@ from rules.d100.actions.loading import loads_for
 from rules.d100.attack.declaration import holding
 from rules.d100.character.body import Location, body_picture
 from rules.d100.character.bonuses import Movement, bonus, movement, score_in_play
+from rules.d100.character.comrades import comrade_of
 from rules.d100.character.conditions import AIMS, BY_HAND, STANCES
 from rules.d100.character.gear import Power
-from rules.d100.character.profile import SIZES, Characteristic, Profile
+from rules.d100.character.profile import SIZES, Characteristic, ComradeState, Profile
 from rules.d100.character.sheet_edits import influence_name
 from rules.d100.character.skills import is_plain_parry, skills_of, training, why_cannot_try
 from rules.d100.character.weapon import DamageType, Weapon
@@ -42,6 +43,10 @@ class Tools:
     powers: tuple[Power, ...]
     remedies: list[tuple[str, str]]  # keys and names
     conditions: list[tuple[str, str]]  # likewise
+    may_be_horde: bool
+    comrade: str  # a PC's own
+    comrade_away: bool
+    comrade_states: list[tuple[int, str]]  # those that they are not in
 
     types = tuple(DamageType)
     locations = tuple(
@@ -67,6 +72,10 @@ def tools_of(viewer: Viewer, character: Character) -> Tools:
         powers=who.powers if who.psy_rating and who.can_act else (),
         remedies=[(ready_action.key, ready_action.name) for ready_action in remedies(who)],
         conditions=_conditions(viewer.campaign.ruleset),
+        may_be_horde=who.targetable and not (who.is_pc or who.comrades or who.horde or who.vehicle),
+        comrade=comrade_of(who),
+        comrade_away=who.comrade_away,
+        comrade_states=[(at, each) for at, each in enumerate(ComradeState) if each is not who.comrade_state],
     )
 
 

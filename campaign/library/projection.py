@@ -144,7 +144,11 @@ def adversary_row(rules: Ruleset, npc: Character, fielded: list[str]) -> Adversa
         id=npc.pk,
         name=who.name,
         kind=who.kind.label,
-        scores=scores | {"Armour": armour_at(rules, who, Location.BODY), "Wounds": who.wounds},
+        scores=scores
+        | {
+            "Armour": armour_at(rules, who, Location.BODY),
+            "Wounds": who.full_wounds if who.horde else who.wounds,
+        },
         nature=[each for each in nature if each],
         arms=[*(weapon.name for weapon in who.weapons), *who.traits],
         raised=bool(who.printed_wounds),

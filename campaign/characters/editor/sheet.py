@@ -15,7 +15,7 @@ from campaign.characters.editor.section import EditContext, Rows, Section
 from campaign.characters.editor.skills import Skills
 from campaign.characters.editor.texts import GMNotes, Text
 from campaign.characters.editor.weapons import Weapons
-from campaign.characters.editor.wounds import Growth, Wounds
+from campaign.characters.editor.wounds import Company, Growth, Wounds
 from campaign.characters.models import Character
 from campaign.characters.talents import Marked, marked
 from campaign.play.gate import Gate
@@ -38,6 +38,7 @@ SECTIONS: tuple[type[Section], ...] = (
     Nature,
     basics.Injuries,
     Comrades,
+    Company,
     Wounds,
 )
 
@@ -129,7 +130,8 @@ class Editor:
             character = gate.add(Character.of(orders))
             if not viewer.is_gm:
                 Seat.objects.create(campaign=viewer.campaign, key=str(character.pk), member=viewer.member)
-            lines = [Line(f"{after.name} has {after.wounds} Wounds and {self._fate(after)}."), *corruption]
+            health = f"Magnitude {after.magnitude}" if after.horde else f"{after.wounds} Wounds"
+            lines = [Line(f"{after.name} has {health} and {self._fate(after)}."), *corruption]
         else:
             lines = self._changes()
             if after != before:
@@ -165,7 +167,7 @@ def log_edit(gate: Gate, character: Character, title: str, lines: list[Line]) ->
 PARTS = {
     "who": Part((basics.Identity,)),
     "characteristics": Part((basics.Characteristics, Growth, basics.Unnatural)),
-    "vitals": Part((basics.Fate, Wounds)),
+    "vitals": Part((basics.Fate, Company, Wounds)),
     "standing": Part((nature.Standing, basics.Injuries)),
     "skills": Part((Skills,)),
     "talents": Part((basics.Talents, nature.Traits, skills.Perks, skills.Aptitudes)),

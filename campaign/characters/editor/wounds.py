@@ -5,6 +5,8 @@ from django import forms
 from campaign.characters.editor.fields import Number, background_field, wounds_die_field
 from campaign.characters.editor.section import Section
 from campaign.play.merging import Values
+from rules.d100.character.comrades import comrade_of, with_own_comrade
+from rules.d100.character.hordes import MOST_MAGNITUDE, as_horde
 from rules.d100.character.profile import Profile
 from rules.d100.character.sheet_edits import raised_by_size, starting_afresh, starting_span
 from rules.d100.character.starting_wounds import follow_toughness, growth_told, with_wounds
@@ -35,6 +37,48 @@ class Growth(Section):
             self.fields.clear()
         elif not rules.numbers.nurgle_advances:
             del self.fields["nurgle_advances"]
+
+
+class Company(Section):
+    """An NPC's Magnitude as a Horde, and a PC's comrade. The sheet keeps each as a trait."""
+
+    title, prefix = "Company", "company"
+
+    magnitude = Number("Horde Magnitude", 0, MOST_MAGNITUDE, blank=0)
+    comrade = forms.RegexField(
+        r"^[^()]*$",
+        label="Comrade’s name",
+        max_length=60,
+        required=False,
+        strip=True,
+        error_messages={"invalid": "Leave the brackets out of the name."},
+    )
+
+    def fit(self) -> None:
+        who = self.context.who
+        if not self.context.by_gm or who.comrades or who.vehicle:
+            del self.fields["magnitude"]
+        if not (self.context.rules.line == "ow" or comrade_of(who)):
+            del self.fields["comrade"]
+
+    def read(self, who: Profile) -> Values:
+        values = {"magnitude": who.full_wounds if who.horde else 0, "comrade": comrade_of(who)}
+        return {name: values[name] for name in self.fields}
+
+    def write(self, who: Profile, values: Values) -> Profile:
+        before = self.read(self.context.who)
+        changed = {name: value for name, value in values.items() if value != before[name]}
+        if who.is_pc:
+            return with_own_comrade(who, changed["comrade"]) if "comrade" in changed else who
+        if (magnitude := changed.get("magnitude")) is None:
+            return who
+        lost = who.damage if magnitude and self.context.who.horde else 0
+        if 0 < magnitude <= lost:
+            self.add_error("magnitude", f"{who.name} has lost {lost} already. Give more, or heal it first.")
+        if who.vehicle:
+            self.add_error("magnitude", "A vehicle cannot be a Horde.")
+            return who
+        return as_horde(who, magnitude).but(damage=lost, magnitude_lost=who.magnitude_lost if lost else 0)
 
 
 class Wounds(Section):
@@ -84,7 +128,8 @@ class Wounds(Section):
         if values["raised"] and not who.is_pc:
             return self._raised(who, values["wounds"])
         if values["wounds"] != who.wounds or who.printed_wounds:
-            who = with_wounds(who, values["wounds"])
+            resized = with_wounds(who, values["wounds"])
+            who = resized.but(damage=min(who.damage, resized.full_wounds)) if who.horde else resized
         return who if self.context.new else self._grown(who)
 
     def _raised(self, who: Profile, printed: int) -> Profile:

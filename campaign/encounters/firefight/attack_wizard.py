@@ -17,11 +17,10 @@ from campaign.play.hints import Hints, Moment, average, chance_of, mean_of, perc
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register
 from rules.d100.attack.area import area_of, bystanders_of, caught_in
-from rules.d100.attack.declaration import Attack, Shot, aim_with, blows_of
+from rules.d100.attack.declaration import Attack, Shot, aim_with, blows_of, strikes_several
 from rules.d100.attack.procedure import FURTHER
 from rules.d100.attack.reaction import NO_REACTION
 from rules.d100.attack.squad import Salvo, salvo
-from rules.d100.attack.to_hit import hits_scored
 from rules.d100.board.aiming import FROM_POSITIONS, on_the_board
 from rules.d100.board.geometry import distance
 from rules.d100.character.profile import Profile, Reacts
@@ -29,7 +28,7 @@ from rules.d100.checks.trial import Result
 from rules.d100.effects.in_play import shares_hits
 from rules.d100.odds.attack import attack_odds, odds_at_a_dummy, salvo_odds
 from rules.d100.odds.midway import Midway, likely_choices
-from rules.d100.odds.unrevealed import DUMMY, at_a_dummy, chance_to_hit, hits_expected
+from rules.d100.odds.unrevealed import DUMMY, at_a_dummy, chance_to_hit, hits_counted, hits_expected
 from rules.d100.ruleset import Ruleset
 from rules.odds.sampling import Sampler
 from rules.questions import YES, Choice, Procedure, Question
@@ -48,8 +47,13 @@ def _knows(viewer: Viewer, *people: Profile) -> bool:
 def _on_the_target(declared: Attack) -> Attack:
     """Without the others, unless they take hits that it would have had."""
     dealt = shares_hits(declared) or (declared.mode.suppresses and declared.target.position)
+    dealt = dealt or (declared.attacker.horde and not declared.weapon.melee and strikes_several(declared))
     stand_ins = tuple(DUMMY.but(id=who.id) for who in declared.caught if dealt)
     return declared.but(caught=stand_ins, bystanders=())
+
+
+def _toll_on(declared: Attack) -> str:
+    return "Magnitude" if declared.target.horde else "wounds"
 
 
 def _for_a_chip(declared: Attack) -> Sampler:
@@ -58,6 +62,8 @@ def _for_a_chip(declared: Attack) -> Sampler:
 
 
 def _rolled(declared: Attack, given: Result | None = None) -> str:
+    if declared.target.horde:
+        return "on a Horde"
     bare = at_a_dummy(declared)
     choices, few = likely_choices(bare), _for_a_chip(bare)
     odds = attack_odds(bare, choices, few, given=given) if given else odds_at_a_dummy(bare, choices, few)
@@ -77,12 +83,15 @@ def _chip_odds(declared: Attack, *, known: bool) -> str:
     if not known:
         return f"{hit} · {average(hits_expected(declared))} hits\n{_rolled(declared)}"
     odds = attack_odds(_on_the_target(declared), likely_choices(declared), _for_a_chip(declared))
-    return f"{hit} · {chance_of(odds, 'drop')} drop\n{mean_of(odds)} wounds"
+    return f"{hit} · {chance_of(odds, 'drop')} drop\n{mean_of(odds)} {_toll_on(declared)}"
 
 
 def plan_hint(viewer: Viewer, attacks: Sequence[Attack]) -> str:
     first, hit = attacks[0], f"{percent(chance_to_hit(*attacks))} to hit"
     if not _knows(viewer, *(each.target for each in attacks)):
+        if any(each.target.horde for each in attacks):
+            hits = average(hits_expected(*attacks))
+            return f"{hit} · {hits} hits\nOn average, as they count on a Horde."
         bare = [at_a_dummy(each) for each in attacks]
         usual = likely_choices(bare[0]), sampler(RUNS)
         damage = mean_of(salvo_odds(bare, *usual) if bare[1:] else odds_at_a_dummy(bare[0], *usual))
@@ -90,7 +99,7 @@ def plan_hint(viewer: Viewer, attacks: Sequence[Attack]) -> str:
         return f"{hit} · {hits} hits · {damage} damage\nOn average, before any defence."
     choices = likely_choices(first)
     odds = salvo_odds([_on_the_target(each) for each in attacks], choices, sampler(RUNS))
-    figures = f"{hit} · {mean_of(odds)} wounds · {chance_of(odds, 'drop')} to drop"
+    figures = f"{hit} · {mean_of(odds)} {_toll_on(first)} · {chance_of(odds, 'drop')} to drop"
     if len(attacks) > 1:
         return f"{figures}\nAll together. Each chip shows the first attack."
     if choices["react"] == NO_REACTION or first.target.reacts is Reacts.NEVER:
@@ -131,7 +140,7 @@ def _chance_again(midway: Midway) -> str:
 def _harm(midway: Midway, option: str, hits: str = "") -> str:
     """Figures with margins are longer, and take the line that the hits would have."""
     odds = midway.wounds(option, sampler(RUNS))
-    wounds, drop = f"{mean_of(odds)} wounds", f"{chance_of(odds, 'drop')} drop"
+    wounds, drop = f"{mean_of(odds)} {_toll_on(midway.declared)}", f"{chance_of(odds, 'drop')} drop"
     return f"{hits}\n{wounds} · {drop}" if hits and not odds.runs else f"{wounds}\n{drop}"
 
 
@@ -146,7 +155,9 @@ def _attacking(viewer: Viewer, midway: Midway, option: str) -> str:
         return "A miss"
     given = None if midway.kind == "reroll" else midway.result(option)
     hits = (
-        counted(hits_scored(Shot(midway.blow, given)), "hit") if given else f"{_chance_again(midway)} to hit"
+        counted(round(hits_counted(Shot(midway.blow, given))), "hit")
+        if given
+        else f"{_chance_again(midway)} to hit"
     )
     if known:
         return _harm(midway, option, hits)

@@ -10,6 +10,7 @@ from campaign.imports.readers.parsed import Ambiguous, FileKind, ParsedItem
 from campaign.imports.readers.recognise import read
 from rules.d100.character.body import Location, armour_at
 from rules.d100.character.comrades import form_unit, in_units_of
+from rules.d100.character.hordes import MOST_MAGNITUDE, as_horde
 from rules.d100.character.profile import LARGEST_UNIT, LONGEST_NAME, Characteristic, Comrade, Kind, Profile
 from rules.d100.ruleset import Ruleset
 from rules.record import Refused
@@ -34,7 +35,7 @@ def read_npc(rules: Ruleset, text: str) -> tuple[Profile, ParsedItem]:
 def facts_of(rules: Ruleset, who: Profile) -> list[str]:
     return [
         *(f"{each.short}\N{NO-BREAK SPACE}{who.score(each)}" for each in Characteristic),
-        f"{who.wounds} Wounds",
+        f"Magnitude {who.magnitude}" if who.horde else f"{who.wounds} Wounds",
         f"armour {armour_at(rules, who, Location.BODY)}",
         *([f"{each.name} {each.damage}" for each in who.weapons] or ["unarmed"]),
     ]
@@ -50,6 +51,7 @@ class UnitForm(forms.Form):
     comrade_2 = forms.IntegerField(label="Second comrade", required=False)
     ability_1 = ability_field()
     ability_2 = ability_field()
+    magnitude = forms.IntegerField(label="Magnitude", min_value=1, max_value=MOST_MAGNITUDE, required=False)
 
 
 class UniteForm(forms.Form):
@@ -66,6 +68,8 @@ class UniteForm(forms.Form):
 def arrivals(campaign: Campaign, original: Profile, count: int, given: dict[str, Any]) -> list[Profile]:
     """One profile for each new row: `count` Troops shared into units, or `count` leaders with comrades."""
     size, comrades = given["size"] or 1, []
+    if given["magnitude"]:
+        original = as_horde(original, given["magnitude"])
     for number in range(1, LARGEST_UNIT):
         key, ability = given[f"comrade_{number}"], given[f"ability_{number}"]
         if key is None and ability:

@@ -227,7 +227,11 @@ def combatant(request: Request, viewer: Viewer, encounter_id: int, character_id:
 def _could_unite(viewer: Viewer, fight: Fight, leader: Profile) -> dict[str, Any]:
     room = LARGEST_UNIT - 1 - len(leader.comrades)
     prepared = fight.encounter.stage == Encounter.Stage.PREPARED
-    if not (room and prepared and viewer.campaign.ruleset.uses(Switch.COMRADES)) or leader.dead:
+    if (
+        not (room and prepared and viewer.campaign.ruleset.uses(Switch.COMRADES))
+        or leader.dead
+        or leader.horde
+    ):
         return {}
     others = [who for who in fight.combatants.values() if who.id != leader.id and who.is_beside(leader)]
     return {

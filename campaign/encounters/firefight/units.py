@@ -15,7 +15,7 @@ from rules.story import GM_ONLY, Line, Tone
 
 
 def free_troops(people: Sequence[Profile]) -> list[Profile]:
-    return [who for who in people if who.kind is Kind.TROOP and not who.comrades and not who.dead]
+    return [who for who in people if who.kind is Kind.TROOP and not (who.comrades or who.horde or who.dead)]
 
 
 def unite(gate: Gate, fight: Fight, leader: Profile, abilities: Mapping[str, str]) -> None:

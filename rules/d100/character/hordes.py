@@ -14,8 +14,9 @@ def as_horde(who: Profile, magnitude: int) -> Profile:
     """At full strength. With a Magnitude of 0, a single member again."""
     if magnitude > MOST_MAGNITUDE:
         raise Refused(f"A Horde's Magnitude is at most {MOST_MAGNITUDE}.")
-    if magnitude and (who.is_pc or who.comrades):
-        raise Refused(f"{who} is a {'PC' if who.is_pc else 'unit'}, and cannot be a Horde.")
+    if magnitude and (who.is_pc or who.comrades or who.vehicle):
+        what = "PC" if who.is_pc else "unit" if who.comrades else "vehicle"
+        raise Refused(f"{who} is a {what}, and cannot be a Horde.")
     traits, talents = (
         tuple(name for name in names if not HORDE.fullmatch(name)) for names in (who.traits, who.talents)
     )
