@@ -240,9 +240,9 @@ def add_place(chips: Chips, attack: Attack, target: Profile, now: Position) -> d
     if not attack.weapon.melee:
         numbers = attack.rules.numbers
         bands = (_priced(each, each.replace("_", " "), getattr(numbers, each, 0)) for each in Band)
+        chips.follow(metres, now.distance)
         chips.follow(band, _band_shown(attack, now, chips.chosen[metres]) if target.position else now.band)
         chips.one(band, f"Range to {target.name}", bands, Band)
-        chips.follow(metres, now.distance)
         chips.fields[metres] = forms.FloatField(
             label="Or metres", required=False, min_value=0, max_value=100_000
         )

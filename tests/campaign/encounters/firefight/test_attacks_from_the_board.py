@@ -1,0 +1,131 @@
+"""The attack form, filled in from where everyone stands."""
+
+import re
+
+import pytest
+from django.urls import reverse
+
+from campaign.encounters.board.arranging import lay_out
+from campaign.encounters.firefight.fight import Fight
+from campaign.play.gate import writing
+from campaign.play.viewer import Viewer
+from rules.d100.board.geometry import Point
+from rules.d100.board.layout import Board
+from rules.d100.character.gear import Power
+from rules.d100.character.profile import Exposure
+from rules.d100.character.weapon import Weapon, WeaponClass
+from tests.campaign.table import CARBINE
+
+GRENADE = Weapon("Grenade", WeaponClass.THROWN, range=12, damage="1d10", qualities=("Blast (3)",), ammo=2)
+PLACES = {
+    "Vex": (0, 0),
+    "Bram": (0, 4),
+    "Boss": (20, 0),
+    "Thug 1": (22, 0),
+    "Thug 2": (20, 4),
+    "Thug 3": (26, 0),
+    "Thug 4": (60, 0),
+}
+
+
+@pytest.fixture
+def board(table, gm_member):
+    with writing(Viewer(gm_member), "A board") as gate:
+        table.fight.refresh_from_db()
+        lay_out(gate, Fight(table.fight), Board())
+    for name, place in PLACES.items():
+        table.give(name, position=Point(*place))
+    return table
+
+
+def as_drawn(person, url, **query):
+    """What a browser would send of the form, untouched."""
+    markup = person.opens(url, **query).markup.partition('id="plan"')[2].partition("</form>")[0]
+    sent = {}
+    for tag in re.findall(r"<input[^>]*>", markup):
+        name, value = (re.search(rf' {part}="([^"]*)"', tag) for part in ("name", "value"))
+        ticks = re.search(r'type="(radio|checkbox)"', tag)
+        if name and (not ticks or " checked" in tag):
+            sent.setdefault(name[1], []).append(value[1] if value else "on" if ticks else "")
+    return sent
+
+
+def form_of(table, who, target, person=None, **query):
+    return as_drawn(person or table.gm, table.attack_page(who), target=table.id(target), **query)
+
+
+def test_range_and_a_melee_are_filled_in_and_repeat_follows_them(board):
+    board.give("Bram", position=Point(19, 0))
+    form, page = form_of(board, "Vex", "Boss", board.player), board.attack_page("Vex")
+    assert (form[f"band_{board.id('Boss')}"], form["circumstances"]) == (["short"], ["into_melee"])
+    board.gm.taps(page, **form | {"faces": "99"})
+    assert "shooting into melee = 40" in board.gm.reads(board.last.get_absolute_url())  # 40 + 10 + 10 - 20
+    board.gm.cancels()
+    board.gm.taps(page, **form | {"faces": "14"})
+    board.gm.answers("no")
+    board.gm.types("1")
+    board.gm.confirms()
+    board.give("Boss", position=Point(40, 0))
+    board.gm.taps(page + "repeat/", faces="90")
+    assert "10 single attack = 50" in board.gm.reads(board.last.get_absolute_url())
+
+
+def test_the_gm_changes_what_the_board_says_for_one_roll(board):
+    board.give("Vex", position=Point(19, 0))
+    boss, page = board.id("Boss"), board.attack_page("Bram")
+    changes = {f"band_{boss}": "long", f"cover_{boss}": 8, "circumstances": [], "faces": "80"}
+    board.gm.taps(page, **form_of(board, "Bram", "Boss") | changes)
+    assert "10 long range = 30" in board.gm.reads(board.last.get_absolute_url())
+    board.gm.confirms()
+    again = form_of(board, "Bram", "Boss")
+    assert (again[f"band_{boss}"], again["circumstances"], board["Boss"].cover) == (
+        ["short"],
+        ["into_melee"],
+        0,
+    )
+
+
+def test_mooks_within_5_metres_help_and_each_of_a_squad_has_its_own_range(board):
+    assert form_of(board, "Thug 1", "Vex")["helpers"] == [board.id("Thug 2"), board.id("Thug 3")]
+    page = board.gm.reads(board.attack_page("Thug squad"), target=board.id("Vex"))
+    assert re.findall(r"Thug (\d) at Vex.*?= (\d+)", page) == [("1", "65"), ("4", "45")]
+
+
+def test_a_blast_ticks_the_seen_and_catches_the_hidden_unseen(board):
+    board.give("Bram", weapons=(GRENADE, CARBINE))
+    board.give("Thug 2", position=Point(20, 2), exposure=Exposure.HIDDEN)
+    player, page = board.other_player, board.attack_page("Bram")
+    form = form_of(board, "Bram", "Boss", player)
+    assert form["caught"] == [board.id("Thug 1")] and "A blast of 3 m" in player.reads(page)
+    player.taps(page, **form | {"faces": "14"})
+    player.types("6")
+    shown = player.opens(page).markup + player.opens(board.last.get_absolute_url()).markup
+    player.confirms()
+    assert "Thug 2" not in shown + player.opens(board.log).markup and "unseen" not in shown
+    assert [board[name].damage for name in ("Boss", "Thug 1", "Thug 2", "Thug 3")] == [2, 5, 5, 0]
+
+
+def test_a_miss_scatters_onto_someone_else_and_is_undone(board):
+    board.give("Bram", weapons=(GRENADE,), position=Point(0, 0))
+    board.give("Vex", position=Point(0, 9))
+    before, board.next_faces = board.snapshot(), [2, 5]  # 5 m ahead, at 25, 0
+    board.gm.taps(board.attack_page("Bram"), **form_of(board, "Bram", "Boss") | {"faces": "80"})
+    board.gm.types("6")
+    board.gm.confirms()
+    assert [board[name].damage for name in ("Boss", "Thug 1", "Thug 3")] == [0, 5, 5]
+    board.gm.undoes()
+    assert board.snapshot() == before
+
+
+def test_a_charge_moves_the_token(board):
+    board.give("Bram", position=Point(12, 0))
+    form = form_of(board, "Bram", "Boss", weapon="Sword", mode="charge")
+    board.gm.taps(board.attack_page("Bram"), **form | {"faces": "90"})
+    board.gm.confirms()
+    assert board["Bram"].position == Point(19, 0)
+
+
+def test_a_power_ticks_those_in_its_blast(board):
+    board.give("Bram", psy_rating=2, powers=(Power("Burst", weapon=GRENADE),))
+    url = reverse("psychic:plan", args=[board.campaign.pk, board.id("Bram")])
+    assert as_drawn(board.other_player, url, target=board.id("Boss"))["caught"] == [board.id("Thug 1")]
