@@ -2,6 +2,7 @@
 
 from django.urls import reverse
 
+from rules.d100.character.profile import Exposure
 from rules.d100.character.uses import HALF_ACTIONS
 from tests.campaign.encounters.actions.test_ready_actions import address, does
 
@@ -67,3 +68,10 @@ def test_the_surroundings_reach_the_attack_and_can_be_undone(table):
     assert "darkness" in table.player.reads(table.attack_page("Vex"))
     table.gm.undoes()
     assert "darkness" not in table.player.reads(table.attack_page("Vex"))
+
+
+def test_a_squad_that_moves_gives_no_hidden_member_away(table):
+    table.give("Thug 1", exposure=Exposure.HIDDEN)
+    takes(table.gm, "run", "Thug 1", "Thug 2", "Thug 3")
+    page = table.player.reads(table.screen)
+    assert "Thug 2 and 1 more: Run" in page and "unseen" not in page and "Thug 1" not in page
