@@ -28,15 +28,15 @@ from campaign.play.viewer import Viewer
 from rules.d100.actions.catalogue import feats
 from rules.d100.actions.upkeep import against_panic
 from rules.d100.attack.area import area_of, caught_in, is_in, may_share_hits, picture_of
-from rules.d100.attack.declaration import Attack, blows_of, strikes_several
+from rules.d100.attack.declaration import Attack, Circumstance, blows_of, strikes_several
 from rules.d100.attack.spending import attack_warnings
 from rules.d100.attack.squad import form_teams, may_help, most_helpers
 from rules.d100.attack.to_hit import attack_trial, modifiers_to_hit
-from rules.d100.board.aiming import FROM_POSITIONS, on_the_board, placed_to_help
+from rules.d100.board.aiming import FROM_POSITIONS, engaged_with, in_reach, on_the_board, placed_to_help
 from rules.d100.character.comrades import leader_id
 from rules.d100.character.profile import Kind, Profile, Side
 from rules.d100.character.uses import ATTACK
-from rules.d100.character.weapon import BARE_HANDS, Weapon
+from rules.d100.character.weapon import BARE_HANDS, Weapon, WeaponClass
 from rules.d100.effects.in_play import catches_several, left_to_the_gm, needs_test, shares_hits, sprays
 from rules.d100.harm.wounds import Health, health
 from rules.record import Refused
@@ -91,6 +91,8 @@ class AttackForm(AdjustedForm):
                 self.chosen.pop(key, None)
         for key, values in sent.lists():
             self.chosen.setlist(key, values)
+        if fight.state.board and not (earlier or "filled" in sent or "weapon" in sent):
+            self._suit_the_weapon()
         super().__init__(self.chosen)
         self.weapon_in_hand = (
             self.weapons.get(self.chosen.setdefault("weapon", next(iter(self.weapons)))) or Weapon()
@@ -257,6 +259,9 @@ class AttackForm(AdjustedForm):
             (self.fight.combatants[key] for key in given["members"]), key=lambda who: not self._ready(who)
         )
 
+        if self.placed and self._needs_room() and Circumstance.ENGAGED not in self._overruled():
+            squad = [who for who in squad if not self._is_engaged(who)] or squad
+
         def placed(leader: Profile, who: Profile, team: int) -> bool:
             target = self.targets[targets[team % len(targets)]]
             return not self.placed or placed_to_help(self.placed.but(attacker=leader, target=target), who)
@@ -266,19 +271,51 @@ class AttackForm(AdjustedForm):
             raise Refused(f"None of them has a {self.weapon_in_hand.name} that is loaded and clear.")
         return ready
 
+    def _needs_room(self) -> bool:
+        weapon = self.weapon_in_hand
+        close = weapon.melee or weapon.category is WeaponClass.PISTOL
+        return self.rules.numbers.engaged_pistols_only and not close
+
+    def _is_engaged(self, who: Profile) -> bool:
+        return any(
+            not (each.helpless or each.hidden) for each in engaged_with(who, self.fight.combatants.values())
+        )
+
     def _ready(self, who: Profile) -> bool:
         return any(
             each.name == self.weapon_in_hand.name and not each.jammed and each.ammo != 0 for each in who.arms
         )
 
     def _targets(self, viewer: Viewer) -> dict[str, Profile]:
-        """Enemies first."""
+        """Enemies first, and on a board the nearest."""
         own = {who.id for who in self.attackers}
         others = (
             who for who in self.fight.bodies.values() if leader_id(who.id) not in own and who.targetable
         )
         seen = (who for who in others if viewer.is_in(who.witnesses))
+        if self.fight.state.board:
+            seen = (who for who in sorted(seen, key=self._metres_to))
         return {who.id: who for who in sorted(seen, key=self.leader.foes_first)}
+
+    def _metres_to(self, who: Profile) -> float:
+        return position_of(self.fight, self.leader.id, who.id).distance or 0
+
+    def _suit_the_weapon(self) -> None:
+        """A blade for someone within reach of the target, unless they hold a pistol, and otherwise a gun."""
+        held = self.weapons.get(self.chosen.get("weapon", "")) or next(iter(self.weapons.values()))
+        if not (target := self._aimed_at()) or held.category is WeaponClass.PISTOL:
+            return
+        close = all(in_reach(who, target) for who in self.attackers if who.can_act)
+        suited = next((name for name, each in self.weapons.items() if each.melee == close), None)
+        if (
+            suited
+            and held.melee != close
+            and not (held.melee and any(in_reach(who, target) for who in self.attackers))
+        ):
+            for key in _GOES_WITH_THE_WEAPON:
+                if key not in self.sent:
+                    self.chosen.pop(key, None)
+            self.chosen["weapon"] = suited
 
     def _as_before(self, earlier: AttackPlan | None) -> Ticks:
         able = [who for who in self.attackers if who.can_act]

@@ -62,7 +62,6 @@ def test_range_and_a_melee_are_filled_in_and_repeat_follows_them(board):
     assert "shooting into melee = 40" in board.gm.reads(board.last.get_absolute_url())  # 40 + 10 + 10 - 20
     board.gm.cancels()
     board.gm.taps(page, **form | {"faces": "14"})
-    board.gm.answers("no")
     board.gm.types("1")
     board.gm.confirms()
     board.give("Boss", position=Point(40, 0))
@@ -115,6 +114,18 @@ def test_a_miss_scatters_onto_someone_else_and_is_undone(board):
     assert [board[name].damage for name in ("Boss", "Thug 1", "Thug 3")] == [0, 5, 5]
     board.gm.undoes()
     assert board.snapshot() == before
+
+
+def test_the_form_opens_on_the_nearest_foe_with_a_weapon_that_suits(board):
+    board.give("Bram", position=Point(19, 4))
+    form = as_drawn(board.other_player, board.attack_page("Bram"))
+    assert (form["target"], form["weapon"]) == ([board.id("Thug 2")], ["Sword"])
+
+
+def test_one_of_a_squad_who_is_locked_in_melee_does_not_stop_the_rest_firing(board):
+    board.give("Bram", position=Point(59, 0))
+    page = board.gm.reads(board.attack_page("Thug squad"), target=board.id("Vex"))
+    assert re.findall(r"Thug (\d) at Vex", page) == ["1"]
 
 
 def test_a_charge_moves_the_token(board):
