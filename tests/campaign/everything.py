@@ -37,6 +37,7 @@ def something_of_everything(gm):
     campaign.armouryitems.update(notes="Maker: Orl")
     campaign.units.update(notes="Wargear: a banner")
     Picture.objects.create(page=page, name="map", webp=webp("blue"))
+    campaign.backdrops.create(digest="yard", webp=webp("grey"))
     Link.objects.create(page=page, name="her", to_character=pc)
     GameSession.objects.create(campaign=campaign, starts=LONG_AGO, recap=page)
     return campaign

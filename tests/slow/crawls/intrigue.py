@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
@@ -28,6 +29,7 @@ from rules.d100.character.advancement import Advance, Buys
 from rules.d100.character.gear import Item, Power
 from rules.d100.character.profile import Armour, Kind
 from rules.record import to_data
+from tests.campaign.archive.moving import webp
 from tests.campaign.encounters.chase.chasing import start_chase
 from tests.campaign.imports.bringing import character_file
 from tests.campaign.table import CARBINE, SWORD, person
@@ -54,7 +56,7 @@ def plant(table):
     """Returns every id that there is, by the name that addresses give it."""
     table.set(published=True)
     table.gm.taps(at(table, "games:begin"))
-    for scene in (_people, _shelves, _journal, _paperwork, _battles, _play):
+    for scene in (_people, _shelves, _journal, _paperwork, _battles, _play, _board):
         scene(table)
     return _ids(table)
 
@@ -190,6 +192,11 @@ def _play(table):
     gm.taps(at(table, "games:recap", GameSession.objects.earliest("pk").pk))
 
 
+def _board(table):
+    picture = SimpleUploadedFile("mill.webp", webp("grey"))
+    table.gm.taps(table.screen + "board/", picture=picture, width=30)
+
+
 def _ids(table):
     def every(model, **only):
         return list(model.objects.filter(**only).order_by("pk").values_list("pk", flat=True))
@@ -198,6 +205,7 @@ def _ids(table):
     fights = {(kind, "encounter_id"): every(Encounter, kind=kind) for kind in ("firefight", "chase", *GAMES)}
     cast = [table.id(name) for name in ("Vex", "Boss", "Zqlurker", "Zqvillain")]
     return fights | {
+        ("board", "encounter_id"): fights["firefight", "encounter_id"],
         "campaign_id": [table.campaign.pk],
         ("website", "campaign_id"): every(Campaign),
         "published_id": every(Campaign),
