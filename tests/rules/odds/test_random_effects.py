@@ -163,7 +163,8 @@ def test_odds_against_an_unrevealed_npc_tell_no_more_than_the_sum_to_hit(line):
         return chance_to_hit(declared), hits_expected(declared), rolled
 
     luck = random.Random(line)
-    talents = tuple(each.name for each in every_effect() if each.kind in OF_A_CHARACTER)
+    secret = (each for each in every_effect() if each.name != "Horde")  # which anyone can see
+    talents = tuple(each.name for each in secret if each.kind in OF_A_CHARACTER)
     for _ in range(EXAMPLES):
         declared = made_up(luck, line, "1d10").but(target=elite())
         veteran = declared.but(target=elite().but(talents=talents))
