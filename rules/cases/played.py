@@ -12,6 +12,7 @@ from rules.d100.actions.initiative import Initiative, roll_initiative
 from rules.d100.actions.scene import Scene
 from rules.d100.actions.upkeep import Ending, end_turns, start_turns
 from rules.d100.attack.squad import Salvo, salvo
+from rules.d100.board.moving import Move, move
 from rules.d100.chase.catch import Catch, catch
 from rules.d100.chase.field import Field
 from rules.d100.chase.round import chase_round
@@ -54,6 +55,7 @@ WIZARDS: dict[str, tuple[type[Record], Callable[[Any], Procedure[Any]]]] = {
     "start_turn": (Ending, start_turns),
     "end_turn": (Ending, end_turns),
     "attack": (Salvo, salvo),
+    "move": (Move, move),
     "power": (Focus, use_power),
     "chase_round": (Field, chase_round),
     "chase_catch": (Catch, catch),
