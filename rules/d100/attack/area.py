@@ -22,6 +22,7 @@ JUST_OUTSIDE = 0.1
 A_LUNGE = 0.5  # past arm's length, so that squares that meet at a corner are adjacent
 SHORTEST_CHARGE = 4
 DRAWN = 200  # across a picture, in its own units
+A_NAME = (44, 26)  # the room that a token and its name take in it
 
 
 def _reach(attack: Attack, of: str, metres: int) -> int:
@@ -160,11 +161,14 @@ def picture_of(attack: Attack, area: Area, people: Iterable[Profile]) -> Picture
         return f"{(point.x - view.left) * scale:.1f} {(point.y - view.top) * scale:.1f}"
 
     placed = [(who, who.position or aimed_at) for who in people if who.position or who is attack.target]
-    tokens = [
-        {"at": drawn(place), "name": who.name, "party": who.with_the_party, "caught": place in area}
-        for who, place in placed
-        if place in view and who.targetable
-    ]
+    shown = [(who, place) for who, place in placed if place in view and who.targetable]
+    tokens, named = [], list[Point]()
+    for who, place in sorted(shown, key=lambda each: (each[0].id != attack.target.id, each[1] not in area)):
+        wide, high = (each / scale for each in A_NAME)
+        has_room = all(abs(place.x - each.x) > wide or abs(place.y - each.y) > high for each in named)
+        named += [place] if has_room else []
+        name, caught = who.name if has_room else "", place in area or is_in(area, who)
+        tokens.append({"at": drawn(place), "name": name, "party": who.with_the_party, "caught": caught})
     if isinstance(area, Circle):
         shape = {"centre": drawn(area.centre), "radius": f"{area.radius * scale:.1f}"}
         words = f"A blast of {area.radius:g} m" if area.radius else "Where it lands"

@@ -19,7 +19,7 @@ from rules.d100.character.profile import Profile
 from rules.d100.character.weapon import WeaponClass
 from rules.d100.checks.trial import Trial
 from rules.d100.effects.in_play import hits_several, shares_hits, sprays
-from rules.dice import D5, D10, Dice
+from rules.dice import D5, D10, Dice, Thrown
 from rules.questions import Procedure, behind_the_screen, overrule, roll
 from rules.story import GM_ONLY, Line, Tone, both, counted, first_allowed
 
@@ -130,7 +130,7 @@ def _misfire(attack: Attack) -> Procedure[Landed]:
         yield Line(text, Tone.GRAVE, thrown, audience=who.witnesses)
         return Point(), [who]
     blast = Circle(who.position, blast_metres(attack))
-    yield _shown(attack.but(target=who), blast, text).but(tone=Tone.GRAVE, dice=thrown)
+    yield _shown(attack.but(target=who), blast, text, thrown, Tone.GRAVE)
     return who.position, _under(attack, blast)
 
 
@@ -142,7 +142,7 @@ def _scatter(attack: Attack) -> Procedure[Landed]:
     on_a_board = who.position and target.position
     line_of_fire = bearing(who.position, target.position) if who.position and target.position else 0
     blast = Circle(step(target.position or Point(), line_of_fire + turn, metres), blast_metres(attack))
-    yield _shown(attack, blast, f"It lands {metres} m from {target}, {words}.").but(dice=way)
+    yield _shown(attack, blast, f"It lands {metres} m from {target}, {words}.", way)
     if not blast.radius:
         return blast.centre, []
     if on_a_board:
@@ -164,10 +164,12 @@ def _everyone(attack: Attack) -> list[Profile]:
     return [*target, attack.attacker, *attack.caught, *attack.bystanders]
 
 
-def _shown(attack: Attack, area: Area, text: str) -> Line:
+def _shown(
+    attack: Attack, area: Area, text: str, dice: Thrown | None = None, tone: Tone = Tone.PLAIN
+) -> Line:
     """Players get a picture with nobody hidden in it, and none that starts from someone hidden."""
     people = _everyone(attack)
     seen = picture_of(attack, area, (who for who in people if not who.hidden))
-    in_full = Line(text, picture=picture_of(attack, area, people), audience=GM_ONLY)
+    in_full = Line(text, tone, dice, picture=picture_of(attack, area, people), audience=GM_ONLY)
     audience = both(attack.attacker.witnesses, attack.target.witnesses)
-    return first_allowed(in_full, Line(text, picture=seen, audience=audience))
+    return first_allowed(in_full, Line(text, tone, dice, picture=seen, audience=audience))
