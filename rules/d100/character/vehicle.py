@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from rules.d100.board.geometry import Point, bearing, turn_between
+from rules.d100.character.weapon import Weapon
 from rules.record import Record
 
 Plating = Annotated[int, Meta(ge=0, le=99)]
@@ -43,3 +44,42 @@ class Vehicle(Record, frozen=True):
     def armour(self, facing: Facing) -> int:
         points: int = getattr(self, facing)
         return points
+
+
+class Motion(Record, frozen=True):
+    """How it was driven on its last turn."""
+
+    round: int
+    label: str = "moving"
+    at_it: int = 0  # to shots
+    from_it: int = 0
+    metres: float = 0
+
+
+class Driver(Record, frozen=True):
+    """Whoever has taken the wheel from the vehicle's own crew."""
+
+    name: str
+    skill: int
+
+
+class Shelter(StrEnum):
+    """What a vehicle does for those who ride in it."""
+
+    NONE = "none"
+    OPEN_TOPPED = "open-topped"
+    ENCLOSED = "enclosed"
+
+
+class Ride(Record, frozen=True):
+    """The vehicle that someone is in, as far as it changes their own rolls. `crew.in_step` keeps it true."""
+
+    name: str
+    shelter: Shelter = Shelter.NONE
+    handling: int = 0
+    speed: int = 0
+    moves: tuple[int, ...] = ()  # as in a `Movement`
+    weapons: tuple[Weapon, ...] = ()
+    motion: Motion | None = None
+    shaken: bool = False
+    position: Point | None = None

@@ -1,0 +1,1 @@
+"""Vehicles: driving them, riding in them, and what breaks when they are hit."""

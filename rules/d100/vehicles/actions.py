@@ -1,0 +1,235 @@
+"""The ready-made actions of a vehicle, its driver and its passengers."""
+
+from dataclasses import dataclass
+
+from rules.d100.actions.half_actions import FULL, HALF
+from rules.d100.actions.scene import Ask, Changed, Method, ReadyAction, Scene
+from rules.d100.board.geometry import distance
+from rules.d100.character.bonuses import movement
+from rules.d100.character.profile import Profile
+from rules.d100.character.vehicle import Facing, Motion
+from rules.d100.checks.trial import Result, Trial, best_trial, take_test
+from rules.d100.effects.in_play import effects_of
+from rules.d100.effects.traits.vehicles import Ponderous, Rugged
+from rules.d100.harm.wounds import heal
+from rules.d100.vehicles.crew import check_room, on_foot
+from rules.d100.vehicles.driving import (
+    A_STEP,
+    RULE,
+    crash,
+    driven,
+    driving_trial,
+    is_a_crash,
+    speed,
+)
+from rules.d100.vehicles.ramming import Ram, ram_home, ram_trial
+from rules.questions import Procedure
+from rules.record import Refused
+from rules.story import Line, Term, Tone, counted
+
+METRES_A_DEGREE = 5
+MENDED_A_TEST = 5
+
+
+def _driven_in(scene: Scene) -> Profile:
+    """The actor, or the vehicle whose wheel they have."""
+    actor = scene.actor
+    vehicle = actor if actor.vehicle else scene.vehicle if actor.driving else None
+    if vehicle is None:
+        raise Refused(f"{actor} is not driving a vehicle. Take the wheel of one first.")
+    if not (actor.can_act and vehicle.can_act and speed(vehicle)):
+        raise Refused(f"{vehicle} cannot be driven now.")
+    return vehicle
+
+
+def _adjustments(scene: Scene) -> tuple[Term, ...]:
+    return Term("difficulty", scene.difficulty, "tests"), *scene.adjustments(scene.rules)
+
+
+def _both(driver: Profile, vehicle: Profile) -> list[Profile]:
+    return [vehicle] if driver.id == vehicle.id else [driver, vehicle]
+
+
+@dataclass(frozen=True)
+class GetIn(Method):
+    has_test = False
+
+    to_drive: bool
+
+    def trial(self, scene: Scene) -> None:
+        check_room(scene.actor, scene.other, to_drive=self.to_drive)
+        if not (scene.in_combat and scene.other.side):
+            raise Refused(f"{scene.actor} and {scene.other} must be in the same fight.")
+
+    def play(self, scene: Scene) -> Changed:
+        does = "takes the wheel of" if self.to_drive else "rides in"
+        yield Line(f"{scene.actor} {does} {scene.other}.", audience=scene.actor.witnesses)
+        return [scene.actor.but(aboard=scene.other.id, driving=self.to_drive, cover=0)]
+
+
+class GetOut(Method):
+    has_test = False
+
+    def trial(self, scene: Scene) -> None:
+        if not scene.actor.aboard:
+            raise Refused(f"{scene.actor} is not in a vehicle.")
+
+    def play(self, scene: Scene) -> Changed:
+        yield Line(f"{scene.actor} gets out.", audience=scene.actor.witnesses)
+        return [on_foot(scene.actor)]
+
+
+@dataclass(frozen=True)
+class Drive(Method):
+    has_test = False
+
+    full: bool
+
+    def trial(self, scene: Scene) -> None:
+        _driven_in(scene)
+
+    def play(self, scene: Scene) -> Changed:
+        vehicle = _driven_in(scene)
+        move = movement(scene.rules, vehicle)
+        metres = move.full if self.full else move.half
+        yield Line(f"{vehicle} moves {metres} m.", audience=vehicle.witnesses)
+        return _both(scene.actor, driven(vehicle, metres, scene.round))
+
+
+class _Stunt(Method):
+    def trial(self, scene: Scene) -> Trial:
+        _driven_in(scene)
+        return driving_trial(scene.rules, scene.actor, _adjustments(scene))
+
+    def play(self, scene: Scene) -> Changed:
+        actor = yield from scene.paid_for(scene.rules, scene.actor)
+        result, actor = yield from take_test(scene.rules, actor, self.trial(scene))
+        steps = 1 + result.degrees - scene.rules.numbers.fewest_degrees if result.success else 0
+        return _both(actor, (yield from self.goes(scene, _driven_in(scene.but(actor=actor)), result, steps)))
+
+    def goes(self, scene: Scene, vehicle: Profile, result: Result, steps: int) -> Procedure[Profile]:
+        raise NotImplementedError
+
+
+class Evade(_Stunt):
+    def goes(self, scene: Scene, vehicle: Profile, result: Result, steps: int) -> Procedure[Profile]:
+        if is_a_crash(result):
+            return (yield from crash(scene.rules, vehicle))
+        if not steps:
+            yield Line(f"{vehicle} moves {speed(vehicle)} m, in plain sight.", audience=vehicle.witnesses)
+            return driven(vehicle, speed(vehicle), scene.round)
+        penalty = -A_STEP * steps
+        told = f"{vehicle} weaves for {speed(vehicle)} m: shots at it and from it are at {penalty}."
+        yield Line(told, Tone.GOOD, audience=vehicle.witnesses)
+        return vehicle.but(motion=Motion(scene.round, "evading", penalty, penalty, speed(vehicle)))
+
+
+class FloorIt(_Stunt):
+    def trial(self, scene: Scene) -> Trial:
+        if effects_of(scene.rules, vehicle := _driven_in(scene)).find(Ponderous):
+            raise Refused(f"{vehicle} is not built to be driven flat out.")
+        harder = Term("flooring it", -A_STEP if scene.rules.is_old else 0, RULE)
+        return driving_trial(scene.rules, scene.actor, [harder, *_adjustments(scene)])
+
+    def goes(self, scene: Scene, vehicle: Profile, result: Result, steps: int) -> Procedure[Profile]:
+        metres, penalty = 2 * speed(vehicle) + METRES_A_DEGREE * steps, -2 * A_STEP
+        told = f"{vehicle} tears along for {metres} m: shots at it and from it are at {penalty}."
+        yield Line(told, audience=vehicle.witnesses)
+        return vehicle.but(motion=Motion(scene.round, "flat out", penalty, penalty, metres))
+
+
+class RamIt(Method):
+    def _ram(self, scene: Scene) -> Ram:
+        """A board says how long the run-up is, and which side it ends in."""
+        vehicle, target, facing, metres = _driven_in(scene), scene.other, scene.facing, float(scene.metres)
+        if vehicle.position and target.position:
+            facing = Facing.toward(target.position, target.facing, vehicle.position)
+            metres = distance(vehicle.position, target.position)
+        if metres < speed(vehicle):
+            raise Refused(f"{vehicle} needs a run of {speed(vehicle)} m to ram, and has {metres:g}.")
+        flat_out = metres >= 2 * speed(vehicle)
+        vehicle = driven(vehicle, metres, scene.round)
+        return Ram(scene.rules, scene.actor, vehicle, target, facing, flat_out, scene.round, _adjustments(scene))
+
+    def trial(self, scene: Scene) -> Trial:
+        return ram_trial(self._ram(scene))
+
+    def play(self, scene: Scene) -> Changed:
+        actor = yield from scene.paid_for(scene.rules, scene.actor)
+        after = yield from ram_home(self._ram(scene.but(actor=actor)))
+        return [*_both(after.driver, after.vehicle), after.target]
+
+
+class Repair(Method):
+    def trial(self, scene: Scene) -> Trial:
+        vehicle = scene.other
+        if not vehicle.vehicle or vehicle.dead:
+            raise Refused(f"{vehicle} is not a vehicle that can be repaired.")
+        if not (vehicle.damage or vehicle.critical or vehicle.injuries):
+            raise Refused(f"{vehicle} needs no repair.")
+        simple = effects_of(scene.rules, vehicle).find(Rugged)
+        easier = [simple.term(2 * A_STEP)] if simple else []
+        return best_trial(scene.rules, scene.actor, ["tech-use"], [*easier, *_adjustments(scene)])
+
+    def play(self, scene: Scene) -> Changed:
+        vehicle, actor = scene.other, (yield from scene.paid_for(scene.rules, scene.actor))
+        result, actor = yield from take_test(scene.rules, actor, self.trial(scene), degree_matters=lambda _: False)
+        if vehicle.critical:
+            points, hours = 1, 24
+        elif 2 * vehicle.damage > vehicle.wounds:
+            points, hours = min(MENDED_A_TEST, vehicle.damage), 4
+        else:
+            points, hours = vehicle.damage, 1
+        yield Line(f"The work takes {counted(max(1, points) * hours, 'hour')}.", audience=vehicle.onlookers)
+        if result.success:
+            vehicle = yield from heal(vehicle, points)
+            vehicle = vehicle if vehicle.critical else vehicle.but(injuries=(), corroded={})
+        return _both(actor, vehicle)
+
+
+VEHICLE_ACTIONS = (
+    ReadyAction(
+        "get-in", "Get in a vehicle", "As a passenger or a gunner.", GetIn(False), (Ask.TARGET,), halves=HALF
+    ),
+    ReadyAction(
+        "take-wheel", "Take the wheel", "Get in a vehicle, and drive it.", GetIn(True), (Ask.TARGET,), halves=HALF
+    ),
+    ReadyAction("get-out", "Get out", "Leave the vehicle.", GetOut(), halves=HALF),
+    ReadyAction("drive", "Drive on", "A half move. With a board, move there instead.", Drive(False), halves=HALF),
+    ReadyAction("drive-fast", "Drive fast", "A full move. It spoils the aim more.", Drive(True), halves=FULL),
+    ReadyAction(
+        "evade",
+        "Evasive driving",
+        "Operate. Each degree makes shots at it, and from it, harder.",
+        Evade(),
+        (Ask.DIFFICULTY,),
+        harms=True,
+        halves=FULL,
+    ),
+    ReadyAction(
+        "floor-it",
+        "Floor it",
+        "Twice its speed, and Operate for more.",
+        FloorIt(),
+        (Ask.DIFFICULTY,),
+        halves=FULL,
+    ),
+    ReadyAction(
+        "ram",
+        "Ram",
+        "Operate, after a run-up. Its front armour is the damage. A board gives the run and the side.",
+        RamIt(),
+        (Ask.TARGET, Ask.METRES, Ask.FACING, Ask.DIFFICULTY),
+        harms=True,
+        halves=FULL,
+    ),
+    ReadyAction(
+        "repair", "Repair a vehicle", "Tech-Use, and some hours.", Repair(), (Ask.TARGET, Ask.DIFFICULTY)
+    ),
+)
+
+
+def vehicle_actions(who: Profile) -> list[ReadyAction]:
+    """Those to offer a vehicle, its driver or a passenger."""
+    keys = {"drive", "drive-fast", "evade", "floor-it", "ram"} if who.vehicle or who.driving else set()
+    return [each for each in VEHICLE_ACTIONS if each.key in keys or (who.aboard and each.key == "get-out")]

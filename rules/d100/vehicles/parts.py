@@ -1,0 +1,57 @@
+"""Where a hit lands on a vehicle, and the armour that it meets.
+
+A vehicle's parts take the places of a body's, so called shots and cover work on it unchanged.
+"""
+
+from rules.d100.character.body import Location, reversed_roll
+from rules.d100.character.profile import Profile
+from rules.d100.character.vehicle import Facing
+from rules.d100.ruleset import Ruleset
+
+MOTIVE, HULL, WEAPON, TURRET = Location.RIGHT_LEG, Location.BODY, Location.RIGHT_ARM, Location.HEAD
+PARTS = {"motive": MOTIVE, "hull": HULL, "weapon": WEAPON, "turret": TURRET}
+FULL_FAMILY = ("ow", "dh2")
+BREACH = 4
+_KEYS = {at.part: key for key, at in PARTS.items()}
+_UP_TO = ((20, MOTIVE), (60, HULL), (80, WEAPON), (100, TURRET))
+
+
+def part_key(who: Profile, location: Location) -> str:
+    return _KEYS[location.part] if who.vehicle else location.part
+
+
+def place_name(who: Profile, location: Location) -> str:
+    if not who.vehicle:
+        return location.label
+    return "motive systems" if location.part == MOTIVE.part else part_key(who, location)
+
+
+def rolled_part(roll: int) -> Location:
+    return next(part for highest, part in _UP_TO if reversed_roll(roll) <= highest)
+
+
+def part_struck(rules: Ruleset, who: Profile, aimed: Location) -> Location:
+    """The hull stands in for a part that it lacks. The simple family knows no other."""
+    part = PARTS[_KEYS[aimed.part]]
+    has = {TURRET: bool(who.vehicle and who.vehicle.turret), WEAPON: bool(working_weapons(who))}
+    return part if rules.line in FULL_FAMILY and has.get(part, True) else HULL
+
+
+def breach_in(facing: Facing) -> str:
+    return f"Breached {facing}"
+
+
+def loss_of(weapon: str) -> str:
+    return f"Wrecked: {weapon}"[:80]
+
+
+def working_weapons(who: Profile) -> list[str]:
+    return [each.name for each in who.weapons if loss_of(each.name) not in who.injuries]
+
+
+def plating(who: Profile, facing: Facing, part: Location = HULL) -> int:
+    """A turret has the front's, from any side."""
+    assert who.vehicle
+    facing = Facing.FRONT if part is TURRET else facing
+    lost = who.corroded.get(part, 0) + (BREACH if breach_in(facing) in who.injuries else 0)
+    return max(0, who.vehicle.armour(facing) - lost)

@@ -1,0 +1,91 @@
+"""Driving a vehicle into something."""
+
+from rules.d100.attack.declaration import Attack, Shot
+from rules.d100.attack.reaction import react
+from rules.d100.character.body import armour_at
+from rules.d100.character.profile import Profile
+from rules.d100.character.vehicle import Facing
+from rules.d100.character.weapon import DamageType, Weapon
+from rules.d100.checks.trial import Trial, take_test
+from rules.d100.effects.in_play import effects_of
+from rules.d100.effects.traits.vehicles import Bike, Ramshackle
+from rules.d100.harm.fate import face_death
+from rules.d100.harm.wounds import toll, toughness_terms, wound
+from rules.d100.ruleset import Ruleset
+from rules.d100.vehicles.driving import driving_trial, speed
+from rules.d100.vehicles.parts import HULL, plating
+from rules.dice import D5, Dice, Thrown
+from rules.questions import Procedure, overrule, roll
+from rules.record import Record, Refused
+from rules.story import Line, Sum, Term, Tone, both, first_allowed
+
+RULE = "ramming"
+
+
+class Ram(Record, frozen=True):
+    rules: Ruleset
+    driver: Profile  # the vehicle itself, if its own crew drives it
+    vehicle: Profile
+    target: Profile
+    facing: Facing = Facing.FRONT  # the target's
+    flat_out: bool = False  # after twice its tactical speed
+    round: int = 0
+    modifiers: tuple[Term, ...] = ()
+
+
+def why_cannot_ram(rules: Ruleset, vehicle: Profile) -> str:
+    if effects_of(rules, vehicle).find(Bike):
+        return f"{vehicle} is a bike, and cannot ram."
+    return "" if speed(vehicle) else f"{vehicle} cannot move."
+
+
+def ram_trial(ram: Ram) -> Trial:
+    if reason := why_cannot_ram(ram.rules, ram.vehicle):
+        raise Refused(reason)
+    if ram.target.id == ram.vehicle.id != "":
+        raise Refused(f"{ram.vehicle} cannot ram itself.")
+    if ram.target.aboard:
+        raise Refused(f"{ram.target} is in a vehicle. Ram that instead.")
+    if not ram.target.targetable:
+        raise Refused(f"{ram.target} is out of the fight, and cannot be targeted.")
+    return driving_trial(ram.rules, ram.driver, ram.modifiers)
+
+
+def ram_home(ram: Ram) -> Procedure[Ram]:
+    """The same three, as the ram leaves them."""
+    rules, vehicle, target = ram.rules, ram.vehicle, ram.target
+    result, driver = yield from take_test(rules, ram.driver, ram_trial(ram), degree_matters=lambda _: False)
+    hits = int(result.success)
+    if hits:
+        blow = Attack(rules=rules, attacker=vehicle, weapon=Weapon("Ram"), target=target, round=ram.round)
+        hits, target, _ = yield from react(Shot(blow, result), hits)
+    if not hits:
+        yield Line(f"{vehicle} misses {target}.", audience=both(vehicle.witnesses, target.witnesses))
+        return ram.but(driver=driver, target=target)
+    prow = plating(vehicle, Facing.FRONT)
+    met = plating(target, ram.facing) if target.vehicle else armour_at(rules, target, HULL)
+    thrown = yield from roll("damage", driver, f"Ramming damage to {target}", Dice(1 + ram.flat_out, 10))
+    soak = [Term("armour", -met, RULE), *toughness_terms(rules, target)]
+    target = yield from _crunch(ram, target, vehicle, thrown, [Term("rammer's armour", prow, RULE), *soak])
+    if target.vehicle:
+        thrown = yield from roll("recoil", driver, f"Damage to {vehicle} from its own ram", D5)
+        terms = [Term("target's armour", met, RULE), Term("armour", -prow, RULE)]
+        if rickety := effects_of(rules, vehicle).find(Ramshackle):
+            terms.append(rickety.term(max(0, thrown.total + met - prow)))
+        vehicle = yield from _crunch(ram, vehicle, target, thrown, terms)
+    return ram.but(driver=driver, vehicle=vehicle, target=target)
+
+
+def _crunch(ram: Ram, who: Profile, other: Profile, thrown: Thrown, terms: list[Term]) -> Procedure[Profile]:
+    damage = Sum.of(Term("rolled", thrown.total), *terms)
+    wounds = yield from overrule("wounds", f"Damage to {who} from the ram", max(0, damage.total))
+    told = f"{who} takes the impact."
+    yield first_allowed(
+        Line(told, Tone.BAD, thrown, damage, audience=both(who.confidants, other.confidants)),
+        Line(told, Tone.BAD, audience=who.witnesses),
+    )
+    after = yield from wound(ram.rules, who, wounds, DamageType.IMPACT, HULL, who)
+    yield toll(who, after)
+    if wounds and other is ram.vehicle:
+        yield Line(f"{who} is pushed {wounds} m.", Tone.NOTE, audience=who.onlookers)
+    return (yield from face_death(ram.rules, after))
