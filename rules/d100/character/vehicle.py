@@ -38,7 +38,6 @@ class Vehicle(Record, frozen=True):
     manoeuvrability: Annotated[int, Meta(ge=-60, le=60)] = 0
     turret: bool = False
     speed: Annotated[int, Meta(ge=0, le=999)] = 12  # tactical, in metres
-    cruising: Annotated[int, Meta(ge=0, le=9999)] = 60  # in km/h
     seats: Annotated[int, Meta(ge=1, le=99)] = 4  # the driver's too
 
     def armour(self, facing: Facing) -> int:

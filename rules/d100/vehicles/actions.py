@@ -149,7 +149,9 @@ class RamIt(Method):
             raise Refused(f"{vehicle} needs a run of {speed(vehicle)} m to ram, and has {metres:g}.")
         flat_out = metres >= 2 * speed(vehicle)
         vehicle = driven(vehicle, metres, scene.round)
-        return Ram(scene.rules, scene.actor, vehicle, target, facing, flat_out, scene.round, _adjustments(scene))
+        return Ram(
+            scene.rules, scene.actor, vehicle, target, facing, flat_out, scene.round, _adjustments(scene)
+        )
 
     def trial(self, scene: Scene) -> Trial:
         return ram_trial(self._ram(scene))
@@ -173,7 +175,9 @@ class Repair(Method):
 
     def play(self, scene: Scene) -> Changed:
         vehicle, actor = scene.other, (yield from scene.paid_for(scene.rules, scene.actor))
-        result, actor = yield from take_test(scene.rules, actor, self.trial(scene), degree_matters=lambda _: False)
+        result, actor = yield from take_test(
+            scene.rules, actor, self.trial(scene), degree_matters=lambda _: False
+        )
         if vehicle.critical:
             points, hours = 1, 24
         elif 2 * vehicle.damage > vehicle.wounds:
@@ -192,10 +196,17 @@ VEHICLE_ACTIONS = (
         "get-in", "Get in a vehicle", "As a passenger or a gunner.", GetIn(False), (Ask.TARGET,), halves=HALF
     ),
     ReadyAction(
-        "take-wheel", "Take the wheel", "Get in a vehicle, and drive it.", GetIn(True), (Ask.TARGET,), halves=HALF
+        "take-wheel",
+        "Take the wheel",
+        "Get in a vehicle, and drive it.",
+        GetIn(True),
+        (Ask.TARGET,),
+        halves=HALF,
     ),
     ReadyAction("get-out", "Get out", "Leave the vehicle.", GetOut(), halves=HALF),
-    ReadyAction("drive", "Drive on", "A half move. With a board, move there instead.", Drive(False), halves=HALF),
+    ReadyAction(
+        "drive", "Drive on", "A half move. With a board, move there instead.", Drive(False), halves=HALF
+    ),
     ReadyAction("drive-fast", "Drive fast", "A full move. It spoils the aim more.", Drive(True), halves=FULL),
     ReadyAction(
         "evade",

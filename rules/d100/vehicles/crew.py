@@ -29,7 +29,9 @@ def check_room(who: Profile, vehicle: Profile, *, to_drive: bool) -> None:
     if who.aboard not in ("", vehicle.id):
         raise Refused(f"{who} is in another vehicle, and must get out first.")
     if to_drive and vehicle.driver and not who.driving:
-        raise Refused(f"Someone is driving {vehicle} already. They must get out, or get in again as a passenger.")
+        raise Refused(
+            f"Someone is driving {vehicle} already. They must get out, or get in again as a passenger."
+        )
     taken = vehicle.seats_taken + (0 if who.aboard else who.members)
     own_driver = not (to_drive or (vehicle.driver and not who.driving))
     if taken + own_driver > (seats := vehicle.vehicle.seats):

@@ -68,9 +68,17 @@ def motion_of(who: Profile, this_round: int) -> Motion | None:
     return motion if motion.round == this_round - 1 and not who.used(HALF_ACTIONS, this_round) else None
 
 
+def can_jink(who: Profile, this_round: int) -> bool:
+    """Only if it moved its tactical speed on its last turn."""
+    motion = motion_of(who, this_round)
+    return motion is not None and 0 < speed(who) <= motion.metres
+
+
 def driven(who: Profile, metres: float, this_round: int) -> Profile:
     """A vehicle or its driver, after a plain move. Evading or flooring it in the same round outranks that."""
-    tactical, last = (who.ride.speed, who.ride.motion) if who.ride and who.driving else (speed(who), who.motion)
+    tactical, last = (
+        (who.ride.speed, who.ride.motion) if who.ride and who.driving else (speed(who), who.motion)
+    )
     before = last if last and last.round == this_round else Motion(this_round)
     if before.at_it or not tactical:
         return who

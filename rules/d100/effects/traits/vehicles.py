@@ -9,10 +9,11 @@ from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.character.vehicle import Shelter
 from rules.d100.checks.trial import Check
 from rules.d100.effects.effect import Talent, Trait, half
-from rules.d100.effects.in_play import hits_several, sprays
+from rules.d100.effects.in_play import effects_of, hits_several, sprays
 from rules.d100.ruleset import Ruleset
 from rules.d100.vehicles.driving import JINK, RULE, crash, is_a_crash, motion_of, rates, speed
 from rules.d100.vehicles.parts import loss_of
+from rules.dice import D5, D10, Dice
 from rules.questions import Procedure
 from rules.record import Refused
 from rules.story import Term
@@ -125,8 +126,10 @@ class Ramshackle(Rugged):
     Righteous Fury's effect on it is of level 1d10.
     """
 
-    def fury_die(self, sides: int) -> int:
-        return 10
+
+def fury_die(rules: Ruleset, target: Profile) -> Dice:
+    """What gives the level of Righteous Fury's effect."""
+    return D10 if target.vehicle and effects_of(rules, target).find(Ramshackle) else D5
 
 
 class Ponderous(Trait):
