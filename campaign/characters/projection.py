@@ -64,6 +64,8 @@ def summary_of(viewer: Viewer, who: Profile) -> CharacterSummary:
     bar = Bar(who.wounds_left, who.full_wounds) if exact else _VAGUE[health(who)]
     ended = Tag("destroyed", "bad") if who.horde else _condition_tag(Condition.DEAD, 0)
     tags = [ended] if who.dead else _tags(viewer, who, exact=exact)
+    if who.vehicle:
+        tags = [Tag("wrecked", "bad")] if who.dead else [Tag("vehicle"), *tags]
     if not who.is_pc and who.allegiance is not Side.ENEMY:
         tags.insert(0, Tag(who.allegiance.label.lower(), "good" if who.with_the_party else ""))
     down = who.unconscious or not who.targetable
@@ -90,6 +92,11 @@ def _tags(viewer: Viewer, who: Profile, *, exact: bool) -> list[Tag]:
         away = who.comrade_away and who.comrade_state is not ComradeState.DEAD
         remarks = [f"comrade {name}", *[who.comrade_state] * hurt, *["away"] * away]
         tags.append(Tag(", ".join(remarks), "bad" if hurt else ""))
+    if who.ride:
+        tags.append(Tag(f"{'driving' if who.driving else 'in'} {who.ride.name}"))
+    if who.vehicle and exact:
+        tags.append(Tag(f"armour {who.vehicle.front}/{who.vehicle.side}/{who.vehicle.rear}"))
+        tags += [Tag(each[0].lower() + each[1:], "bad") for each in who.injuries if each]
     if exact and who.critical:
         tags.append(Tag(f"critical {who.critical}", "bad"))
     if exact and who.fatigue:

@@ -12,6 +12,7 @@ from campaign.encounters.board.arranging import keep_in_step
 from campaign.encounters.chase.endings import drop_the_fallen, place_runners
 from campaign.encounters.chase.state import KIND as CHASE
 from campaign.encounters.chase.state import runners
+from campaign.encounters.firefight.crews import keep_crews_aboard
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND as FIREFIGHT
 from campaign.encounters.firefight.turn_wizards import prompt_start, withdraw_idle_starts
@@ -45,6 +46,7 @@ def cut_loose_ties(gate: Gate, **_: Any) -> None:
     _end_broken_grapples(gate)
     _pass_the_turn(gate)
     keep_in_step(gate)
+    keep_crews_aboard(gate)
 
 
 @receiver(moved_on)

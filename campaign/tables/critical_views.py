@@ -1,5 +1,6 @@
 """The critical tables: replace a row, paste a whole table, or go back to ours."""
 
+from functools import partial
 from urllib.parse import urlencode
 
 from django import forms
@@ -16,13 +17,16 @@ from campaign.play.pages import LARGEST_SENT, done, gm_page, token_of, whole_num
 from campaign.play.viewer import Viewer
 from rules.d100.character.body import Location
 from rules.d100.character.weapon import DamageType
-from rules.d100.harm.critical_table import HIGHEST_LEVEL, stock_effect
-from rules.d100.harm.criticals import LONGEST_EFFECT, read_effect, read_table, row_key, write_effect
+from rules.d100.harm.critical_table import HIGHEST_LEVEL, LONGEST_EFFECT, stock_effect
+from rules.d100.harm.criticals import read_effect, read_table, row_key, write_effect
+from rules.d100.vehicles import criticals as vehicles
+from rules.d100.vehicles.parts import PARTS as VEHICLE_PARTS
 from rules.story import GM_ONLY, Line
 
 LEVELS = range(1, HIGHEST_LEVEL + 1)
 RESET = "A critical table is reset"
 PARTS = {location.part: location for location in Location}
+TABLES = {**{each.value: tuple(PARTS) for each in DamageType}, vehicles.TABLE: tuple(VEHICLE_PARTS)}
 
 
 class CriticalsForm(MergingForm):
@@ -30,18 +34,25 @@ class CriticalsForm(MergingForm):
         label="Or paste a whole table",
         required=False,
         max_length=2 * HIGHEST_LEVEL * LONGEST_EFFECT,
-        validators=[read_by(read_table)],
         help_text="A level to a line, starting with its number. These replace the rows above.",
     )
 
-    def __init__(self, damage_type: DamageType, part: str, data: QueryDict | None, initial: Values) -> None:
+    def __init__(self, damage_type: str, part: str, data: QueryDict | None, initial: Values) -> None:
         super().__init__(data, initial=initial)
+        of_vehicles = damage_type == vehicles.TABLE
+        read_row = vehicles.read_breakdown if of_vehicles else read_effect
+        self.read_table = partial(read_table, read_row=read_row)
+        self.fields["pasted"].validators.append(read_by(self.read_table))
         for level in LEVELS:
-            ours = write_effect(stock_effect(damage_type, PARTS[part], level))
+            ours = (
+                vehicles.stock_row(part, level)
+                if of_vehicles
+                else write_effect(stock_effect(DamageType(damage_type), PARTS[part], level))
+            )
             self.fields[str(level)] = forms.CharField(
                 label=f"Level {level}",
                 required=False,
-                validators=[read_by(read_effect)],
+                validators=[read_by(read_row)],
                 help_text=f"Ours: {ours}",
             )
 
@@ -49,13 +60,13 @@ class CriticalsForm(MergingForm):
         return [self[str(level)] for level in LEVELS]
 
 
-def _written(campaign: Campaign, damage_type: DamageType, part: str) -> Values:
+def _written(campaign: Campaign, damage_type: str, part: str) -> Values:
     return {
         str(level): campaign.ruleset.criticals.get(row_key(damage_type, part, level), "") for level in LEVELS
     }
 
 
-def _rewrite(gate: Gate, form: CriticalsForm, damage_type: DamageType, part: str, values: Values) -> None:
+def _rewrite(gate: Gate, form: CriticalsForm, damage_type: str, part: str, values: Values) -> None:
     campaign = gate.campaign
     for each in form.differences(_written(campaign, damage_type, part), values):
         gate.tell(Line(f"{damage_type.capitalize()}, {part}. {each}", audience=GM_ONLY))
@@ -69,9 +80,9 @@ def _rewrite(gate: Gate, form: CriticalsForm, damage_type: DamageType, part: str
 @gm_page
 def criticals(request: Request, viewer: Viewer) -> HttpResponse:
     campaign, part = viewer.campaign, request.GET.get("part", "head")
-    if part not in PARTS or request.GET.get("type", DamageType.IMPACT) not in set(DamageType):
+    damage_type = request.GET.get("type", DamageType.IMPACT.value)
+    if part not in TABLES.get(damage_type, ()):
         raise Http404
-    damage_type = DamageType(request.GET.get("type", DamageType.IMPACT))
     opened = _written(campaign, damage_type, part)
     form = CriticalsForm(damage_type, part, None, opened)
     here = f"{request.path}?{urlencode({'type': damage_type, 'part': part})}"
@@ -88,7 +99,7 @@ def criticals(request: Request, viewer: Viewer) -> HttpResponse:
             values = form.merged(opened, _written(campaign, damage_type, part))
             if not form.errors:
                 if pasted := form.cleaned_data["pasted"]:
-                    values |= {str(level): text for level, text in read_table(pasted).items()}
+                    values |= {str(level): text for level, text in form.read_table(pasted).items()}
                 _rewrite(gate, form, damage_type, part, values)
                 return done(request, viewer, here)
     reset = whole_number(request.GET.get("reset", "0"), "The reset", 0, LARGEST_SENT)
@@ -99,9 +110,9 @@ def criticals(request: Request, viewer: Viewer) -> HttpResponse:
         "at": campaign.sequence,
         "type": damage_type,
         "part": part,
-        "grid": [(each, [(at, changed.count([each, at])) for at in PARTS]) for each in DamageType],
+        "grid": [(each, [(at, changed.count([each, at])) for at in parts]) for each, parts in TABLES.items()],
         "reset": campaign.actions.filter(pk=reset, title=RESET, status=Action.Status.DONE).first(),
         "own_rows": changed.count([damage_type, part]),
-        "own_book": campaign.ruleset.numbers.own_book,
+        "own_book": campaign.ruleset.numbers.own_book and damage_type != vehicles.TABLE,
     }
     return render(request, "tables/criticals.html", context, status=422 if form.is_bound else 200)

@@ -34,6 +34,7 @@ from rules.d100.harm.fate import burn_fate
 from rules.d100.harm.wounds import damage_taken
 from rules.d100.mind.fear import Creature, face, frights_of
 from rules.d100.ruleset import Ruleset
+from rules.d100.vehicles.parts import part_key
 from rules.questions import Procedure, settled
 from rules.record import Record, Refused, to_data
 
@@ -154,7 +155,7 @@ def _attack(setup: Data) -> Procedure[Data]:
         **to_data(outcome.result),
         "ammo": outcome.weapon.ammo,
         "hits": [
-            {"location": hit.location.part, "damage": hit.damage, "wounds": hit.wounds}
+            {"location": part_key(outcome.target, hit.location), "damage": hit.damage, "wounds": hit.wounds}
             for hit in outcome.hits
         ],
         "wounds": sum(hit.wounds for hit in outcome.hits),

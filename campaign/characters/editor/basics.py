@@ -15,6 +15,7 @@ from campaign.characters.talents import known_names
 from campaign.play.merging import Values
 from rules.d100.character.profile import SIZES, Armour, Characteristic, Kind, Profile
 from rules.d100.character.starting_wounds import check_talents
+from rules.d100.character.vehicle import Vehicle
 from rules.d100.harm.critical_table import stock_injuries
 from rules.d100.ruleset import EffectKind
 from rules.record import Refused
@@ -57,6 +58,46 @@ class Characteristics(Section):
 
     def write(self, who: Profile, values: Values) -> Profile:
         return who.but(**{"intelligence" if name == "int" else name: score for name, score in values.items()})
+
+
+class Machine(Section):
+    title, prefix = "Vehicle", "vehicle"
+
+    is_one = forms.BooleanField(
+        label="It is a vehicle",
+        required=False,
+        help_text="Its Wounds are its Integrity. Its characteristics and skills are those of its own crew.",
+    )
+    front = Number("Front armour", 0, 99, blank=0)
+    side = Number("Side armour", 0, 99, blank=0)
+    rear = Number("Rear armour", 0, 99, blank=0)
+    manoeuvrability = Number("Manoeuvrability", -60, 60, blank=0)
+    speed = Number("Tactical speed, m", 0, 999, blank=Vehicle().speed)
+    seats = Number("Seats, with the driver’s", 1, 99, blank=Vehicle().seats)
+    turret = forms.BooleanField(label="It has a turret", required=False)
+
+    def fit(self) -> None:
+        if not self.context.by_gm:
+            self.fields.clear()
+
+    def read(self, who: Profile) -> Values:
+        values: Values = {"is_one": bool(who.vehicle), **(who.vehicle or Vehicle()).besides()}
+        return {name: values[name] for name in self.fields}
+
+    def write(self, who: Profile, values: Values) -> Profile:
+        numbers = {name: value for name, value in values.items() if name != "is_one"}
+        if not values["is_one"]:
+            if not who.vehicle:
+                self.add_error("is_one", "Tick this to make it a vehicle, or clear the numbers below.")
+            return who.but(vehicle=None)
+        if who.is_pc or who.comrades or who.aboard:
+            self.add_error("is_one", "Only an NPC who is in no unit and no other vehicle can be a vehicle.")
+            return who
+        return who.but(vehicle=Vehicle(**numbers))
+
+    @property
+    def in_use(self) -> bool:
+        return bool(self.context.who.vehicle)
 
 
 class Unnatural(Section):

@@ -32,6 +32,7 @@ SECTIONS: tuple[type[Section], ...] = (
     Growth,
     basics.Unnatural,
     basics.Protection,
+    basics.Machine,
     basics.Fate,
     Skills,
     basics.Talents,

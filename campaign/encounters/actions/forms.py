@@ -22,6 +22,7 @@ from rules.d100.actions.upkeep import against_panic
 from rules.d100.attack.declaration import Aim, Band, Mode, modes_of
 from rules.d100.character.body import Location
 from rules.d100.character.profile import LONGEST_NAME, Exposure, Kind, Profile
+from rules.d100.character.vehicle import Facing
 from rules.d100.harm.wounds import Health, health
 from rules.record import Refused
 
@@ -206,6 +207,8 @@ class ReadyActionForm(AdjustedForm):
             case Ask.PATIENT:
                 needy = [who for who in (self.who, *self.near.values()) if self._needs_it(who)]
                 return one_of("Who needs it", [(who.id, who.name) for who in needy or [self.who]])
+            case Ask.FACING:
+                return one_of("If it is a vehicle, in the", _labelled(Facing), Facing)
             case Ask.WEAPON:
                 field = one_of("Weapon", weapons)
                 field.error_messages["required"] = f"{self.who.name} has no weapon. Add one to the sheet."

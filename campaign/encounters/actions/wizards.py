@@ -60,6 +60,9 @@ def scene_of(campaign: Campaign, plan: ReadyActionPlan) -> Scene:
         rules=fight.rules_under(campaign.ruleset) if fight else campaign.ruleset,
         actor=as_known(actor),
         target=as_known(cast[target]) if target else None,
+        vehicle=fight.just([riding]).combatants.get(riding)
+        if fight and (riding := actor.profile.aboard)
+        else None,
         helpers=people(plan.helpers),
         group=people(group),
         alone=people(plan.alone),

@@ -33,7 +33,7 @@ def settle(gate: Gate, encounter: Encounter, before: Chase, after: Chase) -> Non
         now.remember(gate, chases=(*now.state.chases, encounter.pk))
     surrendered = _surrendered(after) - _surrendered(before)
     for quarry in (each for each in after.entrants.values() if each.fleeing):
-        members = everyone(gate.campaign).filter(pk__in=quarry.members)
+        members = everyone(gate.campaign).filter(pk__in=[*quarry.members, *quarry.carried])
         if quarry.id in surrendered:
             free = set(combatants.free_pcs(gate.campaign))
             # The mark ends with a fight, so a PC who is in none would never lose it.

@@ -43,10 +43,17 @@ class Track:
 def track_of(viewer: Viewer, encounter: Encounter, chase: Chase, *, only: str = "") -> Track:
     """`only` keeps to one runner's own pursuits."""
     names = {key: each.label for key, each in chase.entrants.items()}
+    drives = {key for key, each in chase.entrants.items() if each.gait.drives}
     lanes = [
         Lane(
             each.pursuer,
-            standing(chase.course, each, names[each.pursuer], names.get(each.quarry, "their quarry")),
+            standing(
+                chase.course,
+                each,
+                names[each.pursuer],
+                names.get(each.quarry, "their quarry"),
+                (each.pursuer in drives, each.quarry in drives),
+            ),
             viewer.is_gm and each.live and bool(each.quarry),
         )
         for each in chase.pursuits

@@ -7,6 +7,7 @@ from campaign.campaigns.models import Campaign
 from campaign.characters.roster import adversaries, read, shortlist, store
 from campaign.encounters.chase.state import KIND, Chase, Entrant, chases, remember
 from campaign.encounters.firefight.combatants import copies_of, free_pcs
+from campaign.encounters.firefight.crews import carried_by
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.models import Encounter
 from campaign.play.gate import Gate
@@ -58,7 +59,8 @@ def candidates(
     }
 
     def is_free(who: Profile) -> bool:
-        return who.can_act and not who.hidden and who.id not in busy
+        carried = who.driver or (who.aboard and not who.driving)
+        return who.can_act and not (who.hidden or carried) and who.id not in busy
 
     if fight is None:
         pcs = filter(is_free, read(free_pcs(campaign)).values())
@@ -99,7 +101,13 @@ def begin(
         side = (
             Side.PARTY if ours == {pick.fleeing} else Side.ENEMY
         )  # a new copy who runs with the PCs is an ally
-        entrants += _entrants(gate, encounter, course, pick, side, as_one=as_one)
+        joining = _entrants(gate, encounter, course, pick, side, as_one=as_one)
+        if any(who.vehicle or who.driving for who in pick.candidate.members):
+            joining = (
+                each.but(gait=each.gait.but(drives=True), carried=carried_by(fight, each.members))
+                for each in joining
+            )
+        entrants += joining
     here = (who for pick in picks if not pick.candidate.to_copy for who in pick.candidate.members)
     up = (who.free_of(Condition.GRAPPLED, Condition.SURRENDERED, Condition.PRONE) for who in here)
     store(gate, (who.but(cover=0, uncovered=frozenset()) for who in up))

@@ -25,6 +25,7 @@ class Entrant(Record, frozen=True):
     fleeing: bool
     gait: Gait
     members: tuple[Key, ...]
+    carried: tuple[Key, ...] = ()  # the vehicle that they drive, and its passengers
 
 
 class Chase(Record, frozen=True):
@@ -51,7 +52,12 @@ class Chase(Record, frozen=True):
     @property
     def at_hand(self) -> set[str]:
         """The characters who are still in sight of their rivals."""
-        return {key for each in self.entrants.values() if not self.is_away(each) for key in each.members}
+        return {
+            key
+            for each in self.entrants.values()
+            if not self.is_away(each)
+            for key in (*each.members, *each.carried)
+        }
 
     @property
     def live(self) -> bool:

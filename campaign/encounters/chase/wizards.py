@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from django.urls import reverse
 
 from campaign.campaigns.models import Campaign
-from campaign.characters.roster import store
+from campaign.characters.roster import profiles, store
 from campaign.encounters.chase.endings import come_to_blows, fight_of, settle
 from campaign.encounters.chase.hints import aid_hints, reroll_hints
 from campaign.encounters.chase.state import Chase, chase_of, field_of, front_runners, under_way
@@ -80,7 +80,10 @@ class CatchUp(Wizard[WhichCatch, Catch, Caught]):
         both = front_runners(campaign, (chase.entrants[key] for key in (pursuit.pursuer, pursuit.quarry)))
         if len(both) < 2:
             raise Refused("One of them is out of the chase. Cancel this.")
-        return Catch(campaign.ruleset, both[pursuit.pursuer], both[pursuit.quarry])
+        pair = both[pursuit.pursuer], both[pursuit.quarry]
+        ridden = profiles(campaign, [who.aboard for who in pair if who.aboard])
+        behind, ahead = (who if who.vehicle else ridden.get(who.aboard) for who in pair)
+        return Catch(campaign.ruleset, *pair, behind, ahead)
 
     def heading(self, setup: Catch) -> Heading:
         return Heading(f"{setup.pursuer} catches {setup.quarry}", setup.pursuer.seat)
@@ -90,7 +93,7 @@ class CatchUp(Wizard[WhichCatch, Catch, Caught]):
 
     def apply(self, gate: Gate, plan: WhichCatch, outcome: Caught) -> None:
         encounter, chase = under_way(gate.action.encounter)
-        store(gate, (outcome.pursuer, outcome.quarry))
+        store(gate, {who.id: who for who in (outcome.pursuer, outcome.quarry, *outcome.rammed)}.values())
         ending = (
             Ending.FIGHT
             if outcome.comes_to_blows
@@ -121,9 +124,11 @@ class CatchUp(Wizard[WhichCatch, Catch, Caught]):
         screen = to_the_fight(viewer, fight)
         if outcome.move is not Move.SHOOT:
             return screen
-        gun = next(weapon for weapon in outcome.pursuer.weapons if not weapon.melee)
+        gun = next(weapon for weapon in outcome.pursuer.arms if not weapon.melee)
         page = reverse("firefight:attack", args=[fight.campaign_id, fight.pk, outcome.pursuer.id])
-        return f"{page}?{urlencode({'weapon': gun.name, 'target': outcome.quarry.id})}"
+        return (
+            f"{page}?{urlencode({'weapon': gun.name, 'target': outcome.quarry.aboard or outcome.quarry.id})}"
+        )
 
 
 def carry_on(viewer: Viewer, encounter: Encounter) -> None:

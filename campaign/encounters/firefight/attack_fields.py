@@ -29,12 +29,14 @@ from rules.d100.board.aiming import FROM_POSITIONS
 from rules.d100.character.body import Location
 from rules.d100.character.gear import ItemKind
 from rules.d100.character.profile import Part, Profile
+from rules.d100.character.vehicle import Facing
 from rules.d100.character.weapon import Weapon
 from rules.d100.effects.effect import Effect
 from rules.d100.effects.in_play import needs_test
 from rules.d100.effects.qualities.heat import Maximal
 from rules.d100.effects.registry import every_effect
 from rules.d100.harm.by_hand import usually_uncovered
+from rules.d100.vehicles.parts import PARTS, place_name
 from rules.record import Refused
 
 Choices = Iterable[tuple[Any, str]]
@@ -126,7 +128,7 @@ def add_ammunition(chips: Chips, who: Profile, weapon: Weapon) -> Weapon:
     return weapon.but(ammunition=chips.chosen["ammunition"])
 
 
-def add_mode(chips: Chips, attack: Attack) -> Mode:
+def add_mode(chips: Chips, attack: Attack, vehicle: Profile | None) -> Mode:
     """A rare mode is folded away, unless it is picked or they are trained in it. A spray has no choice."""
     rules, who = attack.rules, attack.attacker
     modes = modes_of(attack.weapon) + [
@@ -140,7 +142,12 @@ def add_mode(chips: Chips, attack: Attack) -> Mode:
         chips.chosen["mode"] = modes[0]
     chips.one("mode", "Attack", (_priced(mode, mode.label, mode.modifier(rules)) for mode in modes), Mode)
     if chips.chosen["mode"] == Mode.CALLED:
-        chips.one("called_at", "At the", ((at, at.label) for at in Location), Location, default=Location.HEAD)
+        places = list(PARTS.values() if vehicle else Location)
+        chips.keep_only("called_at", places)
+        chips.chosen["called_at"] = chips.chosen.get("called_at") or places[0]
+        chips.one(
+            "called_at", "At the", ((at, place_name(vehicle or Profile(), at)) for at in places), Location
+        )
     return Mode(str(chips.chosen["mode"]))
 
 
@@ -181,6 +188,11 @@ def add_circumstances(
         chips.one("ganging_up", "Ganging Up", odds, int)
     if attack.effects.find(Maximal):
         chips.flag("maximal", "Fire on Maximal")
+
+
+def add_facing(chips: Chips, last: Strike | None, placed: Attack | None) -> None:
+    chips.follow("facing", placed.facing if placed else last.facing if last else Facing.FRONT)
+    chips.one("facing", "Hits the vehicle’s", ((each, each.label) for each in Facing), Facing)
 
 
 def add_offers(chips: Chips, attack: Attack, last: Strike | None) -> frozenset[str]:

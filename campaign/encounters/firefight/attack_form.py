@@ -42,7 +42,7 @@ from rules.d100.harm.wounds import Health, health
 from rules.record import Refused
 from rules.story import Picture, counted
 
-_AS_TICKED = ("mode", "aim", "called_at", "ganging_up", "maximal", "off_hand")
+_AS_TICKED = ("mode", "aim", "called_at", "facing", "ganging_up", "maximal", "off_hand")
 _GOES_WITH_THE_WEAPON = ("mode", "aim", "called_at", "maximal", "using", "off_hand", "caught", "sharing")
 
 
@@ -369,7 +369,9 @@ class AttackForm(AdjustedForm):
         weapon = manner.add_ammunition(chips, leader, self.weapon_in_hand)
         # Enough of the attack to ask the rules which chips it needs.
         sketch = Attack(rules=rules, attacker=leader, weapon=weapon, target=leader)
-        sketch = sketch.but(mode=manner.add_mode(chips, sketch))
+        aimed = (self.targets[key] for key in aimed_at if key in self.targets)
+        vehicle = next((who for who in aimed if who.vehicle), None)
+        sketch = sketch.but(mode=manner.add_mode(chips, sketch, vehicle))
         self.sprays, self.left_to_the_gm = sprays(sketch), left_to_the_gm(sketch.wielded, sketch.rules)
         self.untested = self.sprays
         self.places = []
@@ -386,6 +388,8 @@ class AttackForm(AdjustedForm):
             sketch = sketch.but(off_hand=manner.add_off_hand(chips, sketch))
         self._read_the_board(chips, sketch)
         manner.add_circumstances(chips, sketch, last, covered=covered, placed=self.placed)
+        if vehicle:
+            manner.add_facing(chips, last, self.placed)
         sketch = sketch.but(using=manner.add_offers(chips, sketch, last))
         if not self.sprays:
             manner.add_override(chips)

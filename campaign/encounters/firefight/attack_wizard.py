@@ -36,7 +36,7 @@ from rules.story import counted
 
 ATTACKERS_QUESTIONS = ("reroll", "extra_degree", "swap_die", "fury")
 DEFENDERS_QUESTIONS = ("react", "reaction_reroll", "reaction_extra_degree")
-FROM_THE_BOARD = ("ganging_up",)
+FROM_THE_BOARD = ("ganging_up", "facing")
 RUNS, RUNS_A_CHIP = 200, 100  # where odds must be sampled
 
 

@@ -38,6 +38,7 @@ from rules.d100.checks.plain import FINE_DISGUISE_FROM
 from rules.d100.editions import Edition
 from rules.d100.effects.registry import split_name
 from rules.d100.ruleset import Ruleset
+from rules.d100.vehicles.actions import VEHICLE_ACTIONS, vehicle_actions
 
 # The ready-made actions of the game itself. Unlike the house's, they count degrees as the line does.
 
@@ -501,6 +502,7 @@ TOPICS = {
             (Ask.GROUP, Ask.LEADS, Ask.DIFFICULTY),
         ),
     ),
+    "Vehicles": VEHICLE_ACTIONS,
     "Mutations and kit": (
         ReadyAction(
             "serpentine-tail",
@@ -554,7 +556,8 @@ def open_to(rules: Ruleset, who: Profile, this_round: int) -> list[ReadyAction]:
                 return bool(left) and gropes(rules, who)
         return not each.gm_only
 
-    offered = (*ON_YOUR_TURN, READY_ACTIONS["ready-weapon"]) if who.can_act and not who.helpless else ()
+    bodily = () if who.vehicle else (*ON_YOUR_TURN, READY_ACTIONS["ready-weapon"])
+    offered = (*vehicle_actions(who), *bodily) if who.can_act and not who.helpless else ()
     return [each for each in offered if each.takes(rules, who, this_round) <= left and is_open(each)]
 
 

@@ -12,6 +12,7 @@ from rules.d100.attack.declaration import Aim, Band, Mode, is_trained
 from rules.d100.character.body import Location
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Amount, Name, Profile, Small
+from rules.d100.character.vehicle import Facing
 from rules.d100.checks.plain import Adjusted
 from rules.d100.checks.trial import Trial
 from rules.d100.editions import Edition
@@ -44,6 +45,7 @@ class Ask(StrEnum):
     BAND = "band"
     DIFFICULTY = "difficulty"
     METRES = "metres"
+    FACING = "facing"
     KG = "kg"
     DANGEROUS = "dangerous"
     LANDS_ON = "lands_on"
@@ -73,6 +75,7 @@ class Particulars(Adjusted, frozen=True, kw_only=True):
     band: Band = Band.NORMAL
     difficulty: int = 0
     metres: Amount = 10
+    facing: Facing = Facing.FRONT
     kg: Amount = 25
     dangerous: bool = False
     lands_on: Location = Location.HEAD
@@ -95,6 +98,7 @@ class Scene(Particulars, frozen=True, kw_only=True):
     actor: Profile
     deed: str = ""  # the ready-made action's key
     target: Profile | None = None
+    vehicle: Profile | None = None  # that the actor is in
     helpers: tuple[Profile, ...] = ()
     group: tuple[Profile, ...] = ()
     alone: tuple[Profile, ...] = ()

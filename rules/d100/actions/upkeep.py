@@ -16,6 +16,7 @@ from rules.d100.harm.fate import come_round, face_death
 from rules.d100.harm.fatigue import at_fatigue, survivable, tire
 from rules.d100.harm.wounds import hazard_wounds, toll, wound
 from rules.d100.ruleset import Moment, Ruleset
+from rules.d100.vehicles.criticals import burn
 from rules.dice import D10, D100
 from rules.ids import Key
 from rules.questions import Procedure, overrule, roll, together
@@ -99,7 +100,7 @@ def end_round(who: Profile) -> Profile:
 def against_panic(rules: Ruleset, who: Profile, this_round: int) -> Trial | None:
     """The test that someone on fire owes before the first thing that they do in a round."""
     yet_to_act = this_round and not who.used(HALF_ACTIONS, this_round)
-    if Condition.ON_FIRE in who.conditions and rules.numbers.on_fire_tests and yet_to_act:
+    if Condition.ON_FIRE in who.conditions and rules.numbers.on_fire_tests and yet_to_act and not who.vehicle:
         return prepare(rules, who, Characteristic.WP).but(label="Willpower, to act while on fire")
     return None
 
@@ -130,7 +131,7 @@ def end_turn(rules: Ruleset, who: Profile, this_round: int = 0) -> Procedure[Pro
     if this_round and not STANCES.isdisjoint(who.conditions):
         who = who.free_of(*(each for each in STANCES if who.used(each, this_round - 1)))
     if Condition.ON_FIRE in had:
-        who = yield from _burn(rules, who)
+        who = yield from (burn if who.vehicle else _burn)(rules, who)
     if Condition.POISONED in had and not who.dead:
         who = yield from face_poison(rules, who.free_of(Condition.POISONED), who.poison)
     if Condition.BLOOD_LOSS in had and not who.dead:

@@ -12,6 +12,7 @@ from rules.d100.character.body import Location
 from rules.d100.character.bonuses import bonus
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Amount, Characteristic, Kind, Name, Part, Profile, Small
+from rules.d100.character.vehicle import Facing
 from rules.d100.character.weapon import Weapon
 from rules.d100.checks.plain import Adjusted
 from rules.d100.checks.trial import Result
@@ -122,6 +123,7 @@ class Manner(Adjusted, frozen=True, kw_only=True):
     mode: Mode = Mode.SINGLE
     aim: Aim = Aim.NONE
     called_at: Location = Location.BODY
+    facing: Facing = Facing.FRONT  # the side of a vehicle that is hit
     distance: Annotated[float, Meta(ge=0, le=1_000_000)] | None = None  # metres; outranks `band`
     band: Band = Band.NORMAL
     cover: Small = 0
@@ -216,7 +218,9 @@ class Attack(Manner, frozen=True, kw_only=True, dict=True):
 
     def at(self, other: Profile) -> "Attack":
         """The same attack, as it meets someone else who is caught in it."""
-        return self.but(target=other, cover=other.cover, uncovered=other.uncovered)
+        here, there = self.attacker.position, other.position
+        facing = Facing.toward(there, other.facing, here) if other.vehicle and here and there else self.facing
+        return self.but(target=other, cover=other.cover, uncovered=other.uncovered, facing=facing)
 
     def on(self, target: Profile) -> "Attack":
         """The same attack, on its target as earlier ones have left them and their cover."""

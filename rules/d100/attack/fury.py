@@ -73,13 +73,17 @@ def explodes(face: int) -> bool:
     return face == D10.sides
 
 
+def is_confirmed(attack: Attack, trial: Trial) -> Procedure[bool]:
+    if not needs_confirming(attack):
+        return True
+    return (yield from roll_test(attack.rules, attack.attacker, confirming(attack, trial), "confirm")).success
+
+
 def confirm_fury(attack: Attack, trial: Trial) -> Procedure[int]:
     """The old lines' Righteous Fury: pass the attack test again to add 1d10, and again for each 10."""
     attacker, name = attack.attacker, attack.rules.numbers.fury_name
-    if needs_confirming(attack):
-        confirmed = yield from roll_test(attack.rules, attacker, confirming(attack, trial), "confirm")
-        if not confirmed.success:
-            return 0
+    if not (yield from is_confirmed(attack, trial)):
+        return 0
     extra = 0
     for _ in range(MOST_EXPLOSIONS):
         thrown = yield from roll("fury_damage", attacker, f"{name} damage", D10)

@@ -11,10 +11,11 @@ from rules.d100.character.hordes import thinned
 from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.effects.effect import Effect
 from rules.d100.effects.in_play import effects_of, reshaped_pen, sprays
+from rules.d100.effects.traits.vehicles import fury_die
 from rules.d100.harm.criticals import critical_effect
 from rules.d100.harm.wounds import is_brittle, lose_comrade, toughness_terms, wound
 from rules.d100.ruleset import Ruleset
-from rules.dice import D5
+from rules.d100.vehicles.parts import place_name, plating
 from rules.questions import Procedure, overrule, roll
 from rules.story import Line, Sum, Term, Tone, both, counted, first_allowed
 
@@ -77,6 +78,8 @@ def cover_at(attack: Attack, location: Location) -> int:
 def shelter_at(attack: Attack, target: Profile, location: Location) -> tuple[int, int]:
     """The armour and the cover there. A location does nothing else to a hit's wounds."""
     primitive = any(each.is_primitive(attack) for each in attack.effects.at(Effect.is_primitive))
+    if target.vehicle:
+        return plating(target, attack.facing, location) * (1 + primitive), cover_at(attack, location)
     return armour_at(attack.rules, target, location, against_primitive=primitive), cover_at(attack, location)
 
 
@@ -154,14 +157,16 @@ def land(
     stopped = protection(shot, target, location)
     stopped += last_changes(shot, target, sum([term.value for term in (*damage.terms, *stopped)]))
     through = Sum.of(*damage.terms, *stopped)
-    new_fury = fury and not rules.numbers.fury_is_confirmed
-    by_the_rules = max(through.total, fewest_wounds(rules, fury=fury))
+    new_fury = fury and (bool(target.vehicle) or not rules.numbers.fury_is_confirmed)
+    by_the_rules = max(through.total, fewest_wounds(rules, fury=fury and not target.vehicle))
     if target.horde:
         lost = yield from overrule("wounds", f"Magnitude off {target}", min(1, by_the_rules))
         hit = Hit(location, damage.total, lost)
         yield _told(shot, hit, dice, damage, stopped, "")
         return hit, thinned(target, lost)
-    wounds = yield from overrule("wounds", f"Wounds to {target}, {location.label}", by_the_rules)
+    wounds = yield from overrule(
+        "wounds", f"Wounds to {target}, {place_name(target, location)}", by_the_rules
+    )
     hit = Hit(location, damage.total, wounds)
     why = (
         " by the ruling of the GM"
@@ -188,7 +193,9 @@ def land(
         yield Line(f"{attack.attacker}: {name}! No Troop survives it.", Tone.GRAVE, audience=attack.witnesses)
         target = target.suffering(Condition.DEAD)
     elif new_fury and got_through and not target.dead:
-        level = yield from roll("fury_effect", attack.attacker, f"{name}: the critical effect's level", D5)
+        level = yield from roll(
+            "fury_effect", attack.attacker, f"{name}: the critical effect's level", fury_die(rules, target)
+        )
         yield first_allowed(
             Line(f"{attack.attacker}: {name}!", Tone.GRAVE, level, audience=attack.attacker.onlookers),
             Line(f"{attack.attacker}: {name}!", Tone.GRAVE, audience=attack.witnesses),
@@ -210,8 +217,8 @@ def _one_pen(stopped: list[Term]) -> list[Term]:
 def _told(shot: Shot, hit: Hit, dice: HitDice, damage: Sum, stopped: list[Term], why: str) -> Line:
     """Each side reads its own half of the sum. Only those who know both read it all."""
     attacker, target = shot.attack.attacker, shot.attack.target
-    dealt = f"{hit.location.label.capitalize()}: {hit.damage} damage"
-    done = f"{dealt}, {counted(hit.wounds, 'wound')}{why}."
+    dealt = f"{place_name(target, hit.location).capitalize()}: {hit.damage} damage"
+    done = f"{dealt}, {f'{hit.wounds} through' if target.vehicle else counted(hit.wounds, 'wound')}{why}."
     if target.horde:
         dealt = f"A hit: {hit.damage} damage"
         done = f"{dealt}, {f'{hit.wounds} Magnitude' if hit.wounds else 'stopped'}."

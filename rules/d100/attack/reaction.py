@@ -14,6 +14,7 @@ from rules.d100.editions import Edition
 from rules.d100.effects.effect import Effect
 from rules.d100.effects.in_play import sprays, unaffected
 from rules.d100.ruleset import Ruleset
+from rules.d100.vehicles.driving import JINK, can_jink, jink_trial
 from rules.dice import D100, Dice
 from rules.questions import Option, Procedure, Spent, choose, roll
 from rules.story import Line, Term, Tone, counted, first_allowed
@@ -29,6 +30,9 @@ def reactions(attack: Attack, hindrances: Iterable[Term] = ()) -> dict[str, Tria
         return {}
     if too_deep_to_dodge(attack):
         return {}
+    if attack.target.vehicle:
+        able = can_jink(attack.target, attack.round) and _paid_from(attack, JINK)
+        return {JINK: jink_trial(attack.rules, attack.target, hindrances)} if able else {}
     guard = _best_guard(attack) if attack.weapon.melee else None
     tests: tuple[str, ...] = ("dodge", "parry") if guard else ("dodge",)
     for each in attack.target_effects.at(Effect.ways_to_react):
@@ -118,7 +122,7 @@ def defend(shot: Shot, hits: int) -> Procedure[Defended]:
 def _leap_clear(shot: Shot, hits: int) -> Procedure[Defended]:
     """Against a spray. It does not use up the round's reaction."""
     attack, target = shot.attack, shot.attack.target
-    if not _can_move(attack):
+    if target.vehicle or not _can_move(attack):
         return hits, target, None
     threat = Term("Spray", 0, "qualities")
     result, target = yield from resist(attack.rules, target, Characteristic.AG, threat, "spray", shot)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from rules.d100.attack.damage_dice import HitDice, roll_damage
 from rules.d100.attack.declaration import Attack, Hit, Mode, Reaction, Shot
-from rules.d100.attack.fury import Fury, confirm_fury, pick_fury, weapon_modifier
+from rules.d100.attack.fury import Fury, confirm_fury, is_confirmed, pick_fury, weapon_modifier
 from rules.d100.attack.hit import added_damage, land, wear_cover
 from rules.d100.attack.hordes import hits_on, slaughter
 from rules.d100.attack.reaction import Defended, defend
@@ -20,12 +20,12 @@ from rules.d100.effects.in_play import hits_several, left_to_the_gm, sprays
 from rules.d100.harm.fate import face_death
 from rules.d100.harm.wounds import toll
 from rules.d100.ruleset import Ruleset
+from rules.d100.vehicles.parts import HULL, PARTS, part_struck, place_name, rolled_part
 from rules.questions import Procedure, behind_the_screen, overrule, settled, together
 from rules.record import Record
 from rules.story import Line, Term, Tone, first_allowed
 
 T = TypeVar("T")
-_LOCATIONS = tuple(Location)
 _LOCATION_LABELS = tuple(location.label for location in Location)
 
 
@@ -135,7 +135,9 @@ def _land_all(
     hits, target = list[Hit](), before
     for place, dice in zip(places, damage.dice, strict=True):
         righteous, extra = dice.furious and damage.fury is Fury.RIGHTEOUS, 0
-        if righteous and numbers.fury_is_confirmed:
+        if righteous and numbers.fury_is_confirmed and before.vehicle:
+            righteous = yield from is_confirmed(attack, trial)
+        elif righteous and numbers.fury_is_confirmed:
             extra = yield from confirm_fury(attack, trial)
             righteous = extra > 0
         terms = [Term(numbers.fury_name, extra, "righteous_fury"), *damage.added]
@@ -162,15 +164,17 @@ def _land_all(
 
 
 def _places(shot: Shot, target: Profile, hits: int) -> Procedure[list[Location]]:
-    """A Horde has no locations, and its armour is that of the body."""
+    """A Horde has no locations, and its armour is that of the body. A vehicle's hits all strike one part."""
     if target.horde:
         return [Location.BODY] * hits
     place = first_place(shot.attack, shot.result.roll)
     for each in shot.attack.effects.at(Effect.hit_location):
         place = yield from each.hit_location(shot, place)
-    by_the_rules = _LOCATIONS.index(place)
-    first = yield from overrule("location", f"First hit on {target}", by_the_rules, labels=_LOCATION_LABELS)
-    return locations(_LOCATIONS[first], hits)
+    among = tuple(PARTS.values() if target.vehicle else Location)
+    by_the_rules = among.index(part_struck(shot.attack.rules, target, place) if target.vehicle else place)
+    labels = tuple(place_name(target, each) for each in among) if target.vehicle else _LOCATION_LABELS
+    first = among[(yield from overrule("location", f"First hit on {target}", by_the_rules, labels=labels))]
+    return [first] * hits if target.vehicle else locations(first, hits)
 
 
 def first_place(attack: Attack, roll: int) -> Location:
@@ -178,11 +182,15 @@ def first_place(attack: Attack, roll: int) -> Location:
         return Location.BODY
     if attack.mode is Mode.CALLED:
         return attack.called_at
+    if attack.target.vehicle:
+        return HULL if attack.at_the_helpless else rolled_part(roll)
     return Location.BODY if attack.at_the_helpless else first_location(roll)
 
 
 def _drawn(rules: Ruleset, line: Line, target: Profile, places: list[Location]) -> Line:
     """Put a picture of the hits beside a line. Only the target's confidants see armour on it."""
+    if target.vehicle:
+        return line
     bare = body_picture(rules, target, places, armour=False)
     return first_allowed(
         line.but(picture=body_picture(rules, target, places), audience=target.confidants),

@@ -1,24 +1,18 @@
 """What the board says of an attack, so that nobody need be asked."""
 
 from collections.abc import Collection, Iterable
-from enum import StrEnum
 
 from rules.d100.attack.area import A_LUNGE
 from rules.d100.attack.declaration import Attack, Circumstance, Mode
 from rules.d100.attack.squad import may_help
-from rules.d100.board.geometry import Point, bearing, distance, turn_between
+from rules.d100.board.geometry import distance
 from rules.d100.board.layout import arm_length
 from rules.d100.character.profile import Kind, Profile
+from rules.d100.character.vehicle import Facing
 from rules.record import Record, Refused
 
 HELPING_METRES = 5
 FROM_POSITIONS = frozenset({Circumstance.ENGAGED, Circumstance.INTO_MELEE})
-
-
-class Quarter(StrEnum):
-    FRONT = "front"
-    SIDE = "side"
-    REAR = "rear"
 
 
 class Situation(Record, frozen=True):
@@ -28,7 +22,7 @@ class Situation(Record, frozen=True):
     in_reach: bool
     circumstances: frozenset[Circumstance]  # of a shot
     ganging_up: int  # of a blow
-    quarter: Quarter  # of the target, which the attacker is in
+    facing: Facing  # of the target, which the attacker is in
 
 
 def situation(attacker: Profile, target: Profile, everyone: Collection[Profile]) -> Situation | None:
@@ -48,7 +42,7 @@ def situation(attacker: Profile, target: Profile, everyone: Collection[Profile])
         in_reach(attacker, target),
         frozenset(found),
         max(1, min(3, (1 + friends) // (1 + foes))),
-        quarter_facing(target, attacker.position),
+        Facing.toward(target.position, target.facing, attacker.position),
     )
 
 
@@ -64,6 +58,7 @@ def on_the_board(attack: Attack, everyone: Collection[Profile]) -> Attack:
         uncovered=attack.target.uncovered,
         circumstances=attack.circumstances - FROM_POSITIONS | of_a_shot,
         ganging_up=found.ganging_up,
+        facing=found.facing,
     )
 
 
@@ -74,11 +69,6 @@ def in_reach(one: Profile, other: Profile) -> bool:
 def engaged_with(who: Profile, everyone: Iterable[Profile]) -> list[Profile]:
     """Their enemies who are next to them."""
     return [each for each in everyone if in_reach(who, each) and each.is_against(who) and each.targetable]
-
-
-def quarter_facing(target: Profile, point: Point) -> Quarter:
-    aside = turn_between(target.facing, bearing(target.position or Point(), point))
-    return Quarter.FRONT if aside <= 45 else Quarter.REAR if aside >= 135 else Quarter.SIDE
 
 
 def qualified_helpers(attack: Attack, everyone: Iterable[Profile]) -> list[Profile]:

@@ -8,6 +8,7 @@ from rules.d100.board.geometry import Point, at, away, distance, toward
 from rules.d100.board.layout import Board, arm_length
 from rules.d100.character.profile import Profile
 from rules.d100.ruleset import Ruleset
+from rules.d100.vehicles.driving import driven
 from rules.questions import Procedure, under
 from rules.record import Record, Refused
 from rules.story import Line, Tone
@@ -95,7 +96,10 @@ def move(setup: Move) -> Procedure[list[Profile]]:
         if is_stopped(stride.who, who):
             moved.append(who)
             continue
-        after, allowed = setup.board.moved(who, stride.to), reach(rules, who, pace)
+        after, allowed = (
+            driven(setup.board.moved(who, stride.to), stride.metres, setup.round),
+            reach(rules, who, pace),
+        )
         cover = f", into cover {after.cover}" if after.cover else ", out of cover" if who.cover else ""
         yield Line(f"{who} {_VERBS.get(pace, 'moves')} {stride.metres:g} m{cover}.", audience=who.witnesses)
         if stride.metres > allowed:

@@ -57,10 +57,14 @@ _WHOLE_HAND = re.compile(r"\b(hand|arm)\b")
 _DIGITS = re.compile(r"\b(finger|thumb)s?\b")
 
 
-def first_location(roll: int) -> Location:
+def reversed_roll(roll: int) -> int:
     """The attack roll with its digits reversed: 05 gives 50."""
-    reversed_roll = roll % 10 * 10 + roll // 10 % 10 or 100
-    return next(location for highest, location in _UP_TO if reversed_roll <= highest)
+    return roll % 10 * 10 + roll // 10 % 10 or 100
+
+
+def first_location(roll: int) -> Location:
+    turned = reversed_roll(roll)
+    return next(location for highest, location in _UP_TO if turned <= highest)
 
 
 def locations(first: Location, hits: int) -> list[Location]:
@@ -78,7 +82,10 @@ def added_armour(rules: Ruleset, who: Profile, location: Location) -> list[Term]
 
 def armour_at(rules: Ruleset, who: Profile, location: Location, *, against_primitive: bool = False) -> int:
     """The best piece worn, plus any piece that adds. Against a Primitive weapon, modern armour doubles."""
-    best, modern = who.armour.at(location), 2 if against_primitive else 1
+    best, modern = (
+        who.vehicle.front if who.vehicle else who.armour.at(location),
+        2 if against_primitive else 1,
+    )
     if against_primitive:
         wearing = effects_of(rules, who).at(Effect.wears_primitive)
         best *= 1 if any(each.wears_primitive(who) for each in wearing) else modern
@@ -92,6 +99,8 @@ def armour_at(rules: Ruleset, who: Profile, location: Location, *, against_primi
 
 
 def _whole_at(who: Profile, location: Location) -> int:
+    if who.vehicle:
+        return who.vehicle.front
     pieces = [(item.adds, item.armour.at(location)) for item in who.gear if item.armour and item.active]
     best = max([who.armour.at(location), *(points for adds, points in pieces if not adds)])
     return best + sum(points for adds, points in pieces if adds)

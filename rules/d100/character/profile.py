@@ -19,7 +19,7 @@ from rules.d100.character.conditions import (
 from rules.d100.character.gear import Armour as Armour
 from rules.d100.character.gear import Item, Power
 from rules.d100.character.uses import MOST_COUNTED, Use
-from rules.d100.character.vehicle import Vehicle
+from rules.d100.character.vehicle import Driver, Motion, Ride, Shelter, Vehicle
 from rules.d100.character.weapon import BARE_HANDS, DamageType, PerkText, Weapon
 from rules.ids import Key
 from rules.record import Record, Refused
@@ -192,6 +192,11 @@ class FightState(Deployment, frozen=True, kw_only=True):
     facing: float = 0.0  # a bearing
     aboard: Key = ""  # the vehicle that they ride in
     driving: bool = False
+    ride: Ride | None = None
+    driver: Driver | None = None  # this and the next three are a vehicle's own
+    seats_taken: Amount = 0
+    motion: Motion | None = None
+    rounds_alight: Amount = 0
 
 
 class Profile(FightState, frozen=True):
@@ -322,7 +327,7 @@ class Profile(FightState, frozen=True):
     def horde(self) -> bool:
         """An NPC with the Horde trait. Its `full_wounds` and `wounds_left` are its Magnitude."""
         rated = _horde_rating(self.traits, self.talents)
-        return rated is not None and not (self.is_pc or self.comrades)
+        return rated is not None and not (self.is_pc or self.comrades or self.vehicle)
 
     @property
     def magnitude(self) -> int:
@@ -381,6 +386,8 @@ class Profile(FightState, frozen=True):
             who = who.but(snare=0)
         if Condition.POISONED in ended:
             who = who.but(poison=Poison())
+        if Condition.ON_FIRE in ended:
+            who = who.but(rounds_alight=0)
         return who.but(holds=(), held_by=()) if Condition.GRAPPLED in ended else who
 
     def used(self, what: str, this_round: int) -> int:
@@ -402,6 +409,9 @@ class Profile(FightState, frozen=True):
     def arms(self) -> tuple[Weapon, ...]:
         """What they can attack with: their weapons, and bare hands if none is for melee."""
         held = (*self.weapons, *filter(None, (each.as_a_spear for each in self.weapons)))
+        if self.ride:
+            shut_in = self.ride.shelter is Shelter.ENCLOSED
+            held = (*self.ride.weapons, *held) if shut_in else (*held, *self.ride.weapons)
         return held if any(each.melee for each in self.weapons) else (*held, BARE_HANDS)
 
     def weapon(self, name: str) -> Weapon:
@@ -410,8 +420,15 @@ class Profile(FightState, frozen=True):
                 return weapon
         raise Refused(f"{self} does not carry that weapon now.")
 
+    def has_mounted(self, weapon: Weapon) -> bool:
+        """Whether it belongs to the vehicle that they ride in."""
+        return self.ride is not None and any(each.name == weapon.name for each in self.ride.weapons)
+
     def holding(self, weapon: Weapon) -> "Profile":
         """The same character, with the weapon of that name in its new state."""
+        if self.ride and self.has_mounted(weapon):
+            mounted = tuple(weapon if each.name == weapon.name else each for each in self.ride.weapons)
+            return self.but(ride=self.ride.but(weapons=mounted))
         return self.but(weapons=tuple(weapon if held.name == weapon.name else held for held in self.weapons))
 
 

@@ -8,12 +8,14 @@ from rules.d100.attack.procedure import attack
 from rules.d100.attack.to_hit import attack_trial
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Profile
+from rules.d100.character.vehicle import Facing
 from rules.d100.character.weapon import BARE_HANDS, Weapon
 from rules.d100.checks.opposed import contest, winner
 from rules.d100.checks.trial import Trial, best_trial, prepare, take_test
 from rules.d100.effects.in_play import immunity
 from rules.d100.harm.conditions import inflict
 from rules.d100.ruleset import Ruleset
+from rules.d100.vehicles.ramming import Ram, ram_home, ram_trial, why_cannot_ram
 from rules.dice import D100
 from rules.questions import Option, Procedure, choose, write
 from rules.record import Record
@@ -23,6 +25,7 @@ from rules.story import Line, Term, Tone
 class Move(StrEnum):
     CHARGE = "charge"
     TACKLE = "tackle"
+    RAM = "ram"
     INTIMIDATE = "intimidate"
     SHOOT = "shoot"
     OTHER = "other"
@@ -32,6 +35,16 @@ class Catch(Record, frozen=True):
     rules: Ruleset
     pursuer: Profile
     quarry: Profile
+    pursuers_vehicle: Profile | None = None  # which may be the pursuer itself
+    quarrys_vehicle: Profile | None = None
+
+    @property
+    def ram(self) -> Ram | None:
+        """From behind, if the pursuer has something to ram with."""
+        vehicle = self.pursuers_vehicle
+        if vehicle is None or why_cannot_ram(self.rules, vehicle):
+            return None
+        return Ram(self.rules, self.pursuer, vehicle, self.quarrys_vehicle or self.quarry, Facing.REAR)
 
     @property
     def counting(self) -> Ruleset:
@@ -44,10 +57,11 @@ class Caught(Record, frozen=True):
     pursuer: Profile
     quarry: Profile
     surrendered: bool = False
+    rammed: tuple[Profile, ...] = ()  # the rammer, and what it went for
 
     @property
     def comes_to_blows(self) -> bool:
-        return self.move in {Move.CHARGE, Move.TACKLE, Move.SHOOT} and self.quarry.targetable
+        return self.move in {Move.CHARGE, Move.TACKLE, Move.RAM, Move.SHOOT} and self.quarry.targetable
 
 
 def catch(setup: Catch) -> Procedure[Caught]:
@@ -57,16 +71,22 @@ def catch(setup: Catch) -> Procedure[Caught]:
         rules, pursuer, ("athletics", "ws"), [Term("tackle", setup.rules.numbers.chase_rush, "chase_endings")]
     )
     threat = prepare(rules, pursuer, "intimidate")
+    closing = []
+    if ram := setup.ram:
+        closing = [Option(Move.RAM, "Ram", "from behind", D100, ram_trial(ram).sum)]
+    elif not (setup.pursuers_vehicle or setup.quarrys_vehicle or quarry.ride):
+        charge = attack_trial(_charge(setup, blades[0]))
+        closing = [
+            Option(Move.CHARGE, "Charge", "and knock them down", D100, charge.sum),
+            Option(Move.TACKLE, "Tackle", "into a grapple", D100, tackle.sum),
+        ]
     options = [
-        Option(
-            Move.CHARGE, "Charge", "and knock them down", D100, attack_trial(_charge(setup, blades[0])).sum
-        ),
-        Option(Move.TACKLE, "Tackle", "into a grapple", D100, tackle.sum),
+        *closing,
         Option(Move.INTIMIDATE, "Make them give up", "against Willpower", D100, threat.sum),
         Option(Move.SHOOT, "Shoot or throw", "at short range", closes=True),
         Option(Move.OTHER, "Something else", "as a note"),
     ]
-    unarmed = all(weapon.melee for weapon in pursuer.weapons)
+    unarmed = all(weapon.melee for weapon in pursuer.arms)
     barred = {Move.SHOOT.value: f"{pursuer} has nothing to shoot or throw."} if unarmed else {}
     offered = (option for option in options if option.key not in barred)
     move = Move(
@@ -85,6 +105,12 @@ def catch(setup: Catch) -> Procedure[Caught]:
                 _charge(setup, next(each for each in blades if each.name == name)), alone=False
             )
             return Caught(move, blow.attacker, (yield from _knock_down(setup.rules, blow.target)))
+        case Move.RAM:
+            assert ram
+            after = yield from ram_home(ram)
+            pursuer = after.vehicle if pursuer.vehicle else after.driver
+            quarry = quarry if quarry.ride else after.target
+            return Caught(move, pursuer, quarry, rammed=(after.vehicle, after.target))
         case Move.TACKLE:
             return (yield from _tackle(setup, tackle))
         case Move.INTIMIDATE:

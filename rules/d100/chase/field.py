@@ -11,13 +11,13 @@ from rules.d100.character.bonuses import movement
 from rules.d100.character.profile import Profile
 from rules.d100.checks.trial import Trial, best_trial
 from rules.d100.ruleset import Ruleset
+from rules.d100.vehicles.driving import DRIVING, driving_trial
 from rules.ids import Key
 from rules.record import Record
 from rules.story import Line, Picture, Term, Tone
 
 Modifier = Annotated[int, Meta(ge=-100, le=100)]
 MOST_POINTS = 10
-DRIVING = ("operate (surface)", "operate")
 
 
 class Baseline(StrEnum):
@@ -55,8 +55,21 @@ class Runner(Record, frozen=True):
     def id(self) -> str:
         return self.who.id
 
+    @property
+    def on_wheels(self) -> bool:
+        return self.gait.drives or self.who.driving or bool(self.who.vehicle)
+
     def trial(self, rules: Ruleset, tests: Iterable[str], modifiers: Iterable[Term] = ()) -> Trial:
         """The best of these tests. A driver tests Operate where a runner would use their legs."""
+        if self.who.vehicle or self.who.driving:
+            terms = list(modifiers)
+            each = (
+                driving_trial(rules, self.who, terms)
+                if test in set(Baseline)
+                else best_trial(rules, self.who, [test], terms)
+                for test in tests
+            )
+            return max(each, key=lambda trial: trial.sum.total)
         legs = set(Baseline) if self.gait.drives else set()
         names = [name for test in tests for name in (DRIVING if test in legs else (test,))]
         return best_trial(rules, self.who, names, modifiers)
@@ -177,7 +190,10 @@ def gap(course: Course, pursuit: Pursuit) -> int:
     return max(1, min(WIDEST_GAP - 1, OPENING_GAP + round(lead)))
 
 
-def standing(course: Course, pursuit: Pursuit, pursuer: str, quarry: str) -> Line:
+def standing(
+    course: Course, pursuit: Pursuit, pursuer: str, quarry: str, wheels: tuple[bool, bool] = (False, False)
+) -> Line:
+    """`wheels` says which of the two is drawn as a vehicle."""
     lead = pursuit.quarry_points - pursuit.pursuer_points
     if not pursuit.live:
         text = _ENDINGS[pursuit.ending].format(pursuer=pursuer, quarry=quarry)
@@ -193,5 +209,7 @@ def standing(course: Course, pursuit: Pursuit, pursuer: str, quarry: str) -> Lin
         [at < points for at in range(course.points)]
         for points in (pursuit.pursuer_points, pursuit.quarry_points)
     ]
-    track = {"gap": gap(course, pursuit), "tallies": tallies}
+    track = {"gap": gap(course, pursuit), "tallies": tallies} | (
+        {"wheels": list(wheels)} if any(wheels) else {}
+    )
     return Line(text, Tone.PLAIN if pursuit.live else Tone.GRAVE, picture=Picture("track", track))

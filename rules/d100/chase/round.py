@@ -87,9 +87,9 @@ def chase_round(field: Field) -> Procedure[RoundOutcome]:
     decided = decide(pursuits, {each.pursuer: ending_of(field.course, each) for each in pursuits})
     for before, after in zip(field.pursuits, decided, strict=True):
         if before.live:
-            yield standing(
-                field.course, after, *(str(field.runner(key).who) for key in (after.pursuer, after.quarry))
-            )
+            behind, ahead = field.runner(after.pursuer), field.runner(after.quarry)
+            wheels = behind.on_wheels, ahead.on_wheels
+            yield standing(field.course, after, str(behind.who), str(ahead.who), wheels)
     spenders = (effort.who for effort in rolled if effort.who.fate != field.runner(effort.who.id).who.fate)
     return RoundOutcome(decided, efforts, tuple(spenders), helps)
 

@@ -154,6 +154,8 @@ def effects_of(rules: Ruleset, who: Profile) -> Effects:
     """Their talents, traits, gear and conditions, and the campaign's house rules."""
     perks, states = tuple(who.perks.items()), (*who.conditions, *who.own_conditions)
     traits = (*who.traits, f"Daemonic ({who.daemonic})") if who.daemonic else who.traits
+    if who.vehicle or who.ride:
+        traits = (*traits, "Vehicle" if who.vehicle else "Aboard")
     return _of_a_character(rules.in_force, who.talents, traits, perks, who.gear, states)
 
 

@@ -3,9 +3,11 @@
 from rules.d100.character.body import Location
 from rules.d100.character.conditions import Condition
 from rules.d100.character.weapon import DamageType
-from rules.record import Record
+from rules.record import Record, Refused
+from rules.story import VEIL_MARKS
 
 HIGHEST_LEVEL = 10
+LONGEST_EFFECT = 500
 PRONE, BLEEDS, BLINDED, OUT = Condition.PRONE, Condition.BLOOD_LOSS, Condition.BLINDED, Condition.UNCONSCIOUS
 
 
@@ -16,6 +18,14 @@ class CriticalEffect(Record, frozen=True):
     conditions: tuple[Condition, ...] = ()
     injury: str = ""  # a lasting one; {at} is the location
     kills: bool = False
+
+
+def split_row(written: str) -> tuple[str, str]:
+    """A GM's row, as its words and its mechanics."""
+    if len(written) > LONGEST_EFFECT or set(written) & set(VEIL_MARKS):
+        raise Refused(f"An effect is at most {LONGEST_EFFECT} characters of ordinary text.")
+    text, _, mechanics = written.partition("|")
+    return text, mechanics
 
 
 _KILLS_AT = {

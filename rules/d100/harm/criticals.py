@@ -1,32 +1,35 @@
 """Critical effects: reading those that a GM writes, looking one up, and applying its mechanics."""
 
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from rules.d100.character.body import Location
 from rules.d100.character.conditions import BY_HAND, Condition
 from rules.d100.character.profile import Postponed, Profile, plain
+from rules.d100.character.vehicle import Facing
 from rules.d100.character.weapon import DamageType
 from rules.d100.effects.effect import Effect
 from rules.d100.effects.in_play import effects_of
 from rules.d100.harm.conditions import avert, postpone
-from rules.d100.harm.critical_table import HIGHEST_LEVEL, CriticalEffect, stock_effect
+from rules.d100.harm.critical_table import HIGHEST_LEVEL, CriticalEffect, split_row, stock_effect
 from rules.d100.harm.fatigue import tire
 from rules.d100.ruleset import Ruleset
+from rules.d100.vehicles.criticals import break_down
+from rules.d100.vehicles.parts import part_struck
 from rules.dice import Formula
 from rules.questions import THE_GM, Option, Procedure, Someone, roll, tick
 from rules.record import Refused
 from rules.roll_table import read_rows
-from rules.story import VEIL_MARKS, Line, Tone, counted, first_allowed
+from rules.story import Line, Tone, counted, first_allowed
 
 if TYPE_CHECKING:
     from rules.d100.attack.declaration import Shot
 
-LONGEST_EFFECT = 500
 _CONDITIONS = {plain(each): each for each in BY_HAND if each is not Condition.STUNNED}
 
 
-def row_key(damage_type: DamageType, part: str, level: int) -> str:
+def row_key(damage_type: str, part: str, level: int) -> str:
     return f"{damage_type} {part} {level}"
 
 
@@ -37,9 +40,7 @@ def effect_of(rules: Ruleset, damage_type: DamageType, location: Location, level
 
 
 def read_effect(written: str) -> CriticalEffect:
-    if len(written) > LONGEST_EFFECT or set(written) & set(VEIL_MARKS):
-        raise Refused(f"An effect is at most {LONGEST_EFFECT} characters of ordinary text.")
-    text, _, mechanics = written.partition("|")
+    text, mechanics = split_row(written)
     mechanics, *injury = re.split(r"\binjury\b:?", mechanics, maxsplit=1, flags=re.IGNORECASE)
     effect = CriticalEffect(text.strip(), injury="".join(injury).strip()[:80])
     for word in filter(None, (each.strip().lower() for each in mechanics.split(","))):
@@ -71,13 +72,13 @@ def write_effect(effect: CriticalEffect) -> str:
     return " | ".join(filter(None, (effect.text, ", ".join(filter(None, mechanics)))))
 
 
-def read_table(text: str) -> dict[int, str]:
+def read_table(text: str, read_row: Callable[[str], object] = read_effect) -> dict[int, str]:
     """A pasted table, by level. A row may cover several: `8-10`, or `8+`."""
     levels: dict[int, str] = {}
     for row in read_rows(text):
         if not 1 <= row.low <= HIGHEST_LEVEL:
             raise Refused(f"Critical levels run from 1 to {HIGHEST_LEVEL}, not {row.low}.")
-        read_effect(row.text)
+        read_row(row.text)
         levels |= dict.fromkeys(range(row.low, min(row.high, HIGHEST_LEVEL) + 1), row.text)
     return levels
 
@@ -103,6 +104,9 @@ def critical_effect(
     shot: "Shot | None" = None,
 ) -> Procedure[Profile]:
     """Suffer the effect of that level. `roller` throws any dice that it needs."""
+    if who.vehicle:
+        part, facing = part_struck(rules, who, location), shot.attack.facing if shot else Facing.FRONT
+        return (yield from break_down(rules, who, part, level, roller, facing))
     level = min(level, HIGHEST_LEVEL)
     heading = f"{damage_type.capitalize()} critical {level}, {location.label}."
     effect = effect_of(rules, damage_type, location, level)

@@ -26,6 +26,8 @@ def toughness_terms(
     rules: Ruleset, who: Profile, *, weapon: bool = True, attack: "Attack | None" = None
 ) -> list[Term]:
     """Base TB, Unnatural Toughness and effects. Under the house rule, base TB does not stop a weapon."""
+    if who.vehicle:
+        return []
     base, whole = base_bonus(who, Characteristic.T), bonus(rules, who, Characteristic.T)
     raised = score_in_play(rules, who, Characteristic.T) // 10
     adding = effects_of(rules, who).at(Effect.toughness)
@@ -107,7 +109,7 @@ def is_brittle(rules: Ruleset, who: Profile) -> bool:
 
     So does the last of a unit of Troops, with that rule or without.
     """
-    return who.kind is Kind.TROOP and (rules.uses(Switch.TROOPS) or bool(who.comrades))
+    return who.kind is Kind.TROOP and not who.vehicle and (rules.uses(Switch.TROOPS) or bool(who.comrades))
 
 
 def lose_comrade(who: Profile, number: int) -> Procedure[Profile]:
@@ -178,11 +180,15 @@ def damage_taken(who: Profile) -> int:
     return sum(each.damage for each in who.pool)
 
 
+def _what_is_left(who: Profile) -> str:
+    return f"{who.wounds_left} of {who.full_wounds} {'Integrity' if who.vehicle else 'Wounds'} left"
+
+
 def toll(before: Profile, after: Profile) -> Line:
     """Where harm has left someone: numbers for those who may know them, and a word for the rest."""
     lost = damage_taken(after) + after.critical - damage_taken(before) - before.critical
     critical = f", and {after.critical} critical damage" if after.critical else ""
-    state = f"{after.wounds_left} of {after.full_wounds} Wounds left{critical}"
+    state = f"{_what_is_left(after)}{critical}"
     tone = Tone.BAD if lost else Tone.PLAIN
     exact = f"{after} takes {counted(lost, 'wound')}: {state}." if lost else f"{after} takes no wounds."
     if after.horde and lost:
@@ -207,7 +213,7 @@ def heal(who: Profile, wounds: int, *, mends_critical: bool = True) -> Procedure
             healed += mended
     if not (who.critical or any(each.damage for each in who.pool if not each.dead)):
         who = who.but(convalescence=Convalescence())
-    text = f"{who} heals {counted(healed, 'wound')}: {who.wounds_left} of {who.full_wounds} Wounds left."
+    text = f"{who} heals {counted(healed, 'wound')}: {_what_is_left(who)}."
     if who.horde:
         text = f"{who} regains {healed} Magnitude: {who.magnitude} of {who.full_wounds}."
     yield first_allowed(

@@ -60,6 +60,8 @@ def check_known(attack: Attack, *, begun: bool = False, one_blow: bool = False) 
         raise NotKnown(unknown)
     if attack.target.horde:
         raise NotKnown("an attack on a Horde")
+    if attack.target.vehicle:
+        raise NotKnown("an attack on a vehicle")
     sides = (attack.effects, _KNOWN_OF_AN_ATTACKER), (attack.target_effects, _KNOWN_OF_A_TARGET)
     for effects, known in sides:
         for step, overriding in effects.by_step.items():

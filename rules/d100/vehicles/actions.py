@@ -242,5 +242,6 @@ VEHICLE_ACTIONS = (
 
 def vehicle_actions(who: Profile) -> list[ReadyAction]:
     """Those to offer a vehicle, its driver or a passenger."""
-    keys = {"drive", "drive-fast", "evade", "floor-it", "ram"} if who.vehicle or who.driving else set()
+    moves = () if who.position else ("drive", "drive-fast")
+    keys = (*moves, "evade", "floor-it", "ram") if who.vehicle or who.driving else ()
     return [each for each in VEHICLE_ACTIONS if each.key in keys or (who.aboard and each.key == "get-out")]

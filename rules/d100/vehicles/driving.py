@@ -75,7 +75,9 @@ def can_jink(who: Profile, this_round: int) -> bool:
 
 
 def driven(who: Profile, metres: float, this_round: int) -> Profile:
-    """A vehicle or its driver, after a plain move. Evading or flooring it in the same round outranks that."""
+    """A vehicle or its driver, after a plain move. Evading or flooring it outranks that."""
+    if not (who.vehicle or who.driving):
+        return who
     tactical, last = (
         (who.ride.speed, who.ride.motion) if who.ride and who.driving else (speed(who), who.motion)
     )

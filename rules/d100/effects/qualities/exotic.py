@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from rules.d100.attack.declaration import Attack, Band, Circumstance, Exchange, Shot
-from rules.d100.character.body import worn_at
+from rules.d100.character.body import Location, worn_at
 from rules.d100.character.bonuses import bonus
 from rules.d100.character.profile import Characteristic, Profile, plain
 from rules.d100.character.weapon import DamageType
@@ -15,6 +15,7 @@ from rules.d100.effects.traits.attacks import WarpWeapons, is_natural
 from rules.d100.harm.fate import face_death
 from rules.d100.harm.wounds import toll, wound
 from rules.d100.ruleset import EffectKind
+from rules.d100.vehicles.parts import MOTIVE
 from rules.dice import D10, D100, Dice
 from rules.questions import NO, YES, Option, Procedure, agree, overrule, roll, settled
 from rules.record import Refused
@@ -141,7 +142,13 @@ class Corrosive(Quality):
 
 
 class Graviton(Quality):
-    """The armour at the place that is hit is added to the damage."""
+    """The armour at the place that is hit is added to the damage. It strikes a vehicle's motive systems."""
+
+    def idle(self, attack: Attack) -> bool:
+        return not attack.target.vehicle
+
+    def hit_location(self, shot: Shot, location: Location) -> Procedure[Location]:
+        return settled(MOTIVE if shot.attack.target.vehicle else location)
 
     def damage_at(self, shot: Shot, target: Profile, armour: int) -> Iterator[Term]:
         yield self.term(armour)

@@ -6,10 +6,12 @@ from rules.d100.attack.declaration import Aim, Attack, Band, Mode, Shot
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.character.weapon import Weapon, WeaponClass
-from rules.d100.checks.trial import resist
+from rules.d100.checks.trial import resist, roll_test
 from rules.d100.effects.effect import Pool, TabledQuality
 from rules.d100.effects.in_play import effects_with
 from rules.d100.harm.conditions import inflict
+from rules.d100.vehicles.driving import driving_trial
+from rules.d100.vehicles.parts import plating
 from rules.questions import Procedure
 from rules.record import Refused
 from rules.story import Line, Term, Tone
@@ -149,7 +151,7 @@ class Spray(TabledQuality):
 
 
 class Flame(TabledQuality):
-    """Whoever is hit tests Agility, or catches fire."""
+    """Whoever is hit tests Agility, or catches fire. A vehicle's driver tests Operate, plus its armour."""
 
     catches_several = True
 
@@ -164,7 +166,12 @@ class Flame(TabledQuality):
     def afflict(self, shot: Shot, target: Profile, wounds: int) -> Procedure[Profile]:
         if Condition.ON_FIRE in target.conditions:
             return target
-        if target.can_act and not target.helpless:
+        if target.vehicle:
+            rules, armour = shot.attack.rules, Term("armour", plating(target, shot.attack.facing), "vehicles")
+            trial = driving_trial(rules, target, [armour]).but(label="Operate against Flame")
+            if (yield from roll_test(rules, target, trial, "flame")).success:
+                return target
+        elif target.can_act and not target.helpless:
             threat = Term("Flame", 0, "qualities")
             result, target = yield from resist(
                 shot.attack.rules, target, Characteristic.AG, threat, "flame", shot

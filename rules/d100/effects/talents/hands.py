@@ -112,6 +112,8 @@ class WeaponTraining(Talent):
         """The first speaks for all."""
         if not attack.weapon.group or self is not attack.effects.find(WeaponTraining):
             return False
+        if attack.attacker.has_mounted(attack.weapon):
+            return False
         trainings = (each for each in attack.effects.all if isinstance(each, WeaponTraining))
         return not any(each.teaches(attack.weapon) for each in trainings)
 

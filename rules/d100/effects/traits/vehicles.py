@@ -73,7 +73,7 @@ class Aboard(Trait):
     def to_hit(self, attack: Attack) -> Iterator[Term]:
         if not (ride := attack.attacker.ride):
             return
-        if ride.shelter is Shelter.ENCLOSED and all(each.name != attack.weapon.name for each in ride.weapons):
+        if ride.shelter is Shelter.ENCLOSED and not attack.attacker.has_mounted(attack.weapon):
             raise Refused(f"{attack.attacker} is shut inside {ride.name}, and can use only its weapons.")
         if ride.motion and ride.motion.round == attack.round and not attack.weapon.melee:
             yield Term(f"vehicle {ride.motion.label}", ride.motion.from_it, RULE)
