@@ -76,6 +76,8 @@ def slaughter(shot: Shot, horde: Profile, hits: list[Hit]) -> Procedure[tuple[li
     """What effects add once the hits have landed. It is counted with the last of them."""
     attack, lost = shot.attack, sum(hit.wounds for hit in hits)
     shot = shot.but(landed=tuple(hits))
+    for each in attack.target_effects.at(Effect.wounded) if lost else ():
+        horde = each.wounded(attack.rules, horde)
     more = attack.effects.changes(
         Effect.magnitude_dealt, lost, lambda each, now: each.magnitude_dealt(shot, now)
     )

@@ -57,7 +57,8 @@ def _sum_up(outcomes: Sequence[AttackOutcome]) -> Line:
     target, hits = outcomes[-1].target, [hit for each in outcomes for hit in each.hits]
     struck = f"In all, {target} takes {counted(len(hits), 'hit')} from {counted(len(outcomes), 'attack')}"
     told = Line(f"{struck}.", audience=target.witnesses)
-    wounds = counted(sum(hit.wounds for hit in hits), "wound")
+    lost = sum(hit.wounds for hit in hits)
+    wounds = f"{lost} Magnitude" if target.horde else counted(lost, "wound")
     return first_allowed(Line(f"{struck}, for {wounds}.", audience=target.confidants), told) if hits else told
 
 

@@ -127,8 +127,9 @@ class WarpInstability(Trait):
         result, who = yield from take_test_for(self, rules, who, Characteristic.WP, kind="instability")
         if result.success:
             return who
-        faded = who.but(damage=max(who.damage, min(who.wounds, who.damage + 1 + result.degrees)))
-        if faded.damage < faded.wounds:
+        whole = who.full_wounds if who.horde else who.wounds
+        faded = who.but(damage=max(who.damage, min(whole, who.damage + 1 + result.degrees)))
+        if faded.damage < whole:
             yield toll(who, faded)
             return faded
         yield Line(f"{who} is cast back into the warp.", Tone.GRAVE, audience=who.witnesses)

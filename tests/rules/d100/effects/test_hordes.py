@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from rules.d100.actions.upkeep import start_turn
+from rules.d100.actions.upkeep import end_turn, start_turn
 from rules.d100.attack.declaration import blows_of
 from rules.d100.attack.spending import attack_warnings
 from rules.d100.character.conditions import Condition
@@ -223,3 +223,10 @@ def test_a_blast_hits_both_and_any_other_roll_only_the_pc():
     )
     assert (blast.target.damage, blast.target.comrade_state) == (2, "dead")
     assert (shot.target.damage, shot.target.comrade_state) == (2, "wounded")
+
+
+def test_warp_instability_takes_magnitude_and_not_a_members_wounds():
+    hurt = (
+        fires(pc(), gun("7"), at=mob(40, "Warp Instability", damage=20), under=DW).rolling(attack=40).target
+    )
+    assert play(end_turn(DW, hurt, 1), dealt_harm=False, instability=55).outcome.magnitude == 19 - 1 - 2
