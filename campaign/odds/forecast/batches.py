@@ -3,6 +3,7 @@
 import hashlib
 import time
 from collections.abc import Callable
+from functools import lru_cache
 from random import Random
 
 import msgspec
@@ -11,7 +12,7 @@ from django.core import signing
 from rules.d100.forecast.bout import Bout, Totals, play_round
 from rules.d100.forecast.grid import Threat, pairings, threat
 from rules.d100.forecast.scene import Scene
-from rules.d100.forecast.tactics import Ranking, Tactics
+from rules.d100.forecast.tactics import Tactics
 from rules.odds.sampling import Sampler
 from rules.record import Record
 
@@ -38,7 +39,6 @@ class Work(Record, frozen=True):
     fingerprint: str
     threats: tuple[Threat, ...] = ()
     totals: Totals = Totals()
-    rankings: dict[str, Ranking] = {}
     bout: Bout = Bout()  # the fight that the last batch ended in the middle of
 
     def signed(self) -> str:
@@ -59,7 +59,7 @@ def carried(signed: str, fingerprint: str) -> Work | None:
 
 def advance(order: Order, work: Work) -> Work:
     """One batch: at least a cell of the grid and a round of a fight, and more while there is time."""
-    began, tactics = time.perf_counter(), Tactics(order.scene, work.rankings)
+    began, tactics = time.perf_counter(), _tactics(msgspec.json.encode(order.scene, order="deterministic"))
 
     def spent() -> float:
         """1 is all of it."""
@@ -78,7 +78,13 @@ def advance(order: Order, work: Work) -> Work:
             totals, bout = totals.counting(order.scene, bout, verdict), Bout()
         if spent() > (1 if verdict else OVERRUN):
             break
-    return work.but(threats=tuple(threats), totals=totals, rankings=tactics.known, bout=bout)
+    return work.but(threats=tuple(threats), totals=totals, bout=bout)
+
+
+@lru_cache(maxsize=4)
+def _tactics(scene: bytes) -> Tactics:
+    """Kept by the scene's content, so that the next batch need not work them out again."""
+    return Tactics(msgspec.json.decode(scene, type=Scene))
 
 
 def _luck(*seed: object) -> Callable[[], float]:

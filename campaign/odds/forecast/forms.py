@@ -9,11 +9,12 @@ from campaign.campaigns.models import Campaign
 from campaign.characters.roster import party
 from campaign.encounters.firefight.combatants import free_pcs
 from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.firefight.their_turn import scene_of
 from campaign.odds.forecast.batches import Order
 from campaign.play.planning import offer
 from rules.d100.attack.declaration import Band
 from rules.d100.character.profile import Profile, Side
-from rules.d100.forecast.scene import Gap, Place, Policy, Scene
+from rules.d100.forecast.scene import Gap, Place, Policy
 
 AS_IT_STANDS = "kept"
 FIGHTS = (200, 1000, 5000)
@@ -45,9 +46,10 @@ class ForecastForm(forms.Form):
         rows = [row for row in party(campaign) if row.profile.targetable]
         self.party = {str(row.pk): row.profile for row in rows}
         free = set() if running else set(free_pcs(campaign).values_list("pk", flat=True))
+        placed = running or fight.state.board is not None
         usual: dict[str, Any] = {
             "policy": Policy.USUAL.value,
-            "range": AS_IT_STANDS if running else Band.NORMAL.value,
+            "range": AS_IT_STANDS if placed else Band.NORMAL.value,
             "fights": FIGHTS[1],
             "seed": 1,
         }
@@ -57,7 +59,7 @@ class ForecastForm(forms.Form):
             pcs = [str(row.pk) for row in coming] or list(self.party)
         super().__init__(usual | query.dict() | {"pcs": pcs, "ticked": "1"}, label_suffix="")
         bands = [(band.value, band.label.removesuffix(" range").capitalize()) for band in Band]
-        offer(self, "range", [(AS_IT_STANDS, "As it stands"), *bands] if running else bands)
+        offer(self, "range", [(AS_IT_STANDS, "As it stands"), *bands] if placed else bands)
         offer(self, "pcs", [(key, who.name) for key, who in self.party.items()])
 
     def order(self) -> Order:
@@ -66,22 +68,10 @@ class ForecastForm(forms.Form):
         pcs = [who for key, who in self.party.items() if key in asked["pcs"]]
         fighting = (who for who in fight.combatants.values() if who.allegiance is not Side.NEUTRAL)
         npcs = [who for who in fighting if not who.is_pc and who.targetable]
-        scene = Scene(
-            self.campaign.ruleset,
-            (*pcs, *npcs),
-            self._places([*pcs, *npcs]),
-            Policy(asked["policy"]),
-            round=fight.turn.round,
-        )
-        if asked["range"] == AS_IT_STANDS:
-            friends = (who for who in scene.cast if who.with_the_party)
-            gaps = {
-                one.id: {npc.id: self._gap(one, npc) for npc in npcs if one.is_against(npc)}
-                for one in friends
-            }
-            scene = scene.but(gaps=gaps)
-        else:
-            scene = scene.but(gap=Gap(Band(asked["range"])))
+        scene = scene_of(fight.rules_under(self.campaign.ruleset), fight, [*pcs, *npcs])
+        scene = scene.but(places=self._places([*pcs, *npcs]), policy=Policy(asked["policy"]))
+        if asked["range"] != AS_IT_STANDS:
+            scene = scene.but(board=None, gaps={}, gap=Gap(Band(asked["range"])))
         scene.check()
         return Order(scene, asked["seed"], asked["fights"])
 
@@ -96,9 +86,3 @@ class ForecastForm(forms.Form):
             for key, ids in members.items()
             if ids
         )
-
-    def _gap(self, pc: Profile, npc: Profile) -> Gap:
-        kept = self.fight.range_between(pc.id, npc.id)
-        point_blank = self.campaign.ruleset.numbers.point_blank_metres
-        touching = kept.distance is not None and kept.distance <= point_blank
-        return Gap(Band.POINT_BLANK if touching else kept.band, kept.distance)

@@ -2,24 +2,22 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from enum import StrEnum
 from typing import TypeVar
 
-from rules.d100.actions.catalogue import READY_ACTIONS
 from rules.d100.actions.initiative import Entrant, Initiative, precedence, roll_initiative
-from rules.d100.actions.recovery import stand
-from rules.d100.actions.scene import Scene as Occasion
-from rules.d100.actions.upkeep import begin_turn, due_at_end, due_at_start, end_round, end_turn, start_turn
-from rules.d100.attack.declaration import Attack
+from rules.d100.actions.upkeep import begin_turn, due_at_end, end_round, end_turn, start_turn
 from rules.d100.attack.procedure import attack
-from rules.d100.attack.squad import form_teams
+from rules.d100.board.layout import Board
 from rules.d100.character.comrades import orphans
-from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Profile
 from rules.d100.character.uses import ATTACK
+from rules.d100.effects.effect import Effect
+from rules.d100.effects.in_play import effects_of
 from rules.d100.forecast.scene import MOST_ROUNDS, Place, Scene, standing
-from rules.d100.forecast.tactics import CHOICES, Tactics, declare
-from rules.d100.harm.by_hand import Adjustment, What, adjust
+from rules.d100.forecast.tactics import CHOICES, Tactics
+from rules.d100.forecast.turn import Intent, attack_of, get_ready
 from rules.odds.answer import Odds
 from rules.odds.distribution import tally
 from rules.odds.sampling import Sampler
@@ -66,6 +64,7 @@ class _Round:
         self.tactics, self.scene, self.rules = tactics, tactics.scene, tactics.scene.played_by
         self.bout, self.luck, self.source = bout, luck, Sampler(luck).source(CHOICES)
         self.number = max(1, self.scene.round) + bout.rounds
+        self.board = self.scene.board or Board()
         self.people: dict[str, Profile] = {}
         self.up: dict[bool, dict[str, Profile]] = {True: {}, False: {}}  # by whether they are with the party
         self.fell = set(bout.fell)
@@ -94,7 +93,9 @@ class _Round:
             self.up[who.with_the_party].pop(who.id, None)
             self.fell.add(who.id)
             if who.comrades:
-                alone = (each for each in orphans(who) if each.id not in self.people)
+                alone = (
+                    each.but(position=who.position) for each in orphans(who) if each.id not in self.people
+                )
                 self._keep(*(each.but(reacts=self.scene.at_their_best[each.id].reacts) for each in alone))
 
     def _with_orphans(self, place: Place) -> Place:
@@ -114,74 +115,52 @@ class _Round:
         return [place for _, place in sorted(ranked, key=lambda each: each[0])]
 
     def _turn(self, place: Place) -> None:
-        self._keep(*(begin_turn(who) for key in place.members if (who := self.people[key]).conditions))
-        for key in place.members:
-            if due_at_start(self.rules, self.people[key], self.number):
-                self._keep(self._play(start_turn(self.rules, self.people[key], self.number)))
+        members = [key for key in place.members if self.people[key].targetable]
+        for key in members:
+            if (who := begin_turn(self.people[key])) is not self.people[key]:
+                self._keep(who)
+            if effects_of(self.rules, who).at(Effect.start_turn):
+                self._keep(self._play(start_turn(self.rules, who, self.number)))
         waiting = [
-            key
-            for key in place.members
-            if (who := self.people[key]).can_act and not who.used(ATTACK, self.number)
+            key for key in members if (who := self.people[key]).can_act and not who.used(ATTACK, self.number)
         ]
         while waiting and all(self.up.values()):
             who, *squad = (self.people[key] for key in waiting)
             helpers = self._act(who, squad)
-            waiting = [each.id for each in squad if each.id not in helpers]
-        for key in place.members:
+            waiting = [key for key in waiting[1:] if key not in helpers and self.people[key].can_act]
+        for key in members:
             if due_at_end(self.rules, who := self.people[key]) and all(self.up.values()):
                 self._keep(self._play(end_turn(self.rules, who, self.number)))
 
-    def _act(self, who: Profile, squad: list[Profile]) -> list[str]:
-        """Attack, or else spend the turn readying the weapon. Returns the ids of those who helped."""
-        if Condition.SNARED in who.conditions:
-            self._try("unsnare", who)
-            return []
-        if Condition.PINNED in who.conditions:
-            who = self._try("unpin", who)
-        if Condition.PRONE in who.conditions:
-            self._keep(who := stand(who))
-        target = self._target(who)
-        in_reach = self.number >= self.scene.gap_between(who, target).blades_from
-        for held, mode in self.tactics.ranked(who, target):
-            weapons = [who.weapon(name) for name in held]
-            if any((each.melee and not in_reach) or self.number <= each.recharges_in for each in weapons):
-                continue
-            if weapon := next(
-                (each for each in weapons if each.jammed or (each.clip and each.ammo == 0)), None
-            ):
-                change = Adjustment(What.CLEAR_JAM if weapon.jammed else What.RELOAD, weapon=weapon.name)
-                try:
-                    self._keep(self._play(adjust(self.rules, who, change)))
-                except Refused:  # not every weapon can be reloaded in a fight
-                    continue
-                break
-            if all(each.ammo != 0 for each in weapons):
-                return self._attack(declare(self.scene, who, held, mode, target), squad)
-        return []
+    def _act(self, who: Profile, squad: list[Profile]) -> tuple[str, ...]:
+        """Returns the ids of those who helped."""
+        foes, number = self.up[not who.with_the_party].values(), self.number
+        intent = self.tactics.intent(who, foes, squad, number, self.attacked, self.luck)
+        if intent.chore or intent.way.pace or who.conditions:
+            self._keep(*self._play(get_ready(self.rules, self.board, intent, self.people, number)))
+        if intent.attacks and (
+            declared := attack_of(self.rules, intent, self.people, self._near(intent), number)
+        ):
+            with suppress(Refused):  # such as a shot from further off than they meant to get
+                outcome = self._play(attack(declared))
+                self._keep(outcome.attacker, outcome.target, *outcome.helpers, *outcome.caught)
+                self.attacked[intent.target] += 1
+        return intent.helpers
 
-    def _try(self, remedy: str, who: Profile) -> Profile:
-        self._keep(
-            *self._play(READY_ACTIONS[remedy].play(Occasion(rules=self.rules, actor=who, round=self.number)))
-        )
-        return self.people[who.id]
-
-    def _attack(self, declared: Attack, squad: list[Profile]) -> list[str]:
-        helpers = form_teams(self.rules, [declared.attacker, *squad], helping=True)[0][1:] if squad else []
-        outcome = self._play(attack(declared.but(helpers=tuple(helpers), round=self.number)))
-        self._keep(outcome.attacker, outcome.target, *outcome.helpers)
-        self.attacked[declared.target.id] += 1
-        return [each.id for each in helpers]
-
-    def _target(self, who: Profile) -> Profile:
-        """By the policy, and among equals by lot."""
-        enemies = list(self.up[not who.with_the_party].values())
-        if self.scene.policy.focuses(who):
-            scores = [each.wounds_left - each.critical for each in enemies]
-        else:
-            scores = [self.attacked[each.id] for each in enemies]
-        least = min(scores)
-        equals = [each for each, score in zip(enemies, scores, strict=True) if score == least]
-        return equals[int(self.luck() * len(equals))] if len(equals) > 1 else equals[0]
+    def _near(self, intent: Intent) -> list[Profile]:
+        """Those who might be in melee with the attacker or the target."""
+        most, near = self.scene.longest_reach, []
+        for who in (self.people[intent.who], self.people[intent.target]):
+            here = who.position
+            assert here
+            near += [
+                each
+                for each in self.up[not who.with_the_party].values()
+                if (there := each.position)
+                and abs(there.x - here.x) <= most
+                and abs(there.y - here.y) <= most
+            ]
+        return near
 
 
 # What many playings of a fight add up to. They are whole counts, so batches add up exactly.

@@ -2,7 +2,7 @@
 
 from rules.d100.character.profile import Profile
 from rules.d100.forecast.scene import Scene
-from rules.d100.forecast.tactics import CHOICES, Tactics, declare
+from rules.d100.forecast.tactics import CHOICES, Tactics
 from rules.d100.odds.attack import attack_odds
 from rules.odds.sampling import Sampler
 from rules.record import Record, Refused
@@ -26,11 +26,11 @@ def pairings(scene: Scene) -> list[tuple[Profile, Profile]]:
 
 def threat(tactics: Tactics, attacker: Profile, target: Profile, sampler: Sampler) -> Threat:
     """One attacker's favourite attack, unhelped, on a target who still has their reaction."""
-    for held, mode in tactics.ranked(attacker, target):
-        attack = declare(tactics.scene, attacker, held, mode, target)
+    for attack in tactics.favourites(attacker, target):
         try:
             odds = attack_odds(attack, CHOICES, sampler)
         except Refused as refusal:
             return Threat(unknown=str(refusal))
-        return Threat(odds.mean, odds.mean_margin, " and ".join(held), mode.label)
+        held = " and ".join(each.name for each in (attack.weapon, attack.off_hand) if each)
+        return Threat(odds.mean, odds.mean_margin, held, attack.mode.label)
     return Threat(unknown="No attack is allowed.")

@@ -2,10 +2,13 @@
 
 from enum import StrEnum
 from functools import cached_property
+from statistics import median_low
 
 import msgspec
 
-from rules.d100.attack.declaration import Band, clip_of
+from rules.d100.attack.declaration import Band, clip_of, holding
+from rules.d100.board.geometry import at, distance
+from rules.d100.board.layout import WIDEST, Board, radius
 from rules.d100.character.comrades import leader_id, unpooled
 from rules.d100.character.profile import Deployment, Exposure, Profile, Reacts
 from rules.d100.ruleset import Ruleset
@@ -13,6 +16,8 @@ from rules.record import Record, Refused
 
 MOST_PCS, MOST_NPCS, MOST_KINDS = 12, 60, 20
 MOST_ROUNDS = 30
+USUAL_RANGE = 30  # metres, for what a band means where nobody has a gun
+WELL_INSIDE = {Band.SHORT: 0.4, Band.NORMAL: 1, Band.LONG: 2.5, Band.EXTREME: 3.5}  # times a gun's range
 
 
 class Policy(StrEnum):
@@ -54,10 +59,10 @@ class Gap(Record, frozen=True):
     band: Band = Band.NORMAL
     distance: float | None = None
 
-    @property
-    def blades_from(self) -> int:
-        """The round in which melee can begin: the first at point blank, and one later for each band."""
-        return 1 + list(Band).index(self.band)
+    @classmethod
+    def of(cls, rules: Ruleset, band: Band, metres: float | None) -> "Gap":
+        touching = metres is not None and metres <= rules.numbers.point_blank_metres
+        return cls(Band.POINT_BLANK if touching else band, metres)
 
 
 class Scene(Record, frozen=True, dict=True):
@@ -68,6 +73,7 @@ class Scene(Record, frozen=True, dict=True):
     gap: Gap = Gap()
     gaps: dict[str, dict[str, Gap]] = {}  # where they differ from `gap`: by the party's ids, then the enemy's
     round: int = 0  # 0 is before initiative
+    board: Board | None = None  # with one, positions outrank gaps
 
     def check(self) -> None:
         pcs, npcs = len(self.pcs), len(self.cast) - len(self.pcs)
@@ -96,9 +102,53 @@ class Scene(Record, frozen=True, dict=True):
 
     @cached_property
     def opening(self) -> dict[str, Profile]:
-        """Everyone as the forecast starts, by id."""
-        ready = (_under_orders(who) for who in self.cast)
-        return {who.id: who if self.round else _between_fights(who) for who in ready}
+        """Everyone as the forecast starts, by id. With no board, the sides face each other in ranks."""
+        ready = [_under_orders(who) for who in self.cast]
+        if not self.round:
+            ready = [_between_fights(who).but(position=who.position, facing=who.facing) for who in ready]
+        if self.board:
+            placed = self.board.lined_up(ready)
+        else:
+            placed = self._facing_off([who.but(position=None) for who in ready])
+        return {who.id: who for who in (*ready, *placed)}
+
+    def _facing_off(self, everyone: list[Profile]) -> list[Profile]:
+        """Each stands as far back as their nearest enemy is."""
+        nearest = {
+            who.id: min(self.metres(self.gap_between(who, foe)) for foe in everyone if foe.is_against(who))
+            for who in everyone
+        }
+        ground, placed = Board(apart=min(nearest.values())), []
+        for who in ground.lined_up(everyone):
+            assert who.position
+            back = (nearest[who.id] - ground.apart) * (-1 if who.with_the_party else 1)
+            placed.append(who.but(position=ground.bounds.nearest(at(who.position.x + back, who.position.y))))
+        return placed
+
+    def metres(self, gap: Gap) -> float:
+        """A band is measured by the fight's middling gun."""
+        if gap.distance is not None:
+            return min(max(1, gap.distance), WIDEST / 2)
+        closest = self.rules.numbers.point_blank_metres
+        return min(
+            closest
+            if gap.band is Band.POINT_BLANK
+            else max(closest, self._middling_range * WELL_INSIDE[gap.band]),
+            WIDEST / 2,
+        )
+
+    @cached_property
+    def _middling_range(self) -> int:
+        longest = (
+            max((holding(self.rules, who, each).range for each in who.weapons if each.is_gun), default=0)
+            for who in self.cast
+        )
+        return median_low([metres for metres in longest if metres] or [USUAL_RANGE])
+
+    @cached_property
+    def longest_reach(self) -> float:
+        """Nobody is in melee with anyone further off than this."""
+        return 2 * max(map(radius, self.cast)) + 1
 
     @cached_property
     def at_their_best(self) -> dict[str, Profile]:
@@ -111,12 +161,18 @@ class Scene(Record, frozen=True, dict=True):
         """The enemies, with those who differ only in name, Wounds lost or rounds fired put together."""
         found: dict[bytes, list[Profile]] = {}
         for who in (self.at_their_best[each.id] for each in self.cast if not each.with_the_party):
-            gaps = [self.gap_between(each, who) for each in self.cast if each.with_the_party]
+            gaps = [
+                self.gap_between(each, who) for each in self.cast if each.with_the_party and not self.board
+            ]
             likeness = msgspec.json.encode((_nameless(who), gaps), order="deterministic")
             found.setdefault(likeness, []).append(who)
         return list(found.values())
 
     def gap_between(self, one: Profile, other: Profile) -> Gap:
+        if self.board:
+            here, there = (self.opening[leader_id(who.id)].position for who in (one, other))
+            assert here and there
+            return Gap(distance=distance(here, there))
         friend, enemy = (one, other) if one.with_the_party else (other, one)
         return self.gaps.get(leader_id(friend.id), {}).get(leader_id(enemy.id), self.gap)
 

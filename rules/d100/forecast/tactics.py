@@ -1,88 +1,304 @@
-"""Which weapon and mode a combatant likes best against an enemy, by a rule of thumb."""
+"""What a combatant does with a turn, by a rule of thumb: where to go, whom to attack, and with what.
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+The forecast plays every turn by it, and Play their turn proposes one.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
 from itertools import combinations
+from math import ceil, hypot
 
+from rules.d100.actions.half_actions import FULL, HALF
+from rules.d100.actions.moving import Pace
 from rules.d100.attack.damage_dice import damage_pool
-from rules.d100.attack.declaration import Attack, Mode, Shot, blows_of, is_trained, modes_of, two_weapons_like
+from rules.d100.attack.declaration import (
+    Aim,
+    Attack,
+    Band,
+    Circumstance,
+    Mode,
+    Shot,
+    blows_of,
+    holding,
+    is_trained,
+    modes_of,
+    two_weapons_like,
+)
 from rules.d100.attack.hit import added_damage, protection
+from rules.d100.attack.spending import halves_taken
+from rules.d100.attack.squad import may_help, most_helpers
 from rules.d100.attack.to_hit import attack_trial, hits_scored
+from rules.d100.board.aiming import HELPING_METRES, in_reach
+from rules.d100.board.layout import ADJACENT, arm_length
 from rules.d100.character.body import Location
+from rules.d100.character.bonuses import Movement, movement
+from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Profile
+from rules.d100.character.uses import HALF_ACTIONS
 from rules.d100.character.weapon import Weapon, WeaponClass
 from rules.d100.checks.trial import judge
-from rules.d100.effects.in_play import needs_test
-from rules.d100.forecast.scene import Scene
+from rules.d100.effects.in_play import needs_test, sprays
+from rules.d100.forecast.scene import Gap, Scene
+from rules.d100.forecast.turn import Chore, Intent, Way
 from rules.d100.harm.fate import Aftermath
 from rules.odds.sampling import WHAT_IS_FREE, Choices
 from rules.questions import YES
-from rules.record import Refused
-
-Ranking = tuple[tuple[tuple[str, ...], Mode], ...]
-"""The weapons, one or a pair, and modes that the rules allow, best first."""
+from rules.record import Record, Refused
 
 CHOICES: Choices = {"aftermath": Aftermath.LEFT_FOR_DEAD.value, WHAT_IS_FREE: YES}
 """Fate is burned to live, and never spent. Whatever else is offered is taken, such as a Counter Attack."""
 
-_PLAIN_MODES = (Mode.SINGLE, Mode.SEMI, Mode.FULL)
+SHORTEST_CHARGE = 4  # metres
+_HINDERED = frozenset({Condition.SNARED, Condition.PINNED, Condition.PRONE})
+_PLAIN_MODES = (Mode.SINGLE, Mode.SEMI, Mode.FULL, Mode.CHARGE)
 _TALENTED_MODES = (Mode.SWIFT, Mode.LIGHTNING)
 _GOOD_TO_POOR = (0.125, 0.375, 0.625, 0.875)  # passing rolls, as parts of the number needed
+_TURNS_AHEAD = 2  # of melee, that a run is weighed against
 _FURY = 0.1  # what a hit that cannot wound is still worth
 
 
-def declare(scene: Scene, attacker: Profile, held: Sequence[str], mode: Mode, target: Profile) -> Attack:
-    gap = scene.gap_between(attacker, target)
-    return Attack(
-        rules=scene.played_by,
-        attacker=attacker,
-        weapon=attacker.weapon(held[0]),
-        off_hand=attacker.weapon(held[1]) if held[1:] else None,
-        mode=mode,
-        target=target,
-        band=gap.band,
-        distance=gap.distance,
-        cover=target.cover,
-        uncovered=target.uncovered,
-    )
+Held = tuple[str, ...]
+Menu = list[tuple[float, Way]]
+"""Ways to spend a turn, with roughly the wounds that each is worth, best first."""
+
+
+class Orders(Record, frozen=True):
+    """What the GM has settled. The tactics fill in the rest."""
+
+    target: str = ""
+    held: Held = ()
+    mode: Mode | None = None
+    stays: bool = False
+
+    def allow(self, way: Way) -> bool:
+        """One who cannot yet attack as ordered closes in."""
+        as_ordered = not way.held or (self.held in ((), way.held) and self.mode in (None, way.mode))
+        return as_ordered and not (self.stays and way.moves)
 
 
 class Tactics:
     """Worked out from how everyone starts, so that no fight depends on those played before it."""
 
-    def __init__(self, scene: Scene, known: Mapping[str, Ranking] | None = None) -> None:
-        """`known` is that of an earlier `Tactics` for the same scene, and only saves time."""
-        self.scene, self.known = scene, dict(known or {})
-        self._first_of_kind = {who.id: kind[0].id for kind in scene.kinds for who in kind}
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self.rules = scene, scene.played_by
+        self._kind = {key: key for key in scene.at_their_best}
+        self._kind |= {who.id: kind[0].id for kind in scene.kinds for who in kind}
+        # Each is asked the same few questions in every fight.
+        self._menu, self._ways = cache(self._work_out_menu), cache(self._work_out_ways)
+        self._speed, self.attacks_of = cache(self._work_out_speed), cache(self._work_out_attacks)
 
-    def ranked(self, attacker: Profile, target: Profile) -> Ranking:
-        one, other = (self._first_of_kind.get(who.id, who.id) for who in (attacker, target))
-        if (pair := f"{one} at {other}") not in self.known:
-            weighed = self._weighed(self.scene.at_their_best[one], self.scene.at_their_best[other])
-            best_first = sorted(weighed, key=lambda each: -each[0])
-            self.known[pair] = tuple((held, mode) for _, held, mode in best_first)
-        return self.known[pair]
+    def intent(
+        self,
+        who: Profile,
+        foes: Collection[Profile],
+        squad: Sequence[Profile],
+        this_round: int,
+        attacked: Mapping[str, int],
+        luck: Callable[[], float] = lambda: 0,
+        orders: Orders | None = None,
+    ) -> Intent:
+        """`squad` may help, and `attacked` counts this round's attacks on each foe."""
+        if who.conditions and Condition.SNARED in who.conditions:
+            return Intent(who.id, chore=Chore.UNSNARE)
+        gaps = {each.id: _apart(who, each) for each in foes}
+        by_gap, close = sorted(foes, key=lambda each: gaps[each.id]), self.scene.longest_reach
+        nearest, halves = by_gap[0], self._halves_left(who, this_round)
+        touching = gaps[nearest.id] <= close and [
+            each for each in by_gap if gaps[each.id] <= close and in_reach(who, each) and not each.helpless
+        ]
 
-    def _weighed(self, attacker: Profile, target: Profile) -> Iterator[tuple[float, tuple[str, ...], Mode]]:
-        for weapon, *other in self._ways_to_arm(attacker):
-            held = tuple(each.name for each in (weapon, *other))
-            modes = [mode for mode in modes_of(weapon) if mode in _PLAIN_MODES]
-            if weapon.melee:
-                modes += [
-                    mode for mode in _TALENTED_MODES if is_trained(self.scene.played_by, attacker, mode)
-                ]
-            for mode in modes:
-                attack = declare(self.scene, attacker, held, mode, target)
-                try:
-                    yield sum(map(_promise, blows_of(attack))), held, mode
-                except Refused:
-                    continue  # out of range, or none left
+        def against(target: Profile) -> Intent:
+            menu = self._menu_for(who, target, gaps[target.id], halves, engaged=bool(touching))
+            allowed = [each for each in menu if orders.allow(each[1])] if orders else menu
+            return _first_possible(who, target, allowed, this_round)
+
+        if orders and (ordered := [each for each in foes if each.id == orders.target]):
+            intent = against(target := ordered[0])
+        else:
+            within = touching or by_gap
+            if not touching and self._is_for_melee(who, nearest, gaps[nearest.id], halves):
+                charge = max(self._speed(self._kind[who.id]).charge, gaps[nearest.id] + ADJACENT)
+                within = [each for each in by_gap if gaps[each.id] <= charge]
+            intent = against(target := self._by_policy(who, within, attacked, luck))
+            if not intent.way.held and target is not nearest:
+                intent = against(target := nearest)
+        if squad and intent.way.held and not intent.chore:
+            return intent.but(helpers=self._helpers(who, target, intent.way, squad, halves, this_round))
+        return intent
+
+    def _by_policy(
+        self, who: Profile, foes: list[Profile], attacked: Mapping[str, int], luck: Callable[[], float]
+    ) -> Profile:
+        """Among equals, by lot."""
+        if len(foes) == 1:
+            return foes[0]
+        if self.scene.policy.focuses(who):
+            scores = [each.wounds_left - each.critical for each in foes]
+        else:
+            scores = [attacked.get(each.id, 0) for each in foes]
+        least = min(scores)
+        equals = [each for each, score in zip(foes, scores, strict=True) if score == least]
+        return equals[int(luck() * len(equals))]
+
+    def _is_for_melee(self, who: Profile, foe: Profile, metres: float, halves: int) -> bool:
+        menu = self._menu_for(who, foe, metres, halves, engaged=False)
+        return bool(who.position and menu) and not menu[0][1].shoots
+
+    def _halves_left(self, who: Profile, this_round: int) -> int:
+        numbers, spent = self.rules.numbers, who.used(HALF_ACTIONS, this_round)
+        if not who.conditions:
+            return numbers.turn_halves - spent
+        halves = numbers.pinned_halves if Condition.PINNED in who.conditions else numbers.turn_halves
+        return halves - spent - HALF * (Condition.PRONE in who.conditions)
+
+    def _helpers(
+        self, who: Profile, target: Profile, way: Way, squad: Sequence[Profile], halves: int, this_round: int
+    ) -> tuple[str, ...]:
+        """Those nearby who are free to, and in melee can get there as the leader does."""
+        room, helpers = most_helpers(self.rules, who), list[str]()
+        for each in squad:
+            if len(helpers) >= room:
+                break
+            free = _HINDERED.isdisjoint(each.conditions) and self._halves_left(each, this_round) >= halves
+            near = free and _apart(who, each) <= HELPING_METRES and may_help(self.rules, each, who)
+            if near and (way.shoots or self._can_reach(each, target, way)):
+                helpers.append(each.id)
+        return tuple(helpers)
+
+    def _can_reach(self, who: Profile, target: Profile, way: Way) -> bool:
+        speed = self._speed(self._kind[who.id])
+        metres = speed.charge - ADJACENT if way.mode is Mode.CHARGE else speed.half if way.moves else 0
+        return _apart(who, target) - arm_length(who, target) <= metres or in_reach(who, target)
+
+    def _menu_for(self, who: Profile, target: Profile, metres: float, halves: int, *, engaged: bool) -> Menu:
+        one, other = self._kind[who.id], self._kind[target.id]
+        if not (who.position and target.position):
+            return self._standing_still(one, other, self.scene.gap_between(who, target), halves)
+        beside = metres <= self.scene.longest_reach and in_reach(who, target)
+        to_go = 0 if beside else max(1, ceil(metres - arm_length(who, target)))
+        return self._menu(one, other, ceil(metres), to_go, halves, engaged, bool(who.cover))
+
+    def _standing_still(self, one: str, other: str, gap: Gap, halves: int) -> Menu:
+        """With no board, a blow is for point blank, or for whoever has nothing else."""
+        shots, blows = self._shots(one, other, gap), self._ways(one, other, None, False)
+        menu = shots + (blows if gap.band is Band.POINT_BLANK or not shots else [])
+        return _best_first([each for each in menu if each[1].halves <= halves])
+
+    def _work_out_menu(
+        self, one: str, other: str, metres: int, to_go: int, halves: int, engaged: bool, sheltered: bool
+    ) -> Menu:
+        """Nobody leaves a melee, or leaves cover only to shoot from closer."""
+        speed, blows = self._speed(one), self._ways(one, other, None, False)
+        menu = self._shots(one, other, Gap(distance=metres), engaged=engaged)
+        menu += [each for each in blows if not to_go and each[1].mode is not Mode.CHARGE]
+        menu = [each for each in menu if each[1].halves <= halves]
+        if engaged or not to_go or halves < HALF:
+            return _best_first(menu)
+
+        if not sheltered and (closer := metres - speed.half) >= SHORTEST_CHARGE:
+            shots = self._shots(one, other, Gap(distance=closer))
+            menu += [(worth, way.but(pace=Pace.HALF)) for worth, way in shots if way.halves < halves]
+        in_time = Menu()
+        for worth, way in blows:
+            if way.mode is Mode.CHARGE:
+                if halves >= way.halves and SHORTEST_CHARGE <= to_go + ADJACENT <= speed.charge:
+                    in_time.append((worth, way))
+            elif way.halves < halves and to_go <= speed.half:
+                in_time.append((worth, way.but(pace=Pace.HALF)))
+        return _best_first(menu + (in_time or [_closing_in(speed, blows, metres, to_go, halves)]))
+
+    def _shots(self, one: str, other: str, gap: Gap, *, engaged: bool = False) -> Menu:
+        who, menu = self.scene.at_their_best[one], Menu()
+        for weapon in who.arms:
+            sketch = holding(self.rules, who, weapon).but(band=gap.band, distance=gap.distance)
+            if not (weapon.melee or (sprays(sketch) and 0 < sketch.range < (gap.distance or 0))):
+                with suppress(Refused):  # too far
+                    ways = self._ways(one, other, sketch.range_band, engaged)
+                    menu += [each for each in ways if each[1].held[0] == weapon.name]
+        return menu
+
+    def _work_out_ways(self, one: str, other: str, band: Band | None, engaged: bool) -> Menu:
+        """Their shots at that range, or with none their blows."""
+        attacker, target, menu = self.scene.at_their_best[one], self.scene.at_their_best[other], Menu()
+        for held, mode in self.attacks_of(one):
+            if attacker.weapon(held[0]).melee != (band is None):
+                continue
+            attack = Way(held, mode).declared(self.rules, attacker, target).but(band=band or Band.NORMAL)
+            if engaged:
+                attack = attack.but(circumstances=frozenset({Circumstance.ENGAGED}))
+            with suppress(Refused):  # none left, or not while engaged
+                worth, halves = sum(map(_promise, blows_of(attack))), halves_taken(attack)
+                menu.append((worth, way := Way(held, mode, halves=halves, shoots=band is not None)))
+                if halves <= HALF and needs_test(attack) and not attacker.horde:
+                    worth = sum(map(_promise, blows_of(attack.but(aim=Aim.HALF))))
+                    menu.append((worth, way.but(aim=Aim.HALF, halves=FULL)))
+        return _best_first(menu)
+
+    def favourites(self, attacker: Profile, target: Profile) -> Iterator[Attack]:
+        """From where they start, unaimed and best first, as if any blow could reach."""
+        one, other, gap = (
+            self._kind[attacker.id],
+            self._kind[target.id],
+            self.scene.gap_between(attacker, target),
+        )
+        for _, way in _best_first(self._shots(one, other, gap) + self._ways(one, other, None, False)):
+            if way.aim is Aim.NONE and way.mode is not Mode.CHARGE:
+                yield way.declared(self.rules, attacker, target).but(band=gap.band, distance=gap.distance)
+
+    def _work_out_speed(self, one: str) -> Movement:
+        return movement(self.rules, self.scene.at_their_best[one])
+
+    def _work_out_attacks(self, one: str) -> list[tuple[Held, Mode]]:
+        who, found = self.scene.at_their_best[one], []
+        for held in self._ways_to_arm(who):
+            modes = [mode for mode in modes_of(held[0]) if mode in _PLAIN_MODES]
+            if held[0].melee:
+                modes += [mode for mode in _TALENTED_MODES if is_trained(self.rules, who, mode)]
+            found += [(tuple(each.name for each in held), mode) for mode in modes]
+        return found
 
     def _ways_to_arm(self, who: Profile) -> list[tuple[Weapon, ...]]:
         """Each weapon alone, and each pair of pistols and melee weapons that they are trained for."""
         light = (each for each in who.weapons if each.melee or each.category is WeaponClass.PISTOL)
-        trained = (each for each in light if is_trained(self.scene.played_by, who, two_weapons_like(each)))
-        return [*((each,) for each in who.arms), *combinations(trained, 2)]
+        trained = (each for each in light if is_trained(self.rules, who, two_weapons_like(each)))
+        pairs = (sorted(pair, key=lambda each: not each.melee) for pair in combinations(trained, 2))
+        return [*((each,) for each in who.arms), *map(tuple, pairs)]
+
+
+def _closing_in(speed: Movement, blows: Menu, metres: int, to_go: int, halves: int) -> tuple[float, Way]:
+    """It is worth their best blow, less for each turn on the way. It ends a charge short."""
+    short = speed.charge - ADJACENT
+    stop = metres - to_go + short - ADJACENT if to_go > short >= SHORTEST_CHARGE else 0
+    pace = Pace.HALF if halves < FULL else Pace.FULL if to_go - short < speed.full else Pace.RUN
+    turns = max(1, ceil((to_go - short) / max(1, speed.run)))
+    return blows[0][0] * _TURNS_AHEAD / (_TURNS_AHEAD + turns) if blows else 0, Way(pace=pace, stop=stop)
+
+
+def _apart(one: Profile, other: Profile) -> float:
+    here, there = one.position, other.position
+    return round(hypot(here.x - there.x, here.y - there.y), 1) if here and there else 0
+
+
+def _best_first(menu: Menu) -> Menu:
+    """Among equals, one that needs no move."""
+    return sorted(menu, key=lambda each: (-each[0], each[1].moves))
+
+
+def _first_possible(who: Profile, target: Profile, menu: Menu, this_round: int) -> Intent:
+    """A weapon is reloaded or cleared, unless another that is ready is half as good."""
+    chore, to_beat = Intent(who.id, target.id), -1.0
+    for worth, way in menu:
+        if worth <= to_beat:
+            break
+        weapons = [who.weapon(name) for name in way.held]
+        idle = [each for each in weapons if each.jammed or each.ammo == 0 or this_round <= each.recharges_in]
+        if not idle:
+            return Intent(who.id, target.id, way)
+        if not chore.chore and (idle[0].jammed or (idle[0].clip and idle[0].ammo == 0)):
+            needs = Chore.CLEAR_JAM if idle[0].jammed else Chore.RELOAD
+            chore, to_beat = Intent(who.id, target.id, Way((idle[0].name,)), needs), worth / 2
+    return chore
 
 
 def _promise(attack: Attack) -> float:

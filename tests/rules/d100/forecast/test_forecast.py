@@ -5,6 +5,9 @@ from random import Random
 import pytest
 
 from rules.d100.attack.declaration import Band
+from rules.d100.board.geometry import Point
+from rules.d100.board.layout import Board
+from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Comrade
 from rules.d100.forecast.bout import Bout, Fortunes, Totals, Verdict, play_round
 from rules.d100.forecast.grid import pairings, threat
@@ -19,15 +22,15 @@ AXE = {"name": "Axe", "class": "melee", "damage": "99"}
 CANNON = {"name": "Cannon", "damage": "99"}
 DART = {"name": "Dart", "damage": "5"}  # 2 wounds, past Toughness
 STILL = {"reacts": "never"}
-PACIFIST = STILL | {"weapons": [{"name": "Feather", "class": "melee", "damage": "0"}]}
+PACIFIST = STILL | {"s": 0, "weapons": [{"name": "Peashooter", "damage": "0"}]}  # who stays put
 
 
-def scene(*order, rules=None, band=Band.POINT_BLANK, **rest):
+def scene(*order, rules=None, band=Band.POINT_BLANK, metres=None, **rest):
     """Everyone acts in the order given. A list is a squad."""
     squads = [each if isinstance(each, list) else [each] for each in order]
     places = tuple(Place(tuple(who.id for who in squad), 50 - at) for at, squad in enumerate(squads))
     cast = tuple(who for squad in squads for who in squad)
-    return Scene(rules or game("dh2", "troops"), cast, places, gap=Gap(band), **rest)
+    return Scene(rules or game("dh2", "troops"), cast, places, gap=Gap(band, metres), **rest)
 
 
 def fought(fight, luck=lambda: 0.1, rounds=MOST_ROUNDS):
@@ -51,9 +54,10 @@ def about(times, chance, fights):
 
 
 def test_a_duel_to_the_first_hit_goes_as_its_series_sums():
-    # Vex hits 50% and strikes first; the thug hits 30%. A round settles it 65% of the time, 50 for Vex.
-    vex = pc(ws=40, weapons=[AXE], fate=1, fate_threshold=1, **STILL)
-    totals = forecast(scene(vex, troop(ws=20, weapons=[AXE], **STILL)), 1000)
+    # Side by side and aiming, Vex hits 50% and strikes first; the thug hits 30%.
+    # A round settles it 65% of the time, 50 for Vex.
+    vex = pc(ws=30, weapons=[AXE], fate=1, fate_threshold=1, **STILL)
+    totals = forecast(scene(vex, troop(ws=10, weapons=[AXE], **STILL), metres=1), 1000)
 
     lost = totals.verdicts[Verdict.NPCS]
     assert about(lost, 15 / 65, 1000)
@@ -101,9 +105,41 @@ def test_reloading_and_clearing_a_jam_each_take_a_turn(gun, rounds):
     assert fought(fight).rounds == rounds
 
 
-@pytest.mark.parametrize(("band", "rounds"), [(Band.POINT_BLANK, 1), (Band.NORMAL, 3), (Band.EXTREME, 5)])
-def test_blades_wait_a_round_for_each_band(band, rounds):
-    assert fought(scene(pc(weapons=[AXE]), troop(**PACIFIST), band=band)).rounds == rounds
+@pytest.mark.parametrize(("metres", "rounds"), [(1, 1), (3, 1), (9, 1), (10, 2), (27, 2), (28, 3), (45, 3)])
+@pytest.mark.parametrize("now", [0, 7])
+def test_a_blade_runs_18_m_a_round_and_then_charges_9_counting_from_now(metres, rounds, now):
+    fight = scene(pc(weapons=[AXE]), troop(cover=1, **PACIFIST), metres=metres, round=now)
+    assert fought(fight).rounds == rounds
+
+
+@pytest.mark.parametrize(
+    ("band", "metres"), [("point_blank", 2), ("short", 20), ("normal", 50), ("extreme", 175)]
+)
+def test_a_band_is_measured_by_the_guns_in_the_fight(band, metres):
+    vex, thug = scene(pc(weapons=[DART | {"range": 50}]), troop(), band=Band(band)).opening.values()
+    assert thug.position.x - vex.position.x == metres
+
+
+def test_the_board_outranks_the_opening_range():
+    vex, thug = pc(weapons=[AXE]).but(position=Point(0, 0)), troop(**PACIFIST).but(position=Point(0, 40))
+    after = fought(scene(vex, thug, board=Board()), rounds=1).people["vex"]
+    assert after.position == Point(0, 18) and Condition.RUNNING in after.conditions
+
+
+def test_a_rifle_is_no_use_once_the_hound_arrives():
+    hound = elite(ws=1, wounds=99, weapons=[AXE | {"damage": "0"}], **STILL)
+    vex = pc(s=0, weapons=[DART | {"ammo": 9, "clip": 9}], **STILL)
+    # Vex fires at 27 m, and at 9 m as it runs. Then it charges.
+    assert fought(scene(vex, hound, metres=27), rounds=5).people["vex"].weapons[0].ammo == 7
+
+
+def test_a_longer_approach_never_hurts_shooters_against_melee():
+    rifle = {"name": "Rifle", "damage": "1d10+3", "range": 30, "clip": 10, "ammo": 10}
+    bite = {"name": "Bite", "class": "melee", "damage": "1d10+2"}
+    party = [pc(name, bs=45, weapons=[rifle], **STILL) for name in "AB"]
+    hounds = [troop(name, ws=40, wounds=5, weapons=[bite], **STILL) for name in "CDE"]
+    wins = [forecast(scene(*party, hounds, band=band), 60).verdicts.get(Verdict.PARTY, 0) for band in Band]
+    assert wins == sorted(wins) and wins[0] < 20 < 40 < wins[-1]
 
 
 @pytest.mark.parametrize(
@@ -127,7 +163,7 @@ def test_a_squad_makes_one_helped_attack():
 
 def test_fire_burns_at_the_end_of_each_turn():
     burning = troop(t=10, wp=90, wounds=2, conditions=["on_fire"], **PACIFIST)  # 2, less 1 for Toughness
-    bout = fought(scene(pc(s=0, **PACIFIST), burning))
+    bout = fought(scene(pc(**PACIFIST), burning))
     assert (bout.verdict, bout.rounds) == (Verdict.PARTY, 2)
 
 
