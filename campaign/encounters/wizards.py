@@ -6,5 +6,6 @@ import campaign.encounters.board.wizards
 import campaign.encounters.chase.wizards
 import campaign.encounters.consequences
 import campaign.encounters.firefight.attack_wizard
+import campaign.encounters.firefight.their_turn
 import campaign.encounters.firefight.turn_wizards
 import campaign.encounters.psychic.wizards  # noqa: F401

@@ -4,12 +4,26 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import product
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from rules.dice import Thrown
 from rules.odds.answer import Odds
 from rules.odds.distribution import tally
-from rules.questions import YES, Answer, Checklist, Choice, How, Note, Procedure, Roll
+from rules.questions import (
+    YES,
+    Answer,
+    Checklist,
+    Choice,
+    How,
+    Note,
+    Procedure,
+    Roll,
+    Ruling,
+    Spent,
+    Together,
+)
 from rules.replay import Asked, Source, run, stored
+from rules.story import Line
 
 T = TypeVar("T")
 USUAL_RUNS = 2000
@@ -37,6 +51,31 @@ class Sampler:
             return Answer(tuple(int(self.luck() * sides) + 1 for _ in range(count)), How.ROLLED)
 
         return answer
+
+    def play(self, procedure: Procedure[T], choices: Choices, scope: str = "") -> T:
+        """The outcome that `run` gives with this `source`, without the time that keeping the story takes."""
+        reply: Any = None
+        send, luck = procedure.send, self.luck
+        while True:
+            try:
+                step: Any = send(reply)
+            except StopIteration as end:
+                outcome: T = end.value
+                return outcome
+            if (kind := type(step)) is Line or kind is Spent:
+                reply = None
+            elif kind is Ruling:
+                reply = step.value
+            elif isinstance(step, Roll):
+                sides = step.dice.sides
+                reply = Thrown(tuple([int(luck() * sides) + 1 for _ in range(step.dice.count)]), sides)
+            elif kind is Together:
+                reply = [
+                    self.play(each, choices, f"{scope}{name}." if name else scope)
+                    for name, each in step.branches
+                ]
+            else:
+                reply = step.read(standing_answer(choices, Asked(scope + step.kind, 1, step)))
 
     def odds(
         self, procedure: Callable[[], Procedure[T]], choices: Choices, see: Callable[[T], Seen], why: str

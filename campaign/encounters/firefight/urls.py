@@ -1,6 +1,6 @@
 from django.urls import path
 
-from campaign.encounters.firefight import combatant_views, views
+from campaign.encounters.firefight import combatant_views, their_turn, views
 from campaign.encounters.firefight.surroundings import surroundings
 from campaign.encounters.views import discard
 
@@ -14,6 +14,7 @@ urlpatterns = [
     path("<int:encounter_id>/attack/<slug:by>/", views.attack, name="attack"),
     path("<int:encounter_id>/attack/<slug:by>/repeat/", views.repeat, name="repeat"),
     path("<int:encounter_id>/surroundings/", surroundings, name="surroundings"),
+    path("<int:encounter_id>/turn/<slug:by>/", their_turn.propose, name="their_turn"),
     path("<int:encounter_id>/start/", combatant_views.start, name="start"),
     path("<int:encounter_id>/end/", combatant_views.end, name="end"),
     path("<int:encounter_id>/discard/", discard, name="discard"),

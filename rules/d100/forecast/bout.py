@@ -23,7 +23,6 @@ from rules.odds.distribution import tally
 from rules.odds.sampling import Sampler
 from rules.questions import Procedure
 from rules.record import Record, Refused
-from rules.replay import run
 
 T = TypeVar("T")
 
@@ -62,7 +61,7 @@ def play_round(tactics: Tactics, bout: Bout, luck: Callable[[], float]) -> Bout:
 class _Round:
     def __init__(self, tactics: Tactics, bout: Bout, luck: Callable[[], float]) -> None:
         self.tactics, self.scene, self.rules = tactics, tactics.scene, tactics.scene.played_by
-        self.bout, self.luck, self.source = bout, luck, Sampler(luck).source(CHOICES)
+        self.bout, self.luck, self.sampler = bout, luck, Sampler(luck)
         self.number = max(1, self.scene.round) + bout.rounds
         self.board = self.scene.board or Board()
         self.people: dict[str, Profile] = {}
@@ -82,7 +81,7 @@ class _Round:
         return Bout(self.people, tuple(order), self.bout.rounds + 1, frozenset(self.fell))
 
     def _play(self, procedure: Procedure[T]) -> T:
-        return run(procedure, self.source).outcome
+        return self.sampler.play(procedure, CHOICES)
 
     def _keep(self, *changed: Profile) -> None:
         for who in changed:

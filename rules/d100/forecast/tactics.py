@@ -84,6 +84,7 @@ class Tactics:
         self.scene, self.rules = scene, scene.played_by
         self._kind = {key: key for key in scene.at_their_best}
         self._kind |= {who.id: kind[0].id for kind in scene.kinds for who in kind}
+        self._others_alike = {kind[0].id: len(kind) - 1 for kind in scene.kinds}
         # Each is asked the same few questions in every fight.
         self._menu, self._ways = cache(self._work_out_menu), cache(self._work_out_ways)
         self._speed, self.attacks_of = cache(self._work_out_speed), cache(self._work_out_attacks)
@@ -219,12 +220,14 @@ class Tactics:
         return menu
 
     def _work_out_ways(self, one: str, other: str, band: Band | None, engaged: bool) -> Menu:
-        """Their shots at that range, or with none their blows."""
+        """Their shots at that range, or with none their blows. A mook counts on the help of its like."""
         attacker, target, menu = self.scene.at_their_best[one], self.scene.at_their_best[other], Menu()
+        helpers = (attacker,) * min(self._others_alike.get(one, 0), most_helpers(self.rules, attacker))
         for held, mode in self.attacks_of(one):
             if attacker.weapon(held[0]).melee != (band is None):
                 continue
-            attack = Way(held, mode).declared(self.rules, attacker, target).but(band=band or Band.NORMAL)
+            attack = Way(held, mode).declared(self.rules, attacker, target, helpers=helpers)
+            attack = attack.but(band=band or Band.NORMAL)
             if engaged:
                 attack = attack.but(circumstances=frozenset({Circumstance.ENGAGED}))
             with suppress(Refused):  # none left, or not while engaged

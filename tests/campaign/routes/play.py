@@ -50,6 +50,7 @@ ROUTES = [
     ("firefight:next_turn", "POST", MEMBERS),
     ("firefight:attack", "GET", VEX, {"by": "character_id"}),
     ("firefight:repeat", "POST", VEX, {"by": "character_id"}),
+    ("firefight:their_turn", "GET", GM, {"by": "character_id"}),
     ("firefight:start", "POST", GM),
     ("firefight:end", "POST", GM),
     ("firefight:discard", "POST", GM),
