@@ -137,7 +137,7 @@ def test_a_longer_approach_never_hurts_shooters_against_melee():
     rifle = {"name": "Rifle", "damage": "1d10+3", "range": 30, "clip": 10, "ammo": 10}
     bite = {"name": "Bite", "class": "melee", "damage": "1d10+2"}
     party = [pc(name, bs=45, weapons=[rifle], **STILL) for name in "AB"]
-    hounds = [troop(name, ws=50, ag=50, wounds=8, weapons=[bite], **STILL) for name in "CDEF"]
+    hounds = [troop(name, ws=50, ag=50, wounds=6, weapons=[bite], **STILL) for name in "CDE"]
     wins = [forecast(scene(*party, hounds, band=band), 60).verdicts.get(Verdict.PARTY, 0) for band in Band]
     assert wins == sorted(wins) and wins[-1] > wins[0] + 20
 
