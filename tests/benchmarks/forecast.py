@@ -1,6 +1,9 @@
 """A forecast of 5 PCs against 12 NPCs, and what it costs the rest of the table while it runs."""
 
 import random
+import subprocess
+import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from statistics import median
@@ -13,13 +16,16 @@ from campaign.encounters.firefight import combatants
 from campaign.library import starter
 from campaign.play.gate import writing
 from campaign.play.viewer import Viewer
-from tests.benchmarks import scenes, steps
+from tests.benchmarks import fights, scenes, steps
+from tests.benchmarks.release import unpack
 from tests.benchmarks.stopwatch import Device, Row, Stopwatch
+from tests.server import CHECKOUT
 
 FIGHTS, TRIES, SCENES = 200, 3, 10
 BETWEEN_BATCHES = 0.03  # as the page waits
 BETWEEN_TAPS = 0.01  # so that the forecast is at work again when a request arrives
 MOST_SLOWING = 2
+MOST_OF_THE_RELEASES_TIME = 0.5
 WATCHED = ["a player's page", "attack: Dodge"]
 
 
@@ -41,6 +47,7 @@ def measure(server):
                 enough.set()
             running.result()
     return [
+        Row("forecast: CPU time of a fight, beside 0.1.0", *beside_the_release(), MOST_OF_THE_RELEASES_TIME),
         Row("forecast: fights a second", None, FIGHTS / whole),
         Row("forecast: first figures", None, 1000 * first),
         *(
@@ -48,6 +55,16 @@ def measure(server):
             for each in WATCHED
         ),
     ]
+
+
+def beside_the_release():
+    """Milliseconds, then and now."""
+    with tempfile.TemporaryDirectory() as then:
+        unpack(then)
+        return [
+            1000 / float(subprocess.check_output([sys.executable, fights.__file__], cwd=checkout))
+            for checkout in (then, CHECKOUT)
+        ]
 
 
 def prepare(pc):

@@ -34,12 +34,16 @@ print(json.dumps(scenes))
 """
 
 
+def unpack(folder):
+    packed = subprocess.check_output(["git", "archive", COMMIT], cwd=CHECKOUT)
+    with tarfile.open(fileobj=BytesIO(packed)) as archive:
+        archive.extractall(folder, filter="data")
+
+
 class Release:
     def __init__(self, folder):
         self.folder, self.checkout, self.data = folder, folder / COMMIT, folder / "seeded"
-        packed = subprocess.check_output(["git", "archive", COMMIT], cwd=CHECKOUT)
-        with tarfile.open(fileobj=BytesIO(packed)) as archive:
-            archive.extractall(self.checkout, filter="data")
+        unpack(self.checkout)
         self.command = [sys.executable, str(self.checkout / "manage.py")]  # it installs what it needs
         self.run("migrate")
         seeded = self.run("shell", "--no-imports", "-c", SEED % TABLES)

@@ -1,8 +1,7 @@
 """Play their turn: the forecast's tactics propose the whole turn of an NPC, a squad or a Horde."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 from django import forms
 from django.http import Http404, HttpResponse, QueryDict
@@ -11,7 +10,7 @@ from django.urls import reverse
 from campaign.accounts.access import Request
 from campaign.campaigns.models import Campaign
 from campaign.encounters.finding import find_encounter
-from campaign.encounters.firefight.attack_wizard import lines_for, plan_hint, question_hints
+from campaign.encounters.firefight.attack_wizard import arrived, lines_for, plan_hint, question_hints
 from campaign.encounters.firefight.fight import Fight
 from campaign.encounters.firefight.state import KIND
 from campaign.encounters.firefight.turn_wizards import EndTurn, WhichTurn, turn_name
@@ -86,10 +85,11 @@ def their_turn(rules: Ruleset, fight: Fight, plan: TurnPlan) -> TheirTurn:
         raise Refused("They have left the fight. Cancel this.")
     keys = (key for each in plan.intents for key in (each.who, each.target, *each.helpers) if key)
     cast = {key: fight.combatant(key) for key in keys}
+    spreads = any(each.way.spreads for each in plan.intents)
     near = {
         who.id: who
         for who in fight.combatants.values()
-        if who.targetable and any(_is_near(who, each) for each in cast.values())
+        if who.targetable and (spreads or any(_is_near(who, each) for each in cast.values()))
     }
     return TheirTurn(
         rules,
@@ -126,7 +126,8 @@ class PlayTheirTurn(Wizard[TurnPlan, TheirTurn, Played]):
         return (yield from play_turn(setup)), setup.ends
 
     def apply(self, gate: Gate, plan: TurnPlan, outcome: Played) -> None:
-        store_with_comrades(gate, Fight.under_way(gate.action.encounter), outcome[0])
+        fight = Fight.under_way(gate.action.encounter)
+        store_with_comrades(gate, fight, [arrived(fight, who) for who in outcome[0]])
 
     def afterwards(self, viewer: Viewer, encounter: Encounter | None, outcome: Played) -> str:
         """While someone else's action is unfinished, ending the turn is left to Next turn, which asks."""
@@ -143,9 +144,10 @@ class PlayTheirTurn(Wizard[TurnPlan, TheirTurn, Played]):
         moved = run(everyone_moves(moment.setup), stored(moment.progress.used))
         if not (moved.finished and moment.asked.name.startswith("by")):
             return {}
-        attacks = tuple(each for each in attacks_in(moment.setup, moved.outcome) if not each.caught)
-        at_the_attacks: Any = Salvo(attacks)
-        return question_hints(replace(moment, setup=at_the_attacks))  # type: ignore[arg-type]
+        attacks = tuple(
+            each for each in attacks_in(moment.setup, moved.outcome) if not (each.caught or each.bystanders)
+        )
+        return question_hints(Moment(moment.viewer, Salvo(attacks), moment.progress, moment.asked))
 
 
 @dataclass(frozen=True)
@@ -169,6 +171,7 @@ class TurnForm(PlanForm):
         self.able = [who for who in members if who.can_act and not who.used(ATTACK, fight.turn.round)]
         foes = [who for who in fight.combatants.values() if who.is_against(members[0]) and standing(who)]
         self.foes = [who for who in foes if not who.hidden] or foes
+        self.friends = [who for who in fight.combatants.values() if not who.is_against(members[0])]
         self.tactics = Tactics(scene_of(self.rules, fight, [*self.able, *self.foes]))
         if fight.turn.acting == by:
             self.fields["ends"] = forms.BooleanField(label="Then end their turn", required=False)
@@ -216,7 +219,9 @@ class TurnForm(PlanForm):
         while waiting:
             who, *squad = waiting
             free = [each for each in squad if given.get("helping") and self._orders(each) == Orders()]
-            intent = self.tactics.intent(who, self.foes, free, this_round, attacked, orders=self._orders(who))
+            intent = self.tactics.intent(
+                who, self.foes, self.friends, free, this_round, attacked, orders=self._orders(who)
+            )
             attacked[intent.target] += intent.attacks
             intents.append(intent)
             waiting = [each for each in squad if each.id not in intent.helpers]

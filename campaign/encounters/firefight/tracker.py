@@ -53,6 +53,7 @@ class Tracker(Record, frozen=True):
     @property
     def npc_is_acting(self) -> bool:
         return any(rank.acting and not rank.rows[0].who.is_pc for rank in self.ranks)
+
     measured_from: str = ""  # the key of those from whom distances are given
 
 

@@ -134,7 +134,9 @@ class _Round:
     def _act(self, who: Profile, squad: list[Profile]) -> tuple[str, ...]:
         """Returns the ids of those who helped."""
         foes, number = self.up[not who.with_the_party].values(), self.number
-        intent = self.tactics.intent(who, foes, squad, number, self.attacked, self.luck)
+        intent = self.tactics.intent(
+            who, foes, self.up[who.with_the_party].values(), squad, number, self.attacked, self.luck
+        )
         if intent.chore or intent.way.pace or who.conditions:
             self._keep(*self._play(get_ready(self.rules, self.board, intent, self.people, number)))
         if intent.attacks and (
@@ -142,9 +144,18 @@ class _Round:
         ):
             with suppress(Refused):  # such as a shot from further off than they meant to get
                 outcome = self._play(attack(declared))
-                self._keep(outcome.attacker, outcome.target, *outcome.helpers, *outcome.caught)
+                changed = (outcome.attacker, outcome.target, *outcome.helpers, *outcome.caught)
+                self._keep(*map(self._arrived, changed))
                 self.attacked[intent.target] += 1
         return intent.helpers
+
+    def _arrived(self, who: Profile) -> Profile:
+        """Whoever has charged or dived has the cover of their new place."""
+        if not who.position or who.position is self.people[who.id].position:
+            return who
+        return self.board.moved(
+            who.but(position=self.people[who.id].position), self.board.bounds.nearest(who.position)
+        )
 
     def _near(self, intent: Intent) -> list[Profile]:
         """Those who might be in melee with the attacker or the target."""

@@ -3,7 +3,7 @@
 The forecast plays every turn by it, and Play their turn proposes one.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import combinations
@@ -11,6 +11,7 @@ from math import ceil, hypot
 
 from rules.d100.actions.half_actions import FULL, HALF
 from rules.d100.actions.moving import Pace
+from rules.d100.attack.area import SHORTEST_CHARGE, area_of, is_in
 from rules.d100.attack.damage_dice import damage_pool
 from rules.d100.attack.declaration import (
     Aim,
@@ -38,7 +39,7 @@ from rules.d100.character.profile import Profile
 from rules.d100.character.uses import HALF_ACTIONS
 from rules.d100.character.weapon import Weapon, WeaponClass
 from rules.d100.checks.trial import judge
-from rules.d100.effects.in_play import needs_test, sprays
+from rules.d100.effects.in_play import hits_several, needs_test, sprays
 from rules.d100.forecast.scene import Gap, Scene
 from rules.d100.forecast.turn import Chore, Intent, Way
 from rules.d100.harm.fate import Aftermath
@@ -49,7 +50,6 @@ from rules.record import Record, Refused
 CHOICES: Choices = {"aftermath": Aftermath.LEFT_FOR_DEAD.value, WHAT_IS_FREE: YES}
 """Fate is burned to live, and never spent. Whatever else is offered is taken, such as a Counter Attack."""
 
-SHORTEST_CHARGE = 4  # metres
 _HINDERED = frozenset({Condition.SNARED, Condition.PINNED, Condition.PRONE})
 _PLAIN_MODES = (Mode.SINGLE, Mode.SEMI, Mode.FULL, Mode.CHARGE)
 _TALENTED_MODES = (Mode.SWIFT, Mode.LIGHTNING)
@@ -93,6 +93,7 @@ class Tactics:
         self,
         who: Profile,
         foes: Collection[Profile],
+        friends: Collection[Profile],
         squad: Sequence[Profile],
         this_round: int,
         attacked: Mapping[str, int],
@@ -111,7 +112,15 @@ class Tactics:
 
         def against(target: Profile) -> Intent:
             menu = self._menu_for(who, target, gaps[target.id], halves, engaged=bool(touching))
-            allowed = [each for each in menu if orders.allow(each[1])] if orders else menu
+            allowed: Iterable[tuple[float, Way]] = menu
+            if orders:
+                allowed = (each for each in menu if orders.allow(each[1]))
+            if not (orders and orders.held):
+                allowed = (
+                    each
+                    for each in allowed
+                    if not (each[1].spreads and self._endangers(friends, who, target, each[1]))
+                )
             return _first_possible(who, target, allowed, this_round)
 
         if orders and (ordered := [each for each in foes if each.id == orders.target]):
@@ -141,6 +150,10 @@ class Tactics:
         least = min(scores)
         equals = [each for each, score in zip(foes, scores, strict=True) if score == least]
         return equals[int(luck() * len(equals))]
+
+    def _endangers(self, friends: Iterable[Profile], who: Profile, target: Profile, way: Way) -> bool:
+        area = area_of(way.declared(self.rules, who, target))
+        return area is not None and any(is_in(area, each) for each in friends)
 
     def _is_for_melee(self, who: Profile, foe: Profile, metres: float, halves: int) -> bool:
         menu = self._menu_for(who, foe, metres, halves, engaged=False)
@@ -232,7 +245,8 @@ class Tactics:
                 attack = attack.but(circumstances=frozenset({Circumstance.ENGAGED}))
             with suppress(Refused):  # none left, or not while engaged
                 worth, halves = sum(map(_promise, blows_of(attack))), halves_taken(attack)
-                menu.append((worth, way := Way(held, mode, halves=halves, shoots=band is not None)))
+                way = Way(held, mode, halves=halves, shoots=band is not None, spreads=hits_several(attack))
+                menu.append((worth, way))
                 if halves <= HALF and needs_test(attack) and not attacker.horde:
                     worth = sum(map(_promise, blows_of(attack.but(aim=Aim.HALF))))
                     menu.append((worth, way.but(aim=Aim.HALF, halves=FULL)))
@@ -288,7 +302,9 @@ def _best_first(menu: Menu) -> Menu:
     return sorted(menu, key=lambda each: (-each[0], each[1].moves))
 
 
-def _first_possible(who: Profile, target: Profile, menu: Menu, this_round: int) -> Intent:
+def _first_possible(
+    who: Profile, target: Profile, menu: Iterable[tuple[float, Way]], this_round: int
+) -> Intent:
     """A weapon is reloaded or cleared, unless another that is ready is half as good."""
     chore, to_beat = Intent(who.id, target.id), -1.0
     for worth, way in menu:

@@ -9,7 +9,8 @@ from rules.d100.actions.half_actions import HALF, after_acting, halves_for
 from rules.d100.actions.moving import Pace, go, is_stopped, reach, why_cannot_go
 from rules.d100.actions.recovery import stand
 from rules.d100.actions.scene import Scene as Occasion
-from rules.d100.attack.declaration import Aim, Attack, Mode
+from rules.d100.attack.area import bystanders_of, caught_in
+from rules.d100.attack.declaration import Aim, Attack, Mode, aim_with
 from rules.d100.attack.squad import Salvo, salvo
 from rules.d100.attack.to_hit import may_be_made
 from rules.d100.board.aiming import engaged_with, in_reach, on_the_board, placed_to_help
@@ -44,6 +45,7 @@ class Way(Record, frozen=True):
     stop: float = 0  # so many metres short, or else at arm's length
     halves: int = 0  # that the attack takes
     shoots: bool = False
+    spreads: bool = False  # as a blast or a spray does
 
     @property
     def moves(self) -> bool:
@@ -63,12 +65,13 @@ class Way(Record, frozen=True):
             weapon=attacker.weapon(self.held[0]),
             off_hand=attacker.weapon(self.held[1]) if self.held[1:] else None,
             mode=self.mode,
-            aim=self.aim,
+            aim=aim_with(attacker, self.aim),
             target=target,
             cover=target.cover,
             uncovered=target.uncovered,
             helpers=helpers,
             round=this_round,
+            scatters=True,
         )
 
     def destination(self, rules: Ruleset, board: Board, who: Profile, target: Profile) -> Point | None:
@@ -154,6 +157,9 @@ def attack_of(
         attack = attack.but(helpers=tuple(able))
     if who.horde and not intent.way.shoots:
         attack = attack.but(caught=tuple(each for each in engaged_with(who, near) if each.id != target.id))
+    if intent.way.spreads:
+        attack = attack.but(caught=caught_in(attack, people.values()))
+        attack = attack.but(bystanders=bystanders_of(attack, people.values()))
     return on_the_board(attack, near)
 
 
@@ -217,13 +223,7 @@ def play_turn(turn: WholeTurn) -> Procedure[list[Profile]]:
         if all(each.attacker.id != who.id for each in attacks):
             yield Line(f"{who} does not get to attack.", Tone.NOTE, audience=who.witnesses)
     for number, volley in enumerate(_volleys(attacks)):
-        now = [
-            each.on(people[each.target.id]).but(
-                caught=tuple(who for one in each.caught if (who := people[one.id]).targetable)
-            )
-            for each in volley
-            if people[each.target.id].targetable
-        ]
+        now = list(filter(may_be_made, (_as_things_stand(each, people) for each in volley)))
         if now:
             changed = yield from under(f"then{number}" if number else "", salvo(Salvo(tuple(now))))
             people |= {who.id: who for who in changed}
@@ -231,5 +231,20 @@ def play_turn(turn: WholeTurn) -> Procedure[list[Profile]]:
 
 
 def _volleys(attacks: Sequence[Attack]) -> list[list[Attack]]:
-    """One that catches several is made on its own."""
-    return [[each for each in attacks if not each.caught], *([each] for each in attacks if each.caught)]
+    """One that may catch others is made on its own."""
+    alone = [[each] for each in attacks if each.caught or each.bystanders]
+    return [[each for each in attacks if not (each.caught or each.bystanders)], *alone]
+
+
+def _as_things_stand(attack: Attack, people: Mapping[str, Profile]) -> Attack:
+    """After any earlier volley."""
+
+    def now(before: Sequence[Profile]) -> tuple[Profile, ...]:
+        return tuple(who for each in before if (who := people[each.id]).targetable)
+
+    return attack.on(people[attack.target.id]).but(
+        attacker=people[attack.attacker.id],
+        helpers=tuple(who for who in now(attack.helpers) if who.can_act),
+        caught=now(attack.caught),
+        bystanders=now(attack.bystanders),
+    )

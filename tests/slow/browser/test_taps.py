@@ -7,8 +7,9 @@ No shortcut or Enter key is used.
   The GM is alone, so this includes answering for the target.
 - The same attack again, 3: from the page that the attacker keeps open until it is applied.
 - A squad's turn, 5: from the GM's screen, with a second target picked, until the next turn has begun.
+- With Play their turn, 3: the same, and they move as well.
 
-The last two count the attacker's device only: a player who is shot at answers on their own phone. Everyone
+The last three count the attacker's device only: a player who is shot at answers on their own phone. Everyone
 taps Roll, Dodges when asked, spends no Fate, and burns it to live. Each count is taken under all of `LUCK`.
 """
 
@@ -21,9 +22,17 @@ from playwright.sync_api import expect
 
 from campaign.accounts.links import first_account_path
 from campaign.characters.models import Character
+from campaign.characters.roster import store
+from campaign.encounters.firefight.fight import Fight
+from campaign.encounters.models import Encounter
 from campaign.play import open_action
+from campaign.play.gate import writing
 from campaign.play.models import Action, Seat
+from campaign.play.viewer import Viewer
 from campaign.website.demo import make_demo
+from rules.d100.board.layout import Board
+from rules.record import to_data
+from tests.campaign.table import SWORD
 
 # What the d100s show, in order and then as the last; and what any other die shows, if it has that many sides.
 LUCK = {
@@ -96,9 +105,9 @@ def fire_a_burst(page, link, *, at):
     roll(page)
 
 
-def play_out(*pages):
+def play_out(*pages, wizard="attack"):
     """Answer until the attack is applied. Reloading spares the wait for a poll."""
-    attack = Action.objects.filter(wizard="attack").latest("pk")
+    attack = Action.objects.filter(wizard=wizard).latest("pk")
     while attack.status == Action.Status.OPEN:
         for page in pages:
             page.reload()
@@ -176,3 +185,28 @@ def test_a_squad_takes_its_turn_in_five_taps(demo, load_dice, luck):
     expect(gm.locator(".fight-head")).to_contain_text("Tamsin Quill to act")
     assert sum(1 + len(strike["helpers"]) for strike in attack.plan["strikes"]) == 8
     assert len(taps) == 5
+
+
+@pytest.mark.parametrize("luck", LUCK)
+def test_a_squad_moves_attacks_and_ends_its_turn_in_three_taps(demo, load_dice, luck):
+    gm, player = demo
+    fight = Encounter.objects.get(kind="firefight", stage="running")
+    Encounter.objects.filter(pk=fight.pk).update(state=fight.state | {"board": to_data(Board())})
+    cast = Fight(fight).combatants.values()
+    gunhands = [who for who in cast if who.name.startswith("Gunhand")]
+    with writing(Viewer(fight.campaign.memberships.get(role="gm")), "Out of rounds, and 7 m off") as gate:
+        armed = (who.but(weapons=(SWORD,)) if who in gunhands else who for who in cast)
+        store(gate, Board(apart=7).lined_up([who.but(position=None) for who in armed]))
+    before = Fight(fight).combatants[gunhands[0].id].position
+    load_dice(luck)
+    taps = count_taps(gm)
+
+    gm.get_by_role("link", name="Play their turn").click()
+    gm.get_by_role("button", name=ROLL).click()
+    gm.wait_for_url(lambda url: "/turn/" not in url)
+    play_out(player, gm, wizard="their_turn")
+
+    after = Fight(Encounter.objects.get(pk=fight.pk))
+    assert after.combatants[gunhands[0].id].position != before
+    assert after.turn.acting != after.slot_key(gunhands[0].id)
+    assert len(taps) == 3

@@ -138,8 +138,38 @@ def test_a_longer_approach_never_hurts_shooters_against_melee():
     bite = {"name": "Bite", "class": "melee", "damage": "1d10+2"}
     party = [pc(name, bs=45, weapons=[rifle], **STILL) for name in "AB"]
     hounds = [troop(name, ws=50, ag=50, wounds=6, weapons=[bite], **STILL) for name in "CDE"]
-    wins = [forecast(scene(*party, hounds, band=band), 60).verdicts.get(Verdict.PARTY, 0) for band in Band]
-    assert wins == sorted(wins) and wins[-1] > wins[0] + 20
+    bands = (Band.POINT_BLANK, Band.EXTREME)
+    near, far = (forecast(scene(*party, hounds, band=band), 60).verdicts[Verdict.PARTY] for band in bands)
+    assert far > near + 10
+
+
+def test_each_further_metre_gives_the_shooter_at_least_as_many_shots():
+    # Every shot hits for 2. The hound runs 18 m and charges 9, and its first bite ends it.
+    vex, hound = pc(bs=60, weapons=[DART | {"range": 30}], **STILL), elite(wounds=99, weapons=[AXE], **STILL)
+    dealt = [fought(scene(vex, hound, metres=metres)).people[hound.id].damage for metres in range(2, 121)]
+    assert dealt == sorted(dealt) and (dealt[0], dealt[-1]) == (2, 2 * 8)
+
+
+def test_a_grenade_catches_two_foes_but_is_not_thrown_at_a_friend():
+    grenade = {"name": "Grenade", "class": "thrown", "range": 20, "damage": "7", "qualities": ["Blast (3)"]}
+    vex = pc(weapons=[grenade, DART], **STILL).but(position=Point(0, 0))
+    foes = [troop(name, **PACIFIST).but(position=Point(15, y)) for y, name in enumerate("AB")]
+    friend = pc("Bram", **PACIFIST).but(position=Point(15, 3))
+    for others, wounds in (([], 2 * 4), ([friend], 2)):
+        after = fought(scene(vex, *foes, *others, board=Board()), rounds=1).people
+        assert after["a"].damage + after["b"].damage == wounds
+
+
+def test_a_horde_strikes_everyone_beside_it():
+    mob = troop(traits=["Horde (30)"], weapons=[AXE]).but(position=Point(0, 0))
+    party = [pc(name, **PACIFIST).but(position=Point(x, 0)) for name, x in (("A", 1), ("B", -1), ("C", 40))]
+    assert fought(scene(mob, *party, board=Board()), rounds=1).fell == {"a", "b"}
+
+
+def test_a_horde_that_breaks_has_lost():
+    mob = troop(traits=["Horde (40)"], damage=31, **PACIFIST)
+    bout = fought(scene(mob, pc(**PACIFIST), round=1))
+    assert (bout.verdict, bout.rounds) == (Verdict.PARTY, 1)
 
 
 @pytest.mark.parametrize(
