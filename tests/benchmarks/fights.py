@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from pathlib import Path
 from random import Random
 
 import django
@@ -38,7 +39,7 @@ def fights_a_second(scene, seed):
 
 
 if __name__ == "__main__":
-    sys.path[0] = os.getcwd()
+    sys.path[0] = str(Path.cwd())
     os.environ["DJANGO_SETTINGS_MODULE"] = "campaign.settings"
     django.setup()
     print(max(fights_a_second(five_against_twelve(), seed) for seed in range(TRIES)))
