@@ -86,9 +86,12 @@ class DoReadyAction(Wizard[ReadyActionPlan, Scene, list[Profile]]):
 
     def heading(self, setup: Scene) -> Heading:
         involved = (setup.actor, setup.target or setup.actor, *setup.alone, *setup.foes)
+        doers = "The party" if setup.whole_party else str(setup.actor)
         if isinstance(READY_ACTIONS[setup.deed].method, Move | Stance | Surprise):
             involved += setup.group
-        title = f"{'The party' if setup.whole_party else setup.actor}: {READY_ACTIONS[setup.deed].name}"
+            if seen := [who for who in (setup.actor, *setup.group) if not who.hidden]:
+                doers = f"{seen[0]} and {len(seen) - 1} more" if seen[1:] else str(seen[0])
+        title = f"{doers}: {READY_ACTIONS[setup.deed].name}"
         return Heading(title, setup.actor.seat, secret=all(who.hidden for who in involved))
 
     def procedure(self, setup: Scene) -> Changed:

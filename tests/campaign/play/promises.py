@@ -5,6 +5,7 @@ from itertools import permutations
 
 from campaign.campaigns.models import Campaign
 from campaign.characters.models import Character, Dossier
+from campaign.encounters.actions.wizards import EDITS
 from campaign.play.models import Action
 from campaign.play.open_action import spent_in
 from rules.d100.character.spent import FATE
@@ -46,6 +47,9 @@ class Promises:
         self.spent |= {each.pk: (each.encounter_id, spent_in([each])) for each in finished if each.wizard}
         for each in finished if url.endswith("/correct/") else ():  # the GM's word outranks what was spent
             self.spent.pop(each.pk, None)
+        turned = Action.objects.filter(pk__in=set(self.now.ids("done")) ^ set(before.ids("done")))
+        if any((each.plan or {}).get("deed") in EDITS for each in turned):  # these write up a sheet
+            self.bestiary = self.now.bestiary
         assert self.now.bestiary == self.bestiary, "Play changed the bestiary"
         self._holds_have_both_ends(before, url)
         self._edits_stay(before, url)
