@@ -157,7 +157,10 @@ def add_circumstances(
     """`last` is the attack before, if it was on the same targets. `placed` is as a board has this one."""
     numbers, melee = attack.rules.numbers, attack.weapon.melee
     aims = (_priced(aim, aim, getattr(numbers, f"{aim}_aim", 0)) for aim in Aim)
-    if (kept := aim_with(attack.attacker)) is Aim.NONE:
+    if attack.attacker.horde:
+        chips.chosen["aim"] = Aim.NONE
+        chips.one("aim", "Aim", [(Aim.NONE, "A Horde never aims")], Aim)
+    elif (kept := aim_with(attack.attacker)) is Aim.NONE:
         chips.one("aim", "Aim", aims, Aim, default=Aim.NONE)
     else:
         chips.chosen["aim"] = Aim.NONE
@@ -182,7 +185,7 @@ def add_circumstances(
         for each, value in worth.items()
     )
     chips.some("circumstances", "Circumstances", priced, Circumstance)
-    if melee:
+    if melee and not attack.attacker.horde:
         odds = [(1, "No"), (2, "Two to one"), (3, "Three or more")]
         chips.follow("ganging_up", placed.ganging_up if placed else last.ganging_up if last else 1)
         chips.one("ganging_up", "Ganging Up", odds, int)

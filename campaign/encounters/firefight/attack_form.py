@@ -27,7 +27,7 @@ from campaign.play.planning import Preview, offer
 from campaign.play.viewer import Viewer
 from rules.d100.actions.catalogue import feats
 from rules.d100.actions.upkeep import against_panic
-from rules.d100.attack.area import area_of, caught_in, is_in, may_share_hits, picture_of
+from rules.d100.attack.area import area_of, caught_in, is_in, may_share_hits, picture_of, swamps
 from rules.d100.attack.declaration import Attack, Circumstance, blows_of, strikes_several
 from rules.d100.attack.spending import attack_warnings
 from rules.d100.attack.squad import form_teams, may_help, most_helpers
@@ -398,7 +398,7 @@ class AttackForm(AdjustedForm):
         elif not self.is_squad and (catches_several(sketch) or strikes_several(sketch)):
             others = {key: chip(who.name) for key, who in self.targets.items() if key not in aimed_at}
             again = last.caught if last and last.weapon == weapon.name else ()
-            if self.placed and area_of(self.placed):
+            if self.placed and (area_of(self.placed) or swamps(self.placed)):
                 chips.follow_each("caught", (who.id for who in self.placed.caught))
             else:
                 chips.follow("caught", *filter(others.__contains__, again))

@@ -16,7 +16,7 @@ from campaign.play.gate import Gate
 from campaign.play.hints import Hints, Moment, average, chance_of, mean_of, percent, sampler
 from campaign.play.viewer import Viewer
 from campaign.play.wizard import Heading, Wizard, register
-from rules.d100.attack.area import area_of, bystanders_of, caught_in
+from rules.d100.attack.area import area_of, bystanders_of, caught_in, swamps
 from rules.d100.attack.declaration import Attack, Shot, aim_with, blows_of, strikes_several
 from rules.d100.attack.procedure import FURTHER
 from rules.d100.attack.reaction import NO_REACTION
@@ -210,7 +210,7 @@ def declared(rules: Ruleset, fight: Fight, strike: Strike, *, alone: bool = True
     )
     if not alone:
         return attack
-    if area_of(attack) and "caught" not in ruled:
+    if (area_of(attack) or swamps(attack)) and "caught" not in ruled:
         attack = attack.but(caught=caught_in(attack, fight.bodies.values()))
     return attack.but(bystanders=bystanders_of(attack, fight.bodies.values()))
 

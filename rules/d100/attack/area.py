@@ -67,8 +67,19 @@ def goes_unticked(attack: Attack, who: Profile) -> bool:
     return taking_part or (who.hidden and attack.attacker.is_pc)
 
 
+def swamps(attack: Attack) -> bool:
+    """On a board, a Horde's melee falls on every enemy beside it."""
+    return attack.attacker.horde and attack.weapon.melee and attack.attacker.position is not None
+
+
 def caught_in(attack: Attack, everyone: Iterable[Profile]) -> tuple[Profile, ...]:
     """Who is ticked beside the target."""
+    if swamps(attack):
+        foes = (
+            who for who in _others(attack, everyone) if who.is_against(attack.attacker) and who.targetable
+        )
+        blow = attack.but(mode=Mode.SINGLE)
+        return tuple(who for who in foes if who.position and not out_of_reach(blow.but(target=who)))
     if (area := area_of(attack)) is None:
         return ()
     return tuple(

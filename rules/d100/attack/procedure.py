@@ -116,9 +116,18 @@ def attack(declared: Attack, *, alone: bool = True, given: Result | None = None)
         if not target.targetable:
             continue
         yield Line(f"{attacker} attacks again: {weapon.name}.", audience=attacker.witnesses)
-        again = blow.on(target).but(attacker=attacker, weapon=weapon, caught=())
+        standing = {at: who for at, who in enumerate(so_far.caught) if blow.caught and who.targetable}
+        again = blow.on(target).but(
+            attacker=attacker, weapon=weapon, caught=tuple(standing.values()), bystanders=()
+        )
         now = yield from _blow(again, attack_trial(again), last_step=False)
-        so_far = so_far.but(hits=so_far.hits + now.hits, attacker=now.attacker, target=now.target)
+        caught = dict(enumerate(so_far.caught)) | dict(zip(standing, now.caught, strict=False))
+        so_far = so_far.but(
+            hits=so_far.hits + now.hits,
+            attacker=now.attacker,
+            target=now.target,
+            caught=tuple(caught.values()),
+        )
         if same_hand:
             so_far = so_far.but(weapon=now.weapon)
     counts = int(not declared.from_overwatch)

@@ -270,8 +270,8 @@ def hits_several(attack: Attack) -> bool:
 
 
 def shares_hits(attack: Attack) -> bool:
-    """A burst's further hits may go to others."""
-    return bool(attack.mode.burst) and not catches_several(attack)
+    """A burst's further hits may go to others. A Horde shares out whole attacks instead."""
+    return bool(attack.mode.burst) and not (catches_several(attack) or attack.attacker.horde)
 
 
 def catches_several(attack: Attack) -> bool:

@@ -49,6 +49,8 @@ class Horde(Trait):
         if attack.weapon.melee:
             return [*own, *(plain_blow(each.at(who)) for who in others for each in own)]
         shots, again = 1 if self.name in attack.using else self._shots(attack), plain_blow(own[0])
+        if catches_several(attack):
+            again = again.but(caught=attack.caught)
         in_turn = cycle([again, *map(again.at, others)])
         return [*own, *islice(in_turn, 1, shots)]
 

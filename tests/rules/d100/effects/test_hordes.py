@@ -3,8 +3,10 @@ import random
 import pytest
 
 from rules.d100.actions.upkeep import end_turn, start_turn
+from rules.d100.attack.area import caught_in
 from rules.d100.attack.declaration import blows_of
 from rules.d100.attack.spending import attack_warnings
+from rules.d100.board.geometry import Point
 from rules.d100.character.conditions import Condition
 from rules.d100.character.hordes import as_horde
 from rules.d100.harm.by_hand import Adjustment, What, adjust
@@ -227,6 +229,24 @@ def test_a_blast_hits_both_and_any_other_roll_only_the_pc():
 
 def test_warp_instability_takes_magnitude_and_not_a_members_wounds():
     hurt = (
-        fires(pc(), gun("7"), at=mob(40, "Warp Instability", damage=20), under=DW).rolling(attack=40).target
+        fires(pc(), gun("7"), at=mob(40, "Warp Instability", damage=20), under=DW).rolling(attack=24).target
     )
     assert play(end_turn(DW, hurt, 1), dealt_harm=False, instability=55).outcome.magnitude == 19 - 1 - 2
+
+
+def test_its_bursts_are_not_split_and_each_of_its_blasts_catches_everyone():
+    others = [pc(wounds=99, reacts="never")]
+    burst = fires(mob(20), gun("5"), under=DW, mode="semi", caught=others)
+    shot = burst.rolling({"further.attack": 99}, attack=14, damage=1)
+    assert (shot.damage, shot.caught[0].damage) == ([7, 7], 0)
+    blasts = fires(mob(20), gun("5", "Blast (3)"), under=DW, caught=others).rolling(attack=24, damage=1)
+    assert (blasts.target.damage, blasts.caught[0].damage) == (2 * (7 - 3), 2 * (7 - 3))
+
+
+def test_on_a_board_it_strikes_every_enemy_beside_it():
+    def at(x, who):
+        return who.but(position=Point(x, 0))
+
+    everyone = [at(0, mob(10)), at(1, pc()), at(-1, pc("Ash")), at(30, pc("Bram")), at(0.5, troop())]
+    blow = strikes(everyone[0], at=everyone[1]).attack
+    assert [who.name for who in caught_in(blow, everyone)] == ["Ash"]
