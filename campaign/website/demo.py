@@ -110,10 +110,10 @@ INITIATIVE = (11, 8, 12, 5, 13, 7, 9)  # the party, the squad, the foreman, the 
 YARD = Board(
     apart=18,
     cover=(
-        Cover(Box(-9.5, -2.5, 2, 3), SLAG_CART),
+        Cover(Box(-10.5, -3.5, 3, 4), SLAG_CART),
         Cover(Box(-4.5, 2.5, 3, 2), SLAG_CART),
         Cover(Box(-0.5, -5.5, 3, 3), 16),
-        Cover(Box(7.5, -0.5, 2, 3), 12),
+        Cover(Box(6.5, -0.5, 4, 3), 12),
     ),
 )
 

@@ -23,6 +23,12 @@ LONGEST_LABEL, LETTER, LINE = 16, 8, 14
 LEGIBLE = 12  # units to a metre, down to which a picture is shown whole
 
 
+class Label(Record, frozen=True):
+    text: str
+    x: int
+    y: int
+
+
 class Token(Record, frozen=True):
     id: str
     name: str
@@ -36,7 +42,7 @@ class Token(Record, frozen=True):
     size: int
     health: int  # of 100
     aside: Spot  # from where they stand to where they are drawn
-    label: str
+    label: Label | None
     area: int
     facing: int | None
     troubles: int
@@ -128,7 +134,7 @@ def _tokens(
     usual, rules = max(SMALLEST_TOKEN, frame.length(0.42)), fight.rules_under(viewer.campaign.ruleset)
     spots = tuple(frame.spot(place_of(who)) for _, _, who in seen)
     shown = framing.spread(spots, 2 * usual + 3, (frame.width, frame.height))
-    labels, tokens = _Labels(shown, usual), []
+    labels, tokens = _Labels(shown, usual, frame.width), []
     for (rank, row, who), (x, y), drawn in zip(seen, spots, shown, strict=True):
         room, bar = frame.length(radius(who)), row.who.bar
         size = (
@@ -155,7 +161,7 @@ def _tokens(
                 size=size,
                 health=100 * bar.left // bar.total if bar.total else 20 * bar.fifths,
                 aside=(drawn[0] - x, drawn[1] - y),
-                label=labels.fit(who.name, drawn, size) if named else "",
+                label=labels.fit(who.name, drawn, size) if named else None,
                 area=max(room, size + 7) if who.horde else 0,
                 facing=round(who.facing) if who.vehicle else None,
                 troubles=0 if row.who.down else sum(bool(tag.ends) for tag in row.who.tags),
@@ -174,18 +180,22 @@ def _rings(rules: Ruleset, who: Profile) -> str:
 
 
 class _Labels:
-    """A name goes under its token, unless it would lie on another name or token."""
+    """A name goes under its token or beside it, wherever it lies on no other name or token."""
 
-    def __init__(self, tokens: tuple[Spot, ...], size: int) -> None:
+    def __init__(self, tokens: tuple[Spot, ...], size: int, width: int) -> None:
+        self.width = width
         self.taken = [(x, y, size, size) for x, y in tokens]
 
-    def fit(self, name: str, token: Spot, size: int) -> str:
+    def fit(self, name: str, token: Spot, size: int) -> Label | None:
         text = name if len(name) <= LONGEST_LABEL else f"{name[: LONGEST_LABEL - 1].rstrip()}…"
-        x, y, wide, high = token[0], token[1] + size + 3 + LINE // 2, len(text) * LETTER // 2, LINE // 2 - 3
-        if any(abs(x - a) < wide + w and abs(y - b) < high + h for a, b, w, h in self.taken):
-            return ""
-        self.taken.append((x, y, wide, high))
-        return text
+        wide, high = len(text) * LETTER // 2, LINE // 2 - 3
+        for across, down in ((0, size + 3 + LINE // 2), (-size - wide - 4, 0), (size + wide + 4, 0)):
+            x, y = token[0] + across, token[1] + down
+            clash = any(abs(x - a) < wide + w and abs(y - b) < high + h for a, b, w, h in self.taken)
+            if wide <= x <= self.width - wide and not clash:
+                self.taken.append((x, y, wide, high))
+                return Label(text, across, down + 4)
+        return None
 
 
 def _mark(name: str) -> str:
@@ -193,7 +203,8 @@ def _mark(name: str) -> str:
     first, *rest = name.split() or ["?"]
     if not rest:
         return first[:2]
-    return (first[0] + (rest[-1][-2:] if rest[-1].isdecimal() else rest[-1][0])).upper()
+    *_, noun, last = first, *rest
+    return (noun[0] + last[-2:] if last.isdecimal() else first[0] + last[0]).upper()
 
 
 def _shape(side: Side, size: int) -> str:
