@@ -84,6 +84,7 @@ class Ruleset(Record, frozen=True, dict=True):
     criticals: dict[str, str] = {}  # the GM's own rows, as `harm.criticals` reads them
     library: tuple[Entry, ...] = ()
     surroundings: Surroundings = Surroundings()  # of the fight that they are used in
+    narrated: bool = True  # a forecast has no reader and no GM, so its sums are not put into words
 
     def __post_init__(self) -> None:
         if self.line not in EDITIONS:

@@ -8,7 +8,7 @@ from random import Random
 
 import django
 
-FIGHTS, TRIES = 30, 3
+FIGHTS, TRIES = 200, 2
 ENEMIES = {"Gunhand": 10, "Foreman Krell": 1, "Gantry marksman": 1}
 
 

@@ -185,7 +185,7 @@ class TurnForm(PlanForm):
     def _add_orders(self, who: Profile) -> None:
         attacks = (
             (str(number), f"{' and '.join(held)}, {mode.label}")
-            for number, (held, mode) in enumerate(self.tactics.attacks_of(who.id))
+            for number, (held, mode) in enumerate(self.tactics.attacks_of(who))
         )
         self.fields[f"target_{who.id}"] = forms.ChoiceField(
             label="Target",
@@ -204,7 +204,7 @@ class TurnForm(PlanForm):
         orders = Orders(given.get(f"target_{who.id}", ""), stays=given.get(f"stays_{who.id}", False))
         if not (number := given.get(f"attack_{who.id}")):
             return orders
-        held, mode = self.tactics.attacks_of(who.id)[int(number)]
+        held, mode = self.tactics.attacks_of(who)[int(number)]
         return orders.but(held=held, mode=mode)
 
     def plan(self) -> TurnPlan:

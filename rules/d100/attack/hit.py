@@ -175,7 +175,8 @@ def land(
         if wounds != through.total
         else ""
     )
-    yield _told(shot, hit, dice, damage, stopped, why)
+    if rules.narrated:
+        yield _told(shot, hit, dice, damage, stopped, why)
 
     was_dead, struck = target.dead, shield(target)
     got_through = through.total if wounds == by_the_rules else wounds

@@ -82,7 +82,8 @@ def attack(declared: Attack, *, alone: bool = True, given: Result | None = None)
     """
     first, *later = blows_of(declared)
     trial, *_ = map(attack_trial, (first, *later))  # whatever is refused is refused before any die
-    yield from _announce(declared, alone=alone)
+    if declared.rules.narrated:
+        yield from _announce(declared, alone=alone)
     if not given:
         attacker = yield from brave_the_flames(declared.rules, declared.attacker, declared.round)
         fell = False
@@ -130,11 +131,9 @@ def attack(declared: Attack, *, alone: bool = True, given: Result | None = None)
         )
         if same_hand:
             so_far = so_far.but(weapon=now.weapon)
-    counts = int(not declared.from_overwatch)
+    counts, halves = int(not declared.from_overwatch), halves_taken(declared)
     attacker, *helpers = (
-        after_acting(_arrived(declared, who), declared.round, halves_taken(declared)).using(
-            ATTACK, declared.round, counts
-        )
+        after_acting(_arrived(declared, who), declared.round, halves).using(ATTACK, declared.round, counts)
         for who in (so_far.attacker, *so_far.helpers)
     )
     if not AIMS.isdisjoint(attacker.conditions):

@@ -119,7 +119,8 @@ def _weigh(shot: Shot, all_dice: list[HitDice]) -> Procedure[_Damage]:
     if any(dice.furious for dice in all_dice):
         fury = yield from pick_fury(shot, natural_ten=any(dice.natural_ten for dice in all_dice))
     added = [(yield from weapon_modifier(shot, fury)), *added_damage(shot)]
-    if unhandled := ", ".join(left_to_the_gm(shot.attack.wielded, shot.attack.rules)):
+    rules = shot.attack.rules
+    if rules.narrated and (unhandled := ", ".join(left_to_the_gm(shot.attack.wielded, rules))):
         yield Line(f"Left to the GM: {unhandled}.", Tone.NOTE, audience=shot.attack.attacker.confidants)
     return _Damage(all_dice, added, fury)
 
@@ -153,7 +154,8 @@ def _land_all(
         return Struck(
             hits, (yield from face_death(attack.rules, (yield from wear_cover(shot, target, hits))))
         )
-    yield _drawn(attack.rules, toll(before, target), target, places)
+    if attack.rules.narrated:
+        yield _drawn(attack.rules, toll(before, target), target, places)
     target = yield from wear_cover(shot, target, hits)
 
     wounds, shot = sum(hit.wounds for hit in hits), shot.but(landed=tuple(hits))

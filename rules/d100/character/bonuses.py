@@ -25,7 +25,8 @@ def score_changes(rules: Ruleset, who: Profile, characteristic: Characteristic) 
 
 def score_in_play(rules: Ruleset, who: Profile, characteristic: Characteristic) -> int:
     changes = score_changes(rules, who, characteristic)
-    return max(0, who.score(characteristic) + sum([term.value for term in changes]))
+    score = who.score(characteristic)
+    return max(0, score + sum([term.value for term in changes])) if changes else score
 
 
 def bonus(rules: Ruleset, who: Profile, characteristic: Characteristic) -> int:

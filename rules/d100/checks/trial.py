@@ -237,6 +237,8 @@ def roll_test(
     """One throw of the dice, with no Fate."""
     thrown = yield from roll(kind, who, trial.label, D100, against=trial.sum, automatic=automatic)
     rolled = judge(rules, who, trial, thrown.total)
+    if not rules.narrated:
+        return rolled
     subject = f"{who}, {trial.label}{', re-rolled' if again else ''}"
     passed = yield from overrule(f"{kind}.result", subject, int(rolled.success), labels=("fails", "passes"))
     # A bad failure that the GM lets pass is a bare pass, not a fine one.
@@ -288,7 +290,8 @@ def take_test(
         if effect := excused_by(trial):
             yield unaffected(who, check.purposes[0], effect)
             return bare_pass(rules, trial), who
-        yield from reminders(check.effects, who, Moment.TEST)
+        if rules.narrated:
+            yield from reminders(check.effects, who, Moment.TEST)
     result = yield from roll_test(rules, who, trial, kind, automatic=automatic)
     if check and (effect := rerolled_by(trial, result)):
         yield Line(f"{who} re-rolls: {effect.label}.", Tone.NOTE, audience=who.confidants)

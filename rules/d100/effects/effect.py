@@ -84,7 +84,7 @@ class Effect:
     @property
     def rule(self) -> str:
         """Where its terms link to."""
-        return self.section or re.sub(r"\W+", "_", f"{self.kind} {self.name}".lower())
+        return self.section or _anchor(self.kind, self.name)
 
     @property
     def steps(self) -> frozenset[Step]:
@@ -456,6 +456,11 @@ STEPS: dict[str, Step] = {
     for name, step in vars(Effect).items()
     if callable(step) and not name.startswith("_") and name not in {"term", "covers", "suits", "idle"}
 }
+
+
+@cache
+def _anchor(kind: EffectKind, name: str) -> str:
+    return re.sub(r"\W+", "_", f"{kind} {name}".lower())
 
 
 @cache

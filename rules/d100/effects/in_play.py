@@ -37,12 +37,11 @@ class Effects:
         for each in self.all:
             for step in each.steps:
                 self.by_step.setdefault(step, []).append(each)
+        # Those with that step. An attack asks a hundred times, so this is a plain look-up.
+        self.at: Callable[[Step], Iterable[Effect]] = defaultdict(list, self.by_step).__getitem__
         self.sprays = not all(each.needs_test for each in self.all)
         self.can_parry = all(each.can_parry for each in self.all)
         self.catch_several = any(each.catches_several for each in self.all)
-
-    def at(self, step: Step) -> Iterable[Effect]:
-        return self.by_step.get(step, ())
 
     def find(self, kind: type[E]) -> E | None:
         """For an effect that depends on another. A procedure never asks."""
@@ -152,7 +151,8 @@ def _typed(perks: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 def effects_of(rules: Ruleset, who: Profile) -> Effects:
     """Their talents, traits, gear and conditions, and the campaign's house rules."""
-    perks, states = tuple(who.perks.items()), (*who.conditions, *who.own_conditions)
+    perks = tuple(who.perks.items()) if who.perks else ()
+    states = (*who.conditions, *who.own_conditions) if who.conditions or who.own_conditions else ()
     traits = (*who.traits, f"Daemonic ({who.daemonic})") if who.daemonic else who.traits
     if who.vehicle or who.ride:
         traits = (*traits, "Vehicle" if who.vehicle else "Aboard")

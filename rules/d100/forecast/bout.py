@@ -18,6 +18,7 @@ from rules.d100.effects.in_play import effects_of
 from rules.d100.forecast.scene import MOST_ROUNDS, Place, Scene, standing
 from rules.d100.forecast.tactics import CHOICES, Tactics
 from rules.d100.forecast.turn import Intent, attack_of, get_ready
+from rules.d100.vehicles.crew import in_step
 from rules.odds.answer import Odds
 from rules.odds.distribution import tally
 from rules.odds.sampling import Sampler
@@ -64,6 +65,7 @@ class _Round:
         self.bout, self.luck, self.sampler = bout, luck, Sampler(luck)
         self.number = max(1, self.scene.round) + bout.rounds
         self.board = self.scene.board or Board()
+        self.has_riders = any(who.aboard for who in self.scene.cast)
         self.people: dict[str, Profile] = {}
         self.up: dict[bool, dict[str, Profile]] = {True: {}, False: {}}  # by whether they are with the party
         self.fell = set(bout.fell)
@@ -125,7 +127,9 @@ class _Round:
         ]
         while waiting and all(self.up.values()):
             who, *squad = (self.people[key] for key in waiting)
-            helpers = self._act(who, squad)
+            helpers = () if who.driver else self._act(who, squad)  # those who drive it fire its guns too
+            if self.has_riders:
+                self._keep(*in_step(self.rules, self.people, fired=[who.id]))
             waiting = [key for key in waiting[1:] if key not in helpers and self.people[key].can_act]
         for key in members:
             if due_at_end(self.rules, who := self.people[key]) and all(self.up.values()):

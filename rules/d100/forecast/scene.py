@@ -12,10 +12,12 @@ from rules.d100.board.layout import WIDEST, Board, radius
 from rules.d100.character.comrades import leader_id, unpooled
 from rules.d100.character.profile import Deployment, Exposure, Profile, Reacts
 from rules.d100.ruleset import Ruleset
+from rules.d100.vehicles.crew import in_step
 from rules.record import Record, Refused
 
 MOST_PCS, MOST_NPCS, MOST_KINDS = 12, 60, 20
 MOST_ROUNDS = 30
+_PLACING = ("position", "facing", "aboard", "driving")
 USUAL_RANGE = 30  # metres, for what a band means where nobody has a gun
 WELL_INSIDE = {Band.SHORT: 0.4, Band.NORMAL: 1, Band.LONG: 2.5, Band.EXTREME: 3.5}  # times a gun's range
 
@@ -94,7 +96,7 @@ class Scene(Record, frozen=True, dict=True):
     @cached_property
     def played_by(self) -> Ruleset:
         """Nobody is there to read criticals out of a book, so the site's table stands in."""
-        return self.rules.but(changes=self.rules.changes | {"own_book": False})
+        return self.rules.but(changes=self.rules.changes | {"own_book": False}, narrated=False)
 
     @cached_property
     def pcs(self) -> list[Profile]:
@@ -103,22 +105,28 @@ class Scene(Record, frozen=True, dict=True):
     @cached_property
     def opening(self) -> dict[str, Profile]:
         """Everyone as the forecast starts, by id. With no board, the sides face each other in ranks."""
-        ready = [_under_orders(who) for who in self.cast]
+        ready = [_under_orders(who).but(fate=0) for who in self.cast]  # none is spent, so none is offered
         if not self.round:
-            ready = [_between_fights(who).but(position=who.position, facing=who.facing) for who in ready]
+            ready = [
+                _between_fights(who).but(**{name: getattr(who, name) for name in _PLACING}) for who in ready
+            ]
         if self.board:
             placed = self.board.lined_up(ready)
         else:
             placed = self._facing_off([who.but(position=None) for who in ready])
-        return {who.id: who for who in (*ready, *placed)}
+        people = {who.id: who for who in (*ready, *placed)}
+        return people | {who.id: who for who in in_step(self.played_by, people)}
 
     def _facing_off(self, everyone: list[Profile]) -> list[Profile]:
         """Each stands as far back as their nearest enemy is."""
         nearest = {
-            who.id: min(self.metres(self.gap_between(who, foe)) for foe in everyone if foe.is_against(who))
+            who.id: min(
+                (self.metres(self.gap_between(who, foe)) for foe in everyone if foe.is_against(who)),
+                default=1,
+            )
             for who in everyone
         }
-        ground, placed = Board(apart=min(nearest.values())), []
+        ground, placed = Board(apart=min(nearest.values(), default=1)), []
         for who in ground.lined_up(everyone):
             assert who.position
             back = (nearest[who.id] - ground.apart) * (-1 if who.with_the_party else 1)

@@ -30,14 +30,15 @@ from rules.d100.attack.hit import added_damage, protection
 from rules.d100.attack.spending import halves_taken
 from rules.d100.attack.squad import may_help, most_helpers
 from rules.d100.attack.to_hit import attack_trial, hits_scored
-from rules.d100.board.aiming import HELPING_METRES, in_reach
+from rules.d100.board.aiming import HELPING_METRES, engaged_with, in_reach
 from rules.d100.board.layout import ADJACENT, arm_length
 from rules.d100.character.body import Location
 from rules.d100.character.bonuses import Movement, movement
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Profile
 from rules.d100.character.uses import HALF_ACTIONS
-from rules.d100.character.weapon import Weapon, WeaponClass
+from rules.d100.character.vehicle import Shelter
+from rules.d100.character.weapon import BARE_HANDS, Weapon, WeaponClass
 from rules.d100.checks.trial import judge
 from rules.d100.effects.in_play import hits_several, needs_test, sprays
 from rules.d100.forecast.scene import Gap, Scene
@@ -55,6 +56,7 @@ _PLAIN_MODES = (Mode.SINGLE, Mode.SEMI, Mode.FULL, Mode.CHARGE)
 _TALENTED_MODES = (Mode.SWIFT, Mode.LIGHTNING)
 _GOOD_TO_POOR = (0.125, 0.375, 0.625, 0.875)  # passing rolls, as parts of the number needed
 _TURNS_AHEAD = 2  # of melee, that a run is weighed against
+_ABOARD = "aboard "  # before an id: in a vehicle they fight otherwise than on foot
 _FURY = 0.1  # what a hit that cannot wound is still worth
 
 
@@ -85,9 +87,22 @@ class Tactics:
         self._kind = {key: key for key in scene.at_their_best}
         self._kind |= {who.id: kind[0].id for kind in scene.kinds for who in kind}
         self._others_alike = {kind[0].id: len(kind) - 1 for kind in scene.kinds}
+        self._best = scene.at_their_best | {
+            _ABOARD + who.id: scene.at_their_best[who.id].but(
+                aboard=who.aboard, ride=who.ride.but(motion=None)
+            )
+            for who in (*scene.cast, *scene.opening.values())
+            if who.ride
+        }
         # Each is asked the same few questions in every fight.
         self._menu, self._ways = cache(self._work_out_menu), cache(self._work_out_ways)
-        self._speed, self.attacks_of = cache(self._work_out_speed), cache(self._work_out_attacks)
+        self._speed, self._attacks = cache(self._work_out_speed), cache(self._work_out_attacks)
+
+    def _kind_of(self, who: Profile) -> str:
+        return _ABOARD + who.id if who.ride else self._kind[who.id]
+
+    def attacks_of(self, who: Profile) -> list[tuple[Held, Mode]]:
+        return self._attacks(self._kind_of(who))
 
     def intent(
         self,
@@ -103,11 +118,16 @@ class Tactics:
         """`squad` may help, and `attacked` counts this round's attacks on each foe."""
         if who.conditions and Condition.SNARED in who.conditions:
             return Intent(who.id, chore=Chore.UNSNARE)
+        if who.ride:
+            orders = (orders or Orders()).but(stays=True)
+        foes = [each for each in foes if not (each.ride and each.ride.shelter is Shelter.ENCLOSED)] or foes
         gaps = {each.id: _apart(who, each) for each in foes}
         by_gap, close = sorted(foes, key=lambda each: gaps[each.id]), self.scene.longest_reach
         nearest, halves = by_gap[0], self._halves_left(who, this_round)
         touching = gaps[nearest.id] <= close and [
-            each for each in by_gap if gaps[each.id] <= close and in_reach(who, each) and not each.helpless
+            each
+            for each in engaged_with(who, [each for each in by_gap if gaps[each.id] <= close])
+            if not each.helpless
         ]
 
         def against(target: Profile) -> Intent:
@@ -128,7 +148,7 @@ class Tactics:
         else:
             within = touching or by_gap
             if not touching and self._is_for_melee(who, nearest, gaps[nearest.id], halves):
-                charge = max(self._speed(self._kind[who.id]).charge, gaps[nearest.id] + ADJACENT)
+                charge = max(self._speed(self._kind_of(who)).charge, gaps[nearest.id] + ADJACENT)
                 within = [each for each in by_gap if gaps[each.id] <= charge]
             intent = against(target := self._by_policy(who, within, attacked, luck))
             if not intent.way.held and target is not nearest:
@@ -174,19 +194,23 @@ class Tactics:
         for each in squad:
             if len(helpers) >= room:
                 break
-            free = _HINDERED.isdisjoint(each.conditions) and self._halves_left(each, this_round) >= halves
+            free = (
+                not each.ride
+                and _HINDERED.isdisjoint(each.conditions)
+                and self._halves_left(each, this_round) >= halves
+            )
             near = free and _apart(who, each) <= HELPING_METRES and may_help(self.rules, each, who)
             if near and (way.shoots or self._can_reach(each, target, way)):
                 helpers.append(each.id)
         return tuple(helpers)
 
     def _can_reach(self, who: Profile, target: Profile, way: Way) -> bool:
-        speed = self._speed(self._kind[who.id])
+        speed = self._speed(self._kind_of(who))
         metres = speed.charge - ADJACENT if way.mode is Mode.CHARGE else speed.half if way.moves else 0
         return _apart(who, target) - arm_length(who, target) <= metres or in_reach(who, target)
 
     def _menu_for(self, who: Profile, target: Profile, metres: float, halves: int, *, engaged: bool) -> Menu:
-        one, other = self._kind[who.id], self._kind[target.id]
+        one, other = self._kind_of(who), self._kind_of(target)
         if not (who.position and target.position):
             return self._standing_still(one, other, self.scene.gap_between(who, target), halves)
         beside = metres <= self.scene.longest_reach and in_reach(who, target)
@@ -223,7 +247,7 @@ class Tactics:
         return _best_first(menu + (in_time or [_closing_in(speed, blows, metres, to_go, halves)]))
 
     def _shots(self, one: str, other: str, gap: Gap, *, engaged: bool = False) -> Menu:
-        who, menu = self.scene.at_their_best[one], Menu()
+        who, menu = self._best[one], Menu()
         for weapon in who.arms:
             sketch = holding(self.rules, who, weapon).but(band=gap.band, distance=gap.distance)
             if not (weapon.melee or (sprays(sketch) and 0 < sketch.range < (gap.distance or 0))):
@@ -234,9 +258,9 @@ class Tactics:
 
     def _work_out_ways(self, one: str, other: str, band: Band | None, engaged: bool) -> Menu:
         """Their shots at that range, or with none their blows. A mook counts on the help of its like."""
-        attacker, target, menu = self.scene.at_their_best[one], self.scene.at_their_best[other], Menu()
+        attacker, target, menu = self._best[one], self._best[other], Menu()
         helpers = (attacker,) * min(self._others_alike.get(one, 0), most_helpers(self.rules, attacker))
-        for held, mode in self.attacks_of(one):
+        for held, mode in self._attacks(one):
             if attacker.weapon(held[0]).melee != (band is None):
                 continue
             attack = Way(held, mode).declared(self.rules, attacker, target, helpers=helpers)
@@ -255,8 +279,8 @@ class Tactics:
     def favourites(self, attacker: Profile, target: Profile) -> Iterator[Attack]:
         """From where they start, unaimed and best first, as if any blow could reach."""
         one, other, gap = (
-            self._kind[attacker.id],
-            self._kind[target.id],
+            self._kind_of(attacker),
+            self._kind_of(target),
             self.scene.gap_between(attacker, target),
         )
         for _, way in _best_first(self._shots(one, other, gap) + self._ways(one, other, None, False)):
@@ -264,10 +288,10 @@ class Tactics:
                 yield way.declared(self.rules, attacker, target).but(band=gap.band, distance=gap.distance)
 
     def _work_out_speed(self, one: str) -> Movement:
-        return movement(self.rules, self.scene.at_their_best[one])
+        return movement(self.rules, self._best[one])
 
     def _work_out_attacks(self, one: str) -> list[tuple[Held, Mode]]:
-        who, found = self.scene.at_their_best[one], []
+        who, found = self._best[one], []
         for held in self._ways_to_arm(who):
             modes = [mode for mode in modes_of(held[0]) if mode in _PLAIN_MODES]
             if held[0].melee:
@@ -280,7 +304,10 @@ class Tactics:
         light = (each for each in who.weapons if each.melee or each.category is WeaponClass.PISTOL)
         trained = (each for each in light if is_trained(self.rules, who, two_weapons_like(each)))
         pairs = (sorted(pair, key=lambda each: not each.melee) for pair in combinations(trained, 2))
-        return [*((each,) for each in who.arms), *map(tuple, pairs)]
+        return [
+            *((each,) for each in who.arms if not (who.vehicle and each is BARE_HANDS)),
+            *map(tuple, pairs),
+        ]
 
 
 def _closing_in(speed: Movement, blows: Menu, metres: int, to_go: int, halves: int) -> tuple[float, Way]:
@@ -306,11 +333,13 @@ def _first_possible(
     who: Profile, target: Profile, menu: Iterable[tuple[float, Way]], this_round: int
 ) -> Intent:
     """A weapon is reloaded or cleared, unless another that is ready is half as good."""
-    chore, to_beat = Intent(who.id, target.id), -1.0
+    chore, to_beat, arms = Intent(who.id, target.id), -1.0, who.arms
     for worth, way in menu:
         if worth <= to_beat:
             break
-        weapons = [who.weapon(name) for name in way.held]
+        weapons = [each for each in arms if each.name in way.held]
+        if len(weapons) < len(way.held):
+            continue  # a mount has been shot away
         idle = [each for each in weapons if each.jammed or each.ammo == 0 or this_round <= each.recharges_in]
         if not idle:
             return Intent(who.id, target.id, way)

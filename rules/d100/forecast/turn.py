@@ -21,6 +21,7 @@ from rules.d100.character.profile import Profile
 from rules.d100.forecast.scene import Gap
 from rules.d100.harm.by_hand import Adjustment, What, adjust
 from rules.d100.ruleset import Ruleset
+from rules.d100.vehicles.driving import driven
 from rules.ids import Key
 from rules.questions import Procedure, under
 from rules.record import Record, Refused
@@ -132,7 +133,7 @@ def _move(
     if is_stopped(who, after) or not who.position:
         return after
     yield Line(f"{who} {_goes(pace)} {distance(who.position, to):g} m closer.", audience=who.witnesses)
-    return board.moved(after, to)
+    return driven(board.moved(after, to), distance(who.position, to), this_round)
 
 
 def _goes(pace: Pace) -> str:

@@ -4,18 +4,21 @@ from random import Random
 
 import pytest
 
-from rules.d100.attack.declaration import Band
+from rules.d100.attack.declaration import Attack, Band, Mode
+from rules.d100.attack.procedure import attack
 from rules.d100.board.geometry import Point
 from rules.d100.board.layout import Board
 from rules.d100.character.conditions import Condition
 from rules.d100.character.profile import Comrade
+from rules.d100.character.vehicle import Vehicle
 from rules.d100.forecast.bout import Bout, Fortunes, Totals, Verdict, play_round
 from rules.d100.forecast.grid import pairings, threat
 from rules.d100.forecast.scene import MOST_ROUNDS, Gap, Place, Policy, Scene
-from rules.d100.forecast.tactics import Tactics
+from rules.d100.forecast.tactics import CHOICES, Tactics
 from rules.odds.answer import margin
 from rules.odds.sampling import Sampler
 from rules.record import Refused
+from rules.replay import run
 from tests.rules.scenes import elite, game, pc, troop
 
 AXE = {"name": "Axe", "class": "melee", "damage": "99"}
@@ -277,3 +280,29 @@ def test_a_counter_attack_is_made():
     fencer = pc(ws=60, weapons=[AXE], skills={"parry": 0}, talents=["Counter Attack"])
     bout = fought(scene(troop(ws=60, weapons=[AXE], **STILL), fencer), rounds=1)
     assert bout.verdict is Verdict.PARTY and not bout.people["vex"].used("attack", 1)
+
+
+def test_a_vehicle_is_hit_on_the_side_that_it_shows():
+    # A dart's 5 is stopped by the front's 9, and 4 of it gets through the rear's 1.
+    truck = elite(wounds=20, **PACIFIST).but(vehicle=Vehicle(9, 9, 1), position=Point(0, 0), facing=0)
+    for y, damage in ((-20, 0), (20, 4)):
+        fight = scene(pc(weapons=[DART], s=0, **STILL).but(position=Point(0, y)), truck, board=Board())
+        assert fought(fight, rounds=1).people[truck.id].damage == damage
+
+
+def test_a_rider_fires_the_mounted_gun_and_spends_its_rounds():
+    gun = CANNON | {"ammo": 5, "clip": 5}
+    tank = elite("Tank", side="party", traits=["Enclosed"], weapons=[gun]).but(vehicle=Vehicle(30, 30, 30))
+    gunner = pc(**PACIFIST).but(aboard=tank.id, driving=True)
+    bout = fought(scene(tank, gunner, troop("A", **PACIFIST), troop("B", **PACIFIST), band=Band.NORMAL))
+    assert (bout.verdict, bout.rounds, bout.people[tank.id].weapons[0].ammo) == (Verdict.PARTY, 2, 3)
+
+
+def test_leaving_out_the_story_changes_no_outcome():
+    rifle = {"name": "Rifle", "damage": "1d10+4", "rof": "S/3/-", "qualities": ["Tearing"]}
+    vex, thug = pc(bs=60, weapons=[rifle]), elite(wounds=4, reacts="always")
+    told = Attack(rules=game("dh2"), attacker=vex, weapon=vex.weapons[0], target=thug, mode=Mode.SEMI)
+    for seed in range(40):
+        at_the_table = run(attack(told), Sampler(Random(seed).random).source(CHOICES)).outcome
+        untold = attack(told.but(rules=told.rules.but(narrated=False)))
+        assert Sampler(Random(seed).random).play(untold, CHOICES) == at_the_table
