@@ -297,8 +297,9 @@ class AttackForm(AdjustedForm):
             seen = (who for who in sorted(seen, key=self._metres_to))
         return {who.id: who for who in sorted(seen, key=self.leader.foes_first)}
 
-    def _metres_to(self, who: Profile) -> float:
-        return position_of(self.fight, self.leader.id, who.id).distance or 0
+    def _metres_to(self, who: Profile) -> tuple[float, bool]:
+        """A vehicle comes before those in it."""
+        return position_of(self.fight, self.leader.id, who.id).distance or 0, bool(who.aboard)
 
     def _suit_the_weapon(self) -> None:
         """A blade for someone within reach of the target, unless they hold a pistol, and otherwise a gun."""

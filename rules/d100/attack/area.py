@@ -8,6 +8,7 @@ from rules.d100.board.geometry import Box, Circle, Cone, Point, bearing, distanc
 from rules.d100.board.layout import ADJACENT, arm_length, radius
 from rules.d100.character.bonuses import bonus, movement
 from rules.d100.character.profile import Characteristic, Profile
+from rules.d100.character.vehicle import Shelter
 from rules.d100.effects.effect import Effect
 from rules.d100.effects.in_play import sprays
 from rules.record import Refused
@@ -50,11 +51,15 @@ def area_of(attack: Attack) -> Area | None:
     return Circle(there, metres) if (metres := blast_metres(attack)) else None
 
 
+def shut_in(who: Profile) -> bool:
+    return who.ride is not None and who.ride.shelter is Shelter.ENCLOSED
+
+
 def is_in(area: Area, who: Profile) -> bool:
     """A blast need only touch someone who fills more than a square."""
     if isinstance(area, Circle):
         area = area.but(radius=area.radius + radius(who) - ADJACENT / 2)
-    return who.position is not None and who.targetable and who.position in area
+    return who.position is not None and who.targetable and not shut_in(who) and who.position in area
 
 
 def _others(attack: Attack, everyone: Iterable[Profile]) -> list[Profile]:
@@ -131,7 +136,7 @@ def too_deep_to_dodge(attack: Attack) -> bool:
 def out_of_the_blast(attack: Attack, who: Profile) -> Profile:
     """By the shortest way, which from its very middle is away from the attacker."""
     blast = blast_around(attack)
-    if blast is None or who.position is None or who.position not in blast:
+    if blast is None or who.aboard or who.position is None or who.position not in blast:
         return who
     behind = attack.attacker.position if who.position == blast.centre else blast.centre
     heading = bearing(behind or blast.centre, who.position)

@@ -76,6 +76,14 @@ def test_a_dodge_needs_the_edge_within_agility_bonus_and_ends_outside():
     assert "react" not in throws(blast=4).rolling(attack=14, damage=8).asked
 
 
+def test_a_blast_catches_those_in_an_open_vehicle_and_not_those_shut_in():
+    riders = [
+        troop(each, ride={"name": "Truck", "shelter": each}, **at(1, 8))
+        for each in ("open-topped", "enclosed")
+    ]
+    assert [who.name for who in throws(*riders).attack.caught] == ["open-topped"]
+
+
 def test_a_spray_is_a_cone_of_30_degrees():
     aimed = fires(pc(**at(0, 0)), gun("1d10", "Spray", range=20), at=brute(**at(0, 5))).attack
     people = [troop("In", **at(2, 10)), troop("Wide", **at(3, 10)), troop("Far", **at(0, 21))]
