@@ -13,7 +13,7 @@ from rules.d100.attack.area import bystanders_of, caught_in
 from rules.d100.attack.declaration import Aim, Attack, Mode, aim_with
 from rules.d100.attack.squad import Salvo, salvo
 from rules.d100.attack.to_hit import may_be_made
-from rules.d100.board.aiming import engaged_with, in_reach, on_the_board, placed_to_help
+from rules.d100.board.aiming import in_reach, on_the_board, placed_to_help
 from rules.d100.board.geometry import Point, distance, toward
 from rules.d100.board.layout import Board, arm_length
 from rules.d100.character.conditions import Condition
@@ -102,6 +102,8 @@ def get_ready(
 ) -> Procedure[list[Profile]]:
     """All that comes before the attack. Gives those who take part, as they are then."""
     who = people[intent.who]
+    if not who.can_act:
+        return []
     if intent.chore is Chore.UNSNARE:
         return [(yield from _remedy(rules, "unsnare", who, this_round))]
     if Condition.PINNED in who.conditions:
@@ -156,9 +158,7 @@ def attack_of(
         return attack
     if helpers and len(able := [each for each in helpers if placed_to_help(attack, each)]) < len(helpers):
         attack = attack.but(helpers=tuple(able))
-    if who.horde and not intent.way.shoots:
-        attack = attack.but(caught=tuple(each for each in engaged_with(who, near) if each.id != target.id))
-    if intent.way.spreads:
+    if who.horde or intent.way.spreads:
         attack = attack.but(caught=caught_in(attack, people.values()))
         attack = attack.but(bystanders=bystanders_of(attack, people.values()))
     return on_the_board(attack, near)

@@ -50,7 +50,7 @@ ROUTES = [
     ("firefight:next_turn", "POST", MEMBERS),
     ("firefight:attack", "GET", VEX, {"by": "character_id"}),
     ("firefight:repeat", "POST", VEX, {"by": "character_id"}),
-    ("firefight:their_turn", "GET", GM, {"by": "character_id"}),
+    ("firefight:their_turn", "GET", GM, {"by": "npc_id"}),
     ("firefight:start", "POST", GM),
     ("firefight:end", "POST", GM),
     ("firefight:discard", "POST", GM),
@@ -157,6 +157,7 @@ def arguments(table):
         "key": "kick-door",
         "table_id": Table.objects.create(campaign=table.campaign, name="Omens", dice="d5", rows="1+ Rain").pk,
         "runner": table.id("Vex"),
+        "npc_id": table.id("Boss"),
         "chase_id": start_chase(table, pursues=["Vex"], flees=["Boss"]).pk,
     }
     table.gm.taps(reverse("library:starter_set", args=[table.campaign.pk]))
