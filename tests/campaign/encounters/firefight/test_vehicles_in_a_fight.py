@@ -1,0 +1,83 @@
+"""Boss is a truck with two seats, and a Carbine on a mount."""
+
+import pytest
+from django.urls import reverse
+
+from rules.d100.board.geometry import Point
+from rules.d100.character.vehicle import Vehicle
+from tests.campaign.encounters.actions.test_ready_actions import does
+from tests.campaign.encounters.chase.chasing import start_chase
+
+
+@pytest.fixture(autouse=True)
+def truck(table):
+    table.give("Boss", vehicle=Vehicle(9, 6, 2, manoeuvrability=5, seats=2), traits=("Open-Topped",))
+
+
+def test_a_full_vehicle_refuses_a_passenger_and_getting_in_is_undone(table):
+    before = table.snapshot()
+    does(table.player, "Vex", "get-in", target="Boss")
+
+    assert "in Boss" in table.other_player.reads(table.screen)
+    assert (
+        "Boss is full: it has 2 seats" in does(table.other_player.tries, "Bram", "get-in", target="Boss").text
+    )
+    assert not table["Bram"].aboard
+    table.gm.undoes()
+    assert table.snapshot() == before
+
+
+def test_getting_out_frees_the_seat(table):
+    does(table.player, "Vex", "take-wheel", target="Boss")
+    assert (table["Boss"].seats_taken, table["Boss"].driver.name) == (1, "Vex")
+    does(table.player, "Vex", "get-out")
+    assert (table["Boss"].seats_taken, table["Boss"].driver) == (0, None)
+
+
+def test_a_gunner_spends_the_vehicles_rounds(table):
+    table.give("Vex", fate=0)
+    does(table.player, "Vex", "get-in", target="Boss")
+    table.player.attacks("Vex", "Thug 1", "90", weapon="Carbine (mounted)")
+    table.player.confirms()
+
+    assert (table["Boss"].weapons[0].ammo, table["Vex"].weapons[0].ammo) == (5, 6)
+
+
+def test_a_shot_meets_the_side_that_is_picked_and_its_armour_stays_secret(table):
+    table.give("Vex", fate=0)
+    table.next_faces = [43, 7]
+    table.player.attacks("Vex", "Boss", facing="rear")
+    table.player.answers(dice="7")
+    table.player.confirms()
+
+    assert table["Boss"].damage == 7 + 3 - 2
+    assert "armour 9/6/2" in table.gm.reads(table.screen)
+    assert "9/6/2" not in table.player.reads(table.screen)
+
+
+def test_on_a_board_the_driver_takes_everyone_along(table):
+    table.gm.taps(board := table.screen + "board/", apart=20)
+    does(table.player, "Vex", "take-wheel", target="Boss")
+    does(table.other_player, "Bram", "get-in", target="Boss")
+    table.player.taps(f"{board}move/{table.id('Vex')}/", x=-8, y=0)
+
+    assert {table[name].position for name in ("Vex", "Bram", "Boss")} == {Point(-8, 0)}
+    assert table["Bram"].ride.motion.from_it == -10
+
+
+def test_a_chase_draws_it_and_carries_its_passengers_away(table):
+    does(table.other_player, "Bram", "get-in", target="Boss")
+    chase = start_chase(table, pursues=["Vex"], flees=["Boss"])
+    assert table.gm.opens(chase.get_absolute_url()).markup.count('class="vehicle"') == 1
+
+    table.gm.taps(f"{chase.get_absolute_url()}runners/{table.id('Vex')}/call/", ending="escaped")
+    assert "Bram" not in [who.name for who in table._fight().combatants.values()]
+
+
+def test_a_gm_replaces_a_row_of_its_criticals(table):
+    page = reverse("tables:criticals", args=[table.campaign.pk]) + "?type=vehicle&part=hull"
+    assert "not a mechanic for a vehicle" in table.gm.tries.taps(page, pasted="2 Over. | prone").text
+    table.gm.taps(page, pasted="2 It stalls. | stop")
+    table.gm.adjusts("Boss", "wound", 17)
+    table.campaign.refresh_from_db()
+    assert table.campaign.ruleset.criticals == {"vehicle hull 2": "It stalls. | stop"}
