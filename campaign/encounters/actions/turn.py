@@ -11,6 +11,7 @@ from rules.record import Record
 from rules.story import counted
 
 EVERYDAY = {"half-move", "full-move", "half-aim", "take-cover", "find-the-way"}
+EVERYDAY |= {"drive", "evade", "floor-it", "ram", "get-out"}
 """The rest are folded away."""
 
 

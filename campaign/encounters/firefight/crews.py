@@ -6,7 +6,6 @@ from django.db.models import Q
 
 from campaign.characters.models import Character, profiles_in
 from campaign.characters.roster import store
-from campaign.encounters.board.wizards import MakeMove
 from campaign.encounters.models import Combatant, Encounter
 from campaign.play.gate import Gate
 from rules.d100.vehicles.crew import in_step
@@ -31,7 +30,7 @@ def keep_crews_aboard(gate: Gate) -> None:
     left = Q(pk__in=touched.filter(pk__in=changed(Combatant, {"aboard"})).values("encounter"))
     for encounter in Encounter.objects.filter(crewed | left):
         ids = {pk: str(who) for pk, who in touched.values_list("pk", "character")}
-        moving = changed(Combatant, {"position"}) if gate.action.wizard == MakeMove.name else ()
+        moving = changed(Combatant, {"position"}) if gate.action.wizard else ()  # placing a token is no move
         fired, moved = ([ids[pk] for pk in each] for each in (changed(Combatant, {"ride"}), moving))
         store(gate, in_step(gate.campaign.ruleset, profiles_in(encounter), fired=fired, moved=moved))
 

@@ -68,7 +68,13 @@ def in_reach(one: Profile, other: Profile) -> bool:
 
 def engaged_with(who: Profile, everyone: Iterable[Profile]) -> list[Profile]:
     """Their enemies who are next to them."""
-    return [each for each in everyone if in_reach(who, each) and each.is_against(who) and each.targetable]
+    near = (each for each in everyone if in_reach(who, each) and each.is_against(who) and each.targetable)
+    return [each for each in near if not (_is_carried_clear(who, each) or _is_carried_clear(each, who))]
+
+
+def _is_carried_clear(who: Profile, other: Profile) -> bool:
+    """A rider is in no melee with their own vehicle, nor with anyone outside its walls."""
+    return who.ride is not None and (who.aboard == other.id or who.is_walled_off_from(other))
 
 
 def qualified_helpers(attack: Attack, everyone: Iterable[Profile]) -> list[Profile]:

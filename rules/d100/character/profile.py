@@ -420,6 +420,10 @@ class Profile(FightState, frozen=True):
                 return weapon
         raise Refused(f"{self} does not carry that weapon now.")
 
+    def is_walled_off_from(self, other: "Profile") -> bool:
+        """By the sides of the vehicle that they ride in."""
+        return self.ride is not None and self.ride.shelter is not Shelter.NONE and other.aboard != self.aboard
+
     def has_mounted(self, weapon: Weapon) -> bool:
         """Whether it belongs to the vehicle that they ride in."""
         return self.ride is not None and any(each.name == weapon.name for each in self.ride.weapons)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from rules.d100.actions.half_actions import FULL, HALF
 from rules.d100.actions.scene import Ask, Changed, Method, ReadyAction, Scene
-from rules.d100.board.geometry import distance
+from rules.d100.board.geometry import bearing, distance, toward
+from rules.d100.board.layout import arm_length
 from rules.d100.character.bonuses import movement
 from rules.d100.character.profile import Profile
 from rules.d100.character.vehicle import Facing, Motion
@@ -64,6 +65,9 @@ class GetIn(Method):
     def play(self, scene: Scene) -> Changed:
         does = "takes the wheel of" if self.to_drive else "rides in"
         yield Line(f"{scene.actor} {does} {scene.other}.", audience=scene.actor.witnesses)
+        here, there = scene.actor.position, scene.other.position
+        if here and there and (gap := distance(here, there)) > arm_length(scene.actor, scene.other) + 1:
+            yield Line(f"That is too far: it is {gap:g} m away.", Tone.NOTE, audience=scene.actor.confidants)
         return [scene.actor.but(aboard=scene.other.id, driving=self.to_drive, cover=0)]
 
 
@@ -145,6 +149,8 @@ class RamIt(Method):
         if vehicle.position and target.position:
             facing = Facing.toward(target.position, target.facing, vehicle.position)
             metres = distance(vehicle.position, target.position)
+            there = toward(vehicle.position, target.position, metres, arm_length(vehicle, target))
+            vehicle = vehicle.but(position=there, facing=bearing(vehicle.position, target.position))
         if metres < speed(vehicle):
             raise Refused(f"{vehicle} needs a run of {speed(vehicle)} m to ram, and has {metres:g}.")
         flat_out = metres >= 2 * speed(vehicle)

@@ -89,7 +89,7 @@ class Aboard(Trait):
 
     def untouched_by(self, attack: Attack) -> bool:
         ride = attack.target.ride
-        if ride is None or ride.shelter is Shelter.NONE or attack.attacker.aboard == attack.target.aboard:
+        if ride is None or not attack.target.is_walled_off_from(attack.attacker):
             return False
         reaches_in = attack.mode is Mode.CALLED or hits_several(attack) or sprays(attack)
         return ride.shelter is Shelter.ENCLOSED or not reaches_in

@@ -1,9 +1,13 @@
 """Boss is a truck with two seats, and a Carbine on a mount."""
 
+import re
+from html import unescape
+
 import pytest
 from django.urls import reverse
 
-from rules.d100.board.geometry import Point
+from rules.d100.board.geometry import Point, distance
+from rules.d100.character.profile import Reacts
 from rules.d100.character.vehicle import Vehicle
 from tests.campaign.encounters.actions.test_ready_actions import does
 from tests.campaign.encounters.chase.chasing import start_chase
@@ -47,7 +51,6 @@ def test_a_shot_meets_the_side_that_is_picked_and_its_armour_stays_secret(table)
     table.give("Vex", fate=0)
     table.next_faces = [43, 7]
     table.player.attacks("Vex", "Boss", facing="rear")
-    table.player.answers(dice="7")
     table.player.confirms()
 
     assert table["Boss"].damage == 7 + 3 - 2
@@ -65,6 +68,28 @@ def test_on_a_board_the_driver_takes_everyone_along(table):
     assert table["Bram"].ride.motion.from_it == -10
 
 
+def test_a_ram_from_the_board_carries_its_driver_to_the_target(table):
+    table.give("Vex", fate=0)
+    table.gm.taps(table.screen + "board/", apart=20)
+    does(table.player, "Vex", "take-wheel", target="Boss")
+    table.give("Bram", reacts=Reacts.NEVER)
+    table.next_faces = [1, 2]
+    does(table.player, "Vex", "ram", target="Bram")
+    table.player.confirms()
+
+    assert table["Bram"].damage == 9 + 2  # no armour, and under the house rule no TB
+    assert table["Vex"].position == table["Boss"].position
+    assert distance(table["Boss"].position, table["Bram"].position) < 2
+
+
+def test_a_wreck_puts_its_riders_out(table):
+    does(table.player, "Vex", "get-in", target="Boss")
+    table.gm.adjusts("Boss", "wound", 15 + 8)
+
+    assert (table["Boss"].dead, table["Vex"].ride) == (True, None)
+    assert "wrecked" in table.player.reads(table.screen)
+
+
 def test_a_chase_draws_it_and_carries_its_passengers_away(table):
     does(table.other_player, "Bram", "get-in", target="Boss")
     chase = start_chase(table, pursues=["Vex"], flees=["Boss"])
@@ -76,8 +101,9 @@ def test_a_chase_draws_it_and_carries_its_passengers_away(table):
 
 def test_a_gm_replaces_a_row_of_its_criticals(table):
     page = reverse("tables:criticals", args=[table.campaign.pk]) + "?type=vehicle&part=hull"
-    assert "not a mechanic for a vehicle" in table.gm.tries.taps(page, pasted="2 Over. | prone").text
-    table.gm.taps(page, pasted="2 It stalls. | stop")
-    table.gm.adjusts("Boss", "wound", 17)
+    opened = unescape(re.search(r'name="opened" value="([^"]*)"', table.gm.opens(page).markup)[1])
+    wrong = table.gm.tries.taps(page, opened=opened, pasted="2 Over. | prone")
+    assert "not a mechanic for a vehicle" in wrong.text
+    table.gm.taps(page, opened=opened, pasted="2 It stalls. | stop")
     table.campaign.refresh_from_db()
     assert table.campaign.ruleset.criticals == {"vehicle hull 2": "It stalls. | stop"}
