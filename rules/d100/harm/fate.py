@@ -90,7 +90,9 @@ def face_death(rules: Ruleset, who: Profile) -> Procedure[Profile]:
         )
         if picked != DECLINE:
             return (yield from survive(rules, who, Aftermath(picked)))
-    yield Line(f"{who} {'is destroyed' if who.horde else 'dies'}.", Tone.GRAVE, audience=who.witnesses)
+    yield Line(
+        f"{who} {'is destroyed' if who.horde or who.vehicle else 'dies'}.", Tone.GRAVE, audience=who.witnesses
+    )
     return who
 
 

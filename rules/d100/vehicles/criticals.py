@@ -119,7 +119,6 @@ def break_down(
 def _suffer(who: Profile, fault: Fault, roller: Someone, facing: Facing) -> Procedure[Profile]:
     match fault:
         case Fault.WRECK:
-            yield Line(f"{who} is a wreck.", Tone.GRAVE, audience=who.witnesses)
             return who.suffering(Condition.DEAD)
         case Fault.JOLT:
             yield Line(f"{who} is jolted, and loses a turn.", Tone.BAD, audience=who.witnesses)

@@ -26,7 +26,7 @@ def test_every_item_and_adversary_can_be_read():
     assert kinds == {"armour": 8, "ammunition": 4, "force_field": 1, "gear": 3, "cybernetic": 1}
     assert all(item == item.true_to_kind() for item in items)
     assert all(read_perks(item.perk) for item in items if item.perk)
-    assert Counter(who.kind for who in npcs) == {"troop": 12, "elite": 7, "master": 4}
+    assert Counter(who.kind for who in npcs) == {"troop": 12, "elite": 10, "master": 4}
     assert all(who.weapons for who in npcs)
     listed = {each.name.lower() for each in skills_of(Ruleset()).values()}
     assert {skill for who in npcs for skill in who.skills} <= listed
@@ -51,7 +51,7 @@ def test_only_colour_is_left_to_the_gm():
 def test_one_tap_adds_it_a_second_adds_nothing_and_undo_takes_it_away(table):
     table.gm.taps(at(table, "starter_set"))
     table.gm.taps(at(table, "starter_set"))
-    assert (ArmouryItem.objects.count(), len(bestiary(table.campaign)), Action.objects.count()) == (46, 24, 1)
+    assert (ArmouryItem.objects.count(), len(bestiary(table.campaign)), Action.objects.count()) == (46, 27, 1)
     assert armoury_items(table.campaign)["Slug carbine"].thing.ammo == 24
     assert bestiary(table.campaign)["The Unpaid Debt"].fear == 4
     assert "Gunhand" not in table.player.reads(table.log)
