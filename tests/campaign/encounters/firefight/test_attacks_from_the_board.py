@@ -140,3 +140,11 @@ def test_a_power_ticks_those_in_its_blast(board):
     board.give("Bram", psy_rating=2, powers=(Power("Burst", weapon=GRENADE),))
     url = reverse("psychic:plan", args=[board.campaign.pk, board.id("Bram")])
     assert as_drawn(board.other_player, url, target=board.id("Boss"))["caught"] == [board.id("Thug 1")]
+
+
+def test_a_horde_strikes_everyone_beside_it_in_one_action(board):
+    board.give("Boss", traits=("Horde (20)",), position=Point(0, 2))
+    url = board.attack_page("Boss")
+    board.gm.taps(url, **as_drawn(board.gm, url, weapon="Sword") | {"roll": "on"})
+    told = board.gm.reads(board.last.get_absolute_url())
+    assert "Boss attacks Vex" in told and "Boss attacks Bram too." in told
