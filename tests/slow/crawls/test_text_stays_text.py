@@ -15,6 +15,7 @@ from campaign.campaigns.models import Invitation
 from campaign.characters.editor.sheet import PARTS
 from campaign.imports.models import Draft
 from tests.campaign.imports.bringing import GANG, GUNS, Import, character_file, roster
+from tests.campaign.library.test_effects import saves
 from tests.slow.crawls.crawling import crawl, fetch, route_of, visit
 from tests.slow.crawls.intrigue import plant, queries
 from tests.slow.crawls.renaming import rename_everything
@@ -140,6 +141,18 @@ def one_of_each(ids):
     return {name: values[:1] for name, values in ids.items()} | whole | {"action_id": ids["action_id"][-6:]}
 
 
+def type_outside_forms(table):
+    """A condition of the group's own is picked by its name, and the perk builder is a fragment."""
+    name = f"={BREAKOUT}"
+    saves(table, name=name, kind="condition", perk="-10 to all tests", rounds=3)
+    table.gm.adjusts("Vex", "afflict", condition=f"own:{name}")
+    assert name in table["Vex"].own_conditions
+    built = urlencode({"form": "lines", "box": name, "build-talent": name, "build-name": name})
+    assert_only_text(seen := fetch(table.gm.client, "page", f"{reverse('perk_builder')}?{built}"))
+    assert "&lt;xq&gt;" in seen.text
+    return {"own_condition", "talent"}
+
+
 def test_markup_typed_into_every_form(table, as_owner):
     ids = one_of_each(plant(table))
     asked = {"characters:full_sheet": [("page", f"edit={part}") for part in PARTS]}
@@ -152,6 +165,7 @@ def test_markup_typed_into_every_form(table, as_owner):
     typed |= type_everywhere(
         table.gm.client, [seen for seen in crawl(table.gm.client, ids, queries=asked) if seen.status == 200]
     )
+    typed |= type_outside_forms(table)
     assert not (missed := declared_text_fields() - typed), f"Set a scene in which the crawl finds {missed}."
 
     for who in (table.gm, table.player):
