@@ -15,7 +15,7 @@ from websockets.exceptions import InvalidStatus
 from tests.benchmarks.stopwatch import Device, Row, Stopwatch
 
 TABLES, MORE_TABLES, TAPS = 50, 100, 7
-POLL_EVERY, BETWEEN_TAPS, SETTLING, WATCHED = 0.75, (10, 20), 10, 90  # seconds
+POLL_EVERY, BETWEEN_TAPS, SETTLING, WATCHED = 0.75, (10, 20), 10, 60  # seconds
 MOST_OF_THE_WAIT, MOST_MEGABYTES = 0.5, 200
 STEP, SHOWN = "a step", "a tap to the other screens"
 

@@ -161,11 +161,11 @@ def test_markup_typed_into_every_form(table, as_owner):
         (Client(), reverse("accounts:sign_in")),
         (Client(), Invitation.objects.first().get_absolute_url()),
     ]
-    typed = set().union(*(type_everywhere(who, [visit(who, "page", url)]) for who, url in outside))
+    typed = type_outside_forms(table)
+    typed = typed.union(*(type_everywhere(who, [visit(who, "page", url)]) for who, url in outside))
     typed |= type_everywhere(
         table.gm.client, [seen for seen in crawl(table.gm.client, ids, queries=asked) if seen.status == 200]
     )
-    typed |= type_outside_forms(table)
     assert not (missed := declared_text_fields() - typed), f"Set a scene in which the crawl finds {missed}."
 
     for who in (table.gm, table.player):
