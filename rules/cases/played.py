@@ -18,6 +18,7 @@ from rules.d100.chase.field import Field
 from rules.d100.chase.round import chase_round
 from rules.d100.checks.asked import AskedTest, asked_test
 from rules.d100.checks.plain import PlainTest, plain_test
+from rules.d100.forecast.turn import WholeTurn, play_turn
 from rules.d100.harm.by_hand import Adjusting, Subject, adjust
 from rules.d100.harm.fate import burn_fate, spend_fate
 from rules.d100.mind.fear import Facing, face_in_a_fight
@@ -55,6 +56,7 @@ WIZARDS: dict[str, tuple[type[Record], Callable[[Any], Procedure[Any]]]] = {
     "start_turn": (Ending, start_turns),
     "end_turn": (Ending, end_turns),
     "attack": (Salvo, salvo),
+    "their_turn": (WholeTurn, play_turn),
     "move": (Move, move),
     "power": (Focus, use_power),
     "chase_round": (Field, chase_round),

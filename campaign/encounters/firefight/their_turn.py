@@ -72,15 +72,10 @@ class TurnPlan(Record, frozen=True):
     ends: WhichTurn | None = None
 
 
-class TheirTurn(WholeTurn, frozen=True):
-    hidden: bool
-    ends: WhichTurn | None
-
-
 Played = tuple[list[Profile], WhichTurn | None]
 
 
-def their_turn(rules: Ruleset, fight: Fight, plan: TurnPlan) -> TheirTurn:
+def their_turn(rules: Ruleset, fight: Fight, plan: TurnPlan) -> WholeTurn:
     if not (slot := fight.slots.get(plan.by)):
         raise Refused("They have left the fight. Cancel this.")
     keys = (key for each in plan.intents for key in (each.who, each.target, *each.helpers) if key)
@@ -91,7 +86,7 @@ def their_turn(rules: Ruleset, fight: Fight, plan: TurnPlan) -> TheirTurn:
         for who in fight.combatants.values()
         if who.targetable and (spreads or any(_is_near(who, each) for each in cast.values()))
     }
-    return TheirTurn(
+    return WholeTurn(
         rules,
         fight.state.board or Board(),
         veil(slot.name) if slot.hidden else slot.name,
@@ -100,7 +95,7 @@ def their_turn(rules: Ruleset, fight: Fight, plan: TurnPlan) -> TheirTurn:
         tuple(_gap(rules, fight, each.who, each.target) for each in plan.intents),
         fight.turn.round,
         slot.hidden,
-        plan.ends,
+        plan.ends.turn if plan.ends else None,
     )
 
 
@@ -110,20 +105,20 @@ def _is_near(one: Profile, other: Profile) -> bool:
 
 
 @register
-class PlayTheirTurn(Wizard[TurnPlan, TheirTurn, Played]):
-    name, plan_type, setup_type = "their_turn", TurnPlan, TheirTurn
+class PlayTheirTurn(Wizard[TurnPlan, WholeTurn, Played]):
+    name, plan_type, setup_type = "their_turn", TurnPlan, WholeTurn
 
-    def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: TurnPlan) -> TheirTurn:
+    def set_up(self, campaign: Campaign, encounter: Encounter | None, plan: TurnPlan) -> WholeTurn:
         fight = Fight.under_way(encounter)
         return their_turn(fight.rules_under(campaign.ruleset), fight, plan)
 
-    def heading(self, setup: TheirTurn) -> Heading:
+    def heading(self, setup: WholeTurn) -> Heading:
         targets = {each.target for each in setup.intents if each.attacks}
         unseen = setup.hidden and all(who.hidden for who in setup.people if who.id in targets)
         return Heading(f"The turn of {setup.name}", GM, secret=unseen)
 
-    def procedure(self, setup: TheirTurn) -> Procedure[Played]:
-        return (yield from play_turn(setup)), setup.ends
+    def procedure(self, setup: WholeTurn) -> Procedure[Played]:
+        return (yield from play_turn(setup)), WhichTurn(setup.ends) if setup.ends else None
 
     def apply(self, gate: Gate, plan: TurnPlan, outcome: Played) -> None:
         fight = Fight.under_way(gate.action.encounter)
@@ -139,7 +134,7 @@ class PlayTheirTurn(Wizard[TurnPlan, TheirTurn, Played]):
     def hint_lines(self, question: Question) -> int:
         return lines_for(question)
 
-    def hints(self, moment: Moment[TheirTurn]) -> Hints:
+    def hints(self, moment: Moment[WholeTurn]) -> Hints:
         """Those of any other attack, once everyone has moved."""
         moved = run(everyone_moves(moment.setup), stored(moment.progress.used))
         if not (moved.finished and moment.asked.name.startswith("by")):
@@ -228,7 +223,7 @@ class TurnForm(PlanForm):
         ends = WhichTurn(turn_name(self.fight.turn)) if given.get("ends") else None
         return TurnPlan(self.by, tuple(intents), ends)
 
-    def _attacks(self, turn: TheirTurn) -> list[Attack]:
+    def _attacks(self, turn: WholeTurn) -> list[Attack]:
         """If every test on the way is passed."""
         return attacks_in(turn, run(everyone_moves(turn), Sampler(lambda: 0).source(CHOICES)).outcome)
 

@@ -42,7 +42,7 @@ class Work(Record, frozen=True):
     bout: Bout = Bout()  # the fight that the last batch ended in the middle of
 
     def signed(self) -> str:
-        return signing.dumps(msgspec.to_builtins(self), salt=_SALT, compress=True)
+        return signing.Signer(salt=_SALT).sign_object(msgspec.to_builtins(self), compress=True)
 
     def finishes(self, order: Order) -> bool:
         return self.totals.fights == order.fights and len(self.threats) == len(pairings(order.scene))
@@ -51,7 +51,7 @@ class Work(Record, frozen=True):
 def carried(signed: str, fingerprint: str) -> Work | None:
     """The work so far, if it is ours and of this very order."""
     try:
-        work = msgspec.convert(signing.loads(signed, salt=_SALT), Work, str_keys=True)
+        work = msgspec.convert(signing.Signer(salt=_SALT).unsign_object(signed), Work, str_keys=True)
     except (signing.BadSignature, msgspec.ValidationError):
         return None
     return work if work.fingerprint == fingerprint else None

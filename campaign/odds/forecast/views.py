@@ -75,6 +75,6 @@ def _shown(request: Request, form: ForecastForm, order: Order, work: Work) -> di
         "played": work.totals.fights,
         "finished": work.finishes(order),
         "work": work.signed(),
-        "step": f"{work.fingerprint[:8]}-{len(work.threats)}-{work.totals.fights}-{work.bout.rounds}",
+        "step": f"{work.fingerprint[:16]}-{len(work.threats)}-{work.totals.fights}-{work.bout.rounds}",
         "next_batch": f"{address}?{request.GET.urlencode()}",
     }

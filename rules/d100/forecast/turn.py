@@ -22,7 +22,7 @@ from rules.d100.forecast.scene import Gap
 from rules.d100.harm.by_hand import Adjustment, What, adjust
 from rules.d100.ruleset import Ruleset
 from rules.d100.vehicles.driving import driven
-from rules.ids import Key
+from rules.ids import Key, RoundAndKey
 from rules.questions import Procedure, under
 from rules.record import Record, Refused
 from rules.story import Line, Tone
@@ -174,6 +174,8 @@ class WholeTurn(Record, frozen=True):
     intents: tuple[Intent, ...]
     gaps: tuple[Gap, ...]  # one for each intent, for a fight with no board
     round: int
+    hidden: bool = False
+    ends: RoundAndKey | None = None  # the turn, if Next turn is to follow
 
 
 def attacks_in(turn: WholeTurn, people: Mapping[str, Profile]) -> list[Attack]:
