@@ -11,11 +11,10 @@ from rules.d100.character.hordes import thinned
 from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.effects.effect import Effect
 from rules.d100.effects.in_play import effects_of, reshaped_pen, sprays
-from rules.d100.effects.traits.vehicles import fury_die
 from rules.d100.harm.criticals import critical_effect
 from rules.d100.harm.wounds import is_brittle, lose_comrade, toughness_terms, wound
 from rules.d100.ruleset import Ruleset
-from rules.d100.vehicles.parts import place_name, plating
+from rules.d100.vehicles.parts import fury_die, place_name, plating
 from rules.questions import Procedure, overrule, roll
 from rules.story import Line, Sum, Term, Tone, both, counted, first_allowed
 

@@ -10,8 +10,6 @@ from rules.d100.character.bonuses import movement
 from rules.d100.character.profile import Profile
 from rules.d100.character.vehicle import Facing, Motion
 from rules.d100.checks.trial import Result, Trial, best_trial, take_test
-from rules.d100.effects.in_play import effects_of
-from rules.d100.effects.traits.vehicles import Ponderous, Rugged
 from rules.d100.harm.wounds import heal
 from rules.d100.vehicles.crew import check_room, on_foot
 from rules.d100.vehicles.driving import (
@@ -23,6 +21,7 @@ from rules.d100.vehicles.driving import (
     is_a_crash,
     speed,
 )
+from rules.d100.vehicles.parts import traits_of
 from rules.d100.vehicles.ramming import Ram, ram_home, ram_trial
 from rules.questions import Procedure
 from rules.record import Refused
@@ -130,7 +129,8 @@ class Evade(_Stunt):
 
 class FloorIt(_Stunt):
     def trial(self, scene: Scene) -> Trial:
-        if effects_of(scene.rules, vehicle := _driven_in(scene)).find(Ponderous):
+        vehicle = _driven_in(scene)
+        if not all(each.can_floor_it for each in traits_of(scene.rules, vehicle)):
             raise Refused(f"{vehicle} is not built to be driven flat out.")
         harder = Term("flooring it", -A_STEP if scene.rules.is_old else 0, RULE)
         return driving_trial(scene.rules, scene.actor, [harder, *_adjustments(scene)])
@@ -175,8 +175,7 @@ class Repair(Method):
             raise Refused(f"{vehicle} is not a vehicle that can be repaired.")
         if not (vehicle.damage or vehicle.critical or vehicle.injuries):
             raise Refused(f"{vehicle} needs no repair.")
-        simple = effects_of(scene.rules, vehicle).find(Rugged)
-        easier = [simple.term(2 * A_STEP)] if simple else []
+        easier = [each.term(each.to_repair) for each in traits_of(scene.rules, vehicle)]
         return best_trial(scene.rules, scene.actor, ["tech-use"], [*easier, *_adjustments(scene)])
 
     def play(self, scene: Scene) -> Changed:

@@ -10,11 +10,9 @@ from rules.d100.character.profile import Profile
 from rules.d100.character.vehicle import Driver, Ride, Shelter
 from rules.d100.character.weapon import Weapon
 from rules.d100.checks.trial import best_trial
-from rules.d100.effects.in_play import effects_of
-from rules.d100.effects.traits.vehicles import Enclosed, OpenTopped
 from rules.d100.ruleset import Ruleset
 from rules.d100.vehicles.driving import DRIVING, handling, speed
-from rules.d100.vehicles.parts import working_weapons
+from rules.d100.vehicles.parts import traits_of, working_weapons
 from rules.record import Refused
 from rules.story import counted
 
@@ -48,11 +46,10 @@ def _mounted(weapon: Weapon) -> Weapon:
 
 
 def _ride_in(rules: Ruleset, vehicle: Profile) -> Ride:
-    traits, working = effects_of(rules, vehicle), working_weapons(vehicle)
-    unroofed = Shelter.OPEN_TOPPED if traits.find(OpenTopped) else Shelter.NONE
+    traits, working = traits_of(rules, vehicle), working_weapons(vehicle)
     return Ride(
         "a vehicle" if vehicle.hidden else vehicle.name,
-        Shelter.ENCLOSED if traits.find(Enclosed) else unroofed,
+        next((each.shelter for each in traits if each.shelter), Shelter.NONE),
         sum(term.value for term in handling(vehicle)),
         speed(vehicle),
         astuple(movement(rules, vehicle)),

@@ -3,10 +3,15 @@
 A vehicle's parts take the places of a body's, so called shots and cover work on it unchanged.
 """
 
+from typing import ClassVar
+
 from rules.d100.character.body import Location, reversed_roll
 from rules.d100.character.profile import Profile
-from rules.d100.character.vehicle import Facing
+from rules.d100.character.vehicle import Facing, Shelter
+from rules.d100.effects.effect import Trait
+from rules.d100.effects.in_play import effects_of
 from rules.d100.ruleset import Ruleset
+from rules.dice import D5, Dice
 
 MOTIVE, HULL, WEAPON, TURRET = Location.RIGHT_LEG, Location.BODY, Location.RIGHT_ARM, Location.HEAD
 PARTS = {"motive": MOTIVE, "hull": HULL, "weapon": WEAPON, "turret": TURRET}
@@ -14,6 +19,28 @@ FULL_FAMILY = ("ow", "dh2")
 BREACH = 4
 _KEYS = {at.part: key for key, at in PARTS.items()}
 _UP_TO = ((20, MOTIVE), (60, HULL), (80, WEAPON), (100, TURRET))
+
+
+class VehicleTrait(Trait):
+    """What a trait can say of a vehicle, beside the steps of any effect."""
+
+    shelter: ClassVar[Shelter | None] = None
+    can_ram: ClassVar[bool] = True
+    can_floor_it: ClassVar[bool] = True
+    to_repair: ClassVar[int] = 0
+    doubles_recoil: ClassVar[bool] = False  # of its own rams
+    fury_die: ClassVar[Dice] = D5
+
+
+def traits_of(rules: Ruleset, who: Profile) -> list[VehicleTrait]:
+    return (
+        [each for each in effects_of(rules, who).all if isinstance(each, VehicleTrait)] if who.vehicle else []
+    )
+
+
+def fury_die(rules: Ruleset, target: Profile) -> Dice:
+    """What gives the level of Righteous Fury's effect."""
+    return max((each.fury_die for each in traits_of(rules, target)), key=lambda die: die.sides, default=D5)
 
 
 def part_key(who: Profile, location: Location) -> str:

@@ -7,13 +7,11 @@ from rules.d100.character.profile import Profile
 from rules.d100.character.vehicle import Facing
 from rules.d100.character.weapon import DamageType, Weapon
 from rules.d100.checks.trial import Trial, take_test
-from rules.d100.effects.in_play import effects_of
-from rules.d100.effects.traits.vehicles import Bike, Ramshackle
 from rules.d100.harm.fate import face_death
 from rules.d100.harm.wounds import toll, toughness_terms, wound
 from rules.d100.ruleset import Ruleset
 from rules.d100.vehicles.driving import driving_trial, speed
-from rules.d100.vehicles.parts import HULL, plating
+from rules.d100.vehicles.parts import HULL, plating, traits_of
 from rules.dice import D5, Dice, Thrown
 from rules.questions import Procedure, overrule, roll
 from rules.record import Record, Refused
@@ -34,8 +32,8 @@ class Ram(Record, frozen=True):
 
 
 def why_cannot_ram(rules: Ruleset, vehicle: Profile) -> str:
-    if effects_of(rules, vehicle).find(Bike):
-        return f"{vehicle} is a bike, and cannot ram."
+    if not all(each.can_ram for each in traits_of(rules, vehicle)):
+        return f"{vehicle} is not built to ram."
     return "" if speed(vehicle) else f"{vehicle} cannot move."
 
 
@@ -70,7 +68,7 @@ def ram_home(ram: Ram) -> Procedure[Ram]:
     if target.vehicle:
         thrown = yield from roll("recoil", driver, f"Damage to {vehicle} from its own ram", D5)
         terms = [Term("target's armour", met, RULE), Term("armour", -prow, RULE)]
-        if rickety := effects_of(rules, vehicle).find(Ramshackle):
+        if rickety := next((each for each in traits_of(rules, vehicle) if each.doubles_recoil), None):
             terms.append(rickety.term(max(0, thrown.total + met - prow)))
         vehicle = yield from _crunch(ram, vehicle, target, thrown, terms)
     return ram.but(driver=driver, vehicle=vehicle, target=target)

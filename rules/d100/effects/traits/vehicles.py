@@ -9,11 +9,11 @@ from rules.d100.character.profile import Characteristic, Profile
 from rules.d100.character.vehicle import Shelter
 from rules.d100.checks.trial import Check
 from rules.d100.effects.effect import Talent, Trait, half
-from rules.d100.effects.in_play import effects_of, hits_several, sprays
+from rules.d100.effects.in_play import hits_several, sprays
 from rules.d100.ruleset import Ruleset
 from rules.d100.vehicles.driving import JINK, RULE, crash, is_a_crash, motion_of, rates, speed
-from rules.d100.vehicles.parts import loss_of
-from rules.dice import D5, D10, Dice
+from rules.d100.vehicles.parts import VehicleTrait, loss_of
+from rules.dice import D10
 from rules.questions import Procedure
 from rules.record import Refused
 from rules.story import Term
@@ -95,18 +95,22 @@ class Aboard(Trait):
         return ride.shelter is Shelter.ENCLOSED or not reaches_in
 
 
-class Enclosed(Trait):
+class Enclosed(VehicleTrait):
     """Those inside this vehicle cannot be attacked, and can use no weapons but its own."""
 
+    shelter = Shelter.ENCLOSED
 
-class OpenTopped(Trait):
+
+class OpenTopped(VehicleTrait):
     """Those in this vehicle can shoot out. Only a called shot, a blast or a spray can hit them."""
 
-    name = "Open-Topped"
+    name, shelter = "Open-Topped", Shelter.OPEN_TOPPED
 
 
-class Bike(Trait):
+class Bike(VehicleTrait):
     """Its rider can be attacked like anyone else. It cannot ram."""
+
+    can_ram = False
 
 
 class ReinforcedArmour(Trait):
@@ -116,26 +120,25 @@ class ReinforcedArmour(Trait):
         return half(points) if who.vehicle else points
 
 
-class Rugged(Trait):
+class Rugged(VehicleTrait):
     """Repairs to this vehicle are at +20."""
 
+    to_repair = 20
 
-class Ramshackle(Rugged):
+
+class Ramshackle(VehicleTrait):
     """Repairs to this vehicle are at +20, and it takes double damage from its own rams.
 
     Righteous Fury's effect on it is of level 1d10.
     """
 
-
-def fury_die(rules: Ruleset, target: Profile) -> Dice:
-    """What gives the level of Righteous Fury's effect."""
-    return D10 if target.vehicle and effects_of(rules, target).find(Ramshackle) else D5
+    to_repair, doubles_recoil, fury_die = 20, True, D10
 
 
-class Ponderous(Trait):
+class Ponderous(VehicleTrait):
     """This vehicle cannot floor it, and takes a full action to move its tactical speed."""
 
-    comes_last = True
+    comes_last, can_floor_it = True, False
 
     def movement(self, rules: Ruleset, who: Profile, move: Movement) -> Movement:
         pace = speed(who)
