@@ -228,3 +228,15 @@ def test_an_entry_can_be_undone_after_its_record_has_gained_a_field(table, gm_me
     assert (table["Vex"].weapons, table["Vex"].damage) == (had, 1)
     undo(viewer, hurt)
     assert (table["Vex"].weapons, table["Vex"].damage) == (had, 0)
+
+
+def test_a_field_newer_than_a_sheet_is_no_change_to_it(table):
+    vex = table.campaign.characters.get(name="Vex")
+    del vex.sheet["insanity"]
+    vex.save()
+    table.gm.adjusts("Vex", "wound", 2)
+    assert [change["path"] for change in table.last.changes if change["path"][0] == "sheet"] == [
+        ["sheet", "damage"]
+    ]
+    table.gm.undoes()
+    assert table["Vex"].damage == 0
