@@ -53,3 +53,15 @@ def test_the_gm_drags_a_squad_and_draws_cover(table, gm, laptop):
 
     expect(page.locator(".map-cover")).to_have_text("AP 8")
     assert (table["Thug 1"].cover, table["Thug 2"].cover) == (8, 0)
+
+
+def test_the_turn_order_has_room_for_names_and_distances_on_a_phone(table, player, phone):
+    table.give("Vex", name="Ysolde Varn")
+    table.gm.taps(table.screen + "board/", apart=20)
+    table.gm.ends_turn()
+    page = phone(player, table.screen)
+
+    name = page.locator(f"#row-{table.id('Ysolde Varn')} .who b")
+    assert name.evaluate("name => name.getClientRects().length") == 1
+    away, health = (page.locator(f"#row-{table.id('Thug 2')} {part}") for part in (".away", ".health"))
+    assert away.bounding_box()["x"] + away.bounding_box()["width"] <= health.bounding_box()["x"]
