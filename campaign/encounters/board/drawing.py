@@ -92,7 +92,7 @@ def drawing_of(
     foes = [
         (min(distance(place_of(each), place_of(who)) for _, each in movers), who)
         for _, _, who in seen
-        if mover and who.targetable and not who.is_beside(mover)
+        if mover and who.targetable and not who.is_beside(mover) and who.id != mover.aboard
     ]
     return Drawing(
         frame,

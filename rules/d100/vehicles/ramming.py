@@ -84,6 +84,6 @@ def _crunch(ram: Ram, who: Profile, other: Profile, thrown: Thrown, terms: list[
     )
     after = yield from wound(ram.rules, who, wounds, DamageType.IMPACT, HULL, who)
     yield toll(who, after)
-    if wounds and other is ram.vehicle:
+    if wounds and other is ram.vehicle and not who.horde:
         yield Line(f"{who} is pushed {wounds} m.", Tone.NOTE, audience=who.onlookers)
     return (yield from face_death(ram.rules, after))

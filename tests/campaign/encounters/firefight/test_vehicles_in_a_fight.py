@@ -82,6 +82,27 @@ def test_a_ram_from_the_board_carries_its_driver_to_the_target(table):
     assert distance(table["Boss"].position, table["Bram"].position) < 2
 
 
+def test_a_ram_does_not_push_a_horde(table):
+    table.give("Vex", fate=0)
+    table.give("Thug 1", traits=("Horde (30)",))
+    table.gm.taps(table.screen + "board/", apart=20)
+    table.give("Boss", position=Point(-5, 0))
+    does(table.player, "Vex", "take-wheel", target="Boss")
+    table.next_faces = [1, 2]
+    does(table.player, "Vex", "ram", target="Thug 1")
+
+    story = table.gm.reads()
+    assert "Thug 1 loses 1 Magnitude" in story and "is pushed" not in story
+
+
+def test_the_board_does_not_offer_a_driver_their_own_vehicle_as_a_foe(table):
+    table.gm.taps(table.screen + "board/", apart=20)
+    attack = f"{table.attack_page('Vex')}?target={table.id('Boss')}"
+    assert attack in table.player.opens(table.sheet("Vex")).markup
+    does(table.player, "Vex", "take-wheel", target="Boss")
+    assert attack not in table.player.opens(table.sheet("Vex")).markup
+
+
 def test_a_wreck_puts_its_riders_out(table):
     does(table.player, "Vex", "get-in", target="Boss")
     table.gm.adjusts("Boss", "wound", 15 + 8)
