@@ -99,6 +99,8 @@ def keep_in_step(gate: Gate) -> None:
             if any(wear):
                 left = (each.but(armour=max(0, each.armour - wear[each])) for each in board.cover)
                 set_cover(gate, Fight(encounter), board, left)
+                if gate.action.encounter:  # whatever follows the action writes through this copy
+                    gate.action.encounter.refresh_from_db(fields=["state"])
 
 
 def _worn(changes: list[Change]) -> dict[int, int]:

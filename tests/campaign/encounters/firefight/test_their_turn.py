@@ -6,7 +6,7 @@ from campaign.encounters.models import Encounter
 from rules.d100.board.geometry import Point
 from rules.d100.board.layout import Board
 from rules.d100.character.conditions import Condition
-from rules.d100.character.profile import Exposure
+from rules.d100.character.profile import Exposure, Reacts
 from rules.record import to_data
 from tests.campaign.table import CARBINE, SWORD
 
@@ -99,3 +99,20 @@ def test_a_choice_that_is_not_on_offer_is_refused(table, field, why):
     sent = {"filled": 1, "roll": "on", f"{field}_{table.id('Boss')}": "99999"}
     refused = table.gm.tries.taps(page(table, "Boss"), **sent)
     assert refused.status == 422 and why in refused.text
+
+
+def test_cover_that_a_turn_wore_stays_worn_as_it_ends_and_can_be_undone(table):
+    lay_out(table, 20)
+    table.give("Vex", reacts=Reacts.NEVER, wounds=30)
+    table.gm.taps(table.screen + "board/cover/", x=-0.5, y=-0.5, to_x=0.5, to_y=0.5, armour=4)
+    before = table.snapshot()
+    table.next_faces = [64]  # against 70: a hit on the body, for 8 and more against cover 4
+
+    roll(table, **{f"target_{table.id('Thug 1')}": table.id("Vex")})
+    table.gm.confirms()
+
+    assert table.turn == (1, "Vex")
+    assert (table["Vex"].cover, table._fight().state.board.cover[0].armour) == (3, 3)
+    table.gm.undoes()
+    table.gm.undoes()
+    assert table.snapshot() == before
