@@ -38,7 +38,7 @@ PICTURE = (2000, 2000)  # pixels
 class MoveForm(forms.Form):
     x = forms.FloatField(label="Metres east", required=False)
     y = forms.FloatField(label="Metres south", required=False)
-    leader = forms.SlugField(max_length=20, required=False)
+    leader = forms.SlugField(max_length=20, required=False, widget=forms.HiddenInput)
     foe = forms.SlugField(max_length=20, required=False)
     backs_off = forms.BooleanField(required=False)
     pace = forms.TypedChoiceField(
@@ -73,7 +73,7 @@ class LayoutForm(forms.Form):
 class PlaceForm(forms.Form):
     x = forms.FloatField(label="Metres east")
     y = forms.FloatField(label="Metres south")
-    leader = forms.SlugField(max_length=20, required=False)
+    leader = forms.SlugField(max_length=20, required=False, widget=forms.HiddenInput)
 
 
 class SketchForm(PlaceForm):
